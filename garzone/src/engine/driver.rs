@@ -1,0 +1,37 @@
+//! The seam between the loop and whatever produces a model's turns.
+
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::message::{Message, ToolSpec, Turn};
+
+/// What a model is asked for one turn.
+#[derive(Clone, Copy, Debug)]
+pub struct TurnRequest<'a> {
+    /// The history. Within a response it only grows.
+    pub messages: &'a [Message],
+    /// The tools that the model may call.
+    pub tools: &'a [ToolSpec],
+    /// To be polled at least every [`Cancel::POLL_INTERVAL`].
+    pub cancel: &'a Cancel,
+}
+
+/// Takes each piece of a turn's text as it arrives. Its error ends the turn, and is returned as it is.
+pub type OnText<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
+
+/// A source of model turns: a provider, a script, or a host's own networking.
+pub trait Driver {
+    /// Blocks for one turn, calling `on_text` on this thread. It runs no tool.
+    fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn>;
+}
+
+impl<D: Driver + ?Sized> Driver for &mut D {
+    fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
+        (**self).turn(request, on_text)
+    }
+}
+
+impl<D: Driver + ?Sized> Driver for Box<D> {
+    fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
+        (**self).turn(request, on_text)
+    }
+}

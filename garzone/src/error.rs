@@ -1,0 +1,148 @@
+//! The one error type, and its stable kinds.
+
+use std::fmt;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+/// The result of anything in Garzone that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+macro_rules! error_kinds {
+    ($($(#[$doc:meta])+ $variant:ident = $name:literal,)+) => {
+        /// Why something failed. The names are the same in every language and never change.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+        #[non_exhaustive]
+        pub enum ErrorKind {
+            $($(#[$doc])+ #[serde(rename = $name)] $variant,)+
+        }
+
+        impl ErrorKind {
+            /// Every kind.
+            pub const ALL: &[Self] = &[$(Self::$variant,)+];
+
+            /// The stable name, such as `rate_limit`.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)+
+                }
+            }
+        }
+    };
+}
+
+error_kinds! {
+    /// An argument or a file's content is malformed, or past a stated limit.
+    InvalidInput = "invalid_input",
+    /// A file could not be read or written.
+    Io = "io",
+    /// A model, key or option is missing or wrong.
+    Config = "config",
+    /// A host callback failed, or its answers contradict each other.
+    Port = "port",
+    /// What the work relied on changed meanwhile: the document, its tokens or its file.
+    Conflict = "conflict",
+    /// The model stopped without mending a write that failed.
+    Incomplete = "incomplete",
+    /// The model used all the turns that it was allowed.
+    TurnLimit = "turn_limit",
+    /// The model's turn was cut off at its output limit.
+    Truncated = "truncated",
+    /// The caller cancelled.
+    Cancelled = "cancelled",
+    /// The handle is in use, on another thread or further up the stack.
+    Busy = "busy",
+    /// The provider refused the key.
+    Auth = "auth",
+    /// Too many requests for now.
+    RateLimit = "rate_limit",
+    /// The account's credit or allowance is used up.
+    Quota = "quota",
+    /// The conversation does not fit the model's context.
+    ContextLength = "context_length",
+    /// The provider withheld its answer.
+    ContentFilter = "content_filter",
+    /// The connection failed, broke or stalled.
+    Network = "network",
+    /// The provider's reply does not follow its wire format.
+    Protocol = "protocol",
+    /// The provider reported some other failure.
+    Provider = "provider",
+    /// A fault in Garzone itself.
+    Internal = "internal",
+}
+
+impl fmt::Display for ErrorKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// A failure: a stable [`kind`](Error::kind), and a message that names the cause and never holds a key.
+///
+/// As JSON it is `{"kind", "message", "committed"}`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: Box<str>,
+    committed: bool,
+}
+
+impl Error {
+    /// An error of the given kind.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into().into(), committed: false }
+    }
+
+    /// An [`ErrorKind::InvalidInput`].
+    pub fn invalid_input(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidInput, message)
+    }
+
+    /// An [`ErrorKind::Port`]: what a host returns when one of its callbacks fails.
+    pub fn port(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Port, message)
+    }
+
+    /// An [`ErrorKind::Io`] that names the file.
+    pub fn io(path: &std::path::Path, cause: &std::io::Error) -> Self {
+        Self::new(ErrorKind::Io, format!("{}: {cause}", path.display()))
+    }
+
+    /// Why it failed.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The text for a person.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Whether the document was changed all the same: a listener failed after the commit.
+    pub fn committed(&self) -> bool {
+        self.committed
+    }
+
+    /// The same error with `place: ` before its message.
+    #[must_use]
+    pub fn at(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message).into(), ..self }
+    }
+
+    /// The same error, marked as having come after the commit.
+    #[must_use]
+    pub fn after_commit(self) -> Self {
+        Self { committed: true, ..self.at("the change was committed, but then") }
+    }
+}
+
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Error", 3)?;
+        fields.serialize_field("kind", &self.kind)?;
+        fields.serialize_field("message", &self.message)?;
+        fields.serialize_field("committed", &self.committed)?;
+        fields.end()
+    }
+}

@@ -1,0 +1,25 @@
+//! Garzone lets any language model edit a design tree.
+
+#![forbid(unsafe_code)]
+
+pub mod cancel;
+pub mod error;
+
+pub mod message;
+pub mod tokens;
+pub mod tree;
+
+pub mod port;
+
+pub mod engine;
+
+pub use cancel::Cancel;
+pub use error::{Error, ErrorKind, Result};
+
+pub use message::{Finish, Message, ToolCall, ToolSpec, Turn, Usage};
+pub use tokens::{Catalog, Token};
+pub use tree::{Edit, Node, NodeId, NodeRecord, Props, Scalar};
+
+pub use port::{Change, Description, Selection, ToolPort};
+
+pub use engine::{Driver, TurnRequest};

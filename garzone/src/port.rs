@@ -1,0 +1,120 @@
+//! The host's contract: it answers reads and takes one commit.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::tokens::{Catalog, Token};
+use crate::tree::{Edit, NodeId, NodeRecord, Text};
+
+/// The page being worked on, and what is selected on it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Selection {
+    /// The page.
+    pub root: NodeId,
+    /// The selected nodes, perhaps none.
+    #[serde(default)]
+    pub ids: Vec<NodeId>,
+}
+
+/// All that one response does to a document.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    /// A name for the undo step.
+    pub label: String,
+    /// To be applied in order.
+    pub edits: Vec<Edit>,
+    /// Every token that the edits use, with its RGBA or px.
+    #[serde(default)]
+    pub tokens: Vec<Token>,
+}
+
+/// What a host supports, and what a model may reuse.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Description {
+    /// The props that the host supports; `None` for the whole vocabulary, with values as CSS.
+    ///
+    /// With a list, a shorthand is expanded if its longhands are listed, and each value is one token, px
+    /// length, keyword or text. Only `boxShadow` and `backgroundImage`, if listed, still arrive as CSS.
+    pub props: Option<Vec<Text>>,
+    /// Node types that a model may insert besides the built-in ones.
+    pub types: Vec<Text>,
+    /// What an `instance` may point at.
+    pub components: Vec<Component>,
+    /// Anything else that the model should know. It is shown as data.
+    pub notes: Option<String>,
+}
+
+/// A node that instances are made from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Component {
+    /// The value of an instance's `component` prop.
+    pub id: NodeId,
+    /// What people call it.
+    #[serde(default)]
+    pub name: String,
+}
+
+/// A host's document. Garzone calls it only on the thread that runs the response.
+pub trait ToolPort {
+    /// The page and the selection.
+    fn get_selection(&mut self) -> Result<Selection>;
+
+    /// One answer for each id, in order: the node, or `None` if there is no such node.
+    fn read_nodes(&mut self, ids: &[NodeId]) -> Result<Vec<Option<NodeRecord>>>;
+
+    /// The live catalog. With `None` or an empty one, the seed catalog is used.
+    fn list_tokens(&mut self) -> Result<Option<Catalog>> {
+        Ok(None)
+    }
+
+    /// Applies all the edits as one undo step, or fails having applied none.
+    fn commit(&mut self, change: &Change) -> Result<()>;
+
+    /// Why the host would refuse this edit, such as a locked layer. The model is told.
+    ///
+    /// Nothing is applied yet, so a parent may be a node that the host does not have. A write to such a node
+    /// is shown as an insert of that node alone, as it would then stand.
+    fn check_edit(&mut self, _edit: &Edit) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// An unused id for a new node. With `None`, Garzone makes one.
+    fn new_id(&mut self) -> Result<Option<NodeId>> {
+        Ok(None)
+    }
+
+    /// What the host supports.
+    fn describe(&mut self) -> Result<Description> {
+        Ok(Description::default())
+    }
+}
+
+macro_rules! forward_port {
+    ($($pointer:ty),+) => {$(
+        impl<P: ToolPort + ?Sized> ToolPort for $pointer {
+            fn get_selection(&mut self) -> Result<Selection> {
+                (**self).get_selection()
+            }
+            fn read_nodes(&mut self, ids: &[NodeId]) -> Result<Vec<Option<NodeRecord>>> {
+                (**self).read_nodes(ids)
+            }
+            fn list_tokens(&mut self) -> Result<Option<Catalog>> {
+                (**self).list_tokens()
+            }
+            fn commit(&mut self, change: &Change) -> Result<()> {
+                (**self).commit(change)
+            }
+            fn check_edit(&mut self, edit: &Edit) -> Result<Option<String>> {
+                (**self).check_edit(edit)
+            }
+            fn new_id(&mut self) -> Result<Option<NodeId>> {
+                (**self).new_id()
+            }
+            fn describe(&mut self) -> Result<Description> {
+                (**self).describe()
+            }
+        }
+    )+};
+}
+forward_port!(&mut P, Box<P>);

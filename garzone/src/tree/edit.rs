@@ -1,0 +1,55 @@
+//! The four ways that a tree changes.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Node, NodeId, Scalar, Text};
+
+/// One step of a change. Each is relative to the tree as the steps before it left it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "op", rename_all = "lowercase")]
+pub enum Edit {
+    /// Sets or unsets a prop. On `instance/child` it is one entry of the instance's overrides.
+    Set {
+        /// The node.
+        id: NodeId,
+        /// The prop.
+        key: Text,
+        /// `None` unsets.
+        value: Option<Scalar>,
+        /// What it held before.
+        was: Option<Scalar>,
+    },
+    /// Adds a subtree.
+    Insert {
+        /// The node that gains a child.
+        parent: NodeId,
+        /// The new child's position.
+        index: usize,
+        /// The subtree.
+        node: Node,
+    },
+    /// Moves a node with its descendants.
+    Move {
+        /// The node.
+        id: NodeId,
+        /// Its new parent.
+        parent: NodeId,
+        /// Its position, counted after it has left its old place.
+        index: usize,
+    },
+    /// Removes a node with its descendants.
+    Remove {
+        /// The node.
+        id: NodeId,
+    },
+}
+
+impl Edit {
+    /// The node that is set, inserted, moved or removed.
+    pub fn target(&self) -> &NodeId {
+        match self {
+            Self::Set { id, .. } | Self::Move { id, .. } | Self::Remove { id } => id,
+            Self::Insert { node, .. } => &node.id,
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Nodes, their props, and the edits that change them.
+
+mod edit;
+mod node;
+mod props;
+pub mod vocabulary;
+
+pub use edit::Edit;
+pub use node::{Bounds, MAX_DEPTH, Node, NodeId, NodeRecord};
+pub use props::{Props, Scalar};
+
+/// A string that needs no allocation when it is short, as ids, keys and most values are.
+pub type Text = compact_str::CompactString;

@@ -1,0 +1,90 @@
+//! The props that a model may write, and how shorthands relate to their longhands.
+
+/// What a prop holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    /// Words that are never read as CSS.
+    Content,
+    /// One of these keywords.
+    Keyword(&'static [&'static str]),
+    /// A length, where a bare number counts px.
+    Length,
+    /// A length, `fill` or `hug`.
+    Size,
+    /// A number without a unit, or a keyword.
+    Number,
+    /// A colour.
+    Color,
+    /// Several values that make sense only together, such as a shadow.
+    Composite,
+}
+
+/// The built-in node types.
+pub const TYPES: &[&str] = &["frame", "text", "icon", "image", "instance"];
+
+/// The keywords of `borderStyle`.
+pub const BORDER_STYLES: &[&str] = &["solid", "dashed", "dotted", "double", "none"];
+
+macro_rules! vocabulary {
+    ($($holds:expr => $($key:literal)+;)+) => {
+        /// Every prop of the vocabulary.
+        pub const PROPS: &[&str] = &[$($($key,)+)+];
+
+        /// What `key` holds, or `None` if it is outside the vocabulary.
+        pub fn holds(key: &str) -> Option<Holds> {
+            use Holds::*;
+            match key {
+                $($($key)|+ => Some($holds),)+
+                _ => None,
+            }
+        }
+    };
+}
+
+vocabulary! {
+    Content => "name" "text" "icon" "src" "component" "fontFamily";
+    Keyword(&["flex", "block", "none"]) => "display";
+    Keyword(&["row", "column"]) => "flexDirection";
+    Keyword(&["nowrap", "wrap"]) => "flexWrap";
+    Keyword(&["flex-start", "center", "flex-end", "space-between", "space-around", "space-evenly"])
+        => "justifyContent";
+    Keyword(&["flex-start", "center", "flex-end", "stretch", "baseline"]) => "alignItems" "alignSelf";
+    Keyword(&["static", "relative", "absolute"]) => "position";
+    Keyword(&["visible", "hidden"]) => "overflow" "visibility";
+    Keyword(&["left", "center", "right", "justify"]) => "textAlign";
+    Keyword(&["top", "middle", "bottom"]) => "verticalAlign";
+    Keyword(&["normal", "italic"]) => "fontStyle";
+    Keyword(&["none", "underline", "line-through"]) => "textDecoration";
+    Keyword(&["none", "uppercase", "lowercase", "capitalize"]) => "textTransform";
+    Keyword(&["cover", "contain", "fill"]) => "objectFit";
+    Keyword(BORDER_STYLES) => "borderStyle";
+    Size => "width" "height";
+    Length => "minWidth" "maxWidth" "minHeight" "maxHeight" "left" "top" "right" "bottom"
+        "gap" "rowGap" "columnGap"
+        "padding" "paddingTop" "paddingRight" "paddingBottom" "paddingLeft"
+        "margin" "marginTop" "marginRight" "marginBottom" "marginLeft"
+        "borderWidth" "borderTopWidth" "borderRightWidth" "borderBottomWidth" "borderLeftWidth"
+        "borderRadius" "borderTopLeftRadius" "borderTopRightRadius" "borderBottomRightRadius"
+        "borderBottomLeftRadius" "strokeWidth" "fontSize" "letterSpacing";
+    Number => "opacity" "flexGrow" "fontWeight" "lineHeight" "rotate";
+    Color => "color" "backgroundColor" "borderColor" "fill" "stroke";
+    Composite => "background" "backgroundImage" "boxShadow"
+        "border" "borderTop" "borderRight" "borderBottom" "borderLeft";
+}
+
+/// Each shorthand whose values spread over its longhands as CSS spreads them over the sides of a box.
+pub const SHORTHANDS: &[(&str, &[&str])] = &[
+    ("padding", &["paddingTop", "paddingRight", "paddingBottom", "paddingLeft"]),
+    ("margin", &["marginTop", "marginRight", "marginBottom", "marginLeft"]),
+    ("gap", &["rowGap", "columnGap"]),
+    ("borderWidth", &["borderTopWidth", "borderRightWidth", "borderBottomWidth", "borderLeftWidth"]),
+    (
+        "borderRadius",
+        &["borderTopLeftRadius", "borderTopRightRadius", "borderBottomRightRadius", "borderBottomLeftRadius"],
+    ),
+];
+
+/// The longhands of one of the [`SHORTHANDS`].
+pub fn longhands(key: &str) -> Option<&'static [&'static str]> {
+    SHORTHANDS.iter().find(|(shorthand, _)| *shorthand == key).map(|(_, longhands)| *longhands)
+}
