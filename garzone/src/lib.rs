@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 pub mod cancel;
+pub mod css;
 pub mod error;
 
 pub mod message;

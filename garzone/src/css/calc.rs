@@ -1,0 +1,165 @@
+//! Folds arithmetic on lengths: `calc()`, `min()`, `max()`, `clamp()`, and the bare sums of token files.
+
+use cssparser::match_ignore_ascii_case;
+
+use super::value::{Kind, Part, Parts, Value};
+
+/// What an expression comes to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quantity {
+    /// A number without a unit. Added to a length, it counts px.
+    Number(f64),
+    /// So many px plus so many percent.
+    Length {
+        /// The fixed part.
+        px: f64,
+        /// The relative part.
+        percent: f64,
+    },
+}
+
+impl Quantity {
+    /// A fixed length.
+    pub fn px(px: f64) -> Self {
+        Self::Length { px, percent: 0.0 }
+    }
+
+    /// The px of a fixed length, or the number itself; `None` if a percentage is involved.
+    pub fn fixed(self) -> Option<f64> {
+        let (px, percent) = self.px_and_percent();
+        (percent == 0.0).then_some(px)
+    }
+
+    pub(crate) fn px_and_percent(self) -> (f64, f64) {
+        match self {
+            Self::Number(number) => (number, 0.0),
+            Self::Length { px, percent } => (px, percent),
+        }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        let ((px, percent), (more_px, more_percent)) = (self.px_and_percent(), other.px_and_percent());
+        match (self, other) {
+            (Self::Number(_), Self::Number(_)) => Self::Number(px + more_px),
+            _ => Self::Length { px: px + more_px, percent: percent + more_percent },
+        }
+    }
+
+    fn map(self, change: impl Fn(f64) -> f64) -> Self {
+        match self {
+            Self::Number(number) => Self::Number(change(number)),
+            Self::Length { px, percent } => Self::Length { px: change(px), percent: change(percent) },
+        }
+    }
+
+    fn times(self, other: Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Number(factor), any) | (any, Self::Number(factor)) => Some(any.map(|n| n * factor)),
+            _ => None,
+        }
+    }
+
+    fn over(self, other: Self) -> Option<Self> {
+        match other {
+            Self::Number(divisor) => Some(self.map(|n| n / divisor)),
+            Self::Length { .. } => Some(Self::Number(self.fixed()? / other.fixed()?)),
+        }
+    }
+}
+
+/// Folds a length or a number, with or without `calc()` around it. One rem is `rem` px.
+///
+/// `resolve` is given each reference: `--id` for `var(--id)`, and `{a.b}`, `$a` or `a.b` as written. Where it
+/// gives `None`, a `var()` takes its fallback. The result is `None` for anything else that has no fixed size,
+/// such as `1em`, and for text that is no arithmetic, such as `4px 8px`.
+///
+/// ```
+/// use garzone::css::calc::{Quantity, fold};
+///
+/// let resolve = |name: &str| (name == "--unit").then_some(Quantity::px(4.0));
+/// assert_eq!(fold("calc(var(--unit) * 2 + 1rem)", 16.0, resolve), Some(Quantity::px(24.0)));
+/// ```
+pub fn fold(text: &str, rem: f64, mut resolve: impl FnMut(&str) -> Option<Quantity>) -> Option<Quantity> {
+    fold_parts(Value::parse(text).parts(), rem, &mut |part| resolve(part.reference()?))
+}
+
+/// Like [`fold`], but `leaf` is asked about every part that is not plain arithmetic.
+pub(crate) fn fold_parts<'a>(
+    mut parts: Parts<'a>,
+    rem: f64,
+    leaf: &mut dyn FnMut(Part<'a>) -> Option<Quantity>,
+) -> Option<Quantity> {
+    let mut total = product(&mut parts, rem, leaf)?;
+    while let Some(next) = parts.first() {
+        // The sign is read with the product. In `{a}+2` it is part of the number, but `4px -2px` is a list.
+        let joins = matches!(next.kind, Kind::Delim(_)) || !next.is_spaced();
+        if !joins || !next.text().starts_with(['+', '-']) {
+            return None;
+        }
+        total = total.plus(product(&mut parts, rem, leaf)?);
+    }
+    let (px, percent) = total.px_and_percent();
+    (px.is_finite() && percent.is_finite()).then_some(total)
+}
+
+fn product<'a>(
+    parts: &mut Parts<'a>,
+    rem: f64,
+    leaf: &mut dyn FnMut(Part<'a>) -> Option<Quantity>,
+) -> Option<Quantity> {
+    let mut total = factor(parts, rem, leaf)?;
+    while let Some(sign) = parts.first().filter(|part| part.is_delim('*') || part.is_delim('/')) {
+        parts.next();
+        let other = factor(parts, rem, leaf)?;
+        total = if sign.is_delim('*') { total.times(other)? } else { total.over(other)? };
+    }
+    Some(total)
+}
+
+fn factor<'a>(
+    parts: &mut Parts<'a>,
+    rem: f64,
+    leaf: &mut dyn FnMut(Part<'a>) -> Option<Quantity>,
+) -> Option<Quantity> {
+    let mut sign = 1.0;
+    let part = loop {
+        match parts.next()? {
+            part if part.is_delim('-') => sign = -sign,
+            part if part.is_delim('+') => {}
+            part => break part,
+        }
+    };
+    let quantity = match *part.kind {
+        Kind::Number(number) => Quantity::Number(number),
+        Kind::Percent(percent) => Quantity::Length { px: 0.0, percent },
+        Kind::Var(_) => leaf(part).or_else(|| fold_parts(part.inside, rem, leaf))?,
+        Kind::Function(ref name) => match_ignore_ascii_case! { name,
+            "" | "calc" => fold_parts(part.inside, rem, leaf)?,
+            "min" | "max" | "clamp" | "round" | "roundto" | "floor" | "ceil" | "abs" => {
+                let arguments = part.inside.split(',').map(|argument| fold_parts(argument, rem, leaf));
+                call(name, &arguments.collect::<Option<Vec<_>>>()?)?
+            },
+            _ => leaf(part)?,
+        },
+        _ => part.px(rem).map(Quantity::px).or_else(|| leaf(part))?,
+    };
+    Some(quantity.map(|n| n * sign))
+}
+
+fn call(name: &str, arguments: &[Quantity]) -> Option<Quantity> {
+    let numbers = arguments.iter().map(|argument| argument.fixed()).collect::<Option<Vec<_>>>()?;
+    let result = match (name.to_ascii_lowercase().as_str(), &numbers[..]) {
+        ("min", all) => all.iter().copied().reduce(f64::min)?,
+        ("max", all) => all.iter().copied().reduce(f64::max)?,
+        ("clamp", &[least, wanted, most]) => wanted.min(most).max(least),
+        ("round" | "roundto", &[number]) => number.round(),
+        ("round", &[number, step]) => (number / step).round() * step,
+        ("roundto", &[number, digits]) => (number * 10f64.powf(digits)).round() / 10f64.powf(digits),
+        ("floor", &[number]) => number.floor(),
+        ("ceil", &[number]) => number.ceil(),
+        ("abs", &[number]) => number.abs(),
+        _ => return None,
+    };
+    let unitless = arguments.iter().all(|argument| matches!(argument, Quantity::Number(_)));
+    Some(if unitless { Quantity::Number(result) } else { Quantity::px(result) })
+}

@@ -1,0 +1,205 @@
+//! Walks the declarations and comments of a style sheet.
+
+use std::ops::Range;
+
+use cssparser::{CowRcStr, ParseError, Parser, SourceLocation, Token};
+
+use crate::error::{Error, Result};
+
+/// The most levels of rules inside rules.
+pub const MAX_NESTING: usize = 64;
+
+/// What a walk meets.
+#[derive(Clone, Debug)]
+pub enum Item<'a, 'i> {
+    /// `name: value`.
+    Declaration(Declaration<'a, 'i>),
+    /// A comment. One that stands within a declaration comes before it.
+    Comment(Comment<'i>),
+}
+
+/// One `name: value`.
+#[derive(Clone, Debug)]
+pub struct Declaration<'a, 'i> {
+    /// The rules around it as written, outermost first: `["@media (width > 40em)", ":root, .light"]`.
+    pub path: &'a [&'i str],
+    /// The property, with escapes decoded.
+    pub name: &'a str,
+    /// The value as written, without `!important` and the white space and comments around it.
+    pub value: &'i str,
+    /// The bytes of the sheet that `value` is.
+    pub span: Range<usize>,
+    /// Whether it is `!important`.
+    pub important: bool,
+    /// The line of the name, from 1.
+    pub line: u32,
+    /// The column of the name, from 1, in UTF-16 units as editors count them.
+    pub column: u32,
+}
+
+/// One `/* comment */`.
+#[derive(Clone, Debug)]
+pub struct Comment<'i> {
+    /// What stands between the marks.
+    pub text: &'i str,
+    /// The line that it starts on, from 1.
+    pub line: u32,
+    /// The line that it ends on.
+    pub end_line: u32,
+}
+
+/// Visits every declaration and comment in order, passing over malformed statements as a browser does.
+///
+/// It fails only on rules nested deeper than [`MAX_NESTING`].
+///
+/// ```
+/// use garzone::css::sheet::{Item, walk};
+///
+/// let mut seen = Vec::new();
+/// walk("@layer base { :root { --ink: #111 } }", |item| {
+///     if let Item::Declaration(found) = item {
+///         seen.push(format!("{:?} {} {}", found.path, found.name, found.value));
+///     }
+/// })?;
+/// assert_eq!(seen, [r#"["@layer base", ":root"] --ink #111"#]);
+/// # Ok::<(), garzone::Error>(())
+/// ```
+pub fn walk<'i>(css: &'i str, visit: impl FnMut(Item<'_, 'i>)) -> Result<()> {
+    let text = css.strip_prefix('\u{feff}').unwrap_or(css);
+    Walker { text, offset: css.len() - text.len(), path: Vec::new(), visit }.block(&mut Parser::new(text))
+}
+
+struct Walker<'i, V> {
+    text: &'i str,
+    /// The length of the byte order mark.
+    offset: usize,
+    path: Vec<&'i str>,
+    visit: V,
+}
+
+/// What has been read of a declaration, or of the head of a rule.
+struct Statement<'i> {
+    location: SourceLocation,
+    span: Range<usize>,
+    name: Option<CowRcStr<'i>>,
+    after_colon: bool,
+    value: Option<Range<usize>>,
+    /// The end of the value before its last `!`.
+    before_bang: Option<usize>,
+}
+
+impl<'i, V: FnMut(Item<'_, 'i>)> Walker<'i, V> {
+    fn block(&mut self, parser: &mut Parser<'i>) -> Result<()> {
+        let mut statement: Option<Statement<'i>> = None;
+        loop {
+            let (start, location) = (parser.position().byte_index(), parser.current_source_location());
+            let Ok(token) = parser.next_including_whitespace_and_comments().cloned() else {
+                self.declare(statement);
+                return Ok(());
+            };
+            match token {
+                Token::WhiteSpace(_) | Token::CDO | Token::CDC => {}
+                Token::Comment(text) => {
+                    let (line, end_line) = (location.line + 1, parser.current_source_location().line + 1);
+                    (self.visit)(Item::Comment(Comment { text, line, end_line }));
+                }
+                Token::Semicolon => self.declare(statement.take()),
+                Token::CurlyBracketBlock if !statement.as_ref().is_some_and(Statement::takes_braces) => {
+                    let head = statement.take().map_or("", |head| &self.text[head.span]);
+                    self.rule(head, location, parser)?;
+                }
+                token => {
+                    if matches!(
+                        token,
+                        Token::Function(_)
+                            | Token::ParenthesisBlock
+                            | Token::SquareBracketBlock
+                            | Token::CurlyBracketBlock
+                    ) {
+                        // Entering a block and leaving it at once moves the parser past it.
+                        let _ = parser.parse_nested_block(|_| Ok::<_, ParseError<()>>(()));
+                    }
+                    let span = start..parser.position().byte_index();
+                    match &mut statement {
+                        Some(statement) => statement.add(&token, span, self.text),
+                        None => statement = Some(Statement::new(token, span, location)),
+                    }
+                }
+            }
+        }
+    }
+
+    fn rule(&mut self, head: &'i str, location: SourceLocation, parser: &mut Parser<'i>) -> Result<()> {
+        let too_deep = || {
+            let line = location.line + 1;
+            Error::invalid_input(format!("line {line}: rules are nested more than {MAX_NESTING} levels deep"))
+        };
+        if self.path.len() == MAX_NESTING {
+            return Err(too_deep());
+        }
+        self.path.push(head);
+        let mut walked = Ok(());
+        let _ = parser.parse_nested_block(|parser| {
+            walked = self.block(parser);
+            Ok::<_, ParseError<()>>(())
+        });
+        self.path.pop();
+        walked
+    }
+
+    fn declare(&mut self, statement: Option<Statement<'i>>) {
+        let Some(Statement { name: Some(name), after_colon: true, location, span, value, before_bang }) =
+            statement
+        else {
+            return;
+        };
+        let mut value = value.unwrap_or(span.end..span.end);
+        let flag = before_bang.filter(|&end| {
+            let after = self.text[end..value.end].rsplit(['!', '/']).next().unwrap_or_default();
+            after.trim().eq_ignore_ascii_case("important")
+        });
+        value.end = flag.unwrap_or(value.end);
+        (self.visit)(Item::Declaration(Declaration {
+            path: &self.path,
+            name: &name,
+            span: value.start + self.offset..value.end + self.offset,
+            value: &self.text[value],
+            important: flag.is_some(),
+            line: location.line + 1,
+            column: location.column,
+        }));
+    }
+}
+
+impl<'i> Statement<'i> {
+    fn new(token: Token<'i>, span: Range<usize>, location: SourceLocation) -> Self {
+        let name = if let Token::Ident(name) = token { Some(name) } else { None };
+        Self { location, span, name, after_colon: false, value: None, before_bang: None }
+    }
+
+    fn add(&mut self, token: &Token<'i>, span: Range<usize>, text: &'i str) {
+        self.span.end = span.end;
+        if self.after_colon {
+            let value = self.value.get_or_insert(span.start..span.start);
+            if matches!(token, Token::Delim('!')) {
+                self.before_bang = Some(value.end);
+            }
+            value.end = span.end;
+        } else if matches!(token, Token::Colon) {
+            self.after_colon = true;
+        } else {
+            // Tailwind resets a namespace with `--color-*: initial`.
+            let is_namespace = matches!(token, Token::Delim('*')) && self.is_custom();
+            self.name = is_namespace.then(|| text[self.span.clone()].into());
+        }
+    }
+
+    fn is_custom(&self) -> bool {
+        self.name.as_ref().is_some_and(|name| name.starts_with("--"))
+    }
+
+    /// Whether a `{` here belongs to a value, and opens no rule.
+    fn takes_braces(&self) -> bool {
+        self.after_colon && self.name.is_some() && (self.is_custom() || self.value.is_none())
+    }
+}

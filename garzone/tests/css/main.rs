@@ -1,0 +1,4 @@
+//! Reading CSS: style sheets, values and arithmetic.
+
+mod calc;
+mod sheet;
