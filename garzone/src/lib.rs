@@ -14,6 +14,8 @@ pub mod port;
 
 pub mod engine;
 
+pub mod provider;
+
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result};
 
@@ -24,3 +26,7 @@ pub use tree::{Edit, Node, NodeId, NodeRecord, Props, Scalar};
 pub use port::{Change, Description, Selection, ToolPort};
 
 pub use engine::{Driver, TurnRequest};
+
+#[cfg(feature = "http")]
+pub use provider::Provider;
+pub use provider::{ProviderOptions, WireFormat};

@@ -84,7 +84,7 @@ impl PartialEq for Replay {
 }
 
 /// A model's request to run a tool.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ToolCall {
     /// Pairs the call with its result. The engine makes one up if it is empty.
     #[serde(default)]

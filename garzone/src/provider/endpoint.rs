@@ -1,0 +1,263 @@
+//! A model's name and options, resolved into an address, headers and a codec.
+
+use std::fmt;
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, USER_AGENT};
+use http::{HeaderMap, HeaderName, HeaderValue, Uri};
+
+use super::failure::{Failure, Fault};
+use super::secrets::Secrets;
+use super::wire::Codec;
+use super::{Decoder, ProviderOptions, SERVICES, Service, WireFormat};
+use crate::error::{Error, ErrorKind, Result};
+use crate::message::{Message, ToolSpec};
+
+/// Looks up an environment variable. `&|_| None` keeps the environment out.
+pub type Env<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+/// Everything about talking to one model but the I/O. Clones are cheap.
+///
+/// POST the body to [`url`](Self::url) with [`headers`](Self::headers), and follow no redirect. Feed a 2xx
+/// reply to the [`Decoder`], and give any other to [`failure`](Self::failure).
+///
+/// ```
+/// use garzone::provider::{Endpoint, ProviderOptions};
+///
+/// let endpoint = Endpoint::new(&ProviderOptions::new("ollama/qwen3"), &|_| None)?;
+/// assert_eq!(endpoint.url(), "http://localhost:11434/v1/chat/completions");
+///
+/// let (body, mut decoder) = endpoint.request(&[garzone::Message::user("Hello")], &[])?;
+/// let reply = br#"data: {"choices":[{"delta":{"content":"Hi"},"finish_reason":"stop"}]}"#;
+/// decoder.feed(reply, &mut |_text| Ok(()))?;
+/// assert_eq!(decoder.finish(&mut |_text| Ok(()))?.text(), "Hi");
+/// # Ok::<(), garzone::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Endpoint(Arc<Resolved>);
+
+struct Resolved {
+    url: Uri,
+    headers: HeaderMap,
+    secrets: Secrets,
+    codec: Codec,
+}
+
+impl Endpoint {
+    /// Resolves the options, taking what they leave out from `env`.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Config`] if the model, the address or a needed key is missing or malformed.
+    pub fn new(options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
+        let name =
+            options.model.clone().or_else(|| variable(env, "GARZONE_MODEL")).ok_or_else(|| {
+                config("no model is chosen: pass one as provider/model, or set GARZONE_MODEL")
+            })?;
+        let (service, model) = split_name(name.trim())?;
+        let codec = Codec::new(service, model, options)?;
+        let base = base_url(service, options, env)?;
+        let key = api_key(service, options, env, &base)?;
+
+        let mut secrets = Secrets::default();
+        key.iter().for_each(|key| secrets.add_key(key));
+        options.headers.values().for_each(|value| secrets.add(value));
+        let parameters = base.query().into_iter().flat_map(|query| query.split('&'));
+        parameters.filter_map(|pair| pair.split_once('=')).for_each(|(_, value)| secrets.add(value));
+
+        let url = join(&base, service, &codec.format.path(model)?)?;
+        let headers = headers(service, codec.format, key.as_deref(), options)?;
+        Ok(Self(Arc::new(Resolved { url, headers, secrets, codec })))
+    }
+
+    /// The model, as `provider/model`.
+    pub fn model(&self) -> &str {
+        &self.0.codec.name
+    }
+
+    /// The wire format in use.
+    pub fn format(&self) -> WireFormat {
+        self.0.codec.format
+    }
+
+    /// Where to POST.
+    pub fn url(&self) -> &Uri {
+        &self.0.url
+    }
+
+    /// The headers of each request, the key among them.
+    pub fn headers(&self) -> &HeaderMap {
+        &self.0.headers
+    }
+
+    /// The body that asks for the next turn, and the decoder for its reply.
+    ///
+    /// # Errors
+    /// [`ErrorKind::InvalidInput`] if there is nothing to answer, or calls and results do not pair up.
+    pub fn request(&self, messages: &[Message], tools: &[ToolSpec]) -> Result<(Vec<u8>, Decoder)> {
+        let (body, fingerprint) = self.0.codec.encode(messages, tools)?;
+        Ok((body, Decoder::new(self.clone(), fingerprint)))
+    }
+
+    /// What a reply with a status other than 2xx means. [`Failure::MAX_BODY`] bytes of its body are enough.
+    pub fn failure(&self, status: u16, headers: &HeaderMap, body: &[u8]) -> Failure {
+        self.explain(Fault::from_reply(self.format(), status, headers, body))
+    }
+
+    /// The failure for a connection that could not be made, or broke. It may be retried.
+    pub fn network_failure(&self, cause: &dyn fmt::Display) -> Failure {
+        let advice = format!("the connection to {} failed; check the address and the network", self.host());
+        self.explain(Fault::new(ErrorKind::Network, advice).quoting(cause).passing())
+    }
+
+    pub(super) fn explain(&self, fault: Fault) -> Failure {
+        fault.into_failure(self.model(), &self.0.secrets)
+    }
+
+    pub(super) fn secrets(&self) -> &Secrets {
+        &self.0.secrets
+    }
+
+    /// The only part of the address that is shown: a path or a query may hold a secret.
+    pub(super) fn host(&self) -> &str {
+        self.0.url.authority().map_or("", |authority| authority.as_str())
+    }
+}
+
+impl fmt::Debug for Endpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Endpoint")
+            .field("model", &self.model())
+            .field("format", &self.format())
+            .field("host", &self.host())
+            .finish_non_exhaustive()
+    }
+}
+
+pub(super) fn config(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Config, message)
+}
+
+/// A variable that is set to something.
+pub(super) fn variable(env: Env<'_>, name: &str) -> Option<String> {
+    env(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+pub(super) fn is_loopback(url: &Uri) -> bool {
+    let host = bare_host(url);
+    host.eq_ignore_ascii_case("localhost")
+        || host.parse::<IpAddr>().is_ok_and(|ip| ip.to_canonical().is_loopback() || ip.is_unspecified())
+}
+
+/// The host without the brackets of an IPv6 address.
+pub(super) fn bare_host(url: &Uri) -> &str {
+    url.host().unwrap_or_default().trim_matches(['[', ']'])
+}
+
+fn split_name(name: &str) -> Result<(&'static Service, &str)> {
+    let (provider, model) = name.split_once('/').unwrap_or((name, ""));
+    let Some(service) = SERVICES.iter().find(|service| service.name.eq_ignore_ascii_case(provider)) else {
+        // The name is not quoted, since a key may have been passed in its place.
+        let known = SERVICES.iter().map(|service| service.name).collect::<Vec<_>>().join(", ");
+        return Err(config(format!("a model is named provider/model, where provider is one of {known}")));
+    };
+    if model.is_empty() && service.format != WireFormat::Proxy {
+        return Err(config(format!("name a model after the provider: {}/MODEL", service.name)));
+    }
+    if model.contains(char::is_control) {
+        return Err(config("a model's name cannot hold a control character"));
+    }
+    Ok((service, model))
+}
+
+fn base_url(service: &Service, options: &ProviderOptions, env: Env<'_>) -> Result<Uri> {
+    let given = options.base_url.clone().or_else(|| variable(env, service.url_variable?));
+    let Some(text) = given.as_deref().or(service.base_url) else {
+        let variable = service.url_variable.unwrap_or_default();
+        return Err(config(format!("{} needs an address: pass a base URL, or set {variable}", service.name)));
+    };
+    let url = text.trim().parse::<Uri>().ok();
+    let url = url
+        .filter(|url| matches!(url.scheme_str(), Some("http" | "https")) && !bare_host(url).is_empty())
+        .ok_or_else(|| config("the base URL must look like https://host/path or http://localhost:8080/v1"))?;
+    let authority = url.authority().map_or("", |authority| authority.as_str());
+    if authority.contains('@') {
+        return Err(config("the base URL cannot hold a user or a password; pass a key or a header"));
+    }
+    if url.port().is_none() && url.host() != Some(authority) {
+        return Err(config("the base URL's port must be a number up to 65535"));
+    }
+    Ok(url)
+}
+
+fn api_key(service: &Service, options: &ProviderOptions, env: Env<'_>, base: &Uri) -> Result<Option<String>> {
+    if let Some(key) = &options.api_key {
+        return Ok(Some(key.trim().to_owned()).filter(|key| !key.is_empty()));
+    }
+    let found = service.key_variables.iter().find_map(|name| Some((name, variable(env, name)?)));
+    match found {
+        Some((name, _)) if service.vendor && base.scheme_str() == Some("http") && !is_loopback(base) => {
+            Err(config(format!("{name} is not sent over plain HTTP; use https, or pass the key yourself")))
+        }
+        Some((_, key)) => Ok(Some(key)),
+        // A gateway may hold the key, or a header may stand in for it.
+        None if service.vendor && options.base_url.is_none() && options.headers.is_empty() => {
+            let variable = service.key_variables.first().unwrap_or(&"");
+            Err(config(format!("{} needs a key: set {variable}, or pass one", service.name)))
+        }
+        None => Ok(None),
+    }
+}
+
+fn join(base: &Uri, service: &Service, path: &str) -> Result<Uri> {
+    let (scheme, authority) = (base.scheme_str(), base.authority().map(|authority| authority.as_str()));
+    let prefix = Some(base.path().trim_end_matches('/')).filter(|prefix| !prefix.is_empty());
+    let prefix = prefix.unwrap_or(service.default_path);
+    // People also paste the whole address.
+    let prefix = prefix.strip_suffix(path).unwrap_or(prefix);
+    let mut url = format!("{}://{}{prefix}{path}", scheme.unwrap_or_default(), authority.unwrap_or_default());
+    if let Some(query) = base.query() {
+        url.push(if path.contains('?') { '&' } else { '?' });
+        url.push_str(query);
+    }
+    url.parse().map_err(|_| config("the base URL and the model's name do not make a valid address"))
+}
+
+fn headers(
+    service: &Service,
+    format: WireFormat,
+    key: Option<&str>,
+    options: &ProviderOptions,
+) -> Result<HeaderMap> {
+    let mut headers = HeaderMap::new();
+    headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    headers.insert(ACCEPT, HeaderValue::from_static("text/event-stream"));
+    headers.insert(USER_AGENT, HeaderValue::from_static(concat!("garzone/", env!("CARGO_PKG_VERSION"))));
+    if format == WireFormat::Anthropic {
+        headers.insert("anthropic-version", HeaderValue::from_static("2023-06-01"));
+    }
+    if let Some(key) = key {
+        match service.key_header.or(format.key_header()) {
+            Some(name) => headers.insert(name, secret_value(key, "the key")?),
+            None => headers.insert(AUTHORIZATION, secret_value(&format!("Bearer {key}"), "the key")?),
+        };
+    }
+    for (name, value) in &options.headers {
+        let name = HeaderName::try_from(name)
+            .map_err(|_| config("a header's name may hold only letters, digits and hyphens"))?;
+        if matches!(name.as_str(), "content-length" | "transfer-encoding" | "accept-encoding") {
+            return Err(config(format!("the header {name} cannot be set")));
+        }
+        let value = secret_value(value.trim(), &format!("the header {name}"))?;
+        headers.insert(name, value);
+    }
+    Ok(headers)
+}
+
+fn secret_value(text: &str, what: &str) -> Result<HeaderValue> {
+    let mut value = HeaderValue::from_str(text).ok().filter(|_| text.is_ascii()).ok_or_else(|| {
+        config(format!("{what} holds a line break or another character that HTTP cannot carry"))
+    })?;
+    value.set_sensitive(true);
+    Ok(value)
+}

@@ -1,0 +1,25 @@
+//! Models behind an HTTP API, named `provider/model`.
+//!
+//! `Provider`, under the `http` feature, is the blocking client. Everything else here does no I/O, so a
+//! host with an HTTP stack of its own can use the same codecs: see [`Endpoint`].
+
+mod decoder;
+mod endpoint;
+mod failure;
+mod options;
+mod secrets;
+mod services;
+mod sse;
+#[cfg(feature = "http")]
+mod transport;
+mod wire;
+
+pub use decoder::Decoder;
+pub use endpoint::{Endpoint, Env};
+pub use failure::Failure;
+pub use options::ProviderOptions;
+pub use services::{SERVICES, Service};
+#[cfg(feature = "http")]
+pub use transport::Provider;
+pub use wire::WireFormat;
+pub use wire::proxy::{Frame, ProxyRequest};

@@ -1,0 +1,70 @@
+//! What a caller may say about a provider.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
+
+use super::WireFormat;
+
+/// How to reach a model. Every field is optional; as JSON the keys are camelCase.
+///
+/// ```
+/// let options = garzone::ProviderOptions {
+///     base_url: Some("http://localhost:8080/v1".into()),
+///     max_output_tokens: Some(2_000),
+///     ..garzone::ProviderOptions::new("compatible/smollm2")
+/// };
+/// ```
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct ProviderOptions {
+    /// `provider/model`. By default `GARZONE_MODEL`.
+    pub model: Option<String>,
+    /// By default the provider's usual variable. An empty key sends none.
+    pub api_key: Option<String>,
+    /// Where the provider is, up to the path that the wire format adds.
+    pub base_url: Option<String>,
+    /// Sent with each request, in place of Garzone's own of the same name. Values are treated as secrets.
+    #[serde(deserialize_with = "headers")]
+    pub headers: BTreeMap<String, String>,
+    /// The wire format, if not the provider's usual one.
+    pub format: Option<WireFormat>,
+    /// The most tokens that one turn may write.
+    pub max_output_tokens: Option<u32>,
+    /// Merged into each request body, such as `{"temperature": 0}`. A null removes a field.
+    pub extra_body: Map<String, Value>,
+    /// Seconds to resolve, connect and shake hands. By default 30.
+    pub connect_timeout: Option<f64>,
+    /// Seconds that the server may stay silent. By default 300.
+    pub idle_timeout: Option<f64>,
+    /// Seconds for one whole request, however lively. By default 3,600.
+    pub turn_timeout: Option<f64>,
+    /// Further attempts after a passing failure that came before any output. By default 2.
+    pub max_retries: Option<u32>,
+    /// PEM text of certificates to trust besides the system's.
+    pub root_certificate: Option<String>,
+}
+
+impl ProviderOptions {
+    /// The defaults for `provider/model`.
+    pub fn new(model: impl Into<String>) -> Self {
+        Self { model: Some(model.into()), ..Self::default() }
+    }
+}
+
+/// Serde's own message would quote the misplaced value, which may be a key.
+fn headers<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, String>, D::Error> {
+    Deserialize::deserialize(deserializer).map_err(|_| D::Error::custom("headers must map names to strings"))
+}
+
+impl fmt::Debug for ProviderOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ProviderOptions")
+            .field("model", &self.model)
+            .field("format", &self.format)
+            .finish_non_exhaustive()
+    }
+}

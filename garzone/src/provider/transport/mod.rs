@@ -1,0 +1,209 @@
+//! The blocking client: ureq on the caller's thread, over sockets that notice a cancellation.
+
+mod pool;
+mod proxy_env;
+mod socket;
+mod tls;
+mod watch;
+
+use std::fmt;
+use std::io::Read;
+use std::sync::Arc;
+use std::time::Duration;
+
+use self::pool::{Link, Pool};
+use self::watch::Stop;
+use super::failure::Fault;
+use super::{Decoder, Endpoint, Env, Failure, ProviderOptions};
+use crate::cancel::Cancel;
+use crate::engine::{Driver, OnText, TurnRequest};
+use crate::error::{ErrorKind, Result};
+use crate::message::{Message, ToolSpec, Turn};
+
+const DEFAULT_RETRIES: u32 = 2;
+/// How long the rest of a body is waited for once the turn is whole, in order to reuse the connection.
+const LINGER: Duration = Duration::from_millis(250);
+/// How long the body of a failed reply is waited for.
+const ERROR_BODY: Duration = Duration::from_secs(5);
+
+/// A model behind an HTTP API. Clones share their connections, and any number of threads may use one.
+///
+/// ```no_run
+/// let provider = garzone::Provider::new("anthropic/MODEL")?; // reads ANTHROPIC_API_KEY
+/// let turn = provider.turn(&[garzone::Message::user("Hello")], &[])?;
+/// println!("{}", turn.text());
+/// # Ok::<(), garzone::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Provider {
+    endpoint: Endpoint,
+    pool: Arc<Pool>,
+    max_retries: u32,
+}
+
+impl Provider {
+    /// The model `provider/model`, with the provider's usual key variable. Nothing is sent yet.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Config`] if the model, the address or a needed key is missing or malformed.
+    pub fn new(model: &str) -> Result<Self> {
+        Self::with_options(&ProviderOptions::new(model))
+    }
+
+    /// The model that `GARZONE_MODEL` names.
+    pub fn from_env() -> Result<Self> {
+        Self::with_options(&ProviderOptions::default())
+    }
+
+    /// Takes what the options leave out from the environment.
+    pub fn with_options(options: &ProviderOptions) -> Result<Self> {
+        Self::with_env(options, &|name| std::env::var(name).ok())
+    }
+
+    /// Takes what the options leave out from `env`, and reads no variable of the process.
+    pub fn with_env(options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
+        let endpoint = Endpoint::new(options, env)?;
+        let pool = Arc::new(Pool::new(endpoint.url(), options, env)?);
+        Ok(Self { endpoint, pool, max_retries: options.max_retries.unwrap_or(DEFAULT_RETRIES) })
+    }
+
+    /// The model, as `provider/model`.
+    pub fn model(&self) -> &str {
+        self.endpoint.model()
+    }
+
+    /// Its address, headers and wire format.
+    pub fn endpoint(&self) -> &Endpoint {
+        &self.endpoint
+    }
+
+    /// Blocks for one turn of the model. It runs no tool.
+    pub fn turn(&self, messages: &[Message], tools: &[ToolSpec]) -> Result<Turn> {
+        self.stream(TurnRequest { messages, tools, cancel: &Cancel::new() }, &mut |_| Ok(()))
+    }
+
+    /// Like [`turn`](Self::turn), but can be cancelled, and passes on the text as it arrives.
+    pub fn stream(&self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
+        let (body, mut decoder) = self.endpoint.request(request.messages, request.tools)?;
+        let mut retries = 0;
+        loop {
+            request.cancel.check()?;
+            let mut link = self.pool.take(request.cancel);
+            let failure = match self.attempt(&mut link, &body, &mut decoder, on_text) {
+                Ok(turn) => {
+                    self.pool.put_back(link);
+                    return Ok(turn);
+                }
+                Err(failure) => failure,
+            };
+            let delay = failure.retry_delay(retries).filter(|_| !decoder.has_output());
+            match delay {
+                // The server had closed an idle connection, which says nothing about a new one.
+                Some(_) if link.watch.found_stale() => self.pool.clear(),
+                Some(delay) if retries < self.max_retries => {
+                    drop(link);
+                    watch::sleep(delay, request.cancel)?;
+                    retries += 1;
+                }
+                _ => return Err(failure.into()),
+            }
+            decoder.reset();
+        }
+    }
+
+    fn attempt(
+        &self,
+        link: &mut Link,
+        body: &[u8],
+        decoder: &mut Decoder,
+        on_text: OnText<'_>,
+    ) -> Result<Turn, Failure> {
+        let Link { agent, watch, buffer, .. } = link;
+        let mut request = http::Request::new(body);
+        *request.method_mut() = http::Method::POST;
+        request.uri_mut().clone_from(self.endpoint.url());
+        request.headers_mut().clone_from(self.endpoint.headers());
+
+        let response = agent.run(request).map_err(|cause| self.broken(watch.take_stop(), cause))?;
+        watch.received();
+        let (head, body) = response.into_parts();
+        let mut reader = body.into_reader();
+        if !head.status.is_success() {
+            watch.hurry(ERROR_BODY);
+            let mut said = Vec::new();
+            // The status is the news, even if the body breaks off.
+            let _ = reader.take(Failure::MAX_BODY as u64).read_to_end(&mut said);
+            return Err(match watch.take_stop() {
+                Some(Stop::Failed(error)) => error.into(),
+                _ => self.endpoint.failure(head.status.as_u16(), &head.headers, &said),
+            });
+        }
+
+        // The listener may be slow, and one read may hold hundreds of events.
+        let mut on_text = |text: &str| watch.poll_if_due().and_then(|()| on_text(text));
+        while !decoder.is_done() {
+            match reader.read(buffer).map_err(|cause| self.broken(watch.take_stop(), cause.into()))? {
+                0 => break,
+                length => decoder.feed(&buffer[..length], &mut on_text)?,
+            }
+        }
+        let turn = decoder.finish(&mut on_text)?;
+        watch.hurry(LINGER);
+        while reader.read(buffer).is_ok_and(|length| length > 0) {}
+        match watch.take_stop() {
+            Some(Stop::Failed(error)) => Err(error.into()),
+            _ => Ok(turn),
+        }
+    }
+
+    /// Why the I/O failed. What the watch decided comes first, since the layers between blur it.
+    fn broken(&self, stop: Option<Stop>, cause: ureq::Error) -> Failure {
+        let (host, limits) = (self.endpoint.host(), self.pool.limits);
+        let network = |advice: String| Fault::new(ErrorKind::Network, advice);
+        self.endpoint.explain(match (stop, cause) {
+            (Some(Stop::Failed(error)), _) => return error.into(),
+            (Some(Stop::Connecting), _) => network(format!(
+                "no connection to {host} within {:?}; check the address and the network",
+                limits.connect
+            ))
+            .passing(),
+            // The model may still be at work, so another attempt would be paid for twice.
+            (Some(Stop::Idle), _) => network(format!(
+                "{host} was silent for {:?}; try again, or raise the idle time-out",
+                limits.idle
+            )),
+            (Some(Stop::Overdue), _) => network(format!(
+                "the turn did not end within {:?}; try again, or raise the turn time-out",
+                limits.turn
+            )),
+            (None, ureq::Error::Io(cause))
+                if cause.get_ref().is_some_and(|inner| inner.is::<rustls::Error>()) =>
+            {
+                network(format!("TLS with {host} failed; check the address, or pass its root certificate"))
+                    .quoting(cause)
+            }
+            (None, cause @ (ureq::Error::Protocol(_) | ureq::Error::LargeResponseHeader(..))) => {
+                Fault::protocol(format!("{host} does not speak HTTP/1.1; check the base URL")).quoting(cause)
+            }
+            (None, cause) => return self.endpoint.network_failure(&cause.into_io()),
+        })
+    }
+}
+
+impl Driver for Provider {
+    fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
+        self.stream(request, on_text)
+    }
+}
+
+impl Driver for &Provider {
+    fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
+        self.stream(request, on_text)
+    }
+}
+
+impl fmt::Debug for Provider {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Provider").field(&self.endpoint).finish()
+    }
+}

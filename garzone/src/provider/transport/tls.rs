@@ -1,0 +1,143 @@
+//! TLS that trusts the system's certificates and, unlike ureq's own, further ones beside them.
+
+use std::io::{Read, Write};
+use std::sync::Arc;
+use std::{fmt, io};
+
+use once_cell::sync::OnceCell;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, ServerName};
+use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
+use rustls_platform_verifier::Verifier;
+use ureq::unversioned::transport::{
+    Buffers, ConnectionDetails, Connector, Either, LazyBuffers, NextTimeout, Transport, TransportAdapter,
+};
+
+use super::watch::Watch;
+use crate::error::Result;
+use crate::provider::endpoint::{bare_host, config};
+
+/// The roots of one provider. The system's are loaded at the first `https` connection, and only once.
+#[derive(Debug)]
+pub struct Trust {
+    extra_roots: Vec<CertificateDer<'static>>,
+    config: OnceCell<Arc<ClientConfig>>,
+}
+
+impl Trust {
+    pub fn new(pem: Option<&str>) -> Result<Self> {
+        let mut extra_roots = Vec::new();
+        if let Some(pem) = pem {
+            let parsed = CertificateDer::pem_slice_iter(pem.trim_start_matches('\u{feff}').as_bytes());
+            extra_roots = parsed.collect::<Result<_, _>>().unwrap_or_default();
+            let (usable, unusable) =
+                RootCertStore::empty().add_parsable_certificates(extra_roots.iter().cloned());
+            if usable == 0 || unusable > 0 {
+                return Err(config(
+                    "the root certificate must be PEM text, from -----BEGIN CERTIFICATE----- on",
+                ));
+            }
+        }
+        Ok(Self { extra_roots, config: OnceCell::new() })
+    }
+
+    fn config(&self, watch: &Watch) -> io::Result<Arc<ClientConfig>> {
+        if let Some(config) = self.config.get() {
+            return Ok(Arc::clone(config));
+        }
+        let roots = self.extra_roots.clone();
+        let loaded = watch.wait_for(|| load(roots))?.map_err(|cause| {
+            watch.fail(config(format!(
+                "TLS cannot start; install the system's certificates, or pass a root: {cause}"
+            )))
+        })?;
+        Ok(Arc::clone(self.config.get_or_init(|| Arc::new(loaded))))
+    }
+}
+
+fn load(extra_roots: Vec<CertificateDer<'static>>) -> Result<ClientConfig, rustls::Error> {
+    #[allow(
+        deprecated,
+        reason = "ring has no post-quantum key exchange, but builds quickly and small everywhere"
+    )]
+    let crypto = Arc::new(rustls::crypto::ring::default_provider());
+    let verifier = if extra_roots.is_empty() {
+        Verifier::new(Arc::clone(&crypto))?
+    } else {
+        Verifier::new_with_extra_roots(extra_roots, Arc::clone(&crypto))?
+    };
+    let builder = ClientConfig::builder_with_provider(crypto).with_safe_default_protocol_versions()?;
+    // rustls calls every verifier but its own dangerous; this is the operating system's.
+    Ok(builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier)).with_no_client_auth())
+}
+
+/// The last link of the connector chain.
+#[derive(Debug)]
+pub struct Securer {
+    pub trust: Arc<Trust>,
+    pub watch: Watch,
+}
+
+impl<In: Transport> Connector<In> for Securer {
+    type Out = Either<In, Secured>;
+
+    fn connect(
+        &self,
+        details: &ConnectionDetails<'_>,
+        plain: Option<In>,
+    ) -> Result<Option<Self::Out>, ureq::Error> {
+        let plain = plain.ok_or(ureq::Error::ConnectionFailed)?;
+        if !details.needs_tls() {
+            self.watch.connected();
+            return Ok(Some(Either::A(plain)));
+        }
+        // Behind a proxy, the time-out was stopped when the proxy answered.
+        self.watch.connecting();
+        let name = ServerName::try_from(bare_host(details.uri).to_owned())
+            .map_err(|_| self.watch.fail(config("the base URL's host is no valid name for TLS")))?;
+        let mut conn =
+            ClientConnection::new(self.trust.config(&self.watch)?, name).map_err(io::Error::other)?;
+        let mut sock = TransportAdapter::new(plain.boxed(), Arc::clone(&details.current_time));
+        conn.complete_io(&mut sock)?;
+        self.watch.connected();
+        let buffers =
+            LazyBuffers::new(details.config.input_buffer_size(), details.config.output_buffer_size());
+        Ok(Some(Either::B(Secured { stream: Box::new(StreamOwned { conn, sock }), buffers })))
+    }
+}
+
+pub struct Secured {
+    stream: Box<StreamOwned<ClientConnection, TransportAdapter>>,
+    buffers: LazyBuffers,
+}
+
+impl Transport for Secured {
+    fn buffers(&mut self) -> &mut dyn Buffers {
+        &mut self.buffers
+    }
+
+    fn transmit_output(&mut self, amount: usize, _: NextTimeout) -> Result<(), ureq::Error> {
+        self.stream.write_all(&self.buffers.output()[..amount])?;
+        Ok(self.stream.flush()?)
+    }
+
+    fn await_input(&mut self, _: NextTimeout) -> Result<bool, ureq::Error> {
+        let length = self.stream.read(self.buffers.input_append_buf())?;
+        self.buffers.input_appended(length);
+        Ok(length > 0)
+    }
+
+    fn is_open(&mut self) -> bool {
+        self.stream.sock.get_mut().is_open()
+    }
+
+    fn is_tls(&self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for Secured {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Secured").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,129 @@
+//! Chat Completions requests.
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
+
+use crate::message::ToolSpec;
+use crate::provider::services::ChatDialect;
+use crate::provider::wire::Codec;
+use crate::provider::wire::anthropic::request::Block;
+use crate::provider::wire::history::{History, Part, Reply, Step};
+use crate::provider::wire::json::Body;
+
+#[derive(Default, Serialize)]
+struct Entry<'a> {
+    role: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tool_call_id: Option<&'a str>,
+    content: Option<Content<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tool_calls: Vec<Call<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reasoning_content: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    reasoning_details: &'a [Map<String, Value>],
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Content<'a> {
+    Text(&'a str),
+    Cached([Block<'a>; 1]),
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "function")]
+struct Call<'a> {
+    id: &'a str,
+    function: Invocation<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    extra_content: Option<&'a Value>,
+}
+
+#[derive(Serialize)]
+struct Invocation<'a> {
+    name: &'a str,
+    arguments: &'a str,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "function")]
+struct Tool<'a> {
+    function: &'a ToolSpec,
+}
+
+pub fn settings(model: &str, limit: Option<u32>, dialect: ChatDialect) -> Value {
+    json!({
+        "model": model,
+        "stream": true,
+        "stream_options": dialect.stream_options.then(|| json!({ "include_usage": true })),
+        dialect.limit_field: limit,
+    })
+}
+
+pub fn write(body: &mut Body, codec: &Codec, history: &History<'_>, tools: &[ToolSpec]) {
+    let mut entries = Vec::with_capacity(2 * history.steps.len() + 1);
+    if !history.system.is_empty() {
+        entries.push(Entry::new("system", &history.system));
+    }
+    for step in &history.steps {
+        match step {
+            Step::User(text) => {
+                if codec.dialect.strict_order && entries.last().is_some_and(|last| last.role == "tool") {
+                    entries.push(Entry::new("assistant", "Noted."));
+                }
+                entries.push(Entry::new("user", text));
+            }
+            Step::Model(reply) => {
+                entries.push(Entry::assistant(reply, codec.dialect));
+                entries.extend(reply.calls.iter().map(|call| Entry {
+                    tool_call_id: Some(&call.id),
+                    ..Entry::new("tool", &call.result.content)
+                }));
+            }
+        }
+    }
+    if codec.dialect.cache_marks && codec.claude {
+        entries.first_mut().into_iter().for_each(Entry::cache);
+        entries.last_mut().into_iter().for_each(Entry::cache);
+    }
+    body.field("messages", &entries);
+    body.list("tools", tools.iter().map(|function| Tool { function }));
+}
+
+impl<'a> Entry<'a> {
+    fn new(role: &'static str, text: &'a str) -> Self {
+        Self { role, content: Some(Content::Text(text)), ..Self::default() }
+    }
+
+    fn assistant(reply: &'a Reply<'_>, dialect: ChatDialect) -> Self {
+        let mut entry = Self::new("assistant", reply.text);
+        entry.content.take_if(|_| reply.text.is_empty());
+        entry.reasoning_content = (dialect.needs_reasoning && !reply.calls.is_empty()).then_some("");
+        for part in reply.parts() {
+            match part {
+                Part::Text(..) => {}
+                Part::Call(call, marks) => entry.tool_calls.push(Call {
+                    id: &call.id,
+                    function: Invocation { name: call.name, arguments: RawValue::get(call.arguments) },
+                    extra_content: marks.extra.as_ref(),
+                }),
+                Part::Reasoning(reasoning) => {
+                    entry.reasoning_details = &reasoning.details;
+                    if !reasoning.text.is_empty() {
+                        entry.reasoning_content = Some(&reasoning.text);
+                    }
+                }
+            }
+        }
+        entry
+    }
+
+    /// Asks Claude to cache the request up to here.
+    fn cache(&mut self) {
+        if let Some(Content::Text(text)) = self.content {
+            self.content = Some(Content::Cached([Block::cached_text(text)]));
+        }
+    }
+}

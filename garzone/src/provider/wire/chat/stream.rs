@@ -1,0 +1,245 @@
+//! Chat Completions streams, in the many ways that servers write them.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use crate::message::{Finish, ToolCall, Usage};
+use crate::provider::failure::Fault;
+use crate::provider::wire::draft::Draft;
+use crate::provider::wire::json::{self, List, Text};
+use crate::provider::wire::replay::{Marks, Reasoning, Slot};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Chunk<'a> {
+    #[serde(borrow)]
+    choices: List<Choice<'a>>,
+    usage: Option<Box<Counts>>,
+    error: Option<&'a RawValue>,
+    /// Mistral and vLLM put an error's fields at the top.
+    message: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Choice<'a> {
+    #[serde(borrow)]
+    delta: Option<Delta<'a>>,
+    finish_reason: Text<'a>,
+    error: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Delta<'a> {
+    #[serde(borrow)]
+    content: Option<&'a RawValue>,
+    refusal: Text<'a>,
+    reasoning_content: Text<'a>,
+    reasoning_details: Option<&'a RawValue>,
+    tool_calls: List<CallDelta<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ContentPart<'a> {
+    #[serde(borrow)]
+    r#type: Text<'a>,
+    text: Text<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct CallDelta<'a> {
+    index: Option<i64>,
+    #[serde(borrow)]
+    id: Text<'a>,
+    function: Option<FunctionDelta<'a>>,
+    extra_content: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct FunctionDelta<'a> {
+    #[serde(borrow)]
+    name: Text<'a>,
+    arguments: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Counts {
+    prompt_tokens: Option<u64>,
+    completion_tokens: Option<u64>,
+    total_tokens: Option<u64>,
+    prompt_tokens_details: Option<Cached>,
+    prompt_cache_hit_tokens: Option<u64>,
+}
+
+#[derive(Deserialize)]
+pub struct Cached {
+    pub cached_tokens: Option<u64>,
+}
+
+#[derive(Default)]
+pub struct State {
+    calls: Vec<OpenCall>,
+    reasoning: Reasoning,
+}
+
+#[derive(Default)]
+struct OpenCall {
+    index: Option<i64>,
+    call: ToolCall,
+    marks: Marks,
+}
+
+impl State {
+    pub fn read(&mut self, data: &str, draft: &mut Draft) -> Result<(), Fault> {
+        let chunk: Chunk<'_> = serde_json::from_str(data)?;
+        if let Some(counts) = &chunk.usage {
+            draft.usage = counts.usage();
+        }
+        if chunk.error.is_some() || (chunk.message.is_some() && chunk.choices.first.is_none()) {
+            return Err(Fault::from_event(data));
+        }
+        let Some(choice) = &chunk.choices.first else { return Ok(()) };
+        if let Some(error) = choice.error {
+            return Err(Fault::from_event(error.get()));
+        }
+        if let Some(delta) = &choice.delta {
+            self.read_delta(delta, draft)?;
+        }
+        match &*choice.finish_reason {
+            "" => {}
+            "length" | "model_length" | "max_tokens" | "model_context_window_exceeded" => {
+                draft.end(Finish::Length)
+            }
+            "content_filter" | "sensitive" | "refusal" => draft.end(Finish::ContentFilter),
+            reason @ ("error" | "abort" | "network_error" | "insufficient_system_resource") => {
+                return Err(Fault::gave_up(reason));
+            }
+            _ => draft.end(Finish::Stop),
+        }
+        Ok(())
+    }
+
+    fn read_delta(&mut self, delta: &Delta<'_>, draft: &mut Draft) -> Result<(), Fault> {
+        if let Some(content) = delta.content {
+            if let Some(text) = json::unquote(content)? {
+                draft.say(&text)?;
+            } else {
+                let parts: List<ContentPart<'_>> = serde_json::from_str(content.get())?;
+                parts
+                    .iter()
+                    .filter(|part| &*part.r#type == "text")
+                    .try_for_each(|part| draft.say(&part.text))?;
+            }
+        }
+        if !delta.refusal.is_empty() {
+            draft.say(&delta.refusal)?;
+            draft.end(Finish::ContentFilter);
+        }
+        draft.grow(&mut self.reasoning.text, &delta.reasoning_content)?;
+        if let Some(details) = delta.reasoning_details {
+            for detail in serde_json::from_str::<List<&RawValue>>(details.get())?.iter() {
+                self.read_detail(detail, draft)?;
+            }
+        }
+        delta.tool_calls.iter().try_for_each(|call| self.read_call(call, draft))
+    }
+
+    /// Joins the fragments of one piece of reasoning, whose signature covers the whole.
+    fn read_detail(&mut self, raw: &RawValue, draft: &mut Draft) -> Result<(), Fault> {
+        let detail: Map<String, Value> = draft.keep_json(raw)?;
+        let open = self.reasoning.details.last_mut().filter(|last| {
+            ["type", "index"].into_iter().all(|key| last.get(key) == detail.get(key))
+                && !detail.contains_key("data")
+                && last.get("signature").and_then(Value::as_str).is_none_or(str::is_empty)
+        });
+        let Some(open) = open else {
+            draft.open_part()?;
+            self.reasoning.details.push(detail);
+            return Ok(());
+        };
+        for (key, value) in detail {
+            match (open.get_mut(&key), value) {
+                (Some(Value::String(text)), Value::String(more)) if key == "text" || key == "summary" => {
+                    text.push_str(&more);
+                }
+                (_, Value::Null) => {}
+                (_, value) => drop(open.insert(key, value)),
+            }
+        }
+        Ok(())
+    }
+
+    fn read_call(&mut self, delta: &CallDelta<'_>, draft: &mut Draft) -> Result<(), Fault> {
+        let name = delta.function.as_ref().map_or("", |function| &function.name);
+        let fragment = json::arguments(delta.function.as_ref().and_then(|function| function.arguments))?;
+        let position = match self.continued(delta, name, &fragment) {
+            Some(position) => position,
+            None if delta.id.is_empty() && name.is_empty() && fragment.is_empty() => return Ok(()),
+            None => {
+                draft.open_part()?;
+                draft.calling = true;
+                self.calls.push(OpenCall { index: delta.index, ..OpenCall::default() });
+                self.calls.len() - 1
+            }
+        };
+        let OpenCall { call, marks, .. } = &mut self.calls[position];
+        if call.id.is_empty() {
+            draft.grow(&mut call.id, &delta.id)?;
+        }
+        if !name.is_empty() {
+            // A name may come in pieces, or whole each time.
+            let new = name.strip_prefix(&call.name).unwrap_or(name);
+            draft.grow(&mut call.name, new)?;
+        }
+        if let Some(extra) = delta.extra_content {
+            marks.extra = Some(draft.keep_json(extra)?);
+        }
+        draft.grow(&mut call.arguments, &fragment)
+    }
+
+    /// Which call a delta adds to, if it starts none. Servers leave out, repeat and reuse both index and id.
+    fn continued(&self, delta: &CallDelta<'_>, name: &str, fragment: &str) -> Option<usize> {
+        let at_index =
+            |open: &OpenCall| delta.index.is_none() || open.index.is_none() || open.index == delta.index;
+        if !delta.id.is_empty()
+            && let Some(same) =
+                self.calls.iter().rposition(|open| open.call.id == *delta.id && at_index(open))
+        {
+            return Some(same);
+        }
+        let position = self.calls.iter().rposition(at_index)?;
+        let last = &self.calls[position].call;
+        let starts_another = !name.is_empty()
+            && if delta.id.is_empty() {
+                fragment.starts_with('{')
+                    && last.arguments.ends_with('}')
+                    && json::object(&last.arguments).is_some()
+            } else {
+                !last.id.is_empty()
+            };
+        (!starts_another).then_some(position)
+    }
+
+    pub fn close(self, draft: &mut Draft) {
+        if !self.reasoning.text.is_empty() || !self.reasoning.details.is_empty() {
+            draft.slots.push(Slot::Reasoning(self.reasoning));
+        }
+        self.calls.into_iter().for_each(|open| draft.push_call(open.call, open.marks));
+    }
+}
+
+impl Counts {
+    fn usage(&self) -> Usage {
+        let input = self.prompt_tokens.unwrap_or(0);
+        let cached = self.prompt_tokens_details.as_ref().and_then(|details| details.cached_tokens);
+        // xAI counts reasoning only in the total.
+        let rest = self.total_tokens.unwrap_or(0).saturating_sub(input);
+        let output = self.completion_tokens.unwrap_or(0).max(rest);
+        Usage { input, cached: cached.or(self.prompt_cache_hit_tokens).unwrap_or(0), output }
+    }
+}

@@ -1,0 +1,154 @@
+//! Gemini `streamGenerateContent` requests.
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use crate::error::Result;
+use crate::message::ToolSpec;
+use crate::provider::endpoint::config;
+use crate::provider::wire::history::{self, History, Reply, Step};
+use crate::provider::wire::json::Body;
+
+/// Google's stand-in for the signature of a call that another model made.
+const UNSIGNED: &str = "skip_thought_signature_validator";
+
+#[derive(Serialize)]
+struct Content<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<&'static str>,
+    parts: Vec<Part<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Part<'a> {
+    #[serde(flatten)]
+    data: Data<'a>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    thought: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    thought_signature: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+enum Data<'a> {
+    Text(&'a str),
+    FunctionCall(Call<'a>),
+    FunctionResponse(Answer<'a>),
+}
+
+#[derive(Serialize)]
+struct Call<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a str>,
+    name: &'a str,
+    args: &'a RawValue,
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a str>,
+    name: &'a str,
+    response: Outcome<'a>,
+}
+
+/// Always text: in an object, Gemini would take a `$ref` key for a reference to a file.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Outcome<'a> {
+    Output(&'a str),
+    Error(&'a str),
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Tools<'a> {
+    function_declarations: Vec<Declaration<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Declaration<'a> {
+    name: &'a str,
+    description: &'a str,
+    parameters_json_schema: &'a RawValue,
+}
+
+pub fn path(model: &str) -> Result<String> {
+    let model = model.strip_prefix("models/").unwrap_or(model);
+    // The name becomes part of the address, and must not steer the key elsewhere.
+    if !model.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte)) {
+        return Err(config("a Gemini model's name may hold only letters, digits, `-`, `.` and `_`"));
+    }
+    Ok(format!("/models/{model}:streamGenerateContent?alt=sse"))
+}
+
+pub fn settings(limit: Option<u32>) -> Value {
+    json!({ "generationConfig": limit.map(|limit| json!({ "maxOutputTokens": limit })) })
+}
+
+pub fn write(body: &mut Body, history: &History<'_>, tools: &[ToolSpec]) {
+    if !history.system.is_empty() {
+        body.field("systemInstruction", &Content::text(None, &history.system));
+    }
+    let mut contents = Vec::new();
+    for step in &history.steps {
+        match step {
+            Step::User(text) => contents.push(Content::text(Some("user"), text)),
+            Step::Model(reply) => {
+                contents.extend(exchange(reply).into_iter().filter(|content| !content.parts.is_empty()));
+            }
+        }
+    }
+    body.field("contents", &contents);
+    let declarations = tools.iter().map(|tool| Declaration {
+        name: &tool.name,
+        description: &tool.description,
+        parameters_json_schema: &tool.parameters,
+    });
+    body.list("tools", (!tools.is_empty()).then(|| Tools { function_declarations: declarations.collect() }));
+}
+
+/// All of a turn's parts in one content, and all of its results in another.
+fn exchange<'a>(reply: &'a Reply<'_>) -> [Content<'a>; 2] {
+    let (mut parts, mut answers) = (Vec::new(), Vec::new());
+    for part in reply.parts() {
+        match part {
+            history::Part::Text("", marks) if marks.signature.is_none() => {}
+            history::Part::Text(text, marks) => {
+                parts.push(Part::new(Data::Text(text), marks.signature.as_deref()))
+            }
+            history::Part::Reasoning(thought) => {
+                parts.push(Part {
+                    thought: true,
+                    ..Part::new(Data::Text(&thought.text), Some(&thought.signature))
+                });
+            }
+            history::Part::Call(call, marks) => {
+                // Only an id that Gemini gave goes back: Vertex refuses the field.
+                let (id, name) = (marks.id.as_deref(), call.name);
+                let signature = marks.signature.as_deref().or(answers.is_empty().then_some(UNSIGNED));
+                parts.push(Part::new(Data::FunctionCall(Call { id, name, args: call.arguments }), signature));
+                let outcome = if call.result.is_error { Outcome::Error } else { Outcome::Output };
+                let answer = Answer { id, name, response: outcome(&call.result.content) };
+                answers.push(Part::new(Data::FunctionResponse(answer), None));
+            }
+        }
+    }
+    [Content { role: Some("model"), parts }, Content { role: Some("user"), parts: answers }]
+}
+
+impl<'a> Content<'a> {
+    fn text(role: Option<&'static str>, text: &'a str) -> Self {
+        Self { role, parts: vec![Part::new(Data::Text(text), None)] }
+    }
+}
+
+impl<'a> Part<'a> {
+    fn new(data: Data<'a>, thought_signature: Option<&'a str>) -> Self {
+        Self { data, thought: false, thought_signature }
+    }
+}

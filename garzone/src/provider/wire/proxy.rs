@@ -1,0 +1,149 @@
+//! The format between a client and Garzone's own server, which holds the provider's key.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::draft::Draft;
+use super::json::{self, Text};
+use super::replay::Marks;
+use crate::error::{Error, ErrorKind};
+use crate::message::{Finish, Message, Replay, ToolCall, Turn, Usage};
+use crate::provider::failure::{Fault, remote_kind};
+
+/// The body of `POST /api/v1/garzone/stream`. The server declares the tools.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProxyRequest {
+    /// The history.
+    pub messages: Vec<Message>,
+    /// `provider/model`; without it the server chooses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+}
+
+/// One event of the server's reply: any number of `text-delta` and `tool-call`, then `turn-end` or `error`.
+///
+/// ```
+/// let frame = garzone::provider::Frame::TextDelta { text: "Hi".into() };
+/// assert_eq!(frame.to_event(), "data: {\"type\":\"text-delta\",\"text\":\"Hi\"}\n\n");
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+#[serde(try_from = "Fields")]
+pub enum Frame {
+    /// A piece of the answer.
+    TextDelta {
+        /// The piece.
+        text: String,
+    },
+    /// A whole call.
+    ToolCall(ToolCall),
+    /// The end of the turn.
+    TurnEnd {
+        /// How it ended.
+        finish: Finish,
+        /// What it used.
+        usage: Usage,
+        /// What the next request must carry in this turn's message.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        replay: Option<Replay>,
+    },
+    /// The turn failed.
+    Error {
+        /// `provider_error` if the provider failed.
+        code: String,
+        /// Why.
+        kind: ErrorKind,
+        /// The text for a person.
+        message: String,
+    },
+    /// A frame from a newer server, which a client skips.
+    Unknown,
+}
+
+impl Frame {
+    /// The frames that follow a turn's text: its calls, then `turn-end`.
+    pub fn closing(turn: Turn) -> impl Iterator<Item = Self> {
+        let end = Self::TurnEnd { finish: turn.finish, usage: turn.usage, replay: turn.message.replay };
+        turn.message.tool_calls.into_iter().map(Self::ToolCall).chain([end])
+    }
+
+    /// The frame for a provider's failure.
+    pub fn provider_error(error: &Error) -> Self {
+        Self::Error { code: "provider_error".into(), kind: error.kind(), message: error.message().into() }
+    }
+
+    /// The frame as a server-sent event, with its blank line.
+    pub fn to_event(&self) -> String {
+        let json = serde_json::to_string(self).expect("a frame is plain data");
+        // Opaque JSON may have line breaks between its tokens, which would end the event.
+        format!("data: {}\n\n", json.replace(['\n', '\r'], " "))
+    }
+}
+
+/// Every frame's fields. Serde's tagged enums buffer their input, which raw JSON does not survive.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Fields {
+    r#type: String,
+    text: String,
+    id: String,
+    name: String,
+    arguments: Option<Box<RawValue>>,
+    finish: Option<Finish>,
+    usage: Usage,
+    replay: Option<Replay>,
+    code: String,
+    kind: String,
+    message: String,
+}
+
+impl TryFrom<Fields> for Frame {
+    type Error = serde_json::Error;
+
+    fn try_from(fields: Fields) -> serde_json::Result<Self> {
+        let Fields { r#type, text, id, name, arguments, finish, usage, replay, code, kind, message } = fields;
+        Ok(match r#type.as_str() {
+            "text-delta" => Self::TextDelta { text },
+            "tool-call" => {
+                let arguments: Text<'_> = json::arguments(arguments.as_deref())?;
+                Self::ToolCall(ToolCall { id, name, arguments: arguments.to_string() })
+            }
+            "turn-end" => {
+                let finish = finish.ok_or_else(|| serde::de::Error::missing_field("finish"))?;
+                Self::TurnEnd { finish, usage, replay }
+            }
+            "error" => {
+                let kind = ErrorKind::ALL.iter().find(|known| known.as_str() == kind);
+                Self::Error { code, kind: kind.copied().unwrap_or(ErrorKind::Provider), message }
+            }
+            _ => Self::Unknown,
+        })
+    }
+}
+
+pub(super) fn settings(model: &str) -> Value {
+    json!({ "model": Some(model).filter(|model| !matches!(*model, "" | "default")) })
+}
+
+pub(super) fn read(data: &str, draft: &mut Draft) -> Result<(), Fault> {
+    match serde_json::from_str(data)? {
+        Frame::TextDelta { text } => draft.say(&text)?,
+        Frame::ToolCall(call) => {
+            draft.open_part()?;
+            draft.hold(data.len())?;
+            draft.push_call(call, Marks::default());
+        }
+        Frame::TurnEnd { finish, usage, replay } => {
+            draft.end(finish);
+            (draft.usage, draft.relayed, draft.done) = (usage, replay, true);
+        }
+        // The server has done the retrying.
+        Frame::Error { kind, message, .. } => {
+            return Err(Fault::new(remote_kind(kind), "the server reports").quoting(message));
+        }
+        Frame::Unknown => {}
+    }
+    Ok(())
+}
