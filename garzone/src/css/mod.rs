@@ -5,3 +5,4 @@ pub mod sheet;
 pub(crate) mod value;
 
 pub use value::split_values;
+pub mod color;

@@ -2,26 +2,115 @@
 
 use std::sync::Arc;
 
+use compact_str::CompactString;
 use foldhash::HashMap;
+use once_cell::sync::OnceCell;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::{Options, Token};
+use super::{Diagnostic, DiagnosticKind, Options, Role, Token, TokenKind, Unguarded};
+
+/// Two lengths this close are the same step: design tools export float noise.
+const SAME_PX: f64 = 0.001;
 
 /// An immutable set of tokens with its options. Clones share it.
+///
+/// As JSON it is `{"tokens", "options", "diagnostics"}`.
+///
+/// ```
+/// use garzone::tokens::{Catalog, Role};
+///
+/// let catalog = Catalog::seed();
+/// assert_eq!(catalog.resolve("{text.primary}").unwrap().reference(), "var(--text-primary)");
+/// assert_eq!(catalog.step(Role::Spacing, 8.0).unwrap().id, "space-8");
+/// ```
 #[derive(Clone, Debug)]
 pub struct Catalog(Arc<Indexed>);
 
 #[derive(Debug)]
 struct Indexed {
     tokens: Vec<Token>,
-    by_id: HashMap<String, usize>,
     options: Options,
+    diagnostics: Vec<Diagnostic>,
+    unguarded: Vec<Unguarded>,
+    is_seed: bool,
+    by_id: HashMap<CompactString, usize>,
+    by_name: OnceCell<HashMap<CompactString, usize>>,
+    by_role: [Vec<usize>; Role::ALL.len()],
+    spacing: Scale,
+    radius: Scale,
+    font_sizes: Scale,
+    context: OnceCell<String>,
+}
+
+/// The px and the place of each step, ascending. Among equals, the token to offer comes first.
+#[derive(Debug)]
+struct Scale(Vec<(f64, usize)>);
+
+impl Scale {
+    fn new(tokens: &[Token], members: impl Iterator<Item = usize>) -> Self {
+        let mut steps: Vec<_> = members.filter_map(|at| Some((tokens[at].px?, at))).collect();
+        // A short name is the scale's own step; a long one belongs to a component.
+        let rank = |at: usize| (tokens[at].deprecated, tokens[at].id.len(), at);
+        steps.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then_with(|| rank(a.1).cmp(&rank(b.1))));
+        Self(steps)
+    }
 }
 
 impl Catalog {
-    /// A catalog of tokens that are already resolved.
+    /// A catalog of tokens that are already resolved. Nothing is inferred: see [`Catalog::builder`].
     pub fn new(tokens: Vec<Token>, options: Options) -> Self {
-        let by_id = tokens.iter().enumerate().map(|(at, token)| (token.id.clone(), at)).collect();
-        Self(Arc::new(Indexed { tokens, by_id, options }))
+        Self::assemble(tokens, options, Vec::new(), false)
+    }
+
+    pub(super) fn assemble(
+        tokens: Vec<Token>,
+        options: Options,
+        mut diagnostics: Vec<Diagnostic>,
+        is_seed: bool,
+    ) -> Self {
+        let places = || tokens.iter().zip(0..);
+        let mut by_id: HashMap<_, _> = places().map(|(token, at)| (token.id.as_str().into(), at)).collect();
+        let mut by_role: [Vec<usize>; Role::ALL.len()] = Default::default();
+        for (token, at) in places() {
+            token.roles.iter().for_each(|role| by_role[role as usize].push(at));
+            for synonym in &token.synonyms {
+                by_id.entry(synonym.into()).or_insert(at);
+            }
+        }
+        let scale = |role: Role| Scale::new(&tokens, by_role[role as usize].iter().copied());
+        let (spacing, radius) = (scale(Role::Spacing), scale(Role::Radius));
+        let font_sizes = Scale::new(&tokens, (0..tokens.len()).filter(|&at| tokens[at].font_size));
+
+        let lacks = |role: Role| by_role[role as usize].is_empty();
+        let unguarded: Vec<_> = [
+            (Unguarded::Text, lacks(Role::Text) && lacks(Role::Icon)),
+            (Unguarded::Surface, lacks(Role::Surface)),
+            (Unguarded::Border, lacks(Role::Border)),
+            (Unguarded::Spacing, spacing.0.is_empty()),
+            (Unguarded::Radius, radius.0.is_empty()),
+            (Unguarded::FontSize, font_sizes.0.is_empty()),
+        ]
+        .into_iter()
+        .filter_map(|(gap, is_open)| is_open.then_some(gap))
+        .collect();
+        diagnostics.extend(report_unassigned(&tokens));
+        diagnostics
+            .extend(unguarded.iter().map(|gap| Diagnostic::new(DiagnosticKind::Unguarded, gap.to_string())));
+
+        Self(Arc::new(Indexed {
+            tokens,
+            options,
+            diagnostics,
+            unguarded,
+            is_seed,
+            by_id,
+            by_name: OnceCell::new(),
+            by_role,
+            spacing,
+            radius,
+            font_sizes,
+            context: OnceCell::new(),
+        }))
     }
 
     /// Every token, in the order of its files.
@@ -29,13 +118,163 @@ impl Catalog {
         &self.0.tokens
     }
 
+    /// Whether it has no tokens.
+    pub fn is_empty(&self) -> bool {
+        self.0.tokens.is_empty()
+    }
+
+    /// Whether it is the built-in [`Catalog::seed`].
+    pub fn is_seed(&self) -> bool {
+        self.0.is_seed
+    }
+
     /// The token with this id.
     pub fn get(&self, id: &str) -> Option<&Token> {
         self.0.by_id.get(id).map(|&at| &self.0.tokens[at])
     }
 
+    /// The token that its file calls `name`.
+    pub fn named(&self, name: &str) -> Option<&Token> {
+        let index =
+            || self.tokens().iter().zip(0..).map(|(token, at)| (token.name.as_str().into(), at)).collect();
+        self.0.by_name.get_or_init(index).get(name).map(|&at| &self.0.tokens[at])
+    }
+
+    /// The token spelled `id`, `--id`, `var(--id)`, `a.b`, `{a.b}`, by its file's name for it, or by its
+    /// [`reference`](Token::reference). Letter case matters.
+    pub fn resolve(&self, spelling: &str) -> Option<&Token> {
+        let spelling = spelling.trim();
+        if let Some((before, inner)) = spelling.strip_suffix(')').and_then(|call| call.split_once('('))
+            && !before.contains(' ')
+        {
+            if before.eq_ignore_ascii_case("var")
+                && let Some(token) = inner.trim().strip_prefix("--").and_then(|id| self.get(id))
+            {
+                return Some(token);
+            }
+            let by_reference = self.tokens().iter().find(|token| token.css.as_deref() == Some(spelling));
+            return by_reference.or_else(|| self.named(spelling));
+        }
+        if let Some(id) = spelling.strip_prefix("--") {
+            return self.get(id).or_else(|| self.named(spelling));
+        }
+        match spelling.strip_prefix('{').and_then(|path| path.strip_suffix('}')) {
+            Some(path) => self.named(path.trim()).or_else(|| self.at_path(path.trim())),
+            None => self.get(spelling).or_else(|| self.named(spelling)).or_else(|| self.at_path(spelling)),
+        }
+    }
+
+    fn at_path(&self, path: &str) -> Option<&Token> {
+        let id: CompactString = path.chars().map(|c| if matches!(c, '.' | '/') { '-' } else { c }).collect();
+        self.get(&id)
+    }
+
+    /// The tokens that have this role, in the order of their files.
+    pub fn with_role(&self, role: Role) -> impl ExactSizeIterator<Item = &Token> + Clone {
+        self.0.by_role[role as usize].iter().map(|&at| &self.0.tokens[at])
+    }
+
+    /// Whether any token has this role.
+    pub fn has_role(&self, role: Role) -> bool {
+        !self.0.by_role[role as usize].is_empty()
+    }
+
+    /// The colours whose role could not be told.
+    pub fn unassigned(&self) -> impl Iterator<Item = &Token> + Clone {
+        self.tokens().iter().filter(is_unassigned)
+    }
+
+    /// The steps of the spacing or radius scale that have a px, smallest first; none for another role.
+    pub fn scale(&self, role: Role) -> impl DoubleEndedIterator<Item = &Token> + ExactSizeIterator + Clone {
+        self.in_order(self.steps(role))
+    }
+
+    /// The font sizes, smallest first.
+    pub fn type_scale(&self) -> impl DoubleEndedIterator<Item = &Token> + ExactSizeIterator + Clone {
+        self.in_order(&self.0.font_sizes.0)
+    }
+
+    /// The step of the spacing or radius scale within 0.001px of `px`.
+    pub fn step(&self, role: Role, px: f64) -> Option<&Token> {
+        self.step_among(self.steps(role), px)
+    }
+
+    /// The font size within 0.001px of `px`.
+    pub fn type_step(&self, px: f64) -> Option<&Token> {
+        self.step_among(&self.0.font_sizes.0, px)
+    }
+
+    fn steps(&self, role: Role) -> &[(f64, usize)] {
+        match role {
+            Role::Spacing => &self.0.spacing.0,
+            Role::Radius => &self.0.radius.0,
+            _ => &[],
+        }
+    }
+
+    fn in_order<'a>(
+        &'a self,
+        steps: &'a [(f64, usize)],
+    ) -> impl DoubleEndedIterator<Item = &'a Token> + ExactSizeIterator + Clone {
+        steps.iter().map(|&(_, at)| &self.0.tokens[at])
+    }
+
+    fn step_among(&self, steps: &[(f64, usize)], px: f64) -> Option<&Token> {
+        let &(nearest, at) = steps.get(steps.partition_point(|step| step.0 < px - SAME_PX))?;
+        (nearest <= px + SAME_PX).then(|| &self.0.tokens[at])
+    }
+
     /// How it is enforced.
     pub fn options(&self) -> &Options {
         &self.0.options
+    }
+
+    /// What loading had to report: broken tokens first, then colours without a role and what is unguarded.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0.diagnostics
+    }
+
+    /// The roles and scales that it lacks.
+    pub fn unguarded(&self) -> &[Unguarded] {
+        &self.0.unguarded
+    }
+
+    /// The model's context, composed on first use and then shared by all clones.
+    #[allow(dead_code)]
+    pub(crate) fn context_text(&self, compose: impl FnOnce() -> String) -> &str {
+        self.0.context.get_or_init(compose)
+    }
+}
+
+fn is_unassigned(token: &&Token) -> bool {
+    token.kind == TokenKind::Color && token.roles.is_empty()
+}
+
+fn report_unassigned(tokens: &[Token]) -> Option<Diagnostic> {
+    let mut ids = tokens.iter().filter(is_unassigned).map(|token| token.id.as_str());
+    let shown = ids.by_ref().take(5).collect::<Vec<_>>().join(", ");
+    let rest = match ids.count() {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    let message = format!("no role could be told for {shown}{rest}; such colours pass on any colour prop");
+    (!shown.is_empty()).then(|| Diagnostic::new(DiagnosticKind::NoRole, message))
+}
+
+/// Equal tokens and options. Clones compare at once.
+impl PartialEq for Catalog {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.options() == other.options() && self.tokens() == other.tokens())
+    }
+}
+
+impl Serialize for Catalog {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Catalog", 3)?;
+        fields.serialize_field("tokens", self.tokens())?;
+        fields.serialize_field("options", self.options())?;
+        fields.serialize_field("diagnostics", self.diagnostics())?;
+        fields.end()
     }
 }

@@ -1,9 +1,24 @@
 //! Design tokens: the catalog, the roles of its tokens, and the files that it is loaded from.
+//!
+//! An importer turns a file into [`Variable`]s. The [`Builder`] resolves their aliases, tells their kinds
+//! and roles, and indexes them as a [`Catalog`].
 
+mod alias;
+mod builder;
 mod catalog;
+mod diagnostic;
+mod id;
+mod infer;
 mod options;
+mod seed;
 mod token;
+mod value;
+mod variable;
+mod words;
 
+pub use builder::Builder;
 pub use catalog::Catalog;
-pub use options::{Lengths, Options};
-pub use token::{Role, Roles, Token, TokenKind};
+pub use diagnostic::{Diagnostic, DiagnosticKind, Unguarded};
+pub use options::{Lengths, Options, Unitless};
+pub use token::{Role, Roles, Rule, Token, TokenKind};
+pub use variable::Variable;

@@ -17,20 +17,34 @@ pub enum Lengths {
     Var,
 }
 
+/// What a length without a unit means in a token file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Unitless {
+    /// `8` is `8px`.
+    #[default]
+    Px,
+    /// `0.5` is `0.5rem`, as in most Style Dictionary projects.
+    Rem,
+}
+
 /// The options of a catalog, as in `garzone.toml`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
-    /// Roles by id pattern. They win over what a token's file or name says.
+    /// Roles by id, where `*` stands for any text. They win over what a token's file or name says, and the
+    /// most exact pattern wins among them.
     pub roles: BTreeMap<String, Roles>,
     /// A host's own props, with the roles that each takes; none for a prop that is not guarded.
     pub props: BTreeMap<String, Roles>,
-    /// Put before each id, where the CSS names have one.
+    /// Put before each id that lacks it, where the CSS names have one: `cds` gives `--cds-text-primary`.
     pub prefix: Option<String>,
     /// The theme to load instead of the default.
     pub theme: Option<String>,
     /// The px of one rem.
     pub rem: f64,
+    /// What a length without a unit means in a token file.
+    pub unitless: Unitless,
     /// Refuses what an incomplete catalog would let pass.
     pub strict: bool,
     /// The stored form of spacing and radius.
@@ -45,6 +59,7 @@ impl Default for Options {
             prefix: None,
             theme: None,
             rem: 16.0,
+            unitless: Unitless::Px,
             strict: false,
             lengths: Lengths::Px,
         }

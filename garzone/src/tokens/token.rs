@@ -1,6 +1,7 @@
 //! One token, and the roles that it may play.
 
-use serde::{Deserialize, Serialize};
+use serde::de::{IntoDeserializer, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// What a token is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -37,10 +38,34 @@ impl Role {
     }
 }
 
-/// A set of roles; in JSON, an array.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(from = "Vec<Role>", into = "Vec<Role>")]
+/// A set of roles; in JSON, an array. One role alone is read too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(into = "Vec<Role>")]
 pub struct Roles(u8);
+
+impl<'de> Deserialize<'de> for Roles {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct OneOrMany;
+
+        impl<'de> Visitor<'de> for OneOrMany {
+            type Value = Roles;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str("a role or a list of roles")
+            }
+
+            fn visit_str<E: serde::de::Error>(self, name: &str) -> Result<Roles, E> {
+                Role::deserialize(name.into_deserializer()).map(Roles::from)
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, mut roles: A) -> Result<Roles, A::Error> {
+                std::iter::from_fn(|| roles.next_element::<Role>().transpose()).collect()
+            }
+        }
+
+        deserializer.deserialize_any(OneOrMany)
+    }
+}
 
 impl Roles {
     /// The set of these roles.
@@ -71,6 +96,26 @@ impl Roles {
     /// Each role that it holds.
     pub fn iter(self) -> impl Iterator<Item = Role> {
         Role::ALL.into_iter().filter(move |role| self.contains(*role))
+    }
+}
+
+impl std::ops::BitOr for Roles {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl From<Role> for Roles {
+    fn from(role: Role) -> Self {
+        Self::of(&[role])
+    }
+}
+
+impl FromIterator<Role> for Roles {
+    fn from_iter<I: IntoIterator<Item = Role>>(roles: I) -> Self {
+        roles.into_iter().fold(Self::default(), |all, role| all | role.into())
     }
 }
 
@@ -109,6 +154,13 @@ pub enum TokenKind {
     Other,
 }
 
+impl TokenKind {
+    /// Its name in JSON.
+    pub fn as_str(self) -> &'static str {
+        ["color", "dimension", "number", "fontFamily", "fontWeight", "shadow", "other"][self as usize]
+    }
+}
+
 /// One design token, with its aliases resolved.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -135,4 +187,63 @@ pub struct Token {
     /// Whether its file advises against new uses.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub deprecated: bool,
+    /// Whether it is a step of the type scale.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub font_size: bool,
+    /// What decided its roles.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<Rule>,
+    /// How CSS refers to it, where that is not `var(--id)`: `hsl(var(--id))` for bare channels.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub css: Option<String>,
+    /// Other ids that its file gives to the very same token.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub synonyms: Vec<String>,
+}
+
+impl Token {
+    /// The CSS that refers to it, which is what a document stores: `var(--id)` as a rule.
+    pub fn reference(&self) -> String {
+        let mut text = String::with_capacity(self.id.len() + 7);
+        self.push_reference(&mut text);
+        text
+    }
+
+    /// Appends [`reference`](Self::reference) to `text`.
+    pub fn push_reference(&self, text: &mut String) {
+        match &self.css {
+            Some(css) => text.push_str(css),
+            None => text.extend(["var(--", &self.id, ")"]),
+        }
+    }
+}
+
+/// What decided a token's roles. The first that applies wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Rule {
+    /// A pattern of the `roles` option.
+    Option,
+    /// Its host or file: stated roles, Figma scopes, a Tokens Studio type.
+    Metadata,
+    /// A word that names a role, such as `background` or `radius`.
+    Word,
+    /// A neighbour: `card-color` beside `card-bg` is text.
+    Pair,
+    /// A word that suggests a role, such as `link` or `overlay`.
+    Hint,
+    /// It is a step of a numbered ramp, or belongs to a palette.
+    Palette,
+    /// A brand or status word, such as `primary` or `danger`.
+    Brand,
+    /// It is a multiple of Tailwind's spacing unit.
+    Multiple,
+}
+
+impl Rule {
+    /// Its name in JSON.
+    pub fn as_str(self) -> &'static str {
+        ["option", "metadata", "word", "pair", "hint", "palette", "brand", "multiple"][self as usize]
+    }
 }

@@ -1,0 +1,50 @@
+//! CSS colour text as numbers, and how far apart two colours look.
+
+use color::{AlphaColor, Oklab, Srgb};
+
+/// sRGB channels and alpha, each from 0 to 1.
+pub type Rgba = [f32; 4];
+
+/// Reads one literal CSS colour: hex, a name or a colour function. What lies outside sRGB is clipped.
+///
+/// ```
+/// use garzone::css::color::parse_rgba;
+///
+/// assert_eq!(parse_rgba("#F00"), Some([1.0, 0.0, 0.0, 1.0]));
+/// assert_eq!(parse_rgba("100"), None);
+/// ```
+pub fn parse_rgba(text: &str) -> Option<Rgba> {
+    let channels = color::parse_color(text.trim()).ok()?.to_alpha_color::<Srgb>().components;
+    channels
+        .iter()
+        .all(|channel| channel.is_finite())
+        .then(|| channels.map(|channel| channel.clamp(0.0, 1.0)))
+}
+
+/// The nearest colour of eight bits a channel.
+pub fn to_bytes(rgba: Rgba) -> [u8; 4] {
+    rgba.map(|channel| (channel * 255.0).round() as u8)
+}
+
+/// `#rrggbb`, or `#rrggbbaa` unless it is opaque.
+pub fn to_hex(rgba: Rgba) -> String {
+    match u32::from_be_bytes(to_bytes(rgba)) {
+        bits if bits & 0xff == 0xff => format!("#{:06x}", bits >> 8),
+        bits => format!("#{bits:08x}"),
+    }
+}
+
+/// A colour's Oklab coordinates and alpha. Convert once to compare it with many.
+pub fn oklab(rgba: Rgba) -> [f32; 4] {
+    AlphaColor::<Srgb>::new(rgba).convert::<Oklab>().components
+}
+
+/// The distance between two results of [`oklab`]: 0 for the same colour, 1 from black to white.
+pub fn oklab_distance(a: [f32; 4], b: [f32; 4]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
+}
+
+/// How far apart two colours look, alpha included.
+pub fn distance(a: Rgba, b: Rgba) -> f32 {
+    oklab_distance(oklab(a), oklab(b))
+}

@@ -1,0 +1,218 @@
+//! Puts each reference's value in its place, without recursion, so that no chain is too long.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::Variable;
+use super::variable::Value;
+
+/// The longest value that references may add up to.
+const MAX_VALUE_BYTES: usize = 16 << 10;
+/// The most text that the references of one catalog may add up to.
+const MAX_TOTAL_BYTES: usize = 64 << 20;
+/// The most `var()` fallbacks inside one another.
+const MAX_FALLBACK_DEPTH: usize = 32;
+
+/// A value without references.
+pub(super) struct Resolved {
+    pub(super) text: String,
+    /// The variable that the value is wholly a reference to.
+    pub(super) target: Option<usize>,
+}
+
+/// The variables' values or faults, and an order in which each comes after those that it refers to.
+pub(super) struct Resolution {
+    pub(super) values: Vec<Result<Resolved, String>>,
+    pub(super) order: Vec<usize>,
+}
+
+/// A span of a value's text, and the variable whose value takes its place; none if it is dropped.
+type Splice = (Range<usize>, Option<usize>);
+
+struct Names<'a>(HashMap<&'a str, usize>);
+
+impl<'a> Names<'a> {
+    fn new(variables: &'a [Variable]) -> Self {
+        let ids = variables.iter().zip(0..).filter_map(|(variable, at)| Some((variable.id.as_deref()?, at)));
+        Self(
+            ids.chain(variables.iter().zip(0..).map(|(variable, at)| (variable.name.as_str(), at))).collect(),
+        )
+    }
+
+    /// A path may end in `.$root`, or in Style Dictionary's `.value`.
+    fn path(&self, path: &str) -> Option<usize> {
+        let shorter = || [".$root", ".value", ".$value"].iter().find_map(|end| path.strip_suffix(end));
+        self.0.get(path).or_else(|| self.0.get(shorter()?)).copied()
+    }
+
+    fn property(&self, property: &str) -> Option<usize> {
+        self.0.get(property).or_else(|| self.0.get(property.strip_prefix("--")?)).copied()
+    }
+
+    fn splices(&self, value: &Value) -> Result<Vec<Splice>, String> {
+        let missing = |name: &str| format!("refers to `{name}`, which is not defined");
+        let text = match value {
+            Value::Broken(why) => return Err(why.clone()),
+            Value::Alias(name) => {
+                return Ok(vec![(0..name.len(), Some(self.path(name).ok_or_else(|| missing(name))?))]);
+            }
+            Value::Text(text) => text,
+        };
+        let bytes = text.as_bytes();
+        let mut splices = Vec::new();
+        // The closing brackets of the `var()`s whose fallback is in use, innermost last.
+        let mut closers: Vec<usize> = Vec::new();
+        let mut at = 0;
+        while at < bytes.len() {
+            let start = at;
+            at += 1;
+            match bytes[start] {
+                b'"' | b'\'' => at = end_of_string(bytes, start),
+                b'{' => {
+                    let length = text[at..].find('}').ok_or("has a `{` that is never closed")?;
+                    let path = text[at..at + length].trim();
+                    at += length + 1;
+                    splices.push((start..at, Some(self.path(path).ok_or_else(|| missing(path))?)));
+                }
+                b')' if closers.pop_if(|closer| *closer == start).is_some() => {
+                    splices.push((start..at, None))
+                }
+                b'v' | b'V' if bytes[at..].get(..3).is_some_and(|rest| rest.eq_ignore_ascii_case(b"ar(")) => {
+                    let close = closing_bracket(bytes, at + 3).ok_or("has a `var(` that is never closed")?;
+                    let inner = &text[at + 3..close];
+                    let (property, fallback) =
+                        inner.split_once(',').map_or((inner, None), |(a, b)| (a, Some(b)));
+                    let target = self.property(&property.trim().replace('\\', ""));
+                    at = match (target, fallback) {
+                        (Some(_), _) => close + 1,
+                        (None, None) => return Err(missing(property.trim())),
+                        (None, Some(_)) if closers.len() == MAX_FALLBACK_DEPTH => {
+                            return Err(format!("nests more than {MAX_FALLBACK_DEPTH} fallbacks"));
+                        }
+                        (None, Some(fallback)) => {
+                            closers.push(close);
+                            close - fallback.trim_start().len()
+                        }
+                    };
+                    splices.push((start..at, target));
+                }
+                _ => {}
+            }
+        }
+        Ok(splices)
+    }
+}
+
+/// Just past the string that opens at `start`. A lone quote, as in a font's name, is only itself.
+fn end_of_string(bytes: &[u8], start: usize) -> usize {
+    memchr::memchr(bytes[start], &bytes[start + 1..]).map_or(start + 1, |length| start + length + 2)
+}
+
+/// The `)` that closes the bracket which is open at `from`.
+pub(super) fn closing_bracket(bytes: &[u8], from: usize) -> Option<usize> {
+    let mut depth = 1_usize;
+    (from..bytes.len()).find(|&at| {
+        depth = depth + usize::from(bytes[at] == b'(') - usize::from(bytes[at] == b')');
+        depth == 0
+    })
+}
+
+enum State {
+    Waiting,
+    /// On the stack, at this depth.
+    Open(usize),
+    Done(Result<Resolved, String>),
+}
+
+/// A variable on the stack, with the number of its splices that are settled.
+struct Frame {
+    at: usize,
+    splices: Vec<Splice>,
+    settled: usize,
+}
+
+/// Resolves every variable. A fault fails those that depend on it, and no other.
+pub(super) fn resolve(variables: &[Variable]) -> Resolution {
+    let names = Names::new(variables);
+    let mut states: Vec<_> = variables.iter().map(|_| State::Waiting).collect();
+    let mut order = Vec::with_capacity(variables.len());
+    let mut stack: Vec<Frame> = Vec::new();
+    let mut budget = MAX_TOTAL_BYTES;
+    for root in 0..variables.len() {
+        let mut next = Some(root);
+        loop {
+            match next.map(|at| (at, &states[at])) {
+                Some((at, State::Waiting)) => match names.splices(&variables[at].value) {
+                    Ok(splices) => {
+                        states[at] = State::Open(stack.len());
+                        stack.push(Frame { at, splices, settled: 0 });
+                    }
+                    Err(why) => states[at] = State::Done(Err(why)),
+                },
+                Some((_, &State::Open(depth))) => {
+                    let why = describe_cycle(&stack[depth..], variables);
+                    stack.drain(depth..).for_each(|frame| states[frame.at] = State::Done(Err(why.clone())));
+                }
+                _ => {}
+            }
+            let Some(frame) = stack.last_mut() else { break };
+            next = frame.splices.get(frame.settled).and_then(|splice| splice.1);
+            frame.settled += 1;
+            if let Some(frame) = stack.pop_if(|frame| frame.settled > frame.splices.len()) {
+                states[frame.at] = State::Done(splice(&frame, variables, &states, &mut budget));
+                order.push(frame.at);
+            }
+        }
+    }
+    let values = states.into_iter().map(|state| match state {
+        State::Done(value) => value,
+        State::Waiting | State::Open(_) => unreachable!("the stack is emptied for each variable"),
+    });
+    Resolution { values: values.collect(), order }
+}
+
+fn describe_cycle(members: &[Frame], variables: &[Variable]) -> String {
+    let shown = members.iter().take(6).map(|frame| format!("{:.80} → ", variables[frame.at].name));
+    let gap = if members.len() > 6 { "… → " } else { "" };
+    format!(
+        "is in a cycle of aliases: {}{gap}{:.80}",
+        shown.collect::<String>(),
+        variables[members[0].at].name
+    )
+}
+
+fn splice(
+    frame: &Frame,
+    variables: &[Variable],
+    states: &[State],
+    budget: &mut usize,
+) -> Result<Resolved, String> {
+    let (Value::Text(source) | Value::Alias(source) | Value::Broken(source)) = &variables[frame.at].value;
+    let (mut text, mut from, mut targets) = (String::new(), 0, 0);
+    let (mut target, mut is_whole) = (None, true);
+    for (span, reference) in &frame.splices {
+        let between = &source[from..span.start];
+        is_whole &= between.trim().is_empty();
+        text.push_str(between);
+        from = span.end;
+        let Some(at) = *reference else { continue };
+        let State::Done(Ok(value)) = &states[at] else {
+            return Err(format!("refers to `{:.80}`, which is broken", variables[at].name));
+        };
+        if text.len() + value.text.len() > MAX_VALUE_BYTES {
+            return Err(format!("its references add up to more than {} KiB", MAX_VALUE_BYTES >> 10));
+        }
+        *budget = (budget.checked_sub(value.text.len())).ok_or_else(|| {
+            format!("the catalog's references add up to more than {} MiB", MAX_TOTAL_BYTES >> 20)
+        })?;
+        text.push_str(&value.text);
+        (target, targets) = (Some(at), targets + 1);
+    }
+    text.push_str(&source[from..]);
+    is_whole &= targets == 1 && source[from..].trim().is_empty();
+    if text.trim().len() < text.len() {
+        text = text.trim().to_owned();
+    }
+    Ok(Resolved { text, target: target.filter(|_| is_whole) })
+}

@@ -1,0 +1,92 @@
+//! Ids: one CSS identifier for each token, and never the same for two.
+
+use foldhash::HashMap;
+
+use super::{Diagnostic, DiagnosticKind, Variable};
+
+/// A letter, digit or mark of any script, or what joins them.
+fn is_kept(c: char) -> bool {
+    c.is_alphanumeric()
+        || matches!(c, '-' | '_' | '\u{300}'..='\u{36f}' | '\u{900}'..='\u{e7f}' | '\u{3099}' | '\u{309a}')
+}
+
+/// `name` with one hyphen for each run of other characters than those of an id.
+pub(super) fn from_name(name: &str) -> String {
+    let mut id = String::with_capacity(name.len());
+    for part in name.trim_start_matches('-').split(|c| !is_kept(c)).filter(|part| !matches!(*part, "" | "-"))
+    {
+        if !id.is_empty() {
+            id.push('-');
+        }
+        id.push_str(part);
+    }
+    if id.is_empty() {
+        id.push_str("token");
+    }
+    id
+}
+
+/// What the `prefix` option puts before an id.
+pub(super) fn prefix(option: Option<&str>) -> String {
+    match option.map(|prefix| prefix.trim_matches('-')) {
+        None | Some("") => String::new(),
+        Some(prefix) => from_name(prefix) + "-",
+    }
+}
+
+/// The id of `name` under a [`prefix`], which it gets only once.
+pub(super) fn prefixed(name: &str, prefix: &str) -> String {
+    let id = from_name(name);
+    if id.starts_with(prefix) { id } else { format!("{prefix}{id}") }
+}
+
+/// Sets the id of each variable. Where two want the same, a stated id or an exact name keeps it.
+pub(super) fn assign(variables: &mut [&mut Variable], prefix: &str, diagnostics: &mut Vec<Diagnostic>) {
+    let (mut exact, mut made) = (Vec::new(), Vec::new());
+    for (at, variable) in variables.iter_mut().enumerate() {
+        let is_stated = variable.id.is_some();
+        let id = match variable.id.take() {
+            Some(id) if !id.is_empty() && id.chars().all(is_kept) => id,
+            Some(property) => {
+                let mut css = String::from("var(--");
+                let _ = cssparser::serialize_name(&property, &mut css);
+                variable.css.get_or_insert(css + ")");
+                from_name(&property)
+            }
+            None => prefixed(&variable.name, prefix),
+        };
+        let list = if is_stated || id == variable.name { &mut exact } else { &mut made };
+        list.push((at, id));
+    }
+
+    // The holder of each id, and the last number that was put after it.
+    let mut taken = HashMap::with_capacity_and_hasher(variables.len(), Default::default());
+    let wanted = exact.into_iter().chain(made);
+    let late: Vec<_> = wanted
+        .filter_map(|(at, id)| {
+            if taken.contains_key(&id) {
+                return Some((at, id));
+            }
+            taken.insert(id, (at, 1));
+            None
+        })
+        .collect();
+    for (at, wanted) in late {
+        let (holder, mut number) = taken[&wanted];
+        let id = loop {
+            number += 1;
+            let id = format!("{wanted}-{number}");
+            if !taken.contains_key(&id) {
+                break id;
+            }
+        };
+        let message =
+            format!("`{}` has the id `{wanted}` already, so this token is `{id}`", variables[holder].name);
+        diagnostics.push(variables[at].diagnostic(DiagnosticKind::Collision, message));
+        taken.insert(wanted, (holder, number));
+        taken.insert(id, (at, 1));
+    }
+    for (id, (at, _)) in taken {
+        variables[at].id = Some(id);
+    }
+}

@@ -1,0 +1,108 @@
+//! A colour's roles, by the words of its name.
+
+use compact_str::CompactString;
+
+use super::neighbours::{Neighbours, numbered};
+use super::vocabulary::{hint, is_brand, is_component, is_decoration, is_hue, is_palette, slot};
+use crate::tokens::words::has;
+use crate::tokens::{Role, Roles, Rule};
+
+type Words = [CompactString];
+
+/// The roles and the rule that gave them; none if the name does not tell.
+pub(super) fn roles(words: &Words, is_aliased: bool, neighbours: &Neighbours<'_>) -> Option<(Roles, Rule)> {
+    // What follows `on` is the colour behind this one.
+    let on = words.iter().position(|word| word == "on").filter(|at| at + 1 < words.len());
+    let own = &words[..on.unwrap_or(words.len())];
+    if let Some(role) = named_slot(own).or(on.map(|_| Role::Text)) {
+        return Some((role.into(), Rule::Word));
+    }
+    if words.iter().any(|word| is_decoration(word)) {
+        return None;
+    }
+    let by = |rule| move |role: Role| (role.into(), rule);
+    (paired_text(words, neighbours).map(by(Rule::Pair)))
+        .or_else(|| hinted_slot(words).map(by(Rule::Hint)))
+        .or_else(|| ramp(words, neighbours).map(|roles| (roles, Rule::Palette)))
+        .or_else(|| words.iter().any(|word| is_brand(word)).then_some(Role::Accent).map(by(Rule::Brand)))
+        .or_else(|| {
+            in_palette(words, is_aliased, neighbours).then_some(Role::Primitive).map(by(Rule::Palette))
+        })
+        .or_else(|| by_convention(words, neighbours).map(by(Rule::Pair)))
+}
+
+/// The last word that names a slot.
+fn named_slot(words: &Words) -> Option<Role> {
+    let mut found: Option<(&str, Role)> = None;
+    for (at, word) in words.iter().enumerate() {
+        let next = words.get(at + 1).map_or("", CompactString::as_str);
+        found = match (found, slot(word)) {
+            _ if word == "shadow" => None,
+            // `bg-icon` lies behind an icon, and `text-outline` is the text of an outlined variant.
+            (Some(("bg" | "background", _)), Some(Role::Icon)) => found,
+            (Some((_, Role::Text | Role::Icon)) | Some(("bg" | "background", _)), _) if word == "outline" => {
+                found
+            }
+            (_, Some(role)) if !is_component(word, next) => Some((word, role)),
+            _ => found,
+        };
+    }
+    found.map(|(_, role)| role)
+}
+
+/// `card-color` and `card-color-hover` are text where there is a `card-bg`, as in CSS.
+fn paired_text(words: &Words, neighbours: &Neighbours<'_>) -> Option<Role> {
+    let at = words.iter().rposition(|word| word == "color")?;
+    let (stem, state) = (&words[..at], &words[at + 1..]);
+    // Early in a name, or before a hue, `color` is only the group that the token is in.
+    let is_group = at == 0
+        || (at == 1 && !state.is_empty())
+        || state.len() > 2
+        || state.iter().any(|word| {
+            is_brand(word) || is_hue(word) || hint(word).is_some() || word.parse::<u32>().is_ok()
+        });
+    (!is_group && neighbours.has_background(stem)).then_some(Role::Text)
+}
+
+fn hinted_slot(words: &Words) -> Option<Role> {
+    let is_ramp_step = numbered(words).is_some_and(|(stem, _)| stem.last().is_some_and(|word| is_hue(word)));
+    let hinted = words.iter().rev().find_map(|word| hint(word)).filter(|_| !is_ramp_step);
+    // After a component or a brand word, `focus` is only a state.
+    let is_focus = has!(words[..words.len().min(3)], "focus") && !words.iter().any(|word| is_brand(word));
+    hinted.or((is_focus && numbered(words).is_none()).then_some(Role::Border))
+}
+
+fn ramp(words: &Words, neighbours: &Neighbours<'_>) -> Option<Roles> {
+    let (stem, step) = numbered(words)?;
+    let primitive = Roles::from(Role::Primitive);
+    if neighbours.is_twelve_steps(stem) && !has!(stem, "black" | "white") {
+        let role = match step {
+            ..=5 => Role::Surface,
+            6..=8 => Role::Border,
+            9..=10 => Role::Accent,
+            _ => Role::Text,
+        };
+        return Some(primitive | role.into());
+    }
+    let is_shade = stem.iter().rev().take(2).any(|word| is_hue(word)) && step >= 5;
+    (neighbours.is_ramp(stem) || is_shade).then_some(primitive)
+}
+
+/// A hue's name alone does not make a primitive: many files have a `green` that designs use directly.
+fn in_palette(words: &Words, is_aliased: bool, neighbours: &Neighbours<'_>) -> bool {
+    let is_among_ramps = |at: usize| neighbours.is_palette(&words[..at]) || neighbours.is_ramp(&words[..=at]);
+    words.iter().any(|word| is_palette(word))
+        || words.iter().position(|word| is_hue(word)).is_some_and(|at| is_aliased || is_among_ramps(at))
+}
+
+fn by_convention(words: &Words, neighbours: &Neighbours<'_>) -> Option<Role> {
+    match words.last()?.as_str() {
+        _ if neighbours.has_foreground(words) => Some(Role::Surface),
+        // shadcn/ui draws its inputs' borders with it.
+        "input" if neighbours.has_foreground(&words[..words.len() - 1]) => Some(Role::Border),
+        "color" if neighbours.names_backgrounds() && !words.iter().any(|word| is_hue(word)) => {
+            Some(Role::Text)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,137 @@
+//! A token as its file or host states it, before anything is resolved or inferred.
+
+use std::sync::Arc;
+
+use super::{Diagnostic, DiagnosticKind, Roles, Rule, Token, TokenKind};
+
+/// A raw variable, for [`Builder::push`](super::Builder::push). What is not stated is inferred.
+#[derive(Clone, Debug, Default)]
+pub struct Variable {
+    pub(super) name: String,
+    pub(super) value: Value,
+    /// The custom property's name without `--`, where it is known.
+    pub(super) id: Option<String>,
+    pub(super) kind: Option<TokenKind>,
+    pub(super) roles: Option<(Roles, Option<Rule>)>,
+    pub(super) numbers: Numbers,
+    pub(super) font_size: Option<bool>,
+    /// Replaces a colour's alpha.
+    pub(super) alpha: Option<f32>,
+    /// Its file keeps it from designers, which makes a colour primitive.
+    pub(super) unscoped: bool,
+    /// Others may refer to it, but it is no token itself.
+    pub(super) private: bool,
+    /// If it is an alias, it is only another id for its target.
+    pub(super) synonym: bool,
+    pub(super) synonyms: Vec<String>,
+    pub(super) css: Option<String>,
+    pub(super) description: Option<String>,
+    pub(super) deprecated: bool,
+    pub(super) file: Option<Arc<str>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Value {
+    /// CSS, in which `{name}` and `var(--name)` refer to other variables.
+    Text(String),
+    /// The whole value of the variable of that name.
+    Alias(String),
+    /// Why it cannot be read.
+    Broken(String),
+}
+
+impl Default for Value {
+    fn default() -> Self {
+        Self::Text(String::new())
+    }
+}
+
+/// Whether a bare number is a length.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Numbers {
+    /// If the name says so, as `radius/md` does.
+    #[default]
+    ByName,
+    /// Always.
+    Lengths,
+    /// Only zero, as in CSS.
+    Css,
+}
+
+impl Variable {
+    /// A variable with a CSS value, in which `{name}` and `var(--name)` may refer to others.
+    pub fn new(name: impl Into<String>, value: impl Into<String>) -> Self {
+        Self { name: name.into(), value: Value::Text(value.into()), ..Self::default() }
+    }
+
+    /// A variable that has the value of the one named `target`.
+    pub fn alias(name: impl Into<String>, target: impl Into<String>) -> Self {
+        Self { name: name.into(), value: Value::Alias(target.into()), ..Self::default() }
+    }
+
+    /// States its name in CSS, without `--`. By default that is made from its name.
+    #[must_use]
+    pub fn id(self, id: impl Into<String>) -> Self {
+        Self { id: Some(id.into()), ..self }
+    }
+
+    /// States its kind. A number whose name says spacing, radius or size is a length all the same.
+    #[must_use]
+    pub fn kind(self, kind: TokenKind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    /// States its roles. An empty set means that it has none.
+    #[must_use]
+    pub fn roles(self, roles: impl Into<Roles>) -> Self {
+        let roles = roles.into();
+        Self { roles: Some((roles, (!roles.is_empty()).then_some(Rule::Metadata))), ..self }
+    }
+
+    /// States that a bare number is a length, whatever the name says.
+    #[must_use]
+    pub fn length(self) -> Self {
+        Self { numbers: Numbers::Lengths, ..self }
+    }
+
+    /// States that it is a step of the type scale.
+    #[must_use]
+    pub fn font_size(self) -> Self {
+        Self { font_size: Some(true), ..self.length() }
+    }
+
+    /// Says what it is for.
+    #[must_use]
+    pub fn description(self, description: impl Into<String>) -> Self {
+        Self { description: Some(description.into()), ..self }
+    }
+
+    /// Advises against new uses.
+    #[must_use]
+    pub fn deprecated(self) -> Self {
+        Self { deprecated: true, ..self }
+    }
+
+    pub(super) fn diagnostic(&self, kind: DiagnosticKind, message: impl Into<String>) -> Diagnostic {
+        let file = self.file.as_deref().map(str::to_owned);
+        Diagnostic { kind, file, token: Some(self.name.clone()), message: message.into() }
+    }
+}
+
+/// The variable that builds this very token again.
+impl From<Token> for Variable {
+    fn from(token: Token) -> Self {
+        Self {
+            id: Some(token.id),
+            kind: Some(token.kind),
+            roles: Some((token.roles, token.rule)),
+            numbers: Numbers::Css,
+            font_size: Some(token.font_size),
+            synonyms: token.synonyms,
+            css: token.css,
+            description: token.description,
+            deprecated: token.deprecated,
+            ..Self::new(token.name, token.value)
+        }
+    }
+}
