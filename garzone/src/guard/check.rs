@@ -1,0 +1,152 @@
+//! Checks one value of any type.
+
+use compact_str::{ToCompactString, format_compact};
+use serde_json::{Map, Value as Json};
+
+use super::question::Refusal;
+use super::rule::Rule;
+use super::verdict::{Clarification, Input, Stored, Verdict};
+use super::walk::{Fault, Origin, Problem, inspect};
+use crate::css::value::{Kind, Parts, Value};
+use crate::tokens::Catalog;
+use crate::tree::{Scalar, Text};
+
+/// Checks a value that is about to be written, and gives the form to store or the question to ask.
+///
+/// `key` may be camelCase or kebab-case. `value` is text, a number, a [`Scalar`] or JSON.
+///
+/// ```
+/// use garzone::{Catalog, check_prop};
+///
+/// let catalog = Catalog::seed();
+/// let verdict = check_prop("color", "text.primary", &catalog);
+/// assert_eq!(verdict.value().unwrap().as_str(), Some("var(--text-primary)"));
+///
+/// let verdict = check_prop("padding", 13, &catalog);
+/// assert_eq!(verdict.clarification().unwrap().candidates[0], "space-12");
+/// ```
+pub fn check_prop<'a>(key: &str, value: impl Into<Input<'a>>, catalog: &Catalog) -> Verdict {
+    match check(key, Rule::of(key, catalog), value.into(), catalog) {
+        Ok(value) => Verdict::Ok { value },
+        Err(clarification) => Verdict::NeedsClarification(clarification),
+    }
+}
+
+/// [`check_prop`] for a scalar, as a `Result`.
+pub fn check_scalar(key: &str, value: &Scalar, catalog: &Catalog) -> Result<Scalar, Clarification> {
+    let rule = Rule::of(key, catalog);
+    match value {
+        Scalar::Text(text) => check_text(key, rule, text, catalog).map(Scalar::Text),
+        _ => check_other(key, rule, value.clone(), catalog),
+    }
+}
+
+fn check(key: &str, rule: Rule, value: Input<'_>, catalog: &Catalog) -> Result<Stored, Clarification> {
+    let scalar = match value {
+        Input::Text(text) => check_text(key, rule, text, catalog)?.into(),
+        Input::Number(number) => check_other(key, rule, number.into(), catalog)?,
+        Input::Bool(flag) => check_other(key, rule, flag.into(), catalog)?,
+        Input::Null => return check_json(key, rule, &Json::Null, catalog),
+        Input::Json(json) => return check_json(key, rule, json, catalog),
+    };
+    Ok(Stored::Scalar(scalar))
+}
+
+fn check_json(key: &str, rule: Rule, json: &Json, catalog: &Catalog) -> Result<Stored, Clarification> {
+    match (json, rule) {
+        (Json::String(text), _) => check(key, rule, Input::Text(text), catalog),
+        (Json::Bool(flag), _) => check(key, rule, Input::Bool(*flag), catalog),
+        (_, Rule::Untouched) => Ok(Stored::Json(json.clone())),
+        (Json::Number(number), _) => check(key, rule, Input::Number(number.as_f64().unwrap_or(f64::NAN)), catalog),
+        (Json::Null, _) if rule != Rule::TokenWrite => Ok(Stored::Json(Json::Null)),
+        (Json::Object(entries), Rule::Style) => {
+            let checked = entries.iter().map(|(key, value)| {
+                let stored = match Rule::of(key, catalog) {
+                    // Rules such as `"&:hover": {…}` would hide their declarations from the guard.
+                    Rule::Untouched | Rule::Style if value.is_object() || value.is_array() => {
+                        return Err(wrong_type(key, Rule::Style, &value.to_string(), None, catalog));
+                    }
+                    rule => check_json(key, rule, value, catalog)?,
+                };
+                Ok((key.clone(), serde_json::to_value(stored).unwrap_or_default()))
+            });
+            Ok(Stored::Json(checked.collect::<Result<Map<_, _>, _>>()?.into()))
+        }
+        _ => Err(wrong_type(key, rule, &json.to_string(), None, catalog)),
+    }
+}
+
+#[inline]
+fn check_text(key: &str, rule: Rule, text: &str, catalog: &Catalog) -> Result<Text, Clarification> {
+    if rule == Rule::Style {
+        return check_declarations(key, text, catalog);
+    }
+    inspect(rule, text, catalog, Origin::Write).or_else(|faults| {
+        // A design tool's name for a token, such as `Text/On accent`, is no CSS.
+        let spans_parts = faults.iter().any(|fault| fault.span.len() < text.trim().len());
+        match spans_parts.then(|| catalog.named(text.trim())).flatten().map(|token| token.reference()) {
+            Some(reference) => inspect(rule, &reference, catalog, Origin::Write)
+                .map_err(|faults| refuse(key, rule, &reference, &faults, text.into(), catalog)),
+            None => Err(refuse(key, rule, text, &faults, text.into(), catalog)),
+        }
+    })
+}
+
+/// Checks a number or a flag.
+fn check_other(key: &str, rule: Rule, value: Scalar, catalog: &Catalog) -> Result<Scalar, Clarification> {
+    match (&value, rule) {
+        (_, Rule::Untouched) | (Scalar::Bool(_), Rule::Keyword(_)) => Ok(value),
+        (&Scalar::Number(number), Rule::Steps(_) | Rule::Paint(..)) if number.is_finite() => {
+            let is_length = matches!(rule, Rule::Steps(_));
+            let text = if is_length { format_compact!("{number}px") } else { number.to_compact_string() };
+            match inspect(rule, &text, catalog, Origin::Write) {
+                Ok(stored) => Ok(if is_length { stored.into() } else { value }),
+                Err(faults) => Err(refuse(key, rule, &text, &faults, value, catalog)),
+            }
+        }
+        (Scalar::Number(number), Rule::Measure | Rule::FontWeight | Rule::Keyword(_)) if number.is_finite() => {
+            Ok(value)
+        }
+        _ => Err(wrong_type(key, rule, &value.to_string(), Some(value), catalog)),
+    }
+}
+
+/// Checks the text of a `style` attribute, and rewrites each value in its place.
+fn check_declarations(key: &str, text: &str, catalog: &Catalog) -> Result<Text, Clarification> {
+    let (mut out, mut copied) = (Text::default(), 0);
+    for declaration in Value::parse(text).parts().split(';').filter(|parts| !parts.is_empty()) {
+        let (name, value) = declaration.split_once(':');
+        let name = name.only().and_then(|name| if let Kind::Word(name) = name.kind { Some(name) } else { None });
+        // A brace or an unclosed quote could hide a declaration within one that is not guarded.
+        let is_plain = |value: &Parts<'_>| !value.is_empty() && value.clone().all(|part| *part.kind != Kind::Junk);
+        let Some((name, value)) = name.zip(value.filter(is_plain)).filter(|(name, _)| Rule::of(name, catalog) != Rule::Style)
+        else {
+            let fault = Fault { problem: Problem::Syntax("each part must be `name: value`"), span: declaration.span() };
+            return Err(refuse(key, Rule::Style, text, &[fault], text.into(), catalog));
+        };
+        let span = value.span();
+        out.push_str(&text[copied..span.start]);
+        copied = span.end;
+        out.push_str(&check_text(name, Rule::of(name, catalog), &text[span], catalog)?);
+    }
+    Ok(out + &text[copied..])
+}
+
+/// Asks about the first of `faults`, or about bad syntax if there is any.
+#[cold]
+fn refuse<'c>(
+    key: &str,
+    rule: Rule,
+    text: &str,
+    faults: &[Fault<'c>],
+    value: Scalar,
+    catalog: &'c Catalog,
+) -> Clarification {
+    let fault = faults.iter().find(|fault| fault.is_syntax()).unwrap_or(&faults[0]);
+    Refusal { key, text, rule, fault, catalog }.clarification(Some(value))
+}
+
+fn wrong_type(key: &str, rule: Rule, text: &str, value: Option<Scalar>, catalog: &Catalog) -> Clarification {
+    let problem = if rule == Rule::TokenWrite { Problem::TokenWrite } else { Problem::Syntax("it has the wrong type") };
+    Refusal { key, text, rule, fault: &Fault { problem, span: 0..text.len() }, catalog }.clarification(value)
+}

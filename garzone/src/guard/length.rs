@@ -1,0 +1,327 @@
+//! Values that hold lengths: those held to a scale, and free ones.
+
+use super::rule::{Rule, Scale, Steps};
+use super::walk::{Fault, Found, Origin, Problem, Walk};
+use super::words;
+use crate::css::calc::{Quantity, fold_parts};
+use crate::css::value::{Kind, Part, Parts, is_among};
+use crate::tokens::{Catalog, SAME_PX, Token, TokenKind};
+
+impl Scale {
+    /// Its tokens.
+    pub fn steps(self, catalog: &Catalog) -> impl Iterator<Item = &Token> {
+        let sizes = self.role().is_none().then(|| catalog.type_scale());
+        self.role().map(|role| catalog.scale(role)).into_iter().flatten().chain(sizes.into_iter().flatten())
+    }
+
+    /// The token of exactly this size.
+    pub fn step(self, px: f64, catalog: &Catalog) -> Option<&Token> {
+        match self.role() {
+            Some(role) => catalog.step(role, px),
+            None => catalog.type_step(px),
+        }
+    }
+
+    /// The scale that a token is a step of.
+    pub fn of(token: &Token) -> Option<Self> {
+        [Self::Spacing, Self::Radius, Self::Type].into_iter().find(|scale| scale.holds(token))
+    }
+
+    pub fn holds(self, token: &Token) -> bool {
+        self.role().map_or(token.font_size, |role| token.roles.contains(role))
+    }
+}
+
+/// Whether two lengths count as one.
+pub(super) fn same_px(a: f64, b: f64) -> bool {
+    (a - b).abs() <= SAME_PX
+}
+
+/// The px of a length token, or of a number token where a length is wanted.
+fn px_of(token: &Token) -> Option<f64> {
+    token.px.or_else(|| token.value.parse().ok().filter(|px: &f64| px.is_finite()))
+}
+
+impl<'c> Walk<'_, 'c> {
+    pub fn steps(&mut self, parts: Parts<'_>, steps: Steps) {
+        if let Some(part) = parts.only() {
+            return match (part.kind, self.origin) {
+                (&Kind::Number(px), Origin::Write | Origin::Document) if px != 0.0 => self.raw_px(part, px, steps),
+                _ => self.step(part, steps),
+            };
+        }
+        let (across, down) = if steps.scale == Scale::Radius && steps.most == 4 {
+            parts.split_once('/')
+        } else {
+            (parts, None)
+        };
+        if [Some(across), down].into_iter().flatten().any(|run| !(1..=steps.most.into()).contains(&run.count())) {
+            self.syntax(parts.span(), "it has the wrong number of values");
+        }
+        let mut slashes = usize::from(down.is_some());
+        self.each(parts, |walk, part| {
+            if slashes > 0 && part.is_delim('/') {
+                slashes -= 1;
+                walk.copy(part);
+            } else {
+                walk.step(part, steps);
+            }
+        });
+    }
+
+    /// A part that must be on the scale.
+    fn step(&mut self, part: Part<'_>, steps: Steps) {
+        match *part.kind {
+            Kind::Dimension(number, unit) => match part.px(self.catalog.options().rem) {
+                Some(px) => self.raw_px(part, px, steps),
+                None if !is_among(unit, words::UNITS) => self.stray(part),
+                None if number < 0.0 && !steps.negative => self.fault(part, Problem::OffScale(None)),
+                None if number == 0.0 || self.lacks(steps.scale) => self.copy(part),
+                // On a font size, `1em` says no more than `inherit`.
+                None if steps.scale == Scale::Type && part.text() == "1em" => self.copy(part),
+                None => self.fault(part, Problem::OffScale(None)),
+            },
+            Kind::Number(0.0) => self.out.push('0'),
+            Kind::Number(_) => self.syntax(part.span(), "a length among others needs its unit"),
+            Kind::Percent(percent) if percent < 0.0 && !steps.negative => self.fault(part, Problem::OffScale(None)),
+            Kind::Percent(_) => self.copy(part),
+            Kind::Word(ref word) if is_among(word, steps.words) => self.copy(part),
+            Kind::Word(ref word)
+                if steps.scale == Scale::Type && self.lacks(Scale::Type) && is_among(word, words::FONT_SIZES) =>
+            {
+                self.copy(part);
+            }
+            Kind::Function(ref name) if is_among(name, &["calc", ""]) => self.sum(part.inside, part, steps),
+            Kind::Function(ref name) if is_among(name, &["min", "max", "clamp"]) => self.choice(name, part, steps),
+            Kind::Function(_) if part.is_function(&["env"]) => self.env(part, |walk, part| walk.step(part, steps)),
+            _ => {
+                match self.look_up(part) {
+                    Found::Token(token) => self.step_token(part, token, steps),
+                    Found::Own => {}
+                    Found::Nothing => self.stray(part),
+                }
+                self.fallback(part, |walk, part| walk.step(part, steps));
+            }
+        }
+    }
+
+    /// Whether the catalog has no such scale, and lets its lengths pass.
+    fn lacks(&self, scale: Scale) -> bool {
+        !self.catalog.options().strict && !self.has_scale(scale)
+    }
+
+    /// Whether a token may be used on a scale: it is one of its steps, or a size that belongs to no scale.
+    fn suits(&self, token: &Token, scale: Scale) -> bool {
+        scale.holds(token)
+            || matches!(token.kind, TokenKind::Dimension | TokenKind::Number)
+                && !self.catalog.options().strict
+                && Scale::of(token).is_none()
+    }
+
+    fn step_token(&mut self, part: Part<'_>, token: &'c Token, steps: Steps) {
+        if !self.suits(token, steps.scale) {
+            return self.fault(part, Problem::WrongKind(token));
+        }
+        let is_step = steps.scale.holds(token);
+        let Some(px) = px_of(token) else {
+            if !is_step && !self.lacks(steps.scale) {
+                self.fault(part, Problem::OffScale(None));
+            }
+            return self.write_var(token);
+        };
+        if let Some(problem) = self.off_scale(px, steps, false) {
+            self.fault(part, problem);
+        } else if (self.keeps_references() || steps.scale == Scale::Type)
+            && (token.kind == TokenKind::Dimension || is_step)
+        {
+            self.write_var(token);
+        } else {
+            self.write_px(px, steps.scale);
+        }
+    }
+
+    fn raw_px(&mut self, part: Part<'_>, px: f64, steps: Steps) {
+        if let Some(problem) = self.off_scale(px, steps, false) {
+            self.fault(part, problem);
+        } else if self.wants_reference(px, steps.scale) {
+            self.fault(part, Problem::RawLength(px));
+        } else {
+            self.write_px(px, steps.scale);
+        }
+    }
+
+    /// Whether a length that is already stored should have been a reference.
+    fn wants_reference(&self, px: f64, scale: Scale) -> bool {
+        self.keeps_references() && !matches!(self.origin, Origin::Write) && px != 0.0 && self.has_scale(scale)
+    }
+
+    fn off_scale(&self, px: f64, steps: Steps, is_offset: bool) -> Option<Problem<'c>> {
+        let is_step = |px| steps.scale.step(px, self.catalog).is_some();
+        if same_px(px, 0.0) {
+            None
+        } else if px < 0.0 && !steps.negative && !is_offset {
+            Some(Problem::Negative(px))
+        } else if is_step(px) || px < 0.0 && is_step(-px) || px.abs() < 1e9 && self.lacks(steps.scale) {
+            None
+        } else {
+            Some(Problem::OffScale(Some(px)))
+        }
+    }
+
+    /// Writes a length that is on its scale.
+    fn write_px(&mut self, px: f64, scale: Scale) {
+        if self.keeps_references() && !same_px(px, 0.0) {
+            if let Some(step) = scale.step(px, self.catalog) {
+                return self.write_var(step);
+            }
+            if let Some(step) = scale.step(-px, self.catalog) {
+                return self.call("calc", |walk| {
+                    walk.out.push_str("-1 * ");
+                    walk.write_var(step);
+                });
+            }
+        }
+        self.write_number(px, "px");
+    }
+
+    /// `min()`, `max()` or `clamp()`: any argument may be the result.
+    fn choice(&mut self, name: &str, part: Part<'_>, steps: Steps) {
+        self.call(name, |walk| {
+            for (at, argument) in part.inside.split(',').enumerate() {
+                if at > 0 {
+                    walk.out.push_str(if argument.first().is_some_and(Part::is_spaced) { ", " } else { "," });
+                }
+                walk.sum(argument, part, steps);
+            }
+        });
+        if name.eq_ignore_ascii_case("clamp") && part.inside.split(',').count() != 3 {
+            self.syntax(part.span(), "clamp() takes three arguments");
+        }
+    }
+
+    /// Arithmetic within `function`, whose px part must be a step.
+    fn sum(&mut self, terms: Parts<'_>, function: Part<'_>, steps: Steps) {
+        if let Some(term) = terms.only().filter(|term| !term.is_word(steps.words)) {
+            return self.step(term, steps);
+        }
+        let (faults, mut is_open, mut has_reference) = (self.faults.len(), false, false);
+        let total = fold_parts(terms, self.catalog.options().rem, &mut |part| {
+            has_reference = true;
+            let quantity = self.term(part, steps);
+            is_open |= quantity.is_none();
+            // What has no known size is kept apart from the px, as a percentage is.
+            quantity.or(Some(Quantity::Length { px: 0.0, percent: std::f64::consts::PI }))
+        });
+        if self.faults.len() > faults {
+            return;
+        }
+        let problem = match total.map(Quantity::px_and_percent) {
+            None if self.lacks(steps.scale) || matches!(self.origin, Origin::Sheet(_)) => None,
+            None if terms.count() < 3 => Some(Problem::Syntax("its arithmetic makes no sense")),
+            None => Some(Problem::OffScale(None)),
+            // An unknown length may make up any difference.
+            Some(_) if is_open && matches!(self.origin, Origin::Sheet(_)) => None,
+            Some((px, percent)) if percent < 0.0 && px <= 0.0 && !steps.negative && !is_open => {
+                Some(Problem::OffScale(None))
+            }
+            Some((px, percent)) => self.off_scale(px, steps, percent != 0.0).or_else(|| {
+                (!has_reference && self.wants_reference(px, steps.scale)).then_some(Problem::RawLength(px))
+            }),
+        };
+        match (problem, total.filter(|_| !is_open).map(Quantity::px_and_percent)) {
+            (Some(problem), _) => self.faults.push(Fault { problem, span: function.span() }),
+            (None, Some((px, percent))) => self.write_sum(px, percent, steps.scale),
+            (None, None) => self.call("calc", |walk| {
+                walk.each(terms, |walk, part| walk.measure(part, Rule::Measure, true));
+            }),
+        }
+    }
+
+    /// The size of a term that is not plain arithmetic, if it is known.
+    fn term(&mut self, part: Part<'_>, steps: Steps) -> Option<Quantity> {
+        match self.look_up(part) {
+            Found::Token(token) if self.suits(token, steps.scale) => {
+                self.fallback(part, |walk, part| walk.measure(part, Rule::Measure, true));
+                let is_factor = token.kind == TokenKind::Number && !steps.scale.holds(token);
+                px_of(token).map(if is_factor { Quantity::Number } else { Quantity::px })
+            }
+            _ => {
+                let written = self.out.len();
+                self.step(part, steps);
+                self.out.truncate(written);
+                None
+            }
+        }
+    }
+
+    fn write_sum(&mut self, px: f64, percent: f64, scale: Scale) {
+        if same_px(percent, 0.0) {
+            self.write_px(px, scale);
+        } else if same_px(px, 0.0) {
+            self.write_number(percent, "%");
+        } else {
+            self.call("calc", |walk| {
+                walk.write_number(percent, "%");
+                walk.out.push_str(if px < 0.0 { " - " } else { " + " });
+                walk.write_px(px.abs(), scale);
+            });
+        }
+    }
+
+    /// A part of a prop that is held to no scale, and takes no colour.
+    pub fn measure(&mut self, part: Part<'_>, rule: Rule, is_argument: bool) {
+        let is_keyword = matches!(rule, Rule::Keyword(_));
+        match part.kind {
+            Kind::Number(_) | Kind::Percent(_) | Kind::Delim('/') => self.copy(part),
+            Kind::Dimension(_, unit) if is_among(unit, words::UNITS) => self.copy(part),
+            Kind::Delim(',' | '+' | '-' | '*') if is_argument => self.copy(part),
+            Kind::Word(word) if is_among(word, words::SIZES) => self.copy(part),
+            Kind::Function(name) if name.eq_ignore_ascii_case("env") => {
+                self.env(part, |walk, part| walk.measure(part, rule, true));
+            }
+            Kind::Function(name) if is_among(name, words::MATH_FUNCTIONS) => {
+                self.call(name, |walk| walk.each(part.inside, |walk, part| walk.measure(part, rule, true)));
+            }
+            _ => {
+                match (self.look_up(part), part.kind) {
+                    (Found::Token(token), Kind::Word(_)) if is_keyword && token.kind != TokenKind::Color => {
+                        self.copy(part);
+                    }
+                    (Found::Token(token), _) if !is_measure_of(token, rule) => {
+                        self.fault(part, Problem::WrongKind(token));
+                    }
+                    (Found::Token(token), _) => self.write_measure(token),
+                    (Found::Own, _) => {}
+                    (Found::Nothing, Kind::Word(word)) if self.is_free_word(word, rule, is_argument) => {
+                        self.copy(part);
+                    }
+                    (Found::Nothing, _) => self.stray(part),
+                }
+                self.fallback(part, |walk, part| walk.measure(part, rule, true));
+            }
+        }
+    }
+
+    /// Whether a word that names no token is left for the host to judge. On a length it is a misspelt token.
+    fn is_free_word(&self, word: &str, rule: Rule, is_argument: bool) -> bool {
+        let is_keyword = word.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-')
+            && !word.starts_with("--")
+            && !super::literal::is_named_color(word)
+            && !is_among(word, words::SYSTEM_COLORS);
+        is_keyword
+            && (rule != Rule::Measure
+                || matches!(self.origin, Origin::Sheet(_))
+                || is_argument && is_among(word, words::ARGUMENTS))
+    }
+}
+
+/// Whether a token is of a kind that a prop without a scale or colours takes.
+pub(super) fn is_measure_of(token: &Token, rule: Rule) -> bool {
+    match token.kind {
+        TokenKind::Other => true,
+        TokenKind::Number => !matches!(rule, Rule::Keyword(_)),
+        TokenKind::Dimension => rule == Rule::Measure,
+        TokenKind::FontWeight => rule == Rule::FontWeight,
+        _ => false,
+    }
+}

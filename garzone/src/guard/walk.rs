@@ -1,0 +1,278 @@
+//! One pass over a value, which finds its faults and writes its stored form.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use compact_str::ToCompactString;
+
+use super::literal::{is_hex_color, is_named_color};
+use super::rule::{Rule, Scale};
+use super::words;
+use crate::css::value::{Kind, Part, Parts, Value, is_among};
+use crate::tokens::{Catalog, Lengths, Token, TokenKind};
+use crate::tree::Text;
+
+/// Where a value comes from.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin<'o, 'c> {
+    /// It is about to be written, and is put in its stored form first.
+    Write,
+    /// A document holds it as it is.
+    Document,
+    /// A style sheet holds it. Only `var()` refers to anything, perhaps to one of the sheet's own properties.
+    Sheet(&'o dyn Fn(&str) -> Found<'c>),
+}
+
+/// What a reference stands for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Found<'c> {
+    Token(&'c Token),
+    /// A custom property of the style sheet's own, which may hold anything.
+    Own,
+    Nothing,
+}
+
+/// What is wrong with a part of a value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Problem<'c> {
+    Syntax(&'static str),
+    RawColor,
+    Unknown,
+    WrongRole(&'c Token),
+    Primitive(&'c Token),
+    WrongKind(&'c Token),
+    /// With its px, if it has a fixed size.
+    OffScale(Option<f64>),
+    Negative(f64),
+    RawLength(f64),
+    TokenWrite,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fault<'c> {
+    pub problem: Problem<'c>,
+    /// The bytes of the value that are at fault.
+    pub span: Range<usize>,
+}
+
+impl Fault<'_> {
+    pub fn is_syntax(&self) -> bool {
+        matches!(self.problem, Problem::Syntax(_))
+    }
+}
+
+pub(super) struct Walk<'o, 'c> {
+    pub catalog: &'c Catalog,
+    pub origin: Origin<'o, 'c>,
+    pub out: Text,
+    pub faults: Vec<Fault<'c>>,
+}
+
+/// The stored form of `text`, or all its faults, of which there is then at least one.
+#[inline]
+pub(crate) fn inspect<'c>(
+    rule: Rule,
+    text: &str,
+    catalog: &'c Catalog,
+    origin: Origin<'_, 'c>,
+) -> Result<Text, Vec<Fault<'c>>> {
+    match rule {
+        Rule::Untouched | Rule::Style => return Ok(text.into()),
+        Rule::Keyword(words) if words.contains(&text) => return Ok(text.into()),
+        Rule::TokenWrite => return Err(vec![Fault { problem: Problem::TokenWrite, span: 0..text.len() }]),
+        _ => {}
+    }
+    let mut walk = Walk { catalog, origin, out: Text::default(), faults: Vec::new() };
+    walk.value(rule, text, Value::parse(text).parts());
+    if walk.faults.is_empty() { Ok(walk.out) } else { Err(walk.faults) }
+}
+
+impl<'c> Walk<'_, 'c> {
+    fn value(&mut self, rule: Rule, text: &str, parts: Parts<'_>) {
+        if rule == Rule::FontFamily {
+            return self.font_family(text, parts);
+        }
+        let (parts, flag) = parts.split_once('!');
+        match (parts.only(), rule) {
+            _ if parts.is_empty() => self.syntax(0..text.len(), "it is empty"),
+            (Some(part), _) if part.is_word(words::WIDE) => self.copy(part),
+            (_, Rule::Paint(roles, shape)) => self.paint(parts, roles, shape),
+            (_, Rule::Steps(steps)) => self.steps(parts, steps),
+            _ => self.each(parts, |walk, part| walk.measure(part, rule, false)),
+        }
+        match flag.map(Parts::only) {
+            None => {}
+            Some(Some(word)) if word.is_word(&["important"]) => {
+                self.out.push_str(" !");
+                self.copy(word);
+            }
+            Some(_) => self.syntax(parts.span().end..text.len(), "only `important` may follow `!`"),
+        }
+    }
+
+    /// A font's name is content, so only what is plainly a reference is looked at.
+    fn font_family(&mut self, text: &str, parts: Parts<'_>) {
+        let mut copied = 0;
+        for part in parts.split_once('!').0.split(',').filter_map(Parts::only) {
+            let found = self.look_up(part);
+            let is_font = |token: &Token| token.kind == TokenKind::FontFamily;
+            if matches!(part.kind, Kind::Word(name) if !name.starts_with("--") && !name.starts_with('$'))
+                && (part.is_word(words::GENERIC_FONTS) || !matches!(found, Found::Token(token) if is_font(token)))
+                || part.reference().is_none()
+            {
+                continue;
+            }
+            self.out.push_str(&text[copied..part.span().start]);
+            copied = part.span().end;
+            match found {
+                Found::Token(token) if is_font(token) || token.kind == TokenKind::Other => self.write_var(token),
+                Found::Token(token) => self.fault(part, Problem::WrongKind(token)),
+                Found::Own => {}
+                Found::Nothing => self.fault(part, Problem::Unknown),
+            }
+        }
+        self.out.push_str(&text[copied..]);
+    }
+
+    /// Visits each part, and writes the white space between them.
+    pub fn each<'a>(&mut self, parts: Parts<'a>, mut visit: impl FnMut(&mut Self, Part<'a>)) {
+        let is_tight = |part: Part<'_>| matches!(part.kind, Kind::Delim(',' | '/' | '*'));
+        let mut before = None;
+        for part in parts {
+            // `var(--a)var(--b)` needs no space, but what replaces it may.
+            if before.is_some_and(|before| part.is_spaced() || !is_tight(before) && !is_tight(part))
+                || before.is_some_and(|before| before.is_delim('/') && part.is_delim('*'))
+            {
+                self.out.push(' ');
+            }
+            visit(self, part);
+            before = Some(part);
+        }
+    }
+
+    /// Writes a function around what `arguments` writes.
+    pub fn call(&mut self, name: &str, arguments: impl FnOnce(&mut Self)) {
+        self.out.push_str(name);
+        self.out.push('(');
+        arguments(self);
+        self.out.push(')');
+    }
+
+    /// Checks the fallback of a `var()`, which is not stored.
+    pub fn fallback<'a>(&mut self, part: Part<'a>, visit: impl FnMut(&mut Self, Part<'a>)) {
+        let has_fallback = matches!(part.kind, Kind::Var(_)) && !part.inside.is_empty();
+        if has_fallback && !part.inside.only().is_some_and(|only| only.is_word(words::WIDE)) {
+            let written = self.out.len();
+            self.each(part.inside, visit);
+            self.out.truncate(written);
+        }
+    }
+
+    /// `env(name, fallback)` is a length that the device gives.
+    pub fn env<'a>(&mut self, part: Part<'a>, visit: impl FnMut(&mut Self, Part<'a>)) {
+        let (name, fallback) = part.inside.split_once(',');
+        self.call("env", |walk| {
+            match name.only().filter(|name| matches!(name.kind, Kind::Word(_))) {
+                Some(name) => walk.copy(name),
+                None => walk.syntax(part.span(), "env() needs a name"),
+            }
+            if let Some(fallback) = fallback {
+                walk.out.push_str(", ");
+                walk.each(fallback, visit);
+            }
+        });
+    }
+
+    pub fn look_up(&self, part: Part<'_>) -> Found<'c> {
+        let token = match (part.kind, self.origin) {
+            (Kind::Var(name), Origin::Sheet(own)) => {
+                return self.catalog.get(&name[2..]).map_or_else(|| own(name), Found::Token);
+            }
+            (_, Origin::Sheet(_)) => None,
+            _ => token_at(part, self.catalog),
+        };
+        token.map_or(Found::Nothing, Found::Token)
+    }
+
+    /// Reports a part that is no token and has no place here.
+    pub fn stray(&mut self, part: Part<'_>) {
+        let problem = match part.kind {
+            Kind::Hash(digits) if is_hex_color(digits) => Problem::RawColor,
+            Kind::Hash(_) => Problem::Syntax("a hex colour has 3, 4, 6 or 8 digits"),
+            Kind::Function(name) if is_among(name, words::COLOR_FUNCTIONS) => Problem::RawColor,
+            Kind::Word(word) if is_named_color(word) || is_among(word, words::SYSTEM_COLORS) => Problem::RawColor,
+            Kind::Word(word) if is_among(word, words::COMMON) || is_among(word, words::WIDE) => {
+                Problem::Syntax("CSS does not allow that keyword there")
+            }
+            Kind::Word(_) | Kind::Var(_) | Kind::Braced => Problem::Unknown,
+            Kind::Delim(';') => Problem::Syntax("it holds more than one declaration"),
+            Kind::Junk => Problem::Syntax("it has a stray character or an unclosed bracket"),
+            _ => Problem::Syntax("part of it has no meaning there"),
+        };
+        self.fault(part, problem);
+    }
+
+    pub fn fault(&mut self, part: Part<'_>, problem: Problem<'c>) {
+        self.faults.push(Fault { problem, span: part.span() });
+    }
+
+    pub fn syntax(&mut self, span: Range<usize>, why: &'static str) {
+        self.faults.push(Fault { problem: Problem::Syntax(why), span });
+    }
+
+    pub fn copy(&mut self, part: Part<'_>) {
+        match part.kind {
+            // An escape at the end of a word would swallow the space after it.
+            Kind::Word(word) if part.text().contains('\\') => {
+                let _ = cssparser::serialize_identifier(word, &mut self.out);
+            }
+            _ => self.out.push_str(part.text()),
+        }
+    }
+
+    pub fn write_var(&mut self, token: &Token) {
+        token.push_reference(&mut self.out);
+    }
+
+    pub fn write_number(&mut self, number: f64, unit: &str) {
+        write_number(number, &mut self.out);
+        self.out.push_str(unit);
+    }
+
+    /// Writes a token that stands where any length or number may.
+    pub fn write_measure(&mut self, token: &Token) {
+        match token.px {
+            Some(px) if token.kind == TokenKind::Dimension && !self.keeps_references() => {
+                self.write_number(px, "px");
+            }
+            _ => self.write_var(token),
+        }
+    }
+
+    pub fn keeps_references(&self) -> bool {
+        self.catalog.options().lengths == Lengths::Var
+    }
+
+    pub fn has_scale(&self, scale: Scale) -> bool {
+        scale.steps(self.catalog).next().is_some()
+    }
+}
+
+/// The token that a part names, in any spelling. A bare colour name is never one.
+pub(super) fn token_at<'c>(part: Part<'_>, catalog: &'c Catalog) -> Option<&'c Token> {
+    match part.kind {
+        Kind::Var(name) => catalog.get(&name[2..]),
+        Kind::Word(word) if is_named_color(word) => None,
+        _ => catalog.resolve(part.reference()?),
+    }
+}
+
+/// Writes a number without the noise of floating-point arithmetic.
+pub(super) fn write_number(number: f64, out: &mut Text) {
+    if f64::from(number as i32) == number {
+        out.push_str(&(number as i32).to_compact_string());
+    } else {
+        // Adding zero turns -0 into 0.
+        let _ = write!(out, "{}", (number * 1e4).round() / 1e4 + 0.0);
+    }
+}
