@@ -8,9 +8,10 @@ use once_cell::sync::OnceCell;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::{Diagnostic, DiagnosticKind, Options, Role, Token, TokenKind, Unguarded};
+use crate::css::color::oklab;
 
 /// Two lengths this close are the same step: design tools export float noise.
-const SAME_PX: f64 = 0.001;
+pub(crate) const SAME_PX: f64 = 0.001;
 
 /// An immutable set of tokens with its options. Clones share it.
 ///
@@ -39,6 +40,7 @@ struct Indexed {
     spacing: Scale,
     radius: Scale,
     font_sizes: Scale,
+    oklab: OnceCell<Vec<Option<[f32; 4]>>>,
     context: OnceCell<String>,
 }
 
@@ -109,6 +111,7 @@ impl Catalog {
             spacing,
             radius,
             font_sizes,
+            oklab: OnceCell::new(),
             context: OnceCell::new(),
         }))
     }
@@ -239,8 +242,12 @@ impl Catalog {
         &self.0.unguarded
     }
 
+    /// The Oklab coordinates of each of its [`tokens`](Self::tokens) that is a colour.
+    pub(crate) fn oklab(&self) -> &[Option<[f32; 4]>] {
+        self.0.oklab.get_or_init(|| self.tokens().iter().map(|token| token.rgba.map(oklab)).collect())
+    }
+
     /// The model's context, composed on first use and then shared by all clones.
-    #[allow(dead_code)]
     pub(crate) fn context_text(&self, compose: impl FnOnce() -> String) -> &str {
         self.0.context.get_or_init(compose)
     }

@@ -18,6 +18,7 @@ mod words;
 
 pub use builder::Builder;
 pub use catalog::Catalog;
+pub(crate) use catalog::SAME_PX;
 pub use diagnostic::{Diagnostic, DiagnosticKind, Unguarded};
 pub use options::{Lengths, Options, Unitless};
 pub use token::{Role, Roles, Rule, Token, TokenKind};

@@ -210,9 +210,9 @@ impl Token {
     }
 
     /// Appends [`reference`](Self::reference) to `text`.
-    pub fn push_reference(&self, text: &mut String) {
+    pub fn push_reference<'a>(&'a self, text: &mut impl Extend<&'a str>) {
         match &self.css {
-            Some(css) => text.push_str(css),
+            Some(css) => text.extend([css.as_str()]),
             None => text.extend(["var(--", &self.id, ")"]),
         }
     }
