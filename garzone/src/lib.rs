@@ -10,6 +10,9 @@ pub mod message;
 pub mod tokens;
 pub mod tree;
 
+pub mod guard;
+
+pub mod context;
 pub mod port;
 
 pub mod engine;
@@ -23,6 +26,9 @@ pub use message::{Finish, Message, ToolCall, ToolSpec, Turn, Usage};
 pub use tokens::{Catalog, Token};
 pub use tree::{Edit, Node, NodeId, NodeRecord, Props, Scalar};
 
+pub use guard::{Clarification, Reason, Verdict, check_prop};
+
+pub use context::compose_token_context_message;
 pub use port::{Change, Description, Selection, ToolPort};
 
 pub use engine::{Driver, TurnRequest};

@@ -33,7 +33,10 @@ pub(super) fn sections(catalog: &Catalog) -> Vec<Section> {
     let props = ["color", "backgroundColor", "borderColor"];
     let open: Vec<_> = props.into_iter().filter(|key| crate::guard::takes_primitives(key, catalog)).collect();
     if !open.is_empty() {
-        sections.push(Section { weight: 3, ..Section::new(format!("Palette ({})", open.join(", ")), ramps(catalog)) });
+        sections.push(Section {
+            weight: 3,
+            ..Section::new(format!("Palette ({})", open.join(", ")), ramps(catalog))
+        });
     }
     sections
 }

@@ -52,12 +52,14 @@ fn compose(catalog: &Catalog) -> String {
 fn title(name: &str, props: &str, role: Role, catalog: &Catalog) -> String {
     const MOST_OWN_PROPS: usize = 6;
     let own = catalog.options().props.iter().filter(|(key, roles)| roles.contains(role) && is_plain(key));
-    let props: Vec<_> = [props].into_iter().chain(own.take(MOST_OWN_PROPS).map(|(key, _)| key.as_str())).collect();
+    let props: Vec<_> =
+        [props].into_iter().chain(own.take(MOST_OWN_PROPS).map(|(key, _)| key.as_str())).collect();
     format!("{name} ({})", props.join(", "))
 }
 
 fn scale(name: &str, props: &str, role: Role, catalog: &Catalog) -> Section {
-    let mut sizes: Vec<f64> = catalog.scale(role).filter_map(|step| step.px).filter(|px| *px > 0.0).map(rounded).collect();
+    let mut sizes: Vec<f64> =
+        catalog.scale(role).filter_map(|step| step.px).filter(|px| *px > 0.0).map(rounded).collect();
     sizes.dedup();
     let entries = sizes.iter().map(|px| Entry { text: format_compact!("{px}"), rank: 0, tokens: 1 });
     Section { weight: 2, ..Section::new(title(name, props, role, catalog), entries.collect()) }

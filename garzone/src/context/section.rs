@@ -12,8 +12,20 @@ use crate::tree::Text;
 const BUDGET: usize = 1350;
 
 /// Where one of these comes early in an id, the token is the system's own, and not one component's.
-const ROLE_WORDS: &[&str] =
-    &["text", "fg", "foreground", "bg", "background", "surface", "layer", "border", "stroke", "icon", "font", "shadow"];
+const ROLE_WORDS: &[&str] = &[
+    "text",
+    "fg",
+    "foreground",
+    "bg",
+    "background",
+    "surface",
+    "layer",
+    "border",
+    "stroke",
+    "icon",
+    "font",
+    "shadow",
+];
 
 pub(super) struct Entry {
     pub text: Text,

@@ -13,7 +13,9 @@ const OFFERED: usize = 3;
 pub(super) fn takes(rule: Rule, token: &Token, catalog: &Catalog) -> bool {
     match rule {
         Rule::Paint(roles, _) => misfit(token, roles, catalog).is_none(),
-        Rule::Steps(steps) => steps.scale.holds(token) && (steps.negative || token.px.is_none_or(|px| px >= 0.0)),
+        Rule::Steps(steps) => {
+            steps.scale.holds(token) && (steps.negative || token.px.is_none_or(|px| px >= 0.0))
+        }
         Rule::Measure | Rule::FontWeight => token.kind != TokenKind::Other && is_measure_of(token, rule),
         Rule::FontFamily => token.kind == TokenKind::FontFamily,
         Rule::Keyword(_) | Rule::Untouched | Rule::TokenWrite | Rule::Style => false,
@@ -29,7 +31,9 @@ pub(super) fn nearest<'c>(
 ) -> impl Iterator<Item = &'c Token> + Clone + use<'c> {
     let (rgba, px) = match problem {
         Problem::RawColor => (parse_rgba(written), None),
-        Problem::WrongRole(token) | Problem::Primitive(token) | Problem::WrongKind(token) => (token.rgba, token.px),
+        Problem::WrongRole(token) | Problem::Primitive(token) | Problem::WrongKind(token) => {
+            (token.rgba, token.px)
+        }
         Problem::OffScale(px) => (None, px),
         Problem::Negative(px) => (None, Some(-px)),
         Problem::RawLength(px) => (None, Some(px)),
@@ -44,7 +48,10 @@ pub(super) fn nearest<'c>(
             for (at, token) in tokens {
                 // Among equal colours, one made for the prop comes before an accent.
                 let bias = if token.roles.intersects(roles) { 0.0 } else { 1e-4 };
-                best.offer(token, colors[at].map_or(f32::MAX, |color| oklab_distance(wanted, color) + bias).into());
+                best.offer(
+                    token,
+                    colors[at].map_or(f32::MAX, |color| oklab_distance(wanted, color) + bias).into(),
+                );
             }
         }
         (Rule::Steps(steps), _, Some(px)) => {
@@ -84,7 +91,8 @@ impl<'c> Best<'c> {
 fn id_like(written: &str) -> String {
     const LONGEST: usize = 64;
     let inner = written.split_once('(').map_or(written, |(_, inner)| inner);
-    let name = inner.split([',', ')']).next().unwrap_or_default().trim_matches(|c: char| !c.is_alphanumeric());
+    let name =
+        inner.split([',', ')']).next().unwrap_or_default().trim_matches(|c: char| !c.is_alphanumeric());
     name.chars().take(LONGEST).map(|letter| if letter == '.' { '-' } else { letter }).collect()
 }
 

@@ -1,13 +1,13 @@
 //! Checks one value of any type.
 
-use compact_str::{ToCompactString, format_compact};
+use compact_str::format_compact;
 use serde_json::{Map, Value as Json};
 
 use super::question::Refusal;
 use super::rule::Rule;
 use super::verdict::{Clarification, Input, Stored, Verdict};
 use super::walk::{Fault, Origin, Problem, inspect};
-use crate::css::value::{Kind, Parts, Value};
+use crate::css::value::{Kind, Part, Parts, Value};
 use crate::tokens::Catalog;
 use crate::tree::{Scalar, Text};
 
@@ -57,7 +57,9 @@ fn check_json(key: &str, rule: Rule, json: &Json, catalog: &Catalog) -> Result<S
         (Json::String(text), _) => check(key, rule, Input::Text(text), catalog),
         (Json::Bool(flag), _) => check(key, rule, Input::Bool(*flag), catalog),
         (_, Rule::Untouched) => Ok(Stored::Json(json.clone())),
-        (Json::Number(number), _) => check(key, rule, Input::Number(number.as_f64().unwrap_or(f64::NAN)), catalog),
+        (Json::Number(number), _) => {
+            check(key, rule, Input::Number(number.as_f64().unwrap_or(f64::NAN)), catalog)
+        }
         (Json::Null, _) if rule != Rule::TokenWrite => Ok(Stored::Json(Json::Null)),
         (Json::Object(entries), Rule::Style) => {
             let checked = entries.iter().map(|(key, value)| {
@@ -98,13 +100,15 @@ fn check_other(key: &str, rule: Rule, value: Scalar, catalog: &Catalog) -> Resul
         (_, Rule::Untouched) | (Scalar::Bool(_), Rule::Keyword(_)) => Ok(value),
         (&Scalar::Number(number), Rule::Steps(_) | Rule::Paint(..)) if number.is_finite() => {
             let is_length = matches!(rule, Rule::Steps(_));
-            let text = if is_length { format_compact!("{number}px") } else { number.to_compact_string() };
+            let text = format_compact!("{number}{}", if is_length { "px" } else { "" });
             match inspect(rule, &text, catalog, Origin::Write) {
                 Ok(stored) => Ok(if is_length { stored.into() } else { value }),
                 Err(faults) => Err(refuse(key, rule, &text, &faults, value, catalog)),
             }
         }
-        (Scalar::Number(number), Rule::Measure | Rule::FontWeight | Rule::Keyword(_)) if number.is_finite() => {
+        (Scalar::Number(number), Rule::Measure | Rule::FontWeight | Rule::Keyword(_))
+            if number.is_finite() =>
+        {
             Ok(value)
         }
         _ => Err(wrong_type(key, rule, &value.to_string(), Some(value), catalog)),
@@ -116,12 +120,13 @@ fn check_declarations(key: &str, text: &str, catalog: &Catalog) -> Result<Text, 
     let (mut out, mut copied) = (Text::default(), 0);
     for declaration in Value::parse(text).parts().split(';').filter(|parts| !parts.is_empty()) {
         let (name, value) = declaration.split_once(':');
-        let name = name.only().and_then(|name| if let Kind::Word(name) = name.kind { Some(name) } else { None });
-        // A brace or an unclosed quote could hide a declaration within one that is not guarded.
-        let is_plain = |value: &Parts<'_>| !value.is_empty() && value.clone().all(|part| *part.kind != Kind::Junk);
-        let Some((name, value)) = name.zip(value.filter(is_plain)).filter(|(name, _)| Rule::of(name, catalog) != Rule::Style)
+        let name =
+            name.only().and_then(|name| if let Kind::Word(name) = name.kind { Some(name) } else { None });
+        let is_plain = |value: &Parts<'_>| !value.is_empty() && !value.into_iter().any(may_hide_declaration);
+        let Some((name, value)) =
+            name.zip(value.filter(is_plain)).filter(|(name, _)| Rule::of(name, catalog) != Rule::Style)
         else {
-            let fault = Fault { problem: Problem::Syntax("each part must be `name: value`"), span: declaration.span() };
+            let fault = Fault::new(Problem::Syntax("each part must be `name: value`"), declaration.span());
             return Err(refuse(key, Rule::Style, text, &[fault], text.into(), catalog));
         };
         let span = value.span();
@@ -130,6 +135,11 @@ fn check_declarations(key: &str, text: &str, catalog: &Catalog) -> Result<Text, 
         out.push_str(&check_text(name, Rule::of(name, catalog), &text[span], catalog)?);
     }
     Ok(out + &text[copied..])
+}
+
+/// A block or an unclosed quote could hide a declaration within one that is not guarded.
+fn may_hide_declaration(part: Part<'_>) -> bool {
+    *part.kind == Kind::Junk || *part.kind == Kind::Braced && part.text().contains(':')
 }
 
 /// Asks about the first of `faults`, or about bad syntax if there is any.
@@ -147,6 +157,7 @@ fn refuse<'c>(
 }
 
 fn wrong_type(key: &str, rule: Rule, text: &str, value: Option<Scalar>, catalog: &Catalog) -> Clarification {
-    let problem = if rule == Rule::TokenWrite { Problem::TokenWrite } else { Problem::Syntax("it has the wrong type") };
-    Refusal { key, text, rule, fault: &Fault { problem, span: 0..text.len() }, catalog }.clarification(value)
+    let problem =
+        if rule == Rule::TokenWrite { Problem::TokenWrite } else { Problem::Syntax("it has the wrong type") };
+    Refusal { key, text, rule, fault: &Fault::new(problem, 0..text.len()), catalog }.clarification(value)
 }

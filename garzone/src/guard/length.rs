@@ -46,7 +46,9 @@ impl<'c> Walk<'_, 'c> {
     pub fn steps(&mut self, parts: Parts<'_>, steps: Steps) {
         if let Some(part) = parts.only() {
             return match (part.kind, self.origin) {
-                (&Kind::Number(px), Origin::Write | Origin::Document) if px != 0.0 => self.raw_px(part, px, steps),
+                (&Kind::Number(px), Origin::Write | Origin::Document) if px != 0.0 => {
+                    self.raw_px(part, px, steps)
+                }
                 _ => self.step(part, steps),
             };
         }
@@ -55,7 +57,11 @@ impl<'c> Walk<'_, 'c> {
         } else {
             (parts, None)
         };
-        if [Some(across), down].into_iter().flatten().any(|run| !(1..=steps.most.into()).contains(&run.count())) {
+        if [Some(across), down]
+            .into_iter()
+            .flatten()
+            .any(|run| !(1..=steps.most.into()).contains(&run.count()))
+        {
             self.syntax(parts.span(), "it has the wrong number of values");
         }
         let mut slashes = usize::from(down.is_some());
@@ -83,17 +89,25 @@ impl<'c> Walk<'_, 'c> {
             },
             Kind::Number(0.0) => self.out.push('0'),
             Kind::Number(_) => self.syntax(part.span(), "a length among others needs its unit"),
-            Kind::Percent(percent) if percent < 0.0 && !steps.negative => self.fault(part, Problem::OffScale(None)),
+            Kind::Percent(percent) if percent < 0.0 && !steps.negative => {
+                self.fault(part, Problem::OffScale(None))
+            }
             Kind::Percent(_) => self.copy(part),
             Kind::Word(ref word) if is_among(word, steps.words) => self.copy(part),
             Kind::Word(ref word)
-                if steps.scale == Scale::Type && self.lacks(Scale::Type) && is_among(word, words::FONT_SIZES) =>
+                if steps.scale == Scale::Type
+                    && self.lacks(Scale::Type)
+                    && is_among(word, words::FONT_SIZES) =>
             {
                 self.copy(part);
             }
             Kind::Function(ref name) if is_among(name, &["calc", ""]) => self.sum(part.inside, part, steps),
-            Kind::Function(ref name) if is_among(name, &["min", "max", "clamp"]) => self.choice(name, part, steps),
-            Kind::Function(_) if part.is_function(&["env"]) => self.env(part, |walk, part| walk.step(part, steps)),
+            Kind::Function(ref name) if is_among(name, &["min", "max", "clamp"]) => {
+                self.choice(name, part, steps)
+            }
+            Kind::Function(_) if part.is_function(&["env"]) => {
+                self.env(part, |walk, part| walk.step(part, steps))
+            }
             _ => {
                 match self.look_up(part) {
                     Found::Token(token) => self.step_token(part, token, steps),
@@ -229,7 +243,7 @@ impl<'c> Walk<'_, 'c> {
             }),
         };
         match (problem, total.filter(|_| !is_open).map(Quantity::px_and_percent)) {
-            (Some(problem), _) => self.faults.push(Fault { problem, span: function.span() }),
+            (Some(problem), _) => self.faults.push(Fault::new(problem, function.span())),
             (None, Some((px, percent))) => self.write_sum(px, percent, steps.scale),
             (None, None) => self.call("calc", |walk| {
                 walk.each(terms, |walk, part| walk.measure(part, Rule::Measure, true));
@@ -309,7 +323,7 @@ impl<'c> Walk<'_, 'c> {
             && !super::literal::is_named_color(word)
             && !is_among(word, words::SYSTEM_COLORS);
         is_keyword
-            && (rule != Rule::Measure
+            && (matches!(rule, Rule::Keyword(_))
                 || matches!(self.origin, Origin::Sheet(_))
                 || is_argument && is_among(word, words::ARGUMENTS))
     }

@@ -24,7 +24,9 @@ pub(crate) fn is_named_color(word: &str) -> bool {
 /// ```
 pub fn raw_colors_in_prose(text: &str) -> Vec<&str> {
     let found = memchr::memchr2_iter(b'#', b'(', text.as_bytes());
-    found.filter_map(|at| if text[at..].starts_with('#') { hex_at(text, at) } else { function_at(text, at) }).collect()
+    found
+        .filter_map(|at| if text[at..].starts_with('#') { hex_at(text, at) } else { function_at(text, at) })
+        .collect()
 }
 
 fn is_word_letter(letter: char) -> bool {

@@ -81,7 +81,9 @@ impl<'c> Walk<'_, 'c> {
         match part.kind {
             Kind::Word(word) if is_among(word, words::NEUTRAL_COLORS) => self.copy(part),
             Kind::Function(name) if is_among(name, words::BLENDS) => self.blend(name, part, roles),
-            Kind::Function(name) if is_among(name, words::COLOR_FUNCTIONS) => self.channels(name, part, roles),
+            Kind::Function(name) if is_among(name, words::COLOR_FUNCTIONS) => {
+                self.channels(name, part, roles)
+            }
             _ => {
                 match self.look_up(part) {
                     Found::Token(token) => self.color_token(part, token, roles),
@@ -142,7 +144,8 @@ impl<'c> Walk<'_, 'c> {
                 colors += usize::from(walk.argument(part, place));
             });
         });
-        let operands = part.inside.split(',').filter(|run| !run.first().is_some_and(|first| first.is_word(&["in"])));
+        let operands =
+            part.inside.split(',').filter(|run| !run.first().is_some_and(|first| first.is_word(&["in"])));
         if !is_open && (colors == 0 || colors != operands.count()) {
             self.syntax(part.span(), "each operand must be one colour");
         }

@@ -92,7 +92,9 @@ impl<'c> Refusal<'_, 'c> {
                 }
             }
             Problem::Unknown => out.push_str(" is not one of the design tokens"),
-            Problem::WrongRole(token) if token.roles.is_empty() => out.push_str(" is a colour without a role"),
+            Problem::WrongRole(token) if token.roles.is_empty() => {
+                out.push_str(" is a colour without a role")
+            }
             Problem::WrongRole(token) => {
                 out.push_str(" is meant for ");
                 push_list(&mut out, token.roles.iter().map(purpose));

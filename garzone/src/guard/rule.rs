@@ -144,9 +144,8 @@ impl Rule {
             b"fontfamily" => Self::FontFamily,
             b"style" => Self::Style,
             b"margintrim" | b"marginbreak" => Self::Untouched,
-            b"left" | b"top" | b"right" | b"bottom" | b"inset" | b"flexbasis" | b"letterspacing" | b"outlineoffset" => {
-                Self::Measure
-            }
+            b"left" | b"top" | b"right" | b"bottom" | b"inset" | b"flexbasis" | b"letterspacing"
+            | b"outlineoffset" => Self::Measure,
             _ => return Self::by_affix(name),
         })
     }
@@ -162,7 +161,12 @@ impl Rule {
         }
         if let Some(side) = name.strip_prefix(b"margin") {
             let most = side_count(side).unwrap_or(1);
-            return Some(Self::Steps(Steps { scale: Scale::Spacing, most, negative: true, words: &["auto"] }));
+            return Some(Self::Steps(Steps {
+                scale: Scale::Spacing,
+                most,
+                negative: true,
+                words: &["auto"],
+            }));
         }
         if name.ends_with(b"gap") {
             return Some(steps(Scale::Spacing, 1, &["normal"]));
@@ -213,14 +217,17 @@ fn side_count(side: &[u8]) -> Option<u8> {
 }
 
 fn letters(key: &str) -> impl Iterator<Item = u8> {
-    key.bytes().filter(|byte| !matches!(byte, b'-' | b'_' | b'\t'..=b'\r' | b' ')).map(|byte| byte.to_ascii_lowercase())
+    key.bytes()
+        .filter(|byte| !matches!(byte, b'-' | b'_' | b'\t'..=b'\r' | b' '))
+        .map(|byte| byte.to_ascii_lowercase())
 }
 
 fn camel_case(key: &str) -> crate::tree::Text {
     let mut starts_word = false;
     let letters = key.chars().filter_map(|letter| {
         let capital = std::mem::replace(&mut starts_word, letter == '-');
-        (letter != '-').then(|| if capital { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() })
+        (letter != '-')
+            .then(|| if capital { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() })
     });
     letters.collect()
 }

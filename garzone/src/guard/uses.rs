@@ -63,7 +63,9 @@ pub fn tokens_in<'c>(key: &str, value: &Scalar, catalog: &'c Catalog) -> Vec<&'c
     each_use(rule, value, catalog, |_, _, used| {
         let token = match used {
             Use::Token(token) => Some(token),
-            Use::Length(px) => scale.and_then(|scale| scale.step(px, catalog).or_else(|| scale.step(-px, catalog))),
+            Use::Length(px) => {
+                scale.and_then(|scale| scale.step(px, catalog).or_else(|| scale.step(-px, catalog)))
+            }
             Use::Color(_) => None,
         };
         tokens.extend(token.filter(|token| !tokens.iter().any(|held| std::ptr::eq(*held, *token))));
@@ -126,7 +128,12 @@ enum Use<'c> {
 }
 
 /// Visits each reference, raw colour and raw length with the value's text and its place there.
-fn each_use<'c>(rule: Rule, value: &Scalar, catalog: &'c Catalog, mut visit: impl FnMut(&str, Range<usize>, Use<'c>)) {
+fn each_use<'c>(
+    rule: Rule,
+    value: &Scalar,
+    catalog: &'c Catalog,
+    mut visit: impl FnMut(&str, Range<usize>, Use<'c>),
+) {
     match value {
         _ if !rule.takes_tokens() => {}
         Scalar::Number(px) => visit("", 0..0, Use::Length(*px)),
@@ -141,7 +148,12 @@ fn each_use<'c>(rule: Rule, value: &Scalar, catalog: &'c Catalog, mut visit: imp
     }
 }
 
-fn each_part<'c>(parts: Parts<'_>, rule: Rule, catalog: &'c Catalog, visit: &mut dyn FnMut(Range<usize>, Use<'c>)) {
+fn each_part<'c>(
+    parts: Parts<'_>,
+    rule: Rule,
+    catalog: &'c Catalog,
+    visit: &mut dyn FnMut(Range<usize>, Use<'c>),
+) {
     for part in parts {
         // A stored word is a keyword or a name, never a reference.
         let token = token_of(part, catalog).filter(|_| !matches!(part.kind, Kind::Word(_)));
@@ -167,10 +179,11 @@ fn token_of<'c>(part: Part<'_>, catalog: &'c Catalog) -> Option<&'c Token> {
 }
 
 fn raw_color(part: Part<'_>) -> Option<Rgba> {
-    let may_be = matches!(part.kind, Kind::Hash(_) | Kind::Word(_)) || part.is_function(words::COLOR_FUNCTIONS);
+    let may_be =
+        matches!(part.kind, Kind::Hash(_) | Kind::Word(_)) || part.is_function(words::COLOR_FUNCTIONS);
     may_be.then(|| parse_rgba(part.text()))?
 }
 
-fn raw_px(part: Part<'_>, catalog: &Catalog) -> Option<f64> {
+pub(super) fn raw_px(part: Part<'_>, catalog: &Catalog) -> Option<f64> {
     if let Kind::Number(px) = *part.kind { Some(px) } else { part.px(catalog.options().rem) }
 }

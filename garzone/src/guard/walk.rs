@@ -53,9 +53,15 @@ pub(crate) struct Fault<'c> {
     pub problem: Problem<'c>,
     /// The bytes of the value that are at fault.
     pub span: Range<usize>,
+    /// Whether they are in the fallback of a `var()`.
+    pub in_fallback: bool,
 }
 
-impl Fault<'_> {
+impl<'c> Fault<'c> {
+    pub fn new(problem: Problem<'c>, span: Range<usize>) -> Self {
+        Self { problem, span, in_fallback: false }
+    }
+
     pub fn is_syntax(&self) -> bool {
         matches!(self.problem, Problem::Syntax(_))
     }
@@ -79,7 +85,7 @@ pub(crate) fn inspect<'c>(
     match rule {
         Rule::Untouched | Rule::Style => return Ok(text.into()),
         Rule::Keyword(words) if words.contains(&text) => return Ok(text.into()),
-        Rule::TokenWrite => return Err(vec![Fault { problem: Problem::TokenWrite, span: 0..text.len() }]),
+        Rule::TokenWrite => return Err(vec![Fault::new(Problem::TokenWrite, 0..text.len())]),
         _ => {}
     }
     let mut walk = Walk { catalog, origin, out: Text::default(), faults: Vec::new() };
@@ -117,7 +123,8 @@ impl<'c> Walk<'_, 'c> {
             let found = self.look_up(part);
             let is_font = |token: &Token| token.kind == TokenKind::FontFamily;
             if matches!(part.kind, Kind::Word(name) if !name.starts_with("--") && !name.starts_with('$'))
-                && (part.is_word(words::GENERIC_FONTS) || !matches!(found, Found::Token(token) if is_font(token)))
+                && (part.is_word(words::GENERIC_FONTS)
+                    || !matches!(found, Found::Token(token) if is_font(token)))
                 || part.reference().is_none()
             {
                 continue;
@@ -125,7 +132,9 @@ impl<'c> Walk<'_, 'c> {
             self.out.push_str(&text[copied..part.span().start]);
             copied = part.span().end;
             match found {
-                Found::Token(token) if is_font(token) || token.kind == TokenKind::Other => self.write_var(token),
+                Found::Token(token) if is_font(token) || token.kind == TokenKind::Other => {
+                    self.write_var(token)
+                }
                 Found::Token(token) => self.fault(part, Problem::WrongKind(token)),
                 Found::Own => {}
                 Found::Nothing => self.fault(part, Problem::Unknown),
@@ -162,9 +171,10 @@ impl<'c> Walk<'_, 'c> {
     pub fn fallback<'a>(&mut self, part: Part<'a>, visit: impl FnMut(&mut Self, Part<'a>)) {
         let has_fallback = matches!(part.kind, Kind::Var(_)) && !part.inside.is_empty();
         if has_fallback && !part.inside.only().is_some_and(|only| only.is_word(words::WIDE)) {
-            let written = self.out.len();
+            let (written, found) = (self.out.len(), self.faults.len());
             self.each(part.inside, visit);
             self.out.truncate(written);
+            self.faults[found..].iter_mut().for_each(|fault| fault.in_fallback = true);
         }
     }
 
@@ -200,7 +210,9 @@ impl<'c> Walk<'_, 'c> {
             Kind::Hash(digits) if is_hex_color(digits) => Problem::RawColor,
             Kind::Hash(_) => Problem::Syntax("a hex colour has 3, 4, 6 or 8 digits"),
             Kind::Function(name) if is_among(name, words::COLOR_FUNCTIONS) => Problem::RawColor,
-            Kind::Word(word) if is_named_color(word) || is_among(word, words::SYSTEM_COLORS) => Problem::RawColor,
+            Kind::Word(word) if is_named_color(word) || is_among(word, words::SYSTEM_COLORS) => {
+                Problem::RawColor
+            }
             Kind::Word(word) if is_among(word, words::COMMON) || is_among(word, words::WIDE) => {
                 Problem::Syntax("CSS does not allow that keyword there")
             }
@@ -213,11 +225,11 @@ impl<'c> Walk<'_, 'c> {
     }
 
     pub fn fault(&mut self, part: Part<'_>, problem: Problem<'c>) {
-        self.faults.push(Fault { problem, span: part.span() });
+        self.faults.push(Fault::new(problem, part.span()));
     }
 
     pub fn syntax(&mut self, span: Range<usize>, why: &'static str) {
-        self.faults.push(Fault { problem: Problem::Syntax(why), span });
+        self.faults.push(Fault::new(Problem::Syntax(why), span));
     }
 
     pub fn copy(&mut self, part: Part<'_>) {
