@@ -11,8 +11,8 @@ use crate::tokens::{Catalog, Role, Token, TokenKind};
 
 const JOB: &str = "You edit the user's design by calling the tools.";
 
-const RULES: &str = "Rules:
-1. Use only these tokens. Write a colour or font token as var(--name), and a length in px. Never write a hex, rgb or named colour.
+/// The rules after the first, which takes its example from the catalog.
+const RULES: &str = "\
 2. Give each prop a token from its own list.
 3. If the request is unclear, or gives a raw colour such as #ff0000, change nothing and do not pick a token for it. Ask: start your reply with QUESTION:
 4. If a tool refuses a value, ask the user its question. Do not try another value.
@@ -45,7 +45,17 @@ fn compose(catalog: &Catalog) -> String {
     ] {
         sections.push(listed(title, catalog.tokens().iter().filter(|token| token.kind == kind)));
     }
-    format!("{JOB}\n\nDesign tokens, with the props that take them:\n{}\n{RULES}", fit(sections))
+    // A weak model copies an example letter for letter, so it must be one that passes.
+    let example =
+        (Role::ALL.into_iter().flat_map(|role| catalog.with_role(role)).chain(catalog.unassigned()))
+            .find(|token| token.kind == TokenKind::Color && !token.deprecated && is_plain(&token.id))
+            .map_or("name", |token| &token.id);
+    format!(
+        "{JOB}\n\nDesign tokens, with the props that take them:\n{}\nRules:\n\
+         1. Use only these tokens. Write a colour or font token like var(--{example}), and a length in px. \
+         Never write a hex, rgb or named colour.\n{RULES}",
+        fit(sections)
+    )
 }
 
 /// A section's title, with the props that take `role`: the built-in ones, then the host's own.
