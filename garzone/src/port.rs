@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::tokens::{Catalog, Token};
+use crate::error::{Error, Result};
+use crate::tokens::{Catalog, Options, Token};
+use crate::tree::vocabulary::longhands;
 use crate::tree::{Edit, NodeId, NodeRecord, Text};
 
 /// The page being worked on, and what is selected on it.
@@ -43,6 +44,26 @@ pub struct Description {
     pub components: Vec<Component>,
     /// Anything else that the model should know. It is shown as data.
     pub notes: Option<String>,
+}
+
+impl Description {
+    /// Whether the host takes `key` as it is.
+    pub(crate) fn lists(&self, key: &str) -> bool {
+        self.props.as_ref().is_none_or(|props| props.iter().any(|listed| listed == key))
+    }
+
+    /// Whether the host takes `key`, as it is or through its longhands.
+    pub(crate) fn supports(&self, key: &str) -> bool {
+        self.lists(key) || longhands(key).is_some_and(|longhands| longhands.iter().all(|key| self.lists(key)))
+    }
+
+    /// The component with this id, or else the only one with this name.
+    pub(crate) fn component(&self, reference: &str) -> Option<&Component> {
+        let mut named =
+            self.components.iter().filter(|component| component.name.eq_ignore_ascii_case(reference));
+        let by_name = || named.next().filter(|_| named.next().is_none());
+        self.components.iter().find(|component| component.id == reference).or_else(by_name)
+    }
 }
 
 /// A node that instances are made from.
@@ -87,6 +108,41 @@ pub trait ToolPort {
     /// What the host supports.
     fn describe(&mut self) -> Result<Description> {
         Ok(Description::default())
+    }
+}
+
+/// The port's catalog, or the seed catalog with the port's options if it has no tokens.
+pub(crate) fn live_catalog<P: ToolPort + ?Sized>(port: &mut P) -> Result<Catalog> {
+    Ok(match port.list_tokens()? {
+        Some(catalog) if !catalog.is_empty() => catalog,
+        Some(empty) if *empty.options() != Options::default() => {
+            Catalog::seed().with_options(empty.options().clone())
+        }
+        _ => Catalog::seed(),
+    })
+}
+
+/// Reads `ids`, and holds the port to one answer for each, in order.
+pub(crate) fn read_checked<P: ToolPort + ?Sized>(
+    port: &mut P,
+    ids: &[NodeId],
+) -> Result<Vec<Option<NodeRecord>>> {
+    let records = port.read_nodes(ids)?;
+    if records.len() != ids.len() {
+        let (asked, given) = (ids.len(), records.len());
+        return Err(Error::port(format!(
+            "read_nodes: {given} answers for {asked} ids; give null for an unknown id"
+        )));
+    }
+    match ids
+        .iter()
+        .zip(&records)
+        .find_map(|(id, record)| Some((id, record.as_ref().filter(|r| r.id != *id)?)))
+    {
+        Some((id, record)) => {
+            Err(Error::port(format!("read_nodes: asked for {id:?}, but got {:?}", record.id)))
+        }
+        None => Ok(records),
     }
 }
 

@@ -1,11 +1,13 @@
 //! A node's props: scalar values under camelCase keys.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Text;
+use super::vocabulary::SHORTHANDS;
 
 /// A prop's value.
 #[derive(Clone, Debug, PartialEq)]
@@ -146,6 +148,33 @@ impl Props {
     /// Each key and value.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Scalar)> + Clone {
         self.0.iter().map(|(key, value)| (key.as_str(), value))
+    }
+
+    /// The same props for people and models to read: each full set of longhands becomes its shorthand.
+    pub fn folded(&self) -> Cow<'_, Self> {
+        let mut props = Cow::Borrowed(self);
+        for (shorthand, longhands) in SHORTHANDS {
+            let Some(first) = props.0.iter().position(|(key, _)| key == longhands[0]) else { continue };
+            let Some(mut sides) = longhands.iter().map(|key| self.get(key)).collect::<Option<Vec<_>>>()
+            else {
+                continue;
+            };
+            // CSS leaves out a side that repeats the one across from it.
+            while sides.len() > 1 && sides[sides.len() - 1] == sides[sides.len().saturating_sub(3)] {
+                sides.pop();
+            }
+            let as_length =
+                |side: &&Scalar| side.as_px().map_or_else(|| side.to_string(), |px| format!("{px}px"));
+            let value = sides.iter().map(as_length).collect::<Vec<_>>().join(" ");
+            let entries = &mut props.to_mut().0;
+            entries[first].1 = value.into();
+            entries.retain(|(key, _)| key != shorthand && !longhands[1..].contains(&key.as_str()));
+            entries
+                .iter_mut()
+                .filter(|(key, _)| key == longhands[0])
+                .for_each(|(key, _)| *key = (*shorthand).into());
+        }
+        props
     }
 
     /// How many are set.

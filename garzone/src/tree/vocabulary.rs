@@ -43,14 +43,15 @@ macro_rules! vocabulary {
 
 vocabulary! {
     Content => "name" "text" "icon" "src" "component" "fontFamily";
-    Keyword(&["flex", "block", "none"]) => "display";
-    Keyword(&["row", "column"]) => "flexDirection";
+    Keyword(&["flex", "block", "none", "grid", "inline", "inline-block", "inline-flex"]) => "display";
+    Keyword(&["row", "column", "row-reverse", "column-reverse"]) => "flexDirection";
     Keyword(&["nowrap", "wrap"]) => "flexWrap";
     Keyword(&["flex-start", "center", "flex-end", "space-between", "space-around", "space-evenly"])
         => "justifyContent";
     Keyword(&["flex-start", "center", "flex-end", "stretch", "baseline"]) => "alignItems" "alignSelf";
-    Keyword(&["static", "relative", "absolute"]) => "position";
-    Keyword(&["visible", "hidden"]) => "overflow" "visibility";
+    Keyword(&["static", "relative", "absolute", "fixed", "sticky"]) => "position";
+    Keyword(&["visible", "hidden", "auto", "scroll"]) => "overflow";
+    Keyword(&["visible", "hidden"]) => "visibility";
     Keyword(&["left", "center", "right", "justify"]) => "textAlign";
     Keyword(&["top", "middle", "bottom"]) => "verticalAlign";
     Keyword(&["normal", "italic"]) => "fontStyle";
@@ -87,4 +88,20 @@ pub const SHORTHANDS: &[(&str, &[&str])] = &[
 /// The longhands of one of the [`SHORTHANDS`].
 pub fn longhands(key: &str) -> Option<&'static [&'static str]> {
     SHORTHANDS.iter().find(|(shorthand, _)| *shorthand == key).map(|(_, longhands)| *longhands)
+}
+
+/// The one of the [`SHORTHANDS`] that `key` is a longhand of.
+pub fn shorthand_of(key: &str) -> Option<&'static str> {
+    SHORTHANDS.iter().find(|(_, longhands)| longhands.contains(&key)).map(|(shorthand, _)| *shorthand)
+}
+
+/// Whether setting `shorthand` resets `key` in CSS.
+pub fn covers(shorthand: &str, key: &str) -> bool {
+    match shorthand {
+        "border" => key != shorthand && key.starts_with("border") && !key.ends_with("Radius"),
+        "background" | "borderTop" | "borderRight" | "borderBottom" | "borderLeft" => {
+            matches!(key.strip_prefix(shorthand), Some("Color" | "Image" | "Width"))
+        }
+        _ => longhands(shorthand).is_some_and(|longhands| longhands.contains(&key)),
+    }
 }

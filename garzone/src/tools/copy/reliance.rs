@@ -1,0 +1,69 @@
+//! What a change takes for granted about the host's tree, and the check that it still holds.
+
+use std::sync::Arc;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::port::{ToolPort, read_checked};
+use crate::tree::{NodeId, NodeRecord, Text};
+
+/// One thing about a node that an edit relies on. Each implies that the node exists.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::tools) enum Reliance {
+    Exists,
+    Prop(Text),
+    Parent,
+    Children,
+    /// All its props and its children.
+    Content,
+}
+
+impl Reliance {
+    /// What changed, if this no longer holds.
+    fn broken(&self, then: &NodeRecord, now: &NodeRecord) -> Option<String> {
+        match self {
+            _ if then.kind != now.kind => Some("its type changed".into()),
+            Self::Prop(key) if then.props.get(key) != now.props.get(key) => {
+                Some(format!("its {key} changed"))
+            }
+            Self::Parent if then.parent != now.parent => Some("it was moved".into()),
+            Self::Children | Self::Content if then.children != now.children => {
+                Some("its children changed".into())
+            }
+            Self::Content if then.props != now.props => Some("its props changed".into()),
+            _ => None,
+        }
+    }
+}
+
+/// All that a change relies on.
+#[derive(Clone, Debug, Default)]
+pub(in crate::tools) struct Basis {
+    /// Nodes as they were read, each once.
+    pub(super) nodes: Vec<(Arc<NodeRecord>, Vec<Reliance>)>,
+    /// Ids of new nodes, which must still be free.
+    pub(super) new_ids: Vec<NodeId>,
+}
+
+impl Basis {
+    /// Re-reads the nodes, and fails with a conflict at the first difference that matters.
+    pub fn verify(&self, port: &mut dyn ToolPort) -> Result<()> {
+        let held = self.nodes.iter().map(|(record, _)| &record.id);
+        let ids: Vec<NodeId> = held.chain(&self.new_ids).cloned().collect();
+        let fresh = read_checked(port, &ids)?;
+        for ((then, reliances), now) in self.nodes.iter().zip(&fresh) {
+            let Some(now) = now else { return Err(conflict(&then.id, "it was removed")) };
+            if let Some(difference) = reliances.iter().find_map(|reliance| reliance.broken(then, now)) {
+                return Err(conflict(&then.id, &difference));
+            }
+        }
+        match fresh[self.nodes.len()..].iter().flatten().next() {
+            Some(taken) => Err(conflict(&taken.id, "its id, which was meant for a new node, is now in use")),
+            None => Ok(()),
+        }
+    }
+}
+
+pub(super) fn conflict(id: &str, difference: &str) -> Error {
+    let message = format!("node {id:?} changed meanwhile ({difference}), so nothing was applied; ask again");
+    Error::new(ErrorKind::Conflict, message)
+}

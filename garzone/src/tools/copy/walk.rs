@@ -1,0 +1,124 @@
+//! Breadth-first reading that fetches no more than it is asked for, and trusts no link.
+
+use std::collections::VecDeque;
+
+use foldhash::HashSet;
+
+use super::store::{Slot, WorkingCopy};
+use crate::error::Result;
+use crate::port::ToolPort;
+use crate::tree::{MAX_DEPTH, NodeId};
+
+/// A node whose children are still to be visited.
+struct Family {
+    parent: Slot,
+    next_child: usize,
+    depth: usize,
+}
+
+/// A walk over subtrees, level by level. The copy must not change while it lasts.
+pub(in crate::tools) struct Walk {
+    ready: VecDeque<(Slot, usize)>,
+    families: VecDeque<Family>,
+    seen: HashSet<Slot>,
+    max_depth: usize,
+    batch: usize,
+}
+
+impl Walk {
+    /// Visits `roots` and what lies up to `max_depth` below them, fetching `batch` nodes at a time.
+    pub fn new(roots: &[Slot], max_depth: usize, batch: usize) -> Self {
+        let ready = roots.iter().map(|&root| (root, 0)).collect();
+        Self { ready, families: VecDeque::new(), seen: roots.iter().copied().collect(), max_depth, batch }
+    }
+
+    /// The next node and its depth.
+    pub fn next<P: ToolPort + ?Sized>(&mut self, copy: &mut WorkingCopy<P>) -> Result<Option<(Slot, usize)>> {
+        if self.ready.is_empty() {
+            self.fetch(copy)?;
+        }
+        let Some((slot, depth)) = self.ready.pop_front() else { return Ok(None) };
+        if depth < self.max_depth && !copy.node(slot).children.is_empty() {
+            if depth >= MAX_DEPTH {
+                return Err(copy.contradiction(&[slot], format!("lies more than {MAX_DEPTH} levels deep")));
+            }
+            self.families.push_back(Family { parent: slot, next_child: 0, depth: depth + 1 });
+        }
+        Ok(Some((slot, depth)))
+    }
+
+    /// How many nodes are known to be left. Those may have children of their own.
+    pub fn known_left<P: ToolPort + ?Sized>(&self, copy: &WorkingCopy<P>) -> usize {
+        let unfetched = |family: &Family| copy.node(family.parent).children.len() - family.next_child;
+        self.ready.len() + self.families.iter().map(unfetched).sum::<usize>()
+    }
+
+    fn fetch<P: ToolPort + ?Sized>(&mut self, copy: &mut WorkingCopy<P>) -> Result<()> {
+        let mut wanted: Vec<(NodeId, Slot, usize)> = Vec::new();
+        while wanted.len() < self.batch
+            && let Some(family) = self.families.front_mut()
+        {
+            let left = &copy.node(family.parent).children[family.next_child..];
+            let taken = left.len().min(self.batch - wanted.len());
+            wanted.extend(left[..taken].iter().map(|id| (id.clone(), family.parent, family.depth)));
+            family.next_child += taken;
+            if taken == left.len() {
+                self.families.pop_front();
+            }
+        }
+        copy.load(wanted.iter().map(|(id, ..)| id))?;
+        for (id, parent, depth) in wanted {
+            let Some(child) = copy.loaded(&id) else {
+                return Err(
+                    copy.contradiction(&[parent], format!("lists the child {id:?}, which is missing"))
+                );
+            };
+            if copy.node(child).parent.as_ref() != Some(&copy.node(parent).id) {
+                let claim = format!("lists the child {id:?}, which names another parent");
+                return Err(copy.contradiction(&[parent, child], claim));
+            }
+            if !self.seen.insert(child) {
+                let claim = format!("lists the child {id:?} twice, or is its own descendant");
+                return Err(copy.contradiction(&[parent, child], claim));
+            }
+            self.ready.push_back((child, depth));
+        }
+        Ok(())
+    }
+}
+
+impl<P: ToolPort + ?Sized> WorkingCopy<P> {
+    /// All of the subtrees at `roots`, which must not overlap, down to `max_depth`; parents come first.
+    pub fn subtrees(&mut self, roots: &[Slot], max_depth: usize) -> Result<Vec<Slot>> {
+        let mut walk = Walk::new(roots, max_depth, 1024);
+        let mut slots = Vec::new();
+        while let Some((slot, _)) = walk.next(self)? {
+            slots.push(slot);
+        }
+        Ok(slots)
+    }
+
+    /// `slots` without those that lie inside another of them.
+    pub fn outermost(&mut self, slots: &[Slot]) -> Result<Vec<Slot>> {
+        if slots.len() == 1 {
+            return Ok(slots.to_vec());
+        }
+        let all: HashSet<Slot> = slots.iter().copied().collect();
+        let mut outermost = Vec::new();
+        for &slot in slots {
+            if !self.lineage(slot)?[1..].iter().any(|ancestor| all.contains(ancestor)) {
+                outermost.push(slot);
+            }
+        }
+        Ok(outermost)
+    }
+
+    /// The node's position among its parent's children.
+    pub fn index_in(&mut self, parent: Slot, slot: Slot) -> Result<usize> {
+        let id = &self.node(slot).id;
+        match self.node(parent).children.iter().position(|child| child == id) {
+            Some(index) => Ok(index),
+            None => Err(self.contradiction(&[slot, parent], "is not among its parent's children".into())),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! A change that is ready to commit, with all that must still hold when it does.
+
+use foldhash::HashSet;
+
+use super::copy::Basis;
+use crate::cancel::Cancel;
+use crate::error::{Error, ErrorKind, Result};
+use crate::guard::{check_scalar, tokens_in};
+use crate::port::{Change, ToolPort, live_catalog};
+use crate::tokens::{Catalog, Token};
+use crate::tree::{Edit, Scalar};
+
+/// Edits that have passed the guard and wait to be applied.
+#[derive(Clone, Debug)]
+pub struct Proposal {
+    change: Change,
+    basis: Basis,
+    catalog: Catalog,
+}
+
+impl Proposal {
+    pub(super) fn new(label: &str, edits: Vec<Edit>, basis: Basis, catalog: Catalog) -> Self {
+        let mut seen_values = HashSet::default();
+        let mut seen_tokens = HashSet::default();
+        let mut tokens = Vec::new();
+        for_each_value(&edits, |key, value| {
+            if value.as_str().is_none_or(|text| seen_values.insert((key, text))) {
+                let used = tokens_in(key, value, &catalog).into_iter();
+                tokens.extend(used.filter(|token| seen_tokens.insert(&token.id)).cloned());
+            }
+        });
+        Self { change: Change { label: label.into(), edits, tokens }, basis, catalog }
+    }
+
+    /// What the host would be given.
+    pub fn change(&self) -> &Change {
+        &self.change
+    }
+
+    pub(super) fn into_change(self) -> Change {
+        self.change
+    }
+
+    /// Commits, unless something that the edits rely on has changed since it was read.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Conflict`], [`ErrorKind::Cancelled`] or the port's own. Nothing is applied then.
+    pub fn apply(&self, port: &mut dyn ToolPort, cancel: &Cancel) -> Result<()> {
+        self.verify_tokens(&live_catalog(port)?)?;
+        self.basis.verify(port)?;
+        cancel.poll()?;
+        port.commit(&self.change)
+    }
+
+    fn verify_tokens(&self, live: &Catalog) -> Result<()> {
+        if *live == self.catalog {
+            return Ok(());
+        }
+        let is_intact = |token: &&Token| live.get(&token.id).is_some_and(|now| now.value == token.value);
+        let mut changed =
+            self.change.tokens.iter().find(|token| !is_intact(token)).map(|token| token.id.clone());
+        for_each_value(&self.change.edits, |key, value| {
+            // A duplicate may carry values that never passed.
+            let stored = |catalog| check_scalar(key, value, catalog).ok();
+            if changed.is_none() && stored(&self.catalog).is_some_and(|then| stored(live) != Some(then)) {
+                changed = Some(format!("{key}: {value}"));
+            }
+        });
+        changed.map_or(Ok(()), |what| {
+            let message = format!("the tokens changed meanwhile ({what}), so nothing was applied; ask again");
+            Err(Error::new(ErrorKind::Conflict, message))
+        })
+    }
+}
+
+fn for_each_value<'e>(edits: &'e [Edit], mut visit: impl FnMut(&'e str, &'e Scalar)) {
+    for edit in edits {
+        match edit {
+            Edit::Set { key, value: Some(value), .. } => visit(key, value),
+            Edit::Insert { node, .. } => {
+                node.walk().flat_map(|node| node.props.iter()).for_each(|(key, value)| visit(key, value));
+            }
+            _ => {}
+        }
+    }
+}

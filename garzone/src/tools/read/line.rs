@@ -1,0 +1,39 @@
+//! One node as one line.
+
+use super::quote::{push, push_word, quoted, quoted_up_to};
+use crate::tree::vocabulary::{Holds, holds};
+use crate::tree::{NodeRecord, Scalar};
+
+/// The most bytes of one value, unless its node was asked for by id.
+pub(super) const BRIEF_VALUE: usize = 160;
+
+/// `id="title" type=text text="Hello" color=var(--text-primary)`, with values cut at `value_bytes` and props left
+/// out once the line passes `line_bytes`.
+pub(super) fn line(node: &NodeRecord, show_parent: bool, value_bytes: usize, line_bytes: usize) -> String {
+    let mut line = String::with_capacity(128);
+    push(&mut line, format_args!("id={} type=", quoted(&node.id)));
+    push_word(&mut line, &node.kind, 40);
+    if let (true, Some(parent)) = (show_parent, &node.parent) {
+        push(&mut line, format_args!(" parent={}", quoted(parent)));
+    }
+    let props = node.props.folded();
+    for (shown, (key, value)) in props.iter().enumerate() {
+        let before = line.len();
+        line.push(' ');
+        push_word(&mut line, key, 40);
+        line.push('=');
+        match value {
+            Scalar::Text(text) if holds(key) == Some(Holds::Content) => {
+                push(&mut line, format_args!("{}", quoted_up_to(text, value_bytes)));
+            }
+            Scalar::Text(text) => push_word(&mut line, text, value_bytes),
+            other => push(&mut line, format_args!("{other}")),
+        }
+        if line.len() > line_bytes {
+            line.truncate(before);
+            push(&mut line, format_args!(" (+{} more props)", props.len() - shown));
+            break;
+        }
+    }
+    line
+}

@@ -1,0 +1,7 @@
+//! The three tools that read, and the compact text that they answer in.
+
+mod line;
+pub(super) mod nodes;
+pub(super) mod query;
+pub(super) mod quote;
+pub(super) mod tokens;

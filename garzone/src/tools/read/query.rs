@@ -1,0 +1,80 @@
+//! What a read asks for, which is also what a cursor remembers.
+
+use serde::Deserialize;
+
+use crate::guard::{check_scalar, tokens_in};
+use crate::port::Description;
+use crate::tokens::Catalog;
+use crate::tools::fault::{Attempt, malformed};
+use crate::tools::read::quote::quoted;
+use crate::tree::{NodeId, NodeRecord};
+
+#[derive(Clone, Debug)]
+pub(in crate::tools) struct Query {
+    pub roots: Vec<NodeId>,
+    pub depth: usize,
+    pub filter: Option<Filter>,
+    /// How many nodes earlier pages showed.
+    pub skip: usize,
+}
+
+/// The `where` of a read. A node must meet all of it.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(in crate::tools) struct Filter {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    name: Option<String>,
+    text: Option<String>,
+    token: Option<String>,
+    component: Option<String>,
+    off_token: Option<bool>,
+}
+
+impl Filter {
+    /// Puts each part in the form that `matches` compares. `None` if it asks for nothing.
+    pub fn prepare(mut self, catalog: &Catalog, host: &Description) -> Attempt<Option<Self>> {
+        for part in [&mut self.kind, &mut self.name, &mut self.text, &mut self.token, &mut self.component] {
+            part.take_if(|text| text.is_empty());
+        }
+        self.off_token.take_if(|wanted| !*wanted);
+        for part in [&mut self.name, &mut self.text].into_iter().flatten() {
+            *part = part.to_lowercase();
+        }
+        if let Some(spelling) = &mut self.token {
+            match catalog.resolve(spelling) {
+                Some(token) => spelling.clone_from(&token.id),
+                None => {
+                    malformed!("There is no token {}. Use offToken to find raw values.", quoted(spelling))
+                }
+            }
+        }
+        if let Some(reference) = &mut self.component
+            && let Some(component) = host.component(reference)
+        {
+            *reference = component.id.to_string();
+        }
+        Ok(Some(self).filter(|filter| *filter != Self::default()))
+    }
+
+    pub fn matches(&self, node: &NodeRecord, catalog: &Catalog) -> bool {
+        let mentions = |key: &str, wanted: &Option<String>| {
+            wanted.as_ref().is_none_or(|wanted| {
+                node.props.text(key).is_some_and(|text| text.to_lowercase().contains(wanted))
+            })
+        };
+        let uses = |id: &String| {
+            node.props
+                .iter()
+                .any(|(key, value)| tokens_in(key, value, catalog).iter().any(|token| token.id == *id))
+        };
+        let is_off_token =
+            || node.props.iter().any(|(key, value)| check_scalar(key, value, catalog).is_err());
+        self.kind.as_ref().is_none_or(|kind| node.kind.eq_ignore_ascii_case(kind))
+            && self.component.as_deref().is_none_or(|id| node.props.text("component") == Some(id))
+            && mentions("name", &self.name)
+            && mentions("text", &self.text)
+            && self.token.as_ref().is_none_or(uses)
+            && (self.off_token.is_none() || is_off_token())
+    }
+}

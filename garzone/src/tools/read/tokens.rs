@@ -1,0 +1,72 @@
+//! `listTokens`.
+
+use super::quote::{push, push_word, quoted, quoted_up_to};
+use crate::tokens::{Role, Token};
+use crate::tools::args::Args;
+use crate::tools::fault::Attempt;
+use crate::tools::scope::Tools;
+
+/// Room for the markers and the line that tells of a cut.
+const FRAME_BYTES: usize = 320;
+
+pub(in crate::tools) fn list_tokens(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
+    let group = args.text("group")?.unwrap_or_default().to_lowercase();
+    // A cut is continued with `group#N`, which spares the schema a cursor.
+    let page = group.rsplit_once('#').and_then(|(group, skip)| Some((group, skip.parse().ok()?)));
+    let (group, skip): (&str, usize) = page.unwrap_or((&group, 0));
+
+    let role = Role::ALL.into_iter().find(|role| role.as_str() == group.strip_suffix('s').unwrap_or(group));
+    let belongs = |token: &&Token| match role {
+        Some(role) => token.roles.contains(role),
+        None => group.is_empty() || token.id.to_lowercase().contains(group) || is_of_kind(token, group),
+    };
+    let mut tokens: Vec<&Token> = tools.catalog.tokens().iter().filter(belongs).collect();
+    if tokens.is_empty() {
+        let roles = Role::ALL.map(Role::as_str).join(", ");
+        return Ok(format!("No token is in {}. Try one of {roles}, or part of a name.", quoted(group)));
+    }
+    tokens.sort_by_key(|token| (token.deprecated, token.roles.contains(Role::Primitive)));
+
+    let mut out = String::from("<tokens>\n");
+    for (shown, token) in tokens.iter().enumerate().skip(skip) {
+        let before = out.len();
+        push_token(&mut out, token, !group.is_empty());
+        if shown > skip && out.len() > tools.read_budget - FRAME_BYTES {
+            out.truncate(before);
+            let (left, next) = (tokens.len() - shown, format!("{group}#{shown}"));
+            push(
+                &mut out,
+                format_args!("</tokens>\n{left} more: use listTokens with group {}.", quoted(&next)),
+            );
+            return Ok(out);
+        }
+    }
+    Ok(out + "</tokens>")
+}
+
+fn is_of_kind(token: &Token, group: &str) -> bool {
+    match group {
+        "color" | "colors" | "colour" | "colours" => token.rgba.is_some(),
+        "type" | "typography" => token.id.to_lowercase().contains("font"),
+        _ => false,
+    }
+}
+
+fn push_token(out: &mut String, token: &Token, with_description: bool) {
+    push_word(out, &token.id, 200);
+    out.push('=');
+    match token.px {
+        Some(px) => push(out, format_args!("{px}px")),
+        None => push_word(out, &token.value, 80),
+    }
+    for role in token.roles.iter() {
+        out.extend([" ", role.as_str()]);
+    }
+    if token.deprecated {
+        out.push_str(" deprecated");
+    }
+    if let (true, Some(description)) = (with_description, &token.description) {
+        push(out, format_args!(" {}", quoted_up_to(description, 120)));
+    }
+    out.push('\n');
+}

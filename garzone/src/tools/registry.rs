@@ -1,0 +1,162 @@
+//! The fixed catalog of tools. Every word here is paid for on every turn.
+
+use once_cell::sync::Lazy;
+use serde_json::value::RawValue;
+
+use super::args::Args;
+use super::fault::Attempt;
+use super::scope::Tools;
+use super::{read, write};
+use crate::message::ToolSpec;
+
+/// An argument's name and JSON Schema.
+type Argument = (&'static str, &'static str);
+
+pub(super) struct Tool {
+    pub name: &'static str,
+    description: &'static str,
+    required: &'static [Argument],
+    optional: &'static [Argument],
+    pub run: fn(&mut Tools<'_>, &Args<'_>) -> Attempt<String>,
+}
+
+const STRING: &str = r#"{"type":"string"}"#;
+const OBJECT: &str = r#"{"type":"object"}"#;
+const STRINGS: &str = r#"{"type":"array","items":{"type":"string"}}"#;
+
+const NODE_IDS: Argument = ("nodeIds", STRINGS);
+const NODE_ID: Argument = ("nodeId", STRING);
+const PARENT_ID: Argument = ("parentId", STRING);
+const PROPS: Argument = ("props", OBJECT);
+const BEFORE: Argument = ("before", STRING);
+const AS: Argument = ("as", STRING);
+
+/// The tools that only read come first.
+const READ_TOOLS: usize = 3;
+
+pub(super) static TOOLS: [Tool; 12] = [
+    Tool {
+        name: "getSelection",
+        description: "The selected ids.",
+        required: &[],
+        optional: &[],
+        run: read::nodes::get_selection,
+    },
+    Tool {
+        name: "readSubtree",
+        description: "Show nodes. To search, give where: {type, name, text, token, component, offToken}.",
+        required: &[],
+        optional: &[NODE_ID, ("depth", r#"{"type":"integer"}"#), ("where", OBJECT), ("cursor", STRING)],
+        run: read::nodes::read_subtree,
+    },
+    Tool {
+        name: "listTokens",
+        description: "List tokens by role or part of a name.",
+        required: &[],
+        optional: &[("group", STRING)],
+        run: read::tokens::list_tokens,
+    },
+    Tool {
+        name: "setProp",
+        description: "Change nodes. props: text, name, icon, src, or CSS in camelCase. width and height may be \
+                      fill or hug. null unsets.",
+        required: &[NODE_IDS, PROPS],
+        optional: &[],
+        run: write::set::set_prop,
+    },
+    Tool {
+        name: "insertNode",
+        description: "Add a frame, text, icon, image or instance (props.component), last or before a sibling's \
+                      id. as \"x\" makes @x its id.",
+        required: &[PARENT_ID, ("type", STRING)],
+        optional: &[PROPS, BEFORE, AS],
+        run: write::insert::insert_node,
+    },
+    Tool {
+        name: "insertSubtree",
+        description: "Add nested nodes. subtree: {type, props, children: [subtree], as}.",
+        required: &[PARENT_ID, ("subtree", OBJECT)],
+        optional: &[BEFORE],
+        run: write::insert::insert_subtree,
+    },
+    Tool {
+        name: "removeNodes",
+        description: "Delete nodes.",
+        required: &[NODE_IDS],
+        optional: &[],
+        run: write::arrange::remove_nodes,
+    },
+    Tool {
+        name: "moveNodes",
+        description: "Move or reorder nodes.",
+        required: &[NODE_IDS, PARENT_ID],
+        optional: &[BEFORE],
+        run: write::arrange::move_nodes,
+    },
+    Tool {
+        name: "duplicateNode",
+        description: "Copy a node. overrides: {id in the original: props}.",
+        required: &[NODE_ID],
+        optional: &[PARENT_ID, BEFORE, ("overrides", OBJECT), AS],
+        run: write::duplicate::duplicate_node,
+    },
+    Tool {
+        name: "wrapNodes",
+        description: "Group siblings in a new frame.",
+        required: &[NODE_IDS],
+        optional: &[PROPS, AS],
+        run: write::arrange::wrap_nodes,
+    },
+    Tool {
+        name: "alignNodes",
+        description: "Align siblings. grid snaps them to the spacing scale.",
+        required: &[NODE_IDS],
+        optional: &[
+            ("edge", r#"{"type":"string","enum":["left","centerX","right","top","centerY","bottom"]}"#),
+            ("distribute", r#"{"type":"string","enum":["x","y"]}"#),
+            ("grid", r#"{"type":"boolean"}"#),
+        ],
+        run: write::align::align_nodes,
+    },
+    Tool {
+        name: "swapToken",
+        description: "Replace every use of a token or raw value with a token.",
+        required: &[("from", STRING), ("to", STRING)],
+        optional: &[("within", STRINGS)],
+        run: write::swap::swap_token,
+    },
+];
+
+impl Tool {
+    pub fn argument_names(&self) -> Vec<&'static str> {
+        self.required.iter().chain(self.optional).map(|(name, _)| *name).collect()
+    }
+
+    fn spec(&self) -> ToolSpec {
+        let arguments = self.required.iter().chain(self.optional);
+        let properties: Vec<String> =
+            arguments.map(|(name, schema)| format!("\"{name}\":{schema}")).collect();
+        let required: Vec<String> = self.required.iter().map(|(name, _)| format!("\"{name}\"")).collect();
+        let mut schema = format!(r#"{{"type":"object","properties":{{{}}}"#, properties.join(","));
+        if !required.is_empty() {
+            schema += &format!(r#","required":[{}]"#, required.join(","));
+        }
+        let parameters = RawValue::from_string(schema + "}").expect("the schemas above are JSON");
+        ToolSpec { name: self.name.into(), description: self.description.into(), parameters }
+    }
+}
+
+pub(super) fn find_tool(name: &str) -> Option<&'static Tool> {
+    TOOLS.iter().find(|tool| tool.name == name)
+}
+
+/// The twelve tools, with the JSON Schema of their arguments.
+pub fn tool_specs() -> &'static [ToolSpec] {
+    static SPECS: Lazy<Vec<ToolSpec>> = Lazy::new(|| TOOLS.iter().map(Tool::spec).collect());
+    &SPECS
+}
+
+/// Whether `name` is one of the tools that change nothing.
+pub fn is_read_tool(name: &str) -> bool {
+    TOOLS[..READ_TOOLS].iter().any(|tool| tool.name == name)
+}

@@ -1,0 +1,220 @@
+//! What every tool works in: the copy, the catalog, the selection, the fence, and the names given so far.
+
+use compact_str::format_compact;
+use foldhash::{HashMap, HashSet};
+
+use super::copy::{Reliance, Slot, WorkingCopy};
+use super::fault::{Attempt, Refusals, malformed};
+use super::read::query::Query;
+use super::read::quote::quoted;
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+use crate::port::{Description, Selection, ToolPort, live_catalog};
+use crate::tokens::Catalog;
+use crate::tree::{NodeId, Text};
+
+/// The bounds of a [`Session`](super::Session).
+#[derive(Clone, Debug)]
+pub struct SessionOptions {
+    /// Only these subtrees may be written. Reads are not fenced.
+    pub within: Option<Vec<NodeId>>,
+    /// The most bytes that one read returns; at least 1,024.
+    pub read_budget: usize,
+    /// Stops a long call.
+    pub cancel: Cancel,
+}
+
+impl SessionOptions {
+    /// The default of `read_budget`.
+    pub const READ_BUDGET: usize = 8 << 10;
+    const MIN_READ_BUDGET: usize = 1 << 10;
+}
+
+impl Default for SessionOptions {
+    fn default() -> Self {
+        Self { within: None, read_budget: Self::READ_BUDGET, cancel: Cancel::new() }
+    }
+}
+
+/// What lasts from one commit to the next.
+#[derive(Default)]
+pub(super) struct Memory {
+    /// What each `@name` stands for.
+    names: HashMap<Text, NodeId>,
+    /// The names given by the current call, which lapse if it fails.
+    new_names: Vec<Text>,
+    pub cursors: Vec<Query>,
+    id_prefix: Text,
+    ids_made: u32,
+}
+
+pub(super) struct Scope<P: ?Sized> {
+    pub catalog: Catalog,
+    pub host: Description,
+    pub selection: Selection,
+    pub read_budget: usize,
+    pub within: Option<Vec<NodeId>>,
+    pub memory: Memory,
+    pub refusals: Refusals,
+    pub copy: WorkingCopy<P>,
+}
+
+/// The scope as the tools take it, so that they are compiled once for all ports.
+pub(super) type Tools<'p> = Scope<dyn ToolPort + 'p>;
+
+impl<P: ToolPort> Scope<P> {
+    pub fn open(mut port: P, options: SessionOptions) -> Result<Self> {
+        let SessionOptions { within, read_budget, cancel } = options;
+        if read_budget < SessionOptions::MIN_READ_BUDGET {
+            let least = SessionOptions::MIN_READ_BUDGET;
+            return Err(Error::invalid_input(format!(
+                "the read budget is {read_budget} bytes; the least is {least}"
+            )));
+        }
+        let mut scope = Self {
+            catalog: live_catalog(&mut port)?,
+            host: port.describe()?,
+            selection: port.get_selection()?,
+            read_budget,
+            within,
+            memory: Memory::default(),
+            refusals: Refusals::default(),
+            copy: WorkingCopy::new(port, cancel),
+        };
+        let fence = scope.within.clone().unwrap_or_default();
+        scope.copy.load(&fence)?;
+        for id in &fence {
+            if scope.copy.find(id)?.is_none() {
+                return Err(Error::invalid_input(format!("within: there is no node {id:?}")));
+            }
+        }
+        Ok(scope)
+    }
+
+    /// Reads again what [`open`](Self::open) read.
+    pub fn refresh(&mut self) -> Result<()> {
+        self.catalog = live_catalog(&mut self.copy.port)?;
+        self.host = self.copy.port.describe()?;
+        self.selection = self.copy.port.get_selection()?;
+        Ok(())
+    }
+}
+
+impl Tools<'_> {
+    pub fn begin_call(&mut self) {
+        self.memory.new_names.clear();
+        self.copy.begin_call();
+    }
+
+    pub fn roll_back_call(&mut self) {
+        for name in self.memory.new_names.drain(..) {
+            self.memory.names.remove(&name);
+        }
+        self.copy.roll_back_call();
+    }
+
+    pub fn root(&mut self) -> Result<Slot> {
+        let root = &self.selection.root;
+        self.copy
+            .find(root)?
+            .ok_or_else(|| Error::port(format!("get_selection: its root {root:?} is missing")))
+    }
+
+    /// The nodes that ids, `@names` and `@selection` stand for, each once.
+    pub fn resolve_all(&mut self, references: &[Text]) -> Attempt<Vec<Slot>> {
+        let mut ids = Vec::with_capacity(references.len());
+        for reference in references {
+            match reference.strip_prefix('@') {
+                Some("selection") if self.selection.ids.is_empty() => {
+                    malformed!("Nothing is selected. Use ids.")
+                }
+                Some("selection") => ids.extend(self.selection.ids.iter().cloned()),
+                Some(name) => ids.push(self.named(name).unwrap_or_else(|| reference.clone())),
+                None => ids.push(reference.clone()),
+            }
+        }
+        self.copy.load(&ids)?;
+        let mut seen = HashSet::default();
+        let mut slots = ids.iter().map(|id| self.find(id)).collect::<Attempt<Vec<_>>>()?;
+        slots.retain(|slot| seen.insert(*slot));
+        Ok(slots)
+    }
+
+    pub fn resolve(&mut self, reference: &Text) -> Attempt<Slot> {
+        match self.resolve_all(std::slice::from_ref(reference))?[..] {
+            [slot] => Ok(slot),
+            ref slots => malformed!("@selection is {} nodes, but one id is needed here.", slots.len()),
+        }
+    }
+
+    fn named(&self, name: &str) -> Option<NodeId> {
+        self.memory.names.get(name).cloned().or_else(|| {
+            let (name, child) = name.split_once('/')?;
+            Some(format_compact!("{}/{child}", self.memory.names.get(name)?))
+        })
+    }
+
+    fn find(&mut self, id: &str) -> Attempt<Slot> {
+        let mut found = self.copy.find(id)?;
+        // `#id` is how CSS spells it, and `@id` is a small model's slip. Neither can mean anything else.
+        if let (None, Some(bare)) = (found, id.strip_prefix(['#', '@'])) {
+            found = self.copy.find(bare)?;
+        }
+        match found {
+            Some(slot) if !self.copy.is_orphaned(slot)? => Ok(slot),
+            _ => malformed!("There is no node {}. {}", quoted(id), self.id_hint(id)),
+        }
+    }
+
+    fn id_hint(&self, wrong: &str) -> String {
+        let wanted = wrong.trim_start_matches(['#', '@', '.']).to_lowercase();
+        let resembles = |label: &str| label.len() < 200 && label.to_lowercase().contains(&wanted);
+        let alike = self.copy.known_nodes().filter(|node| {
+            [Some(node.id.as_str()), node.props.text("name"), node.props.text("text")]
+                .into_iter()
+                .flatten()
+                .any(resembles)
+        });
+        let alike: Vec<String> = alike.take(4).map(|node| quoted(&node.id).to_string()).collect();
+        if alike.is_empty() {
+            "Use an id exactly as it was shown, or find it with readSubtree.".into()
+        } else {
+            format!("Did you mean the id {}?", alike.join(" or "))
+        }
+    }
+
+    /// Makes `@name` stand for `id` until the response ends.
+    pub fn give_name(&mut self, name: &str, id: &NodeId) -> Attempt<()> {
+        let name = name.trim_start_matches('@');
+        if name == "selection" || self.memory.names.contains_key(name) {
+            malformed!("The name {} is taken. Give \"as\" another.", quoted(name));
+        }
+        self.memory.names.insert(name.into(), id.clone());
+        self.memory.new_names.push(name.into());
+        Ok(())
+    }
+
+    pub fn new_id(&mut self) -> Result<NodeId> {
+        if let Some(id) = self.copy.port.new_id()? {
+            return if id.is_empty() { Err(Error::port("new_id gave an empty id")) } else { Ok(id) };
+        }
+        let memory = &mut self.memory;
+        if memory.id_prefix.is_empty() {
+            memory.id_prefix = std::iter::repeat_with(fastrand::lowercase).take(6).collect();
+        }
+        memory.ids_made += 1;
+        Ok(format_compact!("{}{}", memory.id_prefix, memory.ids_made))
+    }
+
+    /// Fails unless the node lies inside the fence.
+    pub fn check_fence(&mut self, slot: Slot) -> Attempt<()> {
+        let Some(within) = &self.within else { return Ok(()) };
+        for ancestor in self.copy.lineage(slot)? {
+            if within.contains(&self.copy.node(ancestor).id) {
+                return Ok(());
+            }
+            self.copy.rely(ancestor, Reliance::Parent);
+        }
+        malformed!("{} is outside the part that you may change.", quoted(&self.copy.node(slot).id))
+    }
+}

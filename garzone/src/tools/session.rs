@@ -1,0 +1,192 @@
+//! Tool calls without a model's loop: open, call, then commit or discard.
+
+use serde::Serialize;
+
+use super::args::Args;
+use super::fault::{Attempt, Fault, malformed};
+use super::proposal::Proposal;
+use super::read::nodes::overview;
+use super::read::quote::{quoted, quoted_up_to};
+use super::registry::{TOOLS, find_tool};
+use super::scope::{Memory, Scope, SessionOptions, Tools};
+use crate::error::Result;
+use crate::guard::Clarification;
+use crate::port::{Change, ToolPort};
+use crate::tokens::Catalog;
+use crate::tree::Edit;
+
+/// How a call went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CallStatus {
+    /// It ran.
+    Ok,
+    /// It was malformed, or the host vetoed it. The model may try again.
+    Malformed,
+    /// The guard refused a value.
+    Refused,
+    /// It was not run, because an earlier call failed.
+    Skipped,
+}
+
+/// The answer to one call.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ToolResult {
+    /// How it went. Unless it is `Ok`, the call changed nothing.
+    pub status: CallStatus,
+    /// What the model is told.
+    pub content: String,
+    /// The guard's questions, if it refused.
+    pub clarifications: Vec<Clarification>,
+}
+
+impl ToolResult {
+    pub(crate) fn new(status: CallStatus, content: impl Into<String>) -> Self {
+        Self { status, content: content.into(), clarifications: Vec::new() }
+    }
+
+    fn refused(clarifications: Vec<Clarification>) -> Self {
+        let mut content =
+            String::from("Refused, and nothing was changed. Do not try another value. Ask the user:");
+        for clarification in &clarifications {
+            content += &format!("\n{}", quoted_up_to(&clarification.question, 400));
+        }
+        Self { status: CallStatus::Refused, content, clarifications }
+    }
+}
+
+/// The twelve tools on a working copy, for a caller that brings its own loop.
+///
+/// Each call is atomic and guarded, later reads see earlier writes, and the host hears nothing until `commit`.
+///
+/// ```
+/// use garzone::{CallStatus, Document, Session};
+///
+/// let mut document = Document::parse(r#"{"id": "title", "type": "text"}"#)?;
+/// let mut session = Session::open(&mut document)?;
+/// let raw = session.call("setProp", r#"{"nodeIds": ["title"], "props": {"color": "red"}}"#)?;
+/// assert_eq!(raw.status, CallStatus::Refused);
+/// session.call("setProp", r#"{"nodeIds": ["title"], "props": {"color": "text-primary"}}"#)?;
+/// assert_eq!(session.commit("Colour the title")?.edits.len(), 1);
+/// # Ok::<(), garzone::Error>(())
+/// ```
+pub struct Session<P> {
+    /// Whether a commit or a discard has outdated the catalog and the selection.
+    is_stale: bool,
+    scope: Scope<P>,
+}
+
+impl<P: ToolPort> Session<P> {
+    /// Reads the port's catalog and selection. Pass `&mut port` to keep the port.
+    pub fn open(port: P) -> Result<Self> {
+        Self::open_with(port, SessionOptions::default())
+    }
+
+    /// Like [`open`](Self::open), with a fence, a read budget or a way to cancel.
+    pub fn open_with(port: P, options: SessionOptions) -> Result<Self> {
+        Ok(Self { is_stale: false, scope: Scope::open(port, options)? })
+    }
+
+    fn tools(&mut self) -> Result<&mut Tools<'_>> {
+        if self.is_stale {
+            self.scope.refresh()?;
+            self.is_stale = false;
+        }
+        Ok(&mut self.scope)
+    }
+
+    /// Runs one tool on arguments in JSON. A call that fails leaves earlier ones standing.
+    ///
+    /// # Errors
+    /// Only if the port fails or the session is cancelled. A bad call is a [`ToolResult`].
+    pub fn call(&mut self, name: &str, arguments: &str) -> Result<ToolResult> {
+        run(self.tools()?, name, arguments, true)
+    }
+
+    /// Like [`call`](Self::call), but keeps none of its edits.
+    pub fn check(&mut self, name: &str, arguments: &str) -> Result<ToolResult> {
+        run(self.tools()?, name, arguments, false)
+    }
+
+    /// The selection, or else the page, and what the host offers for reuse: marked as data, within the budget.
+    pub fn overview(&mut self) -> Result<String> {
+        overview(self.tools()?)
+    }
+
+    /// The catalog that values are held to.
+    pub fn catalog(&self) -> &Catalog {
+        &self.scope.catalog
+    }
+
+    /// The edits so far.
+    pub fn edits(&self) -> &[Edit] {
+        self.scope.copy.edits()
+    }
+
+    /// The edits so far as a change to apply later, perhaps on another thread. It has no edits if they cancel out.
+    pub fn propose(&mut self, label: &str) -> Proposal {
+        let copy = &mut self.scope.copy;
+        let edits = if copy.is_as_read() { Vec::new() } else { copy.edits().to_vec() };
+        Proposal::new(label, edits, copy.basis(), self.scope.catalog.clone())
+    }
+
+    /// Applies the edits as one undo step, if there are any, and starts afresh.
+    ///
+    /// # Errors
+    /// As [`Proposal::apply`]. The edits are kept then.
+    pub fn commit(&mut self, label: &str) -> Result<Change> {
+        let proposal = self.propose(label);
+        if !proposal.change().edits.is_empty() {
+            proposal.apply(&mut self.scope.copy.port, &self.scope.copy.cancel)?;
+        }
+        self.discard();
+        Ok(proposal.into_change())
+    }
+
+    /// Drops the edits and all that was read, and starts afresh.
+    pub fn discard(&mut self) {
+        self.scope.copy.clear();
+        self.scope.memory = Memory::default();
+        self.is_stale = true;
+    }
+
+    /// The port.
+    pub fn port(&self) -> &P {
+        &self.scope.copy.port
+    }
+
+    /// The port. Changing its document counts as an edit by the user.
+    pub fn port_mut(&mut self) -> &mut P {
+        &mut self.scope.copy.port
+    }
+
+    /// Ends the session, dropping any edits.
+    pub fn into_port(self) -> P {
+        self.scope.copy.port
+    }
+}
+
+fn run(tools: &mut Tools<'_>, name: &str, arguments: &str, keep: bool) -> Result<ToolResult> {
+    tools.begin_call();
+    let attempt = dispatch(tools, name, arguments);
+    let attempt = std::mem::take(&mut tools.refusals).settle(attempt);
+    if attempt.is_err() || !keep {
+        tools.roll_back_call();
+    }
+    match attempt {
+        Ok(content) => Ok(ToolResult::new(CallStatus::Ok, content)),
+        Err(Fault::Malformed(lesson)) => {
+            Ok(ToolResult::new(CallStatus::Malformed, format!("Error: {lesson}")))
+        }
+        Err(Fault::Refused(clarifications)) => Ok(ToolResult::refused(clarifications)),
+        Err(Fault::Fatal(error)) => Err(error),
+    }
+}
+
+fn dispatch(tools: &mut Tools<'_>, name: &str, arguments: &str) -> Attempt<String> {
+    let Some(tool) = find_tool(name) else {
+        let names: Vec<&str> = TOOLS.iter().map(|tool| tool.name).collect();
+        malformed!("There is no tool {}. The tools are: {}.", quoted(name), names.join(", "));
+    };
+    (tool.run)(tools, &Args::parse(arguments, &tool.argument_names())?)
+}

@@ -1,0 +1,189 @@
+//! `alignNodes`: the parent's flex alignment, or the position of freely placed nodes.
+
+use serde::Deserialize;
+
+use super::set::set_computed;
+use super::snap::{list_changes, snap_to_grid};
+use crate::tools::args::Args;
+use crate::tools::copy::{Reliance, Slot};
+use crate::tools::fault::{Attempt, malformed};
+use crate::tools::read::quote::quoted;
+use crate::tools::scope::Tools;
+use crate::tree::{NodeRecord, Scalar};
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Axis {
+    X,
+    Y,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Edge {
+    Left,
+    CenterX,
+    Right,
+    Top,
+    CenterY,
+    Bottom,
+}
+
+#[derive(Clone, Copy)]
+enum Goal {
+    Start,
+    Center,
+    End,
+    Distribute,
+}
+
+impl Edge {
+    fn goal(self) -> (Axis, Goal) {
+        match self {
+            Self::Left => (Axis::X, Goal::Start),
+            Self::CenterX => (Axis::X, Goal::Center),
+            Self::Right => (Axis::X, Goal::End),
+            Self::Top => (Axis::Y, Goal::Start),
+            Self::CenterY => (Axis::Y, Goal::Center),
+            Self::Bottom => (Axis::Y, Goal::End),
+        }
+    }
+}
+
+impl Axis {
+    /// The props that hold a node's offset and size along this axis.
+    fn keys(self) -> (&'static str, &'static str) {
+        if self == Self::X { ("left", "width") } else { ("top", "height") }
+    }
+
+    fn offset(self, node: &NodeRecord) -> f64 {
+        let measured = node.bounds.map(|bounds| if self == Self::X { bounds.x } else { bounds.y });
+        node.props.get(self.keys().0).and_then(Scalar::as_px).or(measured).unwrap_or(0.0)
+    }
+
+    fn size(self, node: &NodeRecord) -> Attempt<f64> {
+        let key = self.keys().1;
+        let measured = node.bounds.map(|bounds| if self == Self::X { bounds.width } else { bounds.height });
+        match node.props.get(key).and_then(Scalar::as_px).or(measured) {
+            Some(size) => Ok(size),
+            None => malformed!("The {key} of {} is not known. Set it in px first.", quoted(&node.id)),
+        }
+    }
+}
+
+pub(in crate::tools) fn align_nodes(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
+    let slots = tools.resolve_all(&args.require("nodeIds", Args::ids)?)?;
+    let edge = args.get::<Edge>("edge")?.map(Edge::goal);
+    let distribute = args.get::<Axis>("distribute")?.map(|axis| (axis, Goal::Distribute));
+    let grid = args.get("grid")?.unwrap_or(false);
+    match (edge, distribute) {
+        (None, None) if !grid => malformed!("Give edge, distribute or grid."),
+        (Some((a, _)), Some((b, _))) if a == b => {
+            malformed!("edge and distribute are on one axis. Give only one.")
+        }
+        _ => {}
+    }
+    let edits_before = tools.copy.edits().len();
+    for (axis, goal) in edge.into_iter().chain(distribute) {
+        align(tools, &slots, axis, goal)?;
+    }
+    if grid {
+        snap_to_grid(tools, &slots)?;
+    }
+    Ok(list_changes(&tools.copy.edits()[edits_before..], tools.read_budget))
+}
+
+fn align(tools: &mut Tools<'_>, slots: &[Slot], axis: Axis, goal: Goal) -> Attempt<()> {
+    let first = tools.copy.snapshot(slots[0]);
+    let parent = tools.copy.parent(slots[0])?;
+    let (Some(parent), true) =
+        (parent, slots.iter().all(|&slot| tools.copy.node(slot).parent == first.parent))
+    else {
+        malformed!("Give nodes that have one parent. To align what is inside a frame, give its children.");
+    };
+    for &slot in slots {
+        tools.copy.rely(slot, Reliance::Parent);
+    }
+    let outer = tools.copy.effective(parent)?;
+    let is_flex = outer.props.text("display").is_some_and(|display| display.ends_with("flex"));
+    let flowing = slots
+        .iter()
+        .filter(|&&slot| is_flex && tools.copy.node(slot).props.text("position") != Some("absolute"));
+    match flowing.count() {
+        0 => place_freely(tools, &outer, slots, axis, goal),
+        count if count == slots.len() => align_flex(tools, parent, &outer, axis, goal),
+        _ => malformed!(
+            "Some of these nodes flow in their parent and some are placed freely. Align them apart."
+        ),
+    }
+}
+
+fn align_flex(
+    tools: &mut Tools<'_>,
+    parent: Slot,
+    outer: &NodeRecord,
+    axis: Axis,
+    goal: Goal,
+) -> Attempt<()> {
+    let direction = outer.props.text("flexDirection").unwrap_or("row");
+    let is_main_axis = direction.starts_with("row") == (axis == Axis::X);
+    let is_reversed = is_main_axis && direction.ends_with("reverse");
+    let value = match (goal, is_reversed) {
+        (Goal::Start, false) | (Goal::End, true) => "flex-start",
+        (Goal::End, false) | (Goal::Start, true) => "flex-end",
+        (Goal::Center, _) => "center",
+        (Goal::Distribute, _) if is_main_axis => "space-between",
+        (Goal::Distribute, _) => {
+            malformed!("The parent flows along the other axis. Distribute along that one.")
+        }
+    };
+    tools.copy.rely(parent, Reliance::Prop("flexDirection".into()));
+    set_computed(tools, parent, if is_main_axis { "justifyContent" } else { "alignItems" }, value.into())
+}
+
+/// Several nodes line up with each other; one alone lines up with its parent.
+fn place_freely(
+    tools: &mut Tools<'_>,
+    outer: &NodeRecord,
+    slots: &[Slot],
+    axis: Axis,
+    goal: Goal,
+) -> Attempt<()> {
+    let (offset_key, size_key) = axis.keys();
+    let needs_size = !matches!(goal, Goal::Start);
+    let mut spans = Vec::with_capacity(slots.len());
+    for &slot in slots {
+        let node = tools.copy.effective(slot)?;
+        let is_placed = node.bounds.is_some()
+            || ["position", "left", "top"].iter().any(|key| node.props.get(key).is_some());
+        if !is_placed {
+            malformed!(
+                "{} has no position. Set display to flex on {} first.",
+                quoted(&node.id),
+                quoted(&outer.id)
+            );
+        }
+        spans.push((slot, axis.offset(&node), if needs_size { axis.size(&node)? } else { 0.0 }));
+        tools.copy.rely(slot, Reliance::Prop(offset_key.into()));
+        tools.copy.rely(slot, Reliance::Prop(size_key.into()));
+    }
+    spans.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let (start, end) = match (spans.len(), goal) {
+        (..3, Goal::Distribute) => malformed!("Distributing takes three nodes or more."),
+        (1, _) => (0.0, if needs_size { axis.size(outer)? } else { 0.0 }),
+        _ => (spans[0].1, spans.iter().map(|(_, offset, size)| offset + size).fold(f64::MIN, f64::max)),
+    };
+    let gap = (end - start - spans.iter().map(|span| span.2).sum::<f64>()) / (spans.len() as f64 - 1.0);
+    let mut next = start;
+    for (slot, _, size) in spans {
+        let offset = match goal {
+            Goal::Start => start,
+            Goal::Center => (start + end - size) / 2.0,
+            Goal::End => end - size,
+            Goal::Distribute => next,
+        };
+        next += size + gap;
+        set_computed(tools, slot, offset_key, Scalar::px((offset * 100.0).round() / 100.0))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,89 @@
+//! `duplicateNode`.
+
+use foldhash::HashMap;
+
+use super::insert::report;
+use super::place::{Place, parent_of};
+use super::set::{apply, prepare_for};
+use crate::error::Result;
+use crate::tools::args::{Args, DraftProps, Entries};
+use crate::tools::copy::{Reliance, Slot};
+use crate::tools::fault::{Attempt, malformed};
+use crate::tools::read::quote::quoted;
+use crate::tools::scope::Tools;
+use crate::tree::{Node, NodeId, Text};
+
+pub(in crate::tools) fn duplicate_node(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
+    let Entries::<DraftProps>(drafts) = args.get("overrides")?.unwrap_or_default();
+    let mut overrides = Vec::new();
+    for (id, draft) in drafts {
+        let original = tools.resolve(&id);
+        let settings = prepare_for(tools, original.as_ref().map_or(&[], std::slice::from_ref), draft);
+        overrides.push(original.and_then(|original| Ok((original, settings?))));
+    }
+    let overrides = overrides.into_iter().collect::<Attempt<Vec<_>>>()?;
+
+    let source = tools.resolve(&args.require("nodeId", Args::text)?)?;
+    let place = place(tools, source, args)?;
+    for slot in tools.copy.subtrees(&[source], usize::MAX)? {
+        tools.copy.rely(slot, Reliance::Content);
+    }
+    let mut copies = HashMap::default();
+    let node = copy(tools, source, &mut copies)?;
+    if let Some(name) = args.text("as")? {
+        tools.give_name(&name, &node.id)?;
+        for (original, copy) in &copies {
+            tools.give_name(&format!("{name}/{original}"), copy)?;
+        }
+    }
+    let report = report(&node);
+    place.insert(tools, node)?;
+
+    // As edits of their own, overrides also reach a host that clones by `copyOf` alone.
+    for (original, settings) in overrides {
+        let original = tools.copy.node(original).id.clone();
+        let in_instance = || {
+            let (instance, child) = original.split_once('/')?;
+            Some(Text::from(format!("{}/{child}", copies.get(instance)?)))
+        };
+        let Some(copy) = copies.get(&original).cloned().or_else(in_instance) else {
+            malformed!("overrides names {}, which is not in the node that is copied.", quoted(&original));
+        };
+        let copy = tools.resolve(&copy)?;
+        apply(tools, copy, &settings)?;
+    }
+    Ok(report)
+}
+
+/// Where the call says, or else right after the source.
+fn place(tools: &mut Tools<'_>, source: Slot, args: &Args<'_>) -> Attempt<Place> {
+    let own_parent = parent_of(tools, source)?;
+    let parent = args.text("parentId")?.map_or(Ok(own_parent), |id| tools.resolve(&id))?;
+    if parent != own_parent || args.text("before")?.is_some() {
+        return Place::in_parent(tools, parent, args);
+    }
+    let index = tools.copy.index_in(parent, source)?;
+    let next = tools.copy.node(parent).children.get(index + 1).cloned();
+    let next = next.map(|id| tools.resolve(&id)).transpose()?;
+    Place::new(tools, parent, next)
+}
+
+/// The subtree is loaded and known to be a tree of bounded depth.
+fn copy(tools: &mut Tools<'_>, slot: Slot, copies: &mut HashMap<NodeId, NodeId>) -> Result<Node> {
+    let source = tools.copy.effective(slot)?;
+    let id = tools.new_id()?;
+    copies.insert(source.id.clone(), id.clone());
+    let mut children = Vec::new();
+    for child in source.children.iter().filter(|_| source.kind != "instance") {
+        if let Some(child) = tools.copy.find(child)? {
+            children.push(copy(tools, child, copies)?);
+        }
+    }
+    Ok(Node {
+        id,
+        kind: source.kind.clone(),
+        props: source.props.clone(),
+        children,
+        copy_of: Some(source.id.clone()),
+    })
+}

@@ -1,0 +1,106 @@
+//! `insertNode` and `insertSubtree`.
+
+use serde::Deserialize;
+
+use super::place::{Place, is_leaf_type};
+use super::values::prepare;
+use crate::tools::args::{Args, DraftProps};
+use crate::tools::fault::{Attempt, Fault, malformed};
+use crate::tools::read::quote::{push, quoted};
+use crate::tools::scope::Tools;
+use crate::tree::vocabulary::TYPES;
+use crate::tree::{Node, Props, Text};
+
+/// A new node as a model wrote it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a node: {type, props, children, as}")]
+pub(super) struct Draft {
+    #[serde(rename = "type")]
+    kind: Text,
+    #[serde(default)]
+    props: DraftProps,
+    children: Option<Vec<Draft>>,
+    #[serde(rename = "as")]
+    name: Option<Text>,
+}
+
+impl Draft {
+    /// One node from `props` and `as`.
+    pub fn from_args(kind: Text, args: &Args<'_>) -> Attempt<Self> {
+        Ok(Self { kind, props: args.props()?, children: None, name: args.text("as")? })
+    }
+
+    /// Guards every node, even after one has failed, so that all the guard's questions come together.
+    pub fn build(self, tools: &mut Tools<'_>) -> Attempt<Node> {
+        let settings = prepare(tools, self.props);
+        let drafts = self.children.unwrap_or_default();
+        let mut children = Vec::with_capacity(drafts.len());
+        let mut first_fault = None;
+        for draft in drafts {
+            match draft.build(tools) {
+                Ok(child) => children.push(child),
+                Err(fatal @ Fault::Fatal(_)) => return Err(fatal),
+                Err(fault) => first_fault = first_fault.or(Some(fault)),
+            }
+        }
+        let mut props = Props::new();
+        for (key, value) in settings? {
+            props.set(&key, value);
+        }
+        first_fault.map_or(Ok(()), Err)?;
+
+        let kind = self.kind;
+        if !TYPES.contains(&kind.as_str()) && !tools.host.types.contains(&kind) {
+            let types: Vec<&str> =
+                TYPES.iter().copied().chain(tools.host.types.iter().map(Text::as_str)).collect();
+            malformed!(
+                "There is no type {}. Use one of: {}. A button or a card is a frame with a text inside.",
+                quoted(&kind),
+                types.join(", ")
+            );
+        }
+        if is_leaf_type(&kind) && !children.is_empty() {
+            malformed!("A node of type {kind} takes no children. Put them in a frame.");
+        }
+        if (kind == "instance") != props.get("component").is_some() {
+            malformed!("An instance needs props.component, and no other type has it.");
+        }
+        let id = tools.new_id()?;
+        if let Some(name) = self.name.filter(|name| !name.is_empty()) {
+            tools.give_name(&name, &id)?;
+        }
+        Ok(Node { id, kind, props, children, copy_of: None })
+    }
+}
+
+pub(in crate::tools) fn insert_node(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
+    insert(tools, args, Draft::from_args(args.require("type", Args::text)?, args)?)
+}
+
+pub(in crate::tools) fn insert_subtree(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
+    insert(tools, args, args.require("subtree", Args::get)?)
+}
+
+fn insert(tools: &mut Tools<'_>, args: &Args<'_>, draft: Draft) -> Attempt<String> {
+    let node = draft.build(tools)?;
+    let report = report(&node);
+    Place::from_args(tools, args)?.insert(tools, node)?;
+    Ok(report)
+}
+
+/// Tells the model the new ids, as far as it is likely to need them.
+pub(super) fn report(node: &Node) -> String {
+    const LISTED: usize = 12;
+    let mut report = format!("Done. The new id is {}", quoted(&node.id));
+    let mut descendants = node.walk().skip(1);
+    for (shown, child) in descendants.by_ref().take(LISTED).enumerate() {
+        push(
+            &mut report,
+            format_args!("{} {}", if shown == 0 { "; inside it:" } else { "," }, quoted(&child.id)),
+        );
+    }
+    match descendants.count() {
+        0 => report + ".",
+        more => format!("{report} and {more} more."),
+    }
+}

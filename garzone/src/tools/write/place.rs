@@ -1,0 +1,103 @@
+//! Where a node may go, and which nodes may leave their place.
+
+use crate::tools::args::Args;
+use crate::tools::copy::Slot;
+use crate::tools::fault::{Attempt, malformed};
+use crate::tools::read::quote::quoted;
+use crate::tools::scope::Tools;
+use crate::tree::{MAX_DEPTH, Node};
+
+/// A position among a node's children.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub parent: Slot,
+    /// `None` is the end.
+    pub before: Option<Slot>,
+}
+
+pub(super) fn is_leaf_type(kind: &str) -> bool {
+    matches!(kind, "text" | "icon" | "image" | "instance")
+}
+
+impl Place {
+    /// From `parentId` and `before`.
+    pub fn from_args(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<Self> {
+        let parent = tools.resolve(&args.require("parentId", Args::text)?)?;
+        Self::in_parent(tools, parent, args)
+    }
+
+    /// In `parent`, at `before`.
+    pub fn in_parent(tools: &mut Tools<'_>, parent: Slot, args: &Args<'_>) -> Attempt<Self> {
+        let before = args.text("before")?.map(|id| tools.resolve(&id)).transpose()?;
+        Self::new(tools, parent, before)
+    }
+
+    pub fn new(tools: &mut Tools<'_>, parent: Slot, before: Option<Slot>) -> Attempt<Self> {
+        refuse_instance_part(tools, parent)?;
+        let node = tools.copy.node(parent);
+        if is_leaf_type(&node.kind) {
+            let hint =
+                node.parent.as_ref().map(|id| format!(" Its parent is {}.", quoted(id))).unwrap_or_default();
+            malformed!("{} is of type {}, which takes no children.{hint}", quoted(&node.id), node.kind);
+        }
+        if let Some(sibling) = before.map(|sibling| tools.copy.node(sibling))
+            && sibling.parent.as_ref() != Some(&node.id)
+        {
+            let (sibling, parent) = (quoted(&sibling.id), quoted(&node.id));
+            malformed!("before must be a child of {parent}, and {sibling} is not. Leave it out to go last.");
+        }
+        tools.check_fence(parent)?;
+        Ok(Self { parent, before })
+    }
+
+    pub fn insert(self, tools: &mut Tools<'_>, node: Node) -> Attempt<Slot> {
+        let lineage = tools.copy.lineage(self.parent)?;
+        if lineage.len() + height(&node) > MAX_DEPTH {
+            malformed!("The tree would be more than {MAX_DEPTH} levels deep.");
+        }
+        for component in node.walk().filter_map(|node| node.props.text("component")) {
+            if lineage.iter().any(|&ancestor| tools.copy.node(ancestor).id == component) {
+                malformed!("An instance of {} cannot go inside that component.", quoted(component));
+            }
+        }
+        let index = match self.before {
+            Some(sibling) => tools.copy.index_in(self.parent, sibling)?,
+            None => tools.copy.node(self.parent).children.len(),
+        };
+        tools.copy.insert(self.parent, index, node)
+    }
+}
+
+fn height(node: &Node) -> usize {
+    1 + node.children.iter().map(height).max().unwrap_or(0)
+}
+
+fn refuse_instance_part(tools: &mut Tools<'_>, slot: Slot) -> Attempt<()> {
+    match tools.copy.owner(slot)? {
+        Some(_) => malformed!(
+            "{} is inside an instance, so only setProp can change it. To hide it, set display to none.",
+            quoted(&tools.copy.node(slot).id)
+        ),
+        None => Ok(()),
+    }
+}
+
+/// The parent of a node that is neither the page, nor above it, nor inside an instance.
+pub(super) fn parent_of(tools: &mut Tools<'_>, slot: Slot) -> Attempt<Slot> {
+    refuse_instance_part(tools, slot)?;
+    let page = tools.root()?;
+    match tools.copy.parent(slot)? {
+        Some(parent) if !tools.copy.lineage(page)?.contains(&slot) => Ok(parent),
+        _ => malformed!("{} is the page itself. Use the nodes inside it.", quoted(&tools.copy.node(slot).id)),
+    }
+}
+
+/// The one parent of all of `slots`.
+pub(super) fn common_parent(tools: &mut Tools<'_>, slots: &[Slot]) -> Attempt<Slot> {
+    let parent = parent_of(tools, slots[0])?;
+    let first = tools.copy.node(slots[0]);
+    match slots.iter().map(|&slot| tools.copy.node(slot)).find(|node| node.parent != first.parent) {
+        Some(other) => malformed!("{} and {} must have one parent.", quoted(&first.id), quoted(&other.id)),
+        None => Ok(parent),
+    }
+}

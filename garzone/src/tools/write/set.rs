@@ -1,0 +1,107 @@
+//! `setProp`, and the one way that any tool sets props on an existing node.
+
+use super::lower::Setting;
+use super::values::{known_key, prepare, prepare_one};
+use crate::tools::args::{Args, DraftProps};
+use crate::tools::copy::Slot;
+use crate::tools::fault::{Attempt, malformed};
+use crate::tools::read::quote::quoted;
+use crate::tools::scope::Tools;
+use crate::tree::vocabulary::{Holds, covers, holds};
+use crate::tree::{Props, Scalar, Text};
+
+pub(in crate::tools) fn set_prop(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
+    let draft: DraftProps = args.require("props", Args::get)?;
+    if draft.0.is_empty() {
+        malformed!("props is empty. Give the props to change, such as {{\"text\": \"Hello\"}}.");
+    }
+    let targets = args.require("nodeIds", Args::ids).and_then(|ids| tools.resolve_all(&ids));
+    let settings = prepare_for(tools, targets.as_deref().unwrap_or_default(), draft);
+    let (targets, settings) = (targets?, settings?);
+    let edits_before = tools.copy.edits().len();
+    for &slot in &targets {
+        apply(tools, slot, &settings)?;
+    }
+    Ok(match tools.copy.edits().len() - edits_before {
+        0 => "Done: it was already so.".into(),
+        _ => "Done.".into(),
+    })
+}
+
+/// Like [`prepare`], but drops what all of `targets` already hold: only new values are guarded.
+pub(super) fn prepare_for(
+    tools: &mut Tools<'_>,
+    targets: &[Slot],
+    mut draft: DraftProps,
+) -> Attempt<Vec<Setting>> {
+    let nodes = targets.iter().map(|&slot| tools.copy.effective(slot)).collect::<Result<Vec<_>, _>>()?;
+    let keys: Vec<Text> =
+        draft.0.iter().map(|(key, _)| known_key(tools, key.clone()).unwrap_or_default()).collect();
+    let mut keys_left = keys.iter();
+    draft.0.retain(|(written, value)| {
+        let key = keys_left.next().filter(|key| !key.is_empty()).unwrap_or(written);
+        let is_held = |props: &Props| {
+            is_same(key, props.get(key), value.as_ref())
+                || is_same(key, props.folded().get(key), value.as_ref())
+        };
+        // Beside a shorthand, even an unchanged longhand has work to do.
+        let stands_alone = !keys.iter().any(|other| covers(other, key));
+        !(value.is_some()
+            && stands_alone
+            && !nodes.is_empty()
+            && nodes.iter().all(|node| is_held(&node.props)))
+    });
+    prepare(tools, draft)
+}
+
+fn is_same(key: &str, held: Option<&Scalar>, value: Option<&Scalar>) -> bool {
+    let px = |value: Option<&Scalar>| value.and_then(Scalar::as_px);
+    held == value
+        || matches!(holds(key), Some(Holds::Length | Holds::Size))
+            && px(held).is_some()
+            && px(held) == px(value)
+}
+
+/// Sets prepared props on one node, leaving out those that would change nothing.
+pub(super) fn apply(tools: &mut Tools<'_>, slot: Slot, settings: &[Setting]) -> Attempt<()> {
+    for (at, (key, value)) in settings.iter().enumerate() {
+        if settings[at + 1..].iter().any(|(later, _)| later == key) {
+            continue;
+        }
+        // As in CSS, a shorthand resets its longhands. A host that lists its props never gets both.
+        if tools.host.props.is_none() {
+            let props = tools.copy.node(slot).props.iter();
+            let covered: Vec<Text> =
+                props.map(|(held, _)| held).filter(|held| covers(key, held)).map(Text::from).collect();
+            covered.iter().try_for_each(|longhand| apply_one(tools, slot, longhand, None))?;
+        }
+        apply_one(tools, slot, key, value.as_ref())?;
+    }
+    Ok(())
+}
+
+/// Sets one value that a tool has worked out. It passes the guard like any other.
+pub(super) fn set_computed(tools: &mut Tools<'_>, slot: Slot, key: &str, value: Scalar) -> Attempt<()> {
+    let mut settings = Vec::new();
+    prepare_one(tools, key.into(), Some(value), &mut settings)?;
+    apply(tools, slot, &settings)
+}
+
+fn apply_one(tools: &mut Tools<'_>, slot: Slot, key: &str, value: Option<&Scalar>) -> Attempt<()> {
+    let node = tools.copy.effective(slot)?;
+    let was = node.props.get(key).cloned();
+    if is_same(key, was.as_ref(), value) {
+        return Ok(());
+    }
+    if key == "component" && (node.kind != "instance" || value.is_none()) {
+        malformed!(
+            "Only an instance has a component, and it must have one. {} is a {}.",
+            quoted(&node.id),
+            quoted(&node.kind)
+        );
+    }
+    // While the snapshot lives, a write would copy the node.
+    drop(node);
+    tools.check_fence(slot)?;
+    tools.copy.set(slot, key, value.cloned(), was)
+}

@@ -1,0 +1,78 @@
+//! The `grid` of `alignNodes`: the only snap in Garzone, made on request and reported value by value.
+
+use super::set::set_computed;
+use crate::css::split_values;
+use crate::guard::scale_of;
+use crate::tokens::Role;
+use crate::tools::copy::Slot;
+use crate::tools::fault::{Attempt, malformed};
+use crate::tools::read::quote::{push, quoted};
+use crate::tools::scope::Tools;
+use crate::tree::{Edit, Scalar};
+
+/// Steps below this are for fine work, and would make a grid that everything is on already.
+const LEAST_GRID_PX: f64 = 4.0;
+
+pub(super) fn snap_to_grid(tools: &mut Tools<'_>, slots: &[Slot]) -> Attempt<()> {
+    let scale = tools.catalog.with_role(Role::Spacing).filter_map(|token| token.px);
+    let mut steps: Vec<f64> = scale.filter(|px| *px > 0.0).collect();
+    steps.sort_by(f64::total_cmp);
+    let Some(&largest) = steps.last() else { malformed!("This project has no spacing scale to snap to.") };
+    let unit = steps.iter().copied().find(|px| *px >= LEAST_GRID_PX).unwrap_or(largest);
+    let nearest_step = |px: f64| {
+        let distance = |step: &f64| (step - px.abs()).abs();
+        steps
+            .iter()
+            .copied()
+            .chain([0.0])
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            .unwrap_or(0.0)
+            .copysign(px)
+    };
+
+    for &slot in slots {
+        let node = tools.copy.effective(slot)?;
+        for (key, value) in node.props.iter() {
+            let is_position = matches!(key, "left" | "top");
+            if !is_position
+                && (scale_of(key, &tools.catalog) != Some(Role::Spacing) || key.starts_with("margin"))
+            {
+                continue;
+            }
+            // A page is larger than any scale: past its end, positions go to multiples of the unit.
+            let snap = |px: f64| {
+                if is_position && px.abs() > largest { (px / unit).round() * unit } else { nearest_step(px) }
+            };
+            let text = value.to_string();
+            let mut has_moved = false;
+            let parts = split_values(&text).into_iter().map(|part| match Scalar::from(part).as_px() {
+                Some(px) if snap(px) != px => {
+                    has_moved = true;
+                    Scalar::px(snap(px)).to_string()
+                }
+                _ => part.to_owned(),
+            });
+            let snapped = parts.collect::<Vec<_>>().join(" ");
+            if has_moved {
+                set_computed(tools, slot, key, snapped.into())?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Each value that moved, as far as the budget goes.
+pub(super) fn list_changes(edits: &[Edit], budget: usize) -> String {
+    let mut report = String::from(if edits.is_empty() { "Done: it was already so." } else { "Done:" });
+    for (shown, edit) in edits.iter().enumerate() {
+        let Edit::Set { id, key, value, was } = edit else { continue };
+        let [was, value] = [was, value].map(|value| value.as_ref().map_or("unset".into(), Scalar::to_string));
+        let line = format!("\n{} {key}: {} to {}", quoted(id), quoted(&was), quoted(&value));
+        if report.len() + line.len() + 32 > budget {
+            push(&mut report, format_args!("\nand {} more", edits.len() - shown));
+            break;
+        }
+        report += &line;
+    }
+    report
+}

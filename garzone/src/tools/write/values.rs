@@ -1,0 +1,112 @@
+//! From a prop as a model wrote it to props that the host may be given.
+
+use super::lower::{Setting, lower};
+use crate::guard::check_scalar;
+use crate::tools::args::{DraftProps, as_text};
+use crate::tools::fault::{Attempt, Fault, malformed};
+use crate::tools::read::quote::quoted;
+use crate::tools::scope::Tools;
+use crate::tree::vocabulary::{self, Holds, holds};
+use crate::tree::{Props, Scalar, Text};
+
+/// The most bytes in one value: a page of prose, or a small image as a data URL.
+const MAX_VALUE_BYTES: usize = 1 << 20;
+
+/// Checks every prop, even after one has failed, so that all the guard's questions come together.
+///
+/// Refusals collect in `tools.refusals`, which voids the call when it ends.
+pub(super) fn prepare(tools: &mut Tools<'_>, draft: DraftProps) -> Attempt<Vec<Setting>> {
+    if draft.0.len() > Props::MAX {
+        malformed!("A node takes at most {} props.", Props::MAX);
+    }
+    let mut settings = Vec::with_capacity(draft.0.len());
+    let mut outcome = Ok(());
+    for (key, value) in draft.0 {
+        outcome = outcome.and(prepare_one(tools, key, value, &mut settings));
+    }
+    outcome.map(|()| settings)
+}
+
+pub(super) fn prepare_one(
+    tools: &mut Tools<'_>,
+    key: Text,
+    value: Option<Scalar>,
+    settings: &mut Vec<Setting>,
+) -> Attempt<()> {
+    if value.as_ref().and_then(Scalar::as_str).is_some_and(|text| text.len() > MAX_VALUE_BYTES) {
+        malformed!("The value of {} is over {MAX_VALUE_BYTES} bytes.", quoted(&key));
+    }
+    // A token's own name goes to the guard, which explains to the user why it cannot be written.
+    let key = if key.starts_with("--") && value.is_some() { key } else { known_key(tools, key)? };
+    let Some(value) = value else { return lower(tools, key, None, settings) };
+    let value = match holds(&key) {
+        Some(Holds::Keyword(keywords)) => keyword(&key, value, keywords)?,
+        Some(Holds::Content) if key == "component" => component_id(tools, as_text(value))?.into(),
+        Some(Holds::Content) => as_text(value).into(),
+        _ => value,
+    };
+    match check_scalar(&key, &value, &tools.catalog) {
+        Ok(stored) => lower(tools, key, Some(stored), settings),
+        Err(question) => {
+            tools.refusals.add(question);
+            Err(Fault::Refused(Vec::new()))
+        }
+    }
+}
+
+/// The key as the vocabulary or the host spells it: `font-size` and `fontSize` are one CSS name.
+pub(super) fn known_key(tools: &Tools<'_>, key: Text) -> Attempt<Text> {
+    let own_props = &tools.catalog.options().props;
+    if holds(&key).is_some() || own_props.contains_key(key.as_str()) {
+        return Ok(key);
+    }
+    let letters = key.replace(['-', '_'], "");
+    let all = || vocabulary::PROPS.iter().copied().chain(own_props.keys().map(String::as_str));
+    if let Some(known) = all().find(|known| !key.starts_with('-') && known.eq_ignore_ascii_case(&letters)) {
+        return Ok(known.into());
+    }
+    let meant = match letters.to_lowercase().as_str() {
+        "content" | "label" | "value" | "title" | "textcontent" | "innertext" | "children" => "text",
+        "textcolor" | "fontcolor" | "colour" | "foreground" | "textcolour" => "color",
+        "bg" | "bgcolor" | "fillcolor" | "backgroundcolour" => "backgroundColor",
+        "radius" | "cornerradius" | "rounded" => "borderRadius",
+        "spacing" | "itemspacing" => "gap",
+        "x" => "left",
+        "y" => "top",
+        "style" | "css" => malformed!("There is no prop {key}. Put each CSS prop directly in props."),
+        _ => {
+            let main =
+                all().filter(|key| tools.host.supports(key) && vocabulary::shorthand_of(key).is_none());
+            malformed!(
+                "There is no prop {}. The props are: {}.",
+                quoted(&key),
+                main.collect::<Vec<_>>().join(", ")
+            )
+        }
+    };
+    malformed!("There is no prop {}. Call again with {meant}.", quoted(&key))
+}
+
+fn keyword(key: &str, value: Scalar, keywords: &[&str]) -> Attempt<Scalar> {
+    let word = as_text(value).trim().to_ascii_lowercase();
+    // In a flex container CSS treats `start` as `flex-start`.
+    let is_meant = |keyword: &&&str| **keyword == word || keyword.strip_prefix("flex-") == Some(&word);
+    match keywords.iter().find(is_meant) {
+        Some(keyword) => Ok((*keyword).into()),
+        None => malformed!("{key} cannot be {}. Use one of: {}.", quoted(&word), keywords.join(", ")),
+    }
+}
+
+/// A host that lists its components allows only those; any node serves for one that lists none.
+fn component_id(tools: &mut Tools<'_>, reference: Text) -> Attempt<Text> {
+    if let Some(component) = tools.host.component(&reference) {
+        return Ok(component.id.clone());
+    }
+    if tools.host.components.is_empty() {
+        let slot = tools.resolve(&reference)?;
+        return Ok(tools.copy.node(slot).id.clone());
+    }
+    let ids: Vec<String> =
+        tools.host.components.iter().take(20).map(|part| quoted(&part.id).to_string()).collect();
+    malformed!("There is no component {}. Use one of: {}.", quoted(&reference), ids.join(", "))
+}
