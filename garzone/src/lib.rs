@@ -15,6 +15,8 @@ pub mod guard;
 pub mod context;
 pub mod port;
 
+pub mod tools;
+
 pub mod engine;
 
 pub mod provider;
@@ -31,8 +33,23 @@ pub use guard::{Clarification, Reason, Verdict, check_prop};
 pub use context::compose_token_context_message;
 pub use port::{Change, Description, Selection, ToolPort};
 
-pub use engine::{Driver, TurnRequest};
+pub use tools::{CallStatus, Session, SessionOptions, ToolResult, tool_specs};
+
+pub use engine::{
+    Agent, ConfigChange, Conversation, Driver, Event, Outcome, Request, Response, RunOptions, ScriptedDriver,
+    ScriptedTurn, TurnRequest, respond, subscribe_garzone_config,
+};
 
 #[cfg(feature = "http")]
 pub use provider::Provider;
 pub use provider::{ProviderOptions, WireFormat};
+
+/// An agent for a host's document. Pass `&mut port` to keep the port.
+///
+/// Unless it is given a provider, it uses the model that `GARZONE_MODEL` names when it first runs.
+pub fn configure_garzone<P: ToolPort>(port: P) -> Agent<P> {
+    let agent = Agent::new(port);
+    #[cfg(feature = "http")]
+    let agent = agent.with_provider(provider::DefaultProvider::default());
+    agent
+}

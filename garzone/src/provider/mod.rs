@@ -4,6 +4,8 @@
 //! host with an HTTP stack of its own can use the same codecs: see [`Endpoint`].
 
 mod decoder;
+#[cfg(feature = "http")]
+mod default;
 mod endpoint;
 mod failure;
 mod options;
@@ -15,6 +17,8 @@ mod transport;
 mod wire;
 
 pub use decoder::Decoder;
+#[cfg(feature = "http")]
+pub use default::DefaultProvider;
 pub use endpoint::{Endpoint, Env};
 pub use failure::Failure;
 pub use options::ProviderOptions;

@@ -1,0 +1,31 @@
+//! The user's message: the design as data, Garzone's notes, then the request.
+
+use crate::guard::raw_colors_in_prose;
+use crate::message::Message;
+use crate::tools::quoted;
+
+pub(super) fn user_message(overview: String, request: &str, edits_not_applied: bool) -> Message {
+    let mut text = overview;
+    if edits_not_applied {
+        text += "\nNote: your last edits were not applied. Make again any that are still wanted.";
+    }
+    text += "\n\nRequest: ";
+    text += request;
+    // A model that picks a near token by itself would bypass the guard's question.
+    for color in raw_colors_in_prose(request).into_iter().take(3) {
+        let color = quoted(color);
+        text += &format!(
+            "\nNote: {color} is no token. Do not choose a token in its place: pass {color} as it is."
+        );
+    }
+    Message::user(text)
+}
+
+/// A name for the undo step: the start of the request, on one line.
+pub(super) fn label(request: &str) -> String {
+    const MAX_CHARS: usize = 60;
+    let words = request.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let mut chars = words.flat_map(|word| " ".chars().chain(word.chars())).skip(1);
+    let start: String = chars.by_ref().take(MAX_CHARS).collect();
+    if chars.next().is_some() { start + "…" } else { start }
+}

@@ -1,0 +1,356 @@
+//! One response: turns, calls, questions, and at most one commit.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::conversation::{Conversation, size, trimmed};
+use super::driver::{Driver, TurnRequest};
+use super::event::Event;
+use super::marker::MarkerFilter;
+use super::prompt;
+use super::request::{Listener, Request, RunOptions};
+use super::response::{Outcome, Response};
+use crate::cancel::Cancel;
+use crate::context::compose_token_context_message;
+use crate::error::{Error, ErrorKind, Result};
+use crate::guard::{Clarification, Reason};
+use crate::message::{Finish, Message, ToolCall, Turn, Usage};
+use crate::port::ToolPort;
+use crate::tools::{CallStatus, Session, SessionOptions, ToolResult, is_read_tool, tool_specs};
+
+/// Runs one request on a port with a driver. [`Agent::run`](super::Agent::run) is this with the two kept at hand.
+///
+/// # Errors
+/// Nothing is committed then, unless the error says [`committed`](Error::committed).
+pub fn respond<'a>(
+    port: &mut dyn ToolPort,
+    driver: &mut dyn Driver,
+    request: impl Into<Request<'a>>,
+) -> Result<Response> {
+    run(port, driver, request.into())
+}
+
+fn run(port: &mut dyn ToolPort, driver: &mut dyn Driver, request: Request<'_>) -> Result<Response> {
+    let Request { text, options, cancel, conversation, listener } = request;
+    let mut output = Output { listener, has_failed: false, text: String::new() };
+    let ended = Run::start(port, &mut output, text, &options, &cancel, conversation.as_deref())
+        .and_then(|run| run.finish(driver, text, &options));
+    let (response, messages) = match ended {
+        Ok(ended) => ended,
+        Err(error) => {
+            // The first failure is the one to report.
+            let _ = output.emit(Event::Error(&error));
+            return Err(error);
+        }
+    };
+    if let Some(conversation) = conversation {
+        conversation.record(messages, Arc::clone(&response.is_held_back));
+    }
+    match output.emit(Event::Done(&response)) {
+        Err(error) if response.outcome == Outcome::Committed => Err(error.after_commit()),
+        heard => heard.map(|()| response),
+    }
+}
+
+/// Where events and the reply go.
+struct Output<'a> {
+    listener: Option<Listener<'a>>,
+    /// Tells the listener's errors from the driver's, which pass through the same call.
+    has_failed: bool,
+    text: String,
+}
+
+impl Output<'_> {
+    fn emit(&mut self, event: Event<'_>) -> Result<()> {
+        let heard = self.listener.as_mut().map_or(Ok(()), |listener| listener(&event));
+        self.has_failed |= heard.is_err();
+        heard
+    }
+
+    /// Adds to the reply. `turn_start` is where this turn's text begins.
+    fn say(&mut self, text: &str, turn_start: usize) -> Result<()> {
+        if text.is_empty() {
+            return Ok(());
+        }
+        if self.text.len() == turn_start && self.text.ends_with(|c: char| !c.is_whitespace()) {
+            self.say("\n\n", usize::MAX)?;
+        }
+        self.text.push_str(text);
+        self.emit(Event::TextDelta { text })
+    }
+}
+
+struct Run<'r, 'a> {
+    session: Session<&'r mut dyn ToolPort>,
+    output: &'r mut Output<'a>,
+    cancel: &'r Cancel,
+    /// The system message, the history, then this response.
+    messages: Vec<Message>,
+    clarifications: Vec<Clarification>,
+    /// Why the last turn with writes did not make them all.
+    unmended: Option<String>,
+    usage: Usage,
+    turns: u32,
+}
+
+impl<'r, 'a> Run<'r, 'a> {
+    fn start(
+        port: &'r mut dyn ToolPort,
+        output: &'r mut Output<'a>,
+        text: &str,
+        options: &RunOptions,
+        cancel: &'r Cancel,
+        conversation: Option<&Conversation>,
+    ) -> Result<Self> {
+        if text.trim().is_empty() || text.len() > Request::MAX_BYTES {
+            let (bytes, most) = (text.trim().len(), Request::MAX_BYTES);
+            return Err(Error::invalid_input(format!(
+                "a request takes 1 to {most} bytes, and this one has {bytes}"
+            )));
+        }
+        if options.max_turns == 0 {
+            return Err(Error::invalid_input("the turn limit must be at least 1"));
+        }
+        cancel.check()?;
+        let bounds = SessionOptions {
+            within: options.within.clone(),
+            read_budget: options.read_budget,
+            cancel: cancel.clone(),
+        };
+        let mut session = Session::open_with(port, bounds)?;
+        let mut messages = vec![compose_token_context_message(session.catalog())];
+        messages.extend(trimmed(conversation.map_or(&[], Conversation::messages), options.history_budget));
+        let edits_not_applied = conversation.is_some_and(Conversation::edits_not_applied);
+        messages.push(prompt::user_message(session.overview()?, text, edits_not_applied));
+        let usage = Usage::default();
+        Ok(Self {
+            session,
+            output,
+            cancel,
+            messages,
+            clarifications: Vec::new(),
+            unmended: None,
+            usage,
+            turns: 0,
+        })
+    }
+
+    /// The response, and the history with it.
+    fn finish(
+        mut self,
+        driver: &mut dyn Driver,
+        text: &str,
+        options: &RunOptions,
+    ) -> Result<(Response, Vec<Message>)> {
+        self.converse(driver, options.max_turns)?;
+        self.cancel.check()?;
+        if let (true, Some(failure)) = (self.clarifications.is_empty(), &self.unmended) {
+            let message = format!("the model left a failed call unmended, so nothing was applied. {failure}");
+            return Err(Error::new(ErrorKind::Incomplete, message));
+        }
+        let proposal = self.session.propose(&options.label.clone().unwrap_or_else(|| prompt::label(text)));
+        let has_edits = !proposal.change().edits.is_empty();
+        let outcome = match (self.clarifications.is_empty(), has_edits) {
+            (false, _) => Outcome::Asked,
+            (true, true) => Outcome::Pending,
+            (true, false) => Outcome::Unchanged,
+        };
+        let mut response = Response {
+            outcome,
+            text: std::mem::take(&mut self.output.text),
+            clarifications: self.clarifications,
+            usage: self.usage,
+            turns: self.turns,
+            used_seed_catalog: self.session.catalog().is_seed(),
+            proposal,
+            is_held_back: Arc::new(AtomicBool::new(has_edits)),
+        };
+        if outcome == Outcome::Pending && options.commit {
+            response.apply_unless(self.session.into_port(), self.cancel)?;
+        }
+        self.messages.remove(0);
+        Ok((response, self.messages))
+    }
+
+    fn converse(&mut self, driver: &mut dyn Driver, max_turns: u32) -> Result<()> {
+        while self.clarifications.is_empty() {
+            if self.turns == max_turns {
+                let message =
+                    format!("the model was not done after {max_turns} turns, so nothing was applied");
+                return Err(Error::new(ErrorKind::TurnLimit, message));
+            }
+            let text_start = self.output.text.len();
+            let (turn, is_question) = match self.take_turn(driver) {
+                Err(error) if error.kind() == ErrorKind::ContextLength && self.forget_some_history() => {
+                    continue;
+                }
+                taken => taken?,
+            };
+            let is_last = turn.tool_calls().is_empty();
+            if is_last && is_question {
+                self.ask(own_question(self.output.text[text_start..].trim()))?;
+            }
+            self.run_calls(turn)?;
+            if is_last {
+                return Ok(());
+            }
+        }
+        self.relay_questions(driver, max_turns)
+    }
+
+    /// Halves the history, if there is one and the model has yet to answer, and says whether it did.
+    fn forget_some_history(&mut self) -> bool {
+        let history = 1..self.messages.len() - 1;
+        if self.turns > 0 || history.is_empty() || size(&self.messages[history.clone()]) == 0 {
+            return false;
+        }
+        let kept = trimmed(&self.messages[history.clone()], size(&self.messages[history.clone()]) / 2);
+        self.messages.splice(history, kept);
+        true
+    }
+
+    /// Gives the model one turn to put the guard's questions in its own words. They stand even if it fails.
+    fn relay_questions(&mut self, driver: &mut dyn Driver, max_turns: u32) -> Result<()> {
+        match (self.turns < max_turns).then(|| self.take_turn(driver)) {
+            Some(Err(error)) if error.kind() == ErrorKind::Cancelled || self.output.has_failed => {
+                return Err(error);
+            }
+            Some(Ok((turn, _))) => {
+                let (has_ended, has_spoken) = (turn.tool_calls().is_empty(), !turn.text().trim().is_empty());
+                if has_ended && !has_spoken {
+                    self.end_turn(turn.finish, turn.usage)?;
+                } else {
+                    self.run_calls(turn)?;
+                    if has_ended {
+                        return Ok(());
+                    }
+                }
+            }
+            _ => {}
+        }
+        // The user's answer needs its question in the history.
+        let questions: Vec<&str> = self.clarifications.iter().map(|asked| asked.question.as_str()).collect();
+        self.messages.push(Message::assistant(questions.join("\n"), Vec::new()));
+        Ok(())
+    }
+
+    /// One turn that ended cleanly, and whether its text began as a question.
+    fn take_turn(&mut self, driver: &mut dyn Driver) -> Result<(Turn, bool)> {
+        self.cancel.poll()?;
+        let (output, cancel) = (&mut *self.output, self.cancel);
+        let start = output.text.len();
+        let mut filter = MarkerFilter::default();
+        let mut has_streamed = false;
+        let request = TurnRequest { messages: &self.messages, tools: tool_specs(), cancel };
+        let turn = driver.turn(request, &mut |piece| {
+            has_streamed |= !piece.is_empty();
+            output.say(filter.push(piece), start)?;
+            cancel.check()
+        })?;
+        if !has_streamed {
+            output.say(filter.push(turn.text()), start)?;
+        }
+        output.say(filter.finish(), start)?;
+        self.turns += 1;
+        self.usage += turn.usage;
+        let (kind, why) = match turn.finish {
+            Finish::Stop | Finish::ToolCalls => return Ok((turn, filter.is_question())),
+            Finish::Length => {
+                (ErrorKind::Truncated, "the model ran out of output; ask for less, or raise its limit")
+            }
+            Finish::ContentFilter => (ErrorKind::ContentFilter, "the provider withheld the model's answer"),
+        };
+        self.end_turn(turn.finish, turn.usage)?;
+        Err(Error::new(kind, format!("{why}. Nothing was applied")))
+    }
+
+    /// Runs a turn's calls in order, and adds the turn and their results to the history.
+    fn run_calls(&mut self, turn: Turn) -> Result<()> {
+        let Turn { message, finish, usage } = turn;
+        let mut message =
+            Message { replay: message.replay, ..Message::assistant(message.content, message.tool_calls) };
+        give_unique_ids(&mut message.tool_calls);
+        let is_relaying = !self.clarifications.is_empty();
+        let mut results = Vec::with_capacity(message.tool_calls.len());
+        let mut failure: Option<String> = None;
+        for call in &message.tool_calls {
+            self.cancel.check()?;
+            self.output.emit(Event::ToolCall(call))?;
+            let edits_before = self.session.edits().len();
+            let ToolResult { status, content, clarifications } =
+                self.answer(call, is_relaying, failure.is_some())?;
+            self.output.emit(Event::ToolResult {
+                id: &call.id,
+                name: &call.name,
+                status,
+                content: &content,
+            })?;
+            for edit in &self.session.edits()[edits_before..] {
+                self.output.emit(Event::Edit { edit })?;
+            }
+            clarifications.into_iter().try_for_each(|question| self.ask(question))?;
+            if status == CallStatus::Malformed && failure.is_none() {
+                failure = Some(content.clone());
+            }
+            if !is_read_tool(&call.name) {
+                self.unmended.clone_from(&failure);
+            }
+            results.push(Message::tool(&call.id, content, status != CallStatus::Ok));
+        }
+        self.messages.push(message);
+        self.messages.append(&mut results);
+        self.end_turn(finish, usage)
+    }
+
+    fn answer(&mut self, call: &ToolCall, is_relaying: bool, follows_failure: bool) -> Result<ToolResult> {
+        let waiting = || ToolResult::new(CallStatus::Skipped, "Not run: the user must answer first.");
+        if is_read_tool(&call.name) {
+            self.session.call(&call.name, &call.arguments)
+        } else if is_relaying {
+            Ok(waiting())
+        } else if !self.clarifications.is_empty() {
+            let checked = self.session.check(&call.name, &call.arguments)?;
+            Ok(if checked.status == CallStatus::Refused { checked } else { waiting() })
+        } else if follows_failure {
+            Ok(ToolResult::new(
+                CallStatus::Skipped,
+                "Not run, because an earlier call failed. Send it again.",
+            ))
+        } else {
+            self.session.call(&call.name, &call.arguments)
+        }
+    }
+
+    fn ask(&mut self, question: Clarification) -> Result<()> {
+        if !self.clarifications.contains(&question) {
+            self.output.emit(Event::NeedsClarification(&question))?;
+            self.clarifications.push(question);
+        }
+        Ok(())
+    }
+
+    fn end_turn(&mut self, finish_reason: Finish, usage: Usage) -> Result<()> {
+        self.output.emit(Event::TurnEnd { turn: self.turns, finish_reason, usage })
+    }
+}
+
+fn own_question(question: &str) -> Clarification {
+    Clarification {
+        reason: Reason::Ambiguous,
+        question: question.into(),
+        detail: "The model could not tell what was meant.".into(),
+        candidates: Vec::new(),
+        key: None,
+        value: None,
+    }
+}
+
+/// Some providers give no ids, or one for all. Nine alphanumerics is the one form that every provider takes.
+fn give_unique_ids(calls: &mut [ToolCall]) {
+    let mut seen = foldhash::HashSet::default();
+    for call in calls {
+        if call.id.is_empty() || !seen.insert(call.id.clone()) {
+            call.id = std::iter::repeat_with(fastrand::alphanumeric).take(9).collect();
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What came of a request.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+use crate::guard::Clarification;
+use crate::message::{Finish, Usage};
+use crate::port::{Change, ToolPort};
+use crate::tools::Proposal;
+use crate::tree::Edit;
+
+/// How a response ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// The edits were applied, as one undo step.
+    Committed,
+    /// The edits wait for [`Response::apply`].
+    Pending,
+    /// The user must answer a question. Nothing was applied.
+    Asked,
+    /// There was nothing to apply.
+    Unchanged,
+}
+
+impl Outcome {
+    /// Its name in JSON.
+    pub fn as_str(self) -> &'static str {
+        ["committed", "pending", "asked", "unchanged"][self as usize]
+    }
+}
+
+/// The end of a request that did not fail.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Response {
+    /// How it ended.
+    pub outcome: Outcome,
+    /// All that the model said.
+    pub text: String,
+    /// The questions for the user, if the outcome is `Asked`.
+    pub clarifications: Vec<Clarification>,
+    /// Model tokens, over all turns.
+    pub usage: Usage,
+    /// How many turns the model took.
+    pub turns: u32,
+    /// Whether the host had no tokens, so that the seed catalog was used.
+    pub used_seed_catalog: bool,
+    pub(super) proposal: Proposal,
+    /// Shared with the conversation, which thus learns of a later `apply`.
+    pub(super) is_held_back: Arc<AtomicBool>,
+}
+
+impl Response {
+    /// The edits, whether they were applied or held back.
+    pub fn edits(&self) -> &[Edit] {
+        &self.change().edits
+    }
+
+    /// The edits with their label and tokens, as the host's `commit` takes them.
+    pub fn change(&self) -> &Change {
+        self.proposal.change()
+    }
+
+    /// Commits a `Pending` response. Call it on the thread where the user edits, so that nothing can come
+    /// between the check for conflicts and the commit.
+    ///
+    /// # Errors
+    /// [`Conflict`](crate::ErrorKind::Conflict) if something that the edits rely on has changed, and
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for any other outcome. Nothing is applied then.
+    pub fn apply(&mut self, port: &mut dyn ToolPort) -> Result<()> {
+        self.apply_unless(port, &Cancel::new())
+    }
+
+    pub(super) fn apply_unless(&mut self, port: &mut dyn ToolPort, cancel: &Cancel) -> Result<()> {
+        if self.outcome != Outcome::Pending {
+            let outcome = self.outcome.as_str();
+            return Err(Error::invalid_input(format!(
+                "only a pending response can be applied; this one is {outcome}"
+            )));
+        }
+        self.proposal.apply(port, cancel)?;
+        self.outcome = Outcome::Committed;
+        self.is_held_back.store(false, Ordering::Release);
+        Ok(())
+    }
+}
+
+impl Serialize for Response {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Change { label, edits, tokens } = self.change();
+        let mut fields = serializer.serialize_struct("Response", 10)?;
+        fields.serialize_field("outcome", &self.outcome)?;
+        // Any other end of the model's last turn is an error, not a response.
+        fields.serialize_field("finishReason", &Finish::Stop)?;
+        fields.serialize_field("text", &self.text)?;
+        fields.serialize_field("label", label)?;
+        fields.serialize_field("edits", edits)?;
+        fields.serialize_field("tokens", tokens)?;
+        fields.serialize_field("clarifications", &self.clarifications)?;
+        fields.serialize_field("usage", &self.usage)?;
+        fields.serialize_field("turns", &self.turns)?;
+        fields.serialize_field("usedSeedCatalog", &self.used_seed_catalog)?;
+        fields.end()
+    }
+}
