@@ -1,0 +1,40 @@
+# `make demo` shows Garzone at work; `make test` needs no model. Each sets up what it needs under build/.
+
+PYTHON ?= python3
+VENV := build/venv
+BIN := $(CURDIR)/$(VENV)/bin
+FEATURES := cli
+export GARZONE_BIN := $(CURDIR)/target/debug/garzone
+
+.PHONY: test test-rust lint binary demo test-live test-live-rust
+
+test: test-rust
+
+$(VENV)/ready: tests/requirements.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check -r $<
+	touch $@
+
+binary:
+	cargo build --quiet --features $(FEATURES)
+
+test-rust:
+	cargo test --features $(FEATURES)
+
+lint: $(VENV)/ready
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --all-features -- -D warnings
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# With the model that GARZONE_MODEL names, or else with a small local one.
+
+demo: binary
+	@scripts/with-model scripts/demo
+
+test-live:
+	scripts/with-model $(MAKE) test-live-rust
+
+test-live-rust:
+	cargo test --features $(FEATURES) --test live -- --ignored --test-threads 1 $(ONLY)
