@@ -4,8 +4,19 @@
 
 #[path = "../support/server.rs"]
 mod server;
+#[path = "../support/tls.rs"]
+mod tls;
 
 mod codec;
+mod streams;
 
+mod cancelling;
+mod configuring;
+mod failures;
+mod history;
+mod keys;
+mod limits;
 mod recordings;
+mod reported;
+mod sse;
 mod transport;

@@ -1,9 +1,18 @@
 //! The client against a real socket.
 
-use garzone::Usage;
+use std::io::{BufReader, Read, Write};
+use std::net::TcpStream;
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
 
-use crate::codec::question;
-use crate::server::{Reply, Server};
+use garzone::{Cancel, Error, ErrorKind, Message, Provider, ProviderOptions, TurnRequest, Usage};
+use serde_json::json;
+
+use crate::codec::{CHAT, question};
+use crate::server::{Listener, Reply, Request, Server, events};
+use crate::streams::chunk;
+use crate::tls::{TlsFront, polled, relay};
 
 #[test]
 fn one_connection_serves_many_turns_and_clones() {
@@ -14,4 +23,171 @@ fn one_connection_serves_many_turns_and_clones() {
         assert_eq!((turn.text(), turn.usage), ("Hello there", Usage { input: 10, cached: 0, output: 5 }));
     }
     assert_eq!((server.requests().len(), server.listener.connections()), (3, 1));
+}
+
+fn with_retries(server: &Server, retries: u32) -> Provider {
+    Provider::with_options(&ProviderOptions { max_retries: Some(retries), ..server.options(CHAT) }).unwrap()
+}
+
+#[test]
+fn threads_share_a_provider() {
+    let server =
+        Server::answering(|request| Reply::text(request.json()["messages"][0]["content"].as_str().unwrap()));
+    let provider = &server.provider();
+    thread::scope(|scope| {
+        for name in ["a", "b", "c", "d"] {
+            scope.spawn(move || {
+                (0..20).for_each(|_| {
+                    assert_eq!(provider.turn(&[Message::user(name)], &[]).unwrap().text(), name)
+                })
+            });
+        }
+    });
+    assert!(server.listener.connections() <= 4);
+}
+
+#[test]
+fn a_connection_that_the_server_closed_costs_no_retry() {
+    let server = Server::answering(|_| Reply::text("Hi").then_close());
+    let provider = with_retries(&server, 0);
+    (0..3).for_each(|_| assert_eq!(provider.turn(&question(), &[]).unwrap().text(), "Hi"));
+    assert_eq!(server.requests().len(), 3);
+}
+
+#[test]
+fn a_body_left_open_after_the_turn_holds_nothing_up() {
+    let server = Server::start([Reply::text("One").then_stall(), Reply::text("Two").then_hang_up()]);
+    let provider = server.provider();
+    for text in ["One", "Two"] {
+        assert_eq!(provider.turn(&question(), &[]).unwrap().text(), text);
+    }
+}
+
+#[test]
+fn retries_wait_as_asked_and_then_give_up() {
+    let busy = || Reply::status(429, "slow down").header("retry-after-ms", "60");
+    let server =
+        Server::start([busy(), Reply::status(503, "").header("retry-after", "0"), Reply::text("Hi")]);
+    let start = Instant::now();
+    assert_eq!(with_retries(&server, 2).turn(&question(), &[]).unwrap().text(), "Hi");
+    assert!(start.elapsed() >= Duration::from_millis(60));
+
+    let server = Server::answering(move |_| busy());
+    let provider =
+        Provider::with_options(&ProviderOptions { max_retries: None, ..server.options(CHAT) }).unwrap();
+    assert_eq!(provider.turn(&question(), &[]).unwrap_err().kind(), ErrorKind::RateLimit);
+    assert_eq!(server.requests().len(), 3);
+}
+
+#[test]
+fn a_broken_connection_is_retried_only_before_output() {
+    let server = Server::start([Reply::raw(""), Reply::text("Hi")]);
+    assert_eq!(with_retries(&server, 1).turn(&question(), &[]).unwrap().text(), "Hi");
+
+    let server = Server::start([Reply::stream(events([chunk(json!({"content": "H"}))])).then_hang_up()]);
+    assert_eq!(with_retries(&server, 1).turn(&question(), &[]).unwrap_err().kind(), ErrorKind::Network);
+    assert_eq!(server.requests().len(), 1);
+}
+
+#[test]
+fn a_redirect_is_not_followed() {
+    let elsewhere = Server::start([Reply::text("Hi")]);
+    let server = Server::start([Reply::status(307, "").header("location", &elsewhere.url())]);
+    let error = server.provider().turn(&question(), &[]).unwrap_err();
+    assert!(error.message().contains("redirects are not followed"), "{error}");
+    assert_eq!(elsewhere.listener.connections(), 0);
+}
+
+#[test]
+fn the_listeners_error_is_returned_as_it_is() {
+    let (server, own) = (Server::start([Reply::text("Hi")]), Error::port("mine"));
+    let request = TurnRequest { messages: &question(), tools: &[], cancel: &Cancel::new() };
+    assert_eq!(with_retries(&server, 2).stream(request, &mut |_| Err(own.clone())), Err(own));
+}
+
+#[test]
+fn a_refusal_is_read_though_the_request_was_not() {
+    let listener = Listener::start(|mut stream| {
+        stream.read_exact(&mut [0; 16]).unwrap();
+        stream.write_all(b"HTTP/1.1 413 Too Large\r\ncontent-length: 0\r\n\r\n").unwrap();
+    });
+    let options = ProviderOptions {
+        base_url: Some(format!("http://{}", listener.address)),
+        ..ProviderOptions::new("ollama/m")
+    };
+    let error = Provider::with_options(&options)
+        .unwrap()
+        .turn(&[Message::user("x".repeat(8 << 20))], &[])
+        .unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::ContextLength, "{error}");
+}
+
+#[test]
+fn tls_needs_a_trusted_certificate_for_the_right_name() {
+    let server = Server::answering(|_| Reply::text("Hi"));
+    let front = TlsFront::start(server.listener.address);
+    let provider = |url: String, root: &str| {
+        let options = ProviderOptions {
+            base_url: Some(url),
+            root_certificate: Some(root.into()),
+            ..server.options(CHAT)
+        };
+        Provider::with_options(&options).unwrap()
+    };
+    let trusting = provider(front.url(), &format!("\u{feff}{}", front.certificate.replace('\n', "\r\n")));
+    for size in [1, 300_000] {
+        assert_eq!(trusting.turn(&[Message::user("x".repeat(size))], &[]).unwrap().text(), "Hi");
+    }
+    assert_eq!(front.listener.connections(), 1);
+
+    let stranger = TlsFront::start(server.listener.address).certificate;
+    let by_address = format!("https://{}", front.listener.address);
+    for provider in [provider(front.url(), &stranger), provider(by_address, &front.certificate)] {
+        let error = provider.turn(&question(), &[]).unwrap_err();
+        assert!(error.message().contains("TLS with") && error.message().contains("certificate:"), "{error}");
+    }
+    assert_eq!(server.requests().len(), 2);
+}
+
+#[test]
+fn https_goes_through_a_tunnel_that_never_sees_the_key() {
+    let server = Server::answering(|_| Reply::text("Hi"));
+    let front = TlsFront::start(server.listener.address);
+    let (target, (sender, tunnels)) = (front.listener.address, mpsc::channel());
+    let proxy = Listener::start(move |mut client| {
+        sender.send(Request::read(&mut BufReader::new(&client)).unwrap()).unwrap();
+        client.write_all(b"HTTP/1.1 200 OK\r\n\r\n").unwrap();
+        let _ = relay(polled(client), polled(TcpStream::connect(target).unwrap()));
+    });
+    let options = ProviderOptions {
+        base_url: Some("https://models.test/v1".into()),
+        api_key: Some("secret".into()),
+        root_certificate: Some(front.certificate.clone()),
+        ..server.options(CHAT)
+    };
+    let env = |name: &str| (name == "HTTPS_PROXY").then(|| format!("http://me:pw@{}", proxy.address));
+    let provider = Provider::with_env(&options, &env).unwrap();
+    (0..2).for_each(|_| assert_eq!(provider.turn(&question(), &[]).unwrap().text(), "Hi"));
+
+    let [tunnel] = &tunnels.try_iter().collect::<Vec<_>>()[..] else {
+        panic!("one tunnel serves both turns")
+    };
+    assert_eq!((&*tunnel.method, &*tunnel.target), ("CONNECT", "models.test:443"));
+    assert_eq!(
+        (tunnel.header("proxy-authorization"), tunnel.header("authorization")),
+        (Some("Basic bWU6cHc="), None)
+    );
+    assert_eq!(server.requests()[0].header("authorization"), Some("Bearer secret"));
+}
+
+#[test]
+fn plain_http_uses_its_own_proxy_but_not_for_loopback() {
+    let (proxy, direct) = (Server::start([Reply::text("Proxied")]), Server::start([Reply::text("Direct")]));
+    let env = |name: &str| (name == "http_proxy").then(|| proxy.url());
+    for (url, text) in [("http://models.test".into(), "Proxied"), (direct.url(), "Direct")] {
+        let provider =
+            Provider::with_env(&ProviderOptions { base_url: Some(url), ..direct.options(CHAT) }, &env);
+        assert_eq!(provider.unwrap().turn(&question(), &[]).unwrap().text(), text);
+    }
+    assert_eq!(proxy.requests()[0].target, "http://models.test/chat/completions");
 }
