@@ -15,6 +15,7 @@ pub mod guard;
 pub mod context;
 pub mod port;
 
+pub mod conformance;
 pub mod tools;
 
 pub mod engine;

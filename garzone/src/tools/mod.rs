@@ -15,4 +15,5 @@ pub use registry::{is_read_tool, tool_specs};
 pub use scope::SessionOptions;
 pub use session::{CallStatus, Session, ToolResult};
 
+pub(crate) use proposal::change_of;
 pub(crate) use read::quote::quoted;

@@ -20,16 +20,7 @@ pub struct Proposal {
 
 impl Proposal {
     pub(super) fn new(label: &str, edits: Vec<Edit>, basis: Basis, catalog: Catalog) -> Self {
-        let mut seen_values = HashSet::default();
-        let mut seen_tokens = HashSet::default();
-        let mut tokens = Vec::new();
-        for_each_value(&edits, |key, value| {
-            if value.as_str().is_none_or(|text| seen_values.insert((key, text))) {
-                let used = tokens_in(key, value, &catalog).into_iter();
-                tokens.extend(used.filter(|token| seen_tokens.insert(&token.id)).cloned());
-            }
-        });
-        Self { change: Change { label: label.into(), edits, tokens }, basis, catalog }
+        Self { change: change_of(label, edits, &catalog), basis, catalog }
     }
 
     /// What the host would be given.
@@ -71,6 +62,20 @@ impl Proposal {
             Err(Error::new(ErrorKind::Conflict, message))
         })
     }
+}
+
+/// The edits with the tokens that they use.
+pub(crate) fn change_of(label: &str, edits: Vec<Edit>, catalog: &Catalog) -> Change {
+    let mut seen_values = HashSet::default();
+    let mut seen_tokens = HashSet::default();
+    let mut tokens = Vec::new();
+    for_each_value(&edits, |key, value| {
+        if value.as_str().is_none_or(|text| seen_values.insert((key, text))) {
+            let used = tokens_in(key, value, catalog).into_iter();
+            tokens.extend(used.filter(|token| seen_tokens.insert(&token.id)).cloned());
+        }
+    });
+    Change { label: label.into(), edits, tokens }
 }
 
 fn for_each_value<'e>(edits: &'e [Edit], mut visit: impl FnMut(&'e str, &'e Scalar)) {
