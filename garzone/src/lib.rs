@@ -22,6 +22,8 @@ pub mod engine;
 
 pub mod provider;
 
+pub mod document;
+
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result};
 
@@ -44,6 +46,8 @@ pub use engine::{
 #[cfg(feature = "http")]
 pub use provider::Provider;
 pub use provider::{ProviderOptions, WireFormat};
+
+pub use document::Document;
 
 /// An agent for a host's document. Pass `&mut port` to keep the port.
 ///

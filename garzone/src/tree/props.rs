@@ -123,6 +123,11 @@ impl Props {
         Self::default()
     }
 
+    /// Props from entries whose keys all differ.
+    pub(crate) fn from_distinct(entries: Vec<(Text, Scalar)>) -> Self {
+        Self(entries)
+    }
+
     /// The value under `key`.
     pub fn get(&self, key: &str) -> Option<&Scalar> {
         self.0.iter().find(|(held, _)| held == key).map(|(_, value)| value)

@@ -1,0 +1,183 @@
+//! Makes the items of inserted nodes: from nothing, or as clones that keep what Garzone never saw.
+
+use super::Format;
+use super::editor::{Editor, Refusal, no_node};
+use super::json::{Json, Place, quote};
+use super::store::{Index, Item, List, Op};
+use super::{native, pen};
+use crate::tree::{MAX_DEPTH, Node, NodeId, Props};
+
+impl Editor<'_> {
+    /// Makes `node` and its descendants, which may have this many `levels`.
+    pub fn build(
+        &mut self,
+        node: &Node,
+        holder: Index,
+        position: usize,
+        levels: usize,
+    ) -> Result<Index, Refusal> {
+        if levels == 0 {
+            return Err(format!("nodes are nested more than {MAX_DEPTH} deep"));
+        }
+        let item = match &node.copy_of {
+            Some(source) => self.build_copy(node, source, holder, position)?,
+            None => self.build_new(node, holder, position)?,
+        };
+        if node.children.is_empty() {
+            return Ok(item);
+        }
+        self.holder(&node.id)?;
+        // A clone of an instance has brought its own children along, unless they are listed.
+        for brought in self.store[item].children.clone() {
+            self.remove(&self.store[brought].id.clone())?;
+        }
+        for (position, child) in node.children.iter().enumerate() {
+            self.build(child, item, position, levels - 1)?;
+        }
+        Ok(item)
+    }
+
+    fn build_new(&mut self, node: &Node, holder: Index, position: usize) -> Result<Index, Refusal> {
+        let blank = match self.store.format {
+            Format::Garzone => native::blank(&node.id, &node.kind),
+            Format::Pen => pen::blank(&node.id, &node.kind, self.binder.bindings)?,
+        };
+        let text = self.store.style.format(&blank, &self.store.line(holder, 2)).into();
+        let item = self.store.add(Item { text, id: node.id.clone(), ..Item::default() });
+        self.attach(item, "", holder, position);
+        self.apply(Op::Register { item, known: true });
+        if node.kind == "instance" {
+            self.point(&node.id, node.props.text("component"))?;
+        }
+        self.write_all(&node.id, &node.props)?;
+        if self.store.format == Format::Pen {
+            let patch = pen::complete(self.store, item, &node.kind)?;
+            self.patch(&node.id, patch, Place::Last)?;
+        }
+        Ok(item)
+    }
+
+    fn write_all(&mut self, id: &str, props: &Props) -> Result<(), Refusal> {
+        let mut props: Vec<_> = props.iter().collect();
+        if self.store.format == Format::Pen {
+            props.sort_by_key(|(key, _)| pen::write_order(key));
+        }
+        props.into_iter().try_for_each(|(key, value)| self.write(id, key, Some(value), Place::Last))
+    }
+
+    /// Makes the node's props these and no others.
+    pub fn match_props(&mut self, id: &str, props: &Props) -> Result<(), Refusal> {
+        let held = self.read(id).props;
+        if held == *props {
+            return Ok(());
+        }
+        for (key, _) in held.iter().filter(|(key, _)| props.get(key).is_none()) {
+            self.write(id, key, None, Place::Last)?;
+        }
+        self.write_all(id, props)
+    }
+
+    fn build_copy(
+        &mut self,
+        node: &Node,
+        source: &str,
+        holder: Index,
+        position: usize,
+    ) -> Result<Index, Refusal> {
+        let original = self.store.find(source.rsplit('/').next().unwrap_or(source));
+        let original = original.filter(|_| self.store.exists(source)).ok_or_else(|| no_node(source))?;
+        let kind = self.read(source).kind;
+        if kind != node.kind || (self.store.format == Format::Pen && original == super::store::ROOT) {
+            return Err(format!("a {} cannot be made as a copy of the {kind} {source}", node.kind));
+        }
+        let overrides: Vec<_> =
+            self.store.layers(source).all().skip_while(|&item| item != original).skip(1).collect();
+        let item = self.clone_item(original, node.id.clone(), true);
+        self.attach(item, &self.store.line(original, 0), holder, position);
+        self.apply(Op::Register { item, known: true });
+        self.measure_if_instance(item)?;
+        if self.store.format == Format::Pen {
+            for entry in overrides {
+                let members = self.store[entry].json().members();
+                let members = members
+                    .filter(|member| !matches!(&*member.key, "id" | "ref" | "children" | "descendants"));
+                let members: Vec<_> =
+                    members.map(|member| (member.key.into_owned(), member.value.0.to_owned())).collect();
+                members.iter().for_each(|(key, value)| self.put(item, key, Some(value), Place::Last));
+            }
+        }
+        if kind == "instance" && source.contains('/') {
+            self.match_inside(&node.id, source)?;
+        }
+        self.match_props(&node.id, &node.props)?;
+        Ok(item)
+    }
+
+    /// A cycle must be found before anything reads the instance.
+    fn measure_if_instance(&mut self, item: Index) -> Result<(), Refusal> {
+        if self.store[item].component.is_some() { self.measure(item) } else { Ok(()) }
+    }
+
+    /// Gives a copy of a nested instance what the instances around its source override.
+    fn match_inside(&mut self, copy: &str, source: &str) -> Result<(), Refusal> {
+        for (copy, source) in self.store.children(copy).into_iter().zip(self.store.children(source)) {
+            let wanted = self.read(&source);
+            if wanted.kind == self.read(&copy).kind {
+                self.match_props(&copy, &wanted.props)?;
+                self.match_inside(&copy, &source)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A detached clone. The top one comes without children, unless they are an instance's own.
+    fn clone_item(&mut self, original: Index, id: NodeId, is_top: bool) -> Index {
+        let (style, source) = (&self.store.style, &self.store[original]);
+        let is_bare = is_top && source.component.is_none();
+        let (before, object) = source.text.split_at(source.start as usize);
+        let mut object = object.trim_ascii_end().to_owned();
+        let mut put = |key, value| object = style.splice(Json(&object), key, value, Place::Last, "");
+        let quoted = quote(&id);
+        if source.is_node() {
+            put("id", Some(&quoted));
+        }
+        if is_bare && !source.children.is_empty() {
+            put("children", Some("[]"));
+        }
+        if is_bare {
+            put(self.store.list_key(List::Entries), None);
+        }
+        if original == super::store::ROOT {
+            ["version", "tokens"].into_iter().for_each(|key| put(key, None));
+        }
+        let line = self.store.line(original, 0);
+        let before = if is_top { &line } else { before };
+        let inside: Vec<_> = source.inside().filter(|_| !is_bare).collect();
+        let clone = Item {
+            text: [before, &object].concat().into(),
+            start: before.len() as u32,
+            id,
+            key: source.key.clone().filter(|_| !is_top),
+            component: source.component.clone(),
+            reusable: source.reusable,
+            has_children: source.has_children,
+            ..Item::default()
+        };
+        let clone = self.store.add(clone);
+        for inner in inside {
+            let id = if self.store[inner].is_node() { self.fresh_id() } else { NodeId::default() };
+            let inner = self.clone_item(inner, id, false);
+            let home = self.store[inner].home();
+            self.store[inner].parent = clone;
+            self.store[clone].list_mut(home).push(inner);
+        }
+        clone
+    }
+
+    /// An id for the item that is added next. The same change to the same document gives the same ids.
+    fn fresh_id(&self) -> NodeId {
+        let mut random = fastrand::Rng::with_seed(self.store.items.len() as u64);
+        let ids = std::iter::repeat_with(|| (0..10).map(|_| random.alphanumeric()).collect::<NodeId>());
+        ids.take(self.store.ids.len() + 1).find(|id| self.store.find(id).is_none()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,268 @@
+//! The tree as it is seen: instances expanded from their components, with their overrides.
+//!
+//! A node inside an instance is `instance/source`, where `source` is its id in the component.
+
+use compact_str::format_compact;
+use foldhash::HashMap;
+
+use super::Document;
+use super::store::{Index, MADE_UP, ROOT, Store};
+use crate::tree::{MAX_DEPTH, NodeId, Text};
+
+/// The items that together say what one node is.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Layers {
+    /// What it inherits from, the component first.
+    pub below: Vec<Index>,
+    /// Where its own values are: the node itself, or its override entry if it has one.
+    pub own: Option<Index>,
+}
+
+impl Layers {
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = Index> {
+        self.below.iter().copied().chain(self.own)
+    }
+
+    /// What the node would be without its own values.
+    pub fn inherited(&self) -> Self {
+        Self { below: self.below.clone(), own: None }
+    }
+
+    fn under(mut self, own: Option<Index>) -> Self {
+        self.below.extend(self.own);
+        Self { own, ..self }
+    }
+}
+
+/// The size of a subtree with its instances expanded.
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    nodes: usize,
+    levels: usize,
+    instance_levels: usize,
+}
+
+impl Store {
+    pub fn component_of(&self, instance: Index) -> Option<Index> {
+        self.find(self[instance].component.as_ref()?)
+    }
+
+    /// The instance and the source that the id of a node inside an instance names.
+    pub fn split<'a>(&self, id: &'a str) -> Option<(Index, &'a str)> {
+        let (instance, source) = id.split_once('/')?;
+        Some((self.find(instance)?, source))
+    }
+
+    /// The component, then its own component if it is an instance too, and so on.
+    fn components_of(&self, instance: Index) -> impl Iterator<Item = Index> {
+        std::iter::successors(self.component_of(instance), |&component| self.component_of(component))
+    }
+
+    /// The key of the instance's entry for `source`. Keys start below the component, and use the file's ids.
+    pub fn entry_key(&self, instance: Index, mut source: &str) -> Text {
+        for component in self.components_of(instance) {
+            let below =
+                source.strip_prefix(self[component].id.as_str()).and_then(|rest| rest.strip_prefix('/'));
+            source = below.unwrap_or(source);
+        }
+        if !source.contains(MADE_UP) {
+            return source.into();
+        }
+        let in_file =
+            |id| self.find(id).and_then(|item| self[item].json().get("id")?.text()).unwrap_or_default();
+        source.split('/').map(in_file).collect::<Vec<_>>().join("/").into()
+    }
+
+    pub fn entry(&self, instance: Index, source: &str) -> Option<Index> {
+        if self[instance].entries.is_empty() {
+            return None;
+        }
+        self.entry_under(instance, &self.entry_key(instance, source))
+    }
+
+    /// An entry for a nested instance may hold entries of its own.
+    fn entry_under(&self, holder: Index, key: &str) -> Option<Index> {
+        self[holder].entries.iter().rev().find_map(|&entry| {
+            match key.strip_prefix(self[entry].key.as_deref()?)? {
+                "" => Some(entry),
+                _ if self[entry].is_node() => None,
+                rest => self.entry_under(entry, rest.strip_prefix('/')?),
+            }
+        })
+    }
+
+    /// The node that an entry overrides or replaces, or `None` if the component has it no longer.
+    pub fn overridden(&self, entry: Index) -> Option<NodeId> {
+        let mut key = self[entry].key.clone()?;
+        let mut instance = self[entry].parent;
+        while !self[instance].is_node() {
+            key = format_compact!("{}/{key}", self[instance].key.as_ref()?);
+            instance = self[instance].parent;
+        }
+        let mut prefix = Text::default();
+        for component in self.components_of(instance) {
+            let source = format_compact!("{prefix}{key}");
+            if self.exists(&source) && self.shows(instance, &source) {
+                return Some(format_compact!("{}/{source}", self[instance].id));
+            }
+            prefix = format_compact!("{prefix}{}/", self[component].id);
+        }
+        // The key may be an id that the file repeats.
+        let inside = self.subtree(self.component_of(instance)?).map(|item| &self[item].id);
+        let mut repeats = inside.filter(|id| id.rsplit_once(MADE_UP).is_some_and(|(stem, _)| stem == key));
+        repeats.next().map(|source| format_compact!("{}/{source}", self[instance].id))
+    }
+
+    /// Whether `source` is inside the instance's component, with nothing above it replaced.
+    fn shows(&self, instance: Index, source: &str) -> bool {
+        let Some(component) = self[instance].component.as_ref().filter(|_| !self[instance].has_children)
+        else {
+            return false;
+        };
+        let replaced = |entry: Index| self[entry].is_node() || self[entry].has_children;
+        std::iter::successors(self.parent(source), |above| self.parent(above))
+            .find(|above| above == component || self.entry(instance, above).is_some_and(replaced))
+            .is_some_and(|above| above == component)
+    }
+
+    pub fn exists(&self, id: &str) -> bool {
+        match self.split(id) {
+            None => self.find(id).is_some(),
+            Some((instance, source)) => {
+                source.matches('/').count() < Document::MAX_INSTANCE_DEPTH
+                    && self.exists(source)
+                    && self.shows(instance, source)
+                    && !self.entry(instance, source).is_some_and(|entry| self[entry].is_node())
+            }
+        }
+    }
+
+    /// The layers of a node that exists.
+    pub fn layers(&self, id: &str) -> Layers {
+        match self.split(id) {
+            Some((instance, source)) => self.layers(source).under(self.entry(instance, source)),
+            None => self.find(id).map(|node| self.layers_of(node)).unwrap_or_default(),
+        }
+    }
+
+    pub fn layers_of(&self, node: Index) -> Layers {
+        self.component_of(node)
+            .map(|component| self.layers_of(component))
+            .unwrap_or_default()
+            .under(Some(node))
+    }
+
+    pub fn parent(&self, id: &str) -> Option<NodeId> {
+        let Some((instance, source)) = self.split(id) else { return self.parent_of(self.find(id)?) };
+        let (above, instance) = (self.parent(source)?, &self[instance]);
+        let is_top = instance.component.as_ref() == Some(&above);
+        Some(if is_top { instance.id.clone() } else { format_compact!("{}/{above}", instance.id) })
+    }
+
+    pub fn parent_of(&self, node: Index) -> Option<NodeId> {
+        let holder = self[node].parent;
+        let seen = if node == ROOT {
+            return None;
+        } else if self[node].key.is_some() {
+            self.overridden(node).and_then(|replaced| self.parent(&replaced))
+        } else if self[holder].is_node() {
+            return Some(self[holder].id.clone());
+        } else {
+            self.overridden(holder)
+        };
+        // What an outdated entry holds is shown nowhere, but belongs to the instance.
+        seen.or_else(|| self.ancestry(holder).map(|item| &self[item].id).find(|id| !id.is_empty()).cloned())
+    }
+
+    pub fn children(&self, id: &str) -> Vec<NodeId> {
+        match self.split(id) {
+            Some((instance, source)) => match self.entry(instance, source) {
+                Some(entry) if self[entry].has_children => self.own_children(entry),
+                _ => self.seen_through(instance, self.children(source)),
+            },
+            None => self.find(id).map(|node| self.children_of(node)).unwrap_or_default(),
+        }
+    }
+
+    pub fn children_of(&self, node: Index) -> Vec<NodeId> {
+        match self.component_of(node).filter(|_| !self[node].has_children) {
+            Some(component) => self.seen_through(node, self.children_of(component)),
+            None => self.own_children(node),
+        }
+    }
+
+    fn own_children(&self, holder: Index) -> Vec<NodeId> {
+        self[holder].children.iter().map(|&child| self[child].id.clone()).collect()
+    }
+
+    fn seen_through(&self, instance: Index, mut sources: Vec<NodeId>) -> Vec<NodeId> {
+        for source in &mut sources {
+            *source = match self.entry(instance, source).filter(|&entry| self[entry].is_node()) {
+                Some(replacement) => self[replacement].id.clone(),
+                None => [&self[instance].id, "/", source].into_iter().collect(),
+            };
+        }
+        sources
+    }
+
+    /// Checks that the subtree of a node under `depth` others expands within the limits, and so has no cycle.
+    pub fn measure(&self, id: &str, depth: usize) -> Result<(), String> {
+        let Some(node) = self.find(id) else { return Ok(()) };
+        let extent = self.extent(node, depth, &mut HashMap::default())?;
+        if depth + extent.levels > MAX_DEPTH {
+            Err(too_deep())
+        } else if extent.instance_levels > Document::MAX_INSTANCE_DEPTH {
+            Err(format!("instances are nested more than {} deep", Document::MAX_INSTANCE_DEPTH))
+        } else if extent.nodes > self.ids.len() + Document::MAX_EXPANDED {
+            Err(format!("instances expand to more than {} nodes", Document::MAX_EXPANDED))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// `known` has each component that was met, with `None` while it is being measured.
+    fn extent(
+        &self,
+        index: Index,
+        depth: usize,
+        known: &mut HashMap<Index, Option<Extent>>,
+    ) -> Result<Extent, String> {
+        if depth > MAX_DEPTH + Document::MAX_INSTANCE_DEPTH {
+            return Err(too_deep());
+        }
+        let mut total = Extent { nodes: 1, levels: 1, instance_levels: 0 };
+        if let Some(component) = self.component_of(index) {
+            total = match known.get(&component) {
+                Some(Some(extent)) => *extent,
+                Some(None) => {
+                    return Err(format!(
+                        "component {} would contain an instance of itself",
+                        self[component].id
+                    ));
+                }
+                None => {
+                    known.insert(component, None);
+                    let extent = self.extent(component, depth + 1, known)?;
+                    known.insert(component, Some(extent));
+                    extent
+                }
+            };
+            total.instance_levels += 1;
+        }
+        let component_levels = total.levels;
+        for inner in self[index].inside() {
+            let extent = self.extent(inner, depth + 1, known)?;
+            // An entry's nodes may stand anywhere in the component.
+            let is_entry = self[inner].key.is_some();
+            let above = if is_entry { component_levels.max(2) - 1 } else { 1 };
+            total.nodes = total.nodes.saturating_add(extent.nodes);
+            total.levels = total.levels.max(above + extent.levels);
+            total.instance_levels = total.instance_levels.max(extent.instance_levels);
+        }
+        Ok(total)
+    }
+}
+
+fn too_deep() -> String {
+    format!("nodes are nested more than {MAX_DEPTH} deep")
+}

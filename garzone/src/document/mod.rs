@@ -1,0 +1,252 @@
+//! A ready-made [`ToolPort`] over a design file, with undo and redo.
+//!
+//! A document is its file's own text, cut into nodes. Reads translate that text, and edits splice it, so
+//! what an edit does not touch is saved byte for byte.
+
+mod build;
+mod catalog;
+mod editor;
+mod file;
+mod history;
+mod instances;
+mod json;
+mod native;
+mod parse;
+mod pen;
+mod port;
+mod query;
+mod store;
+
+use std::fmt;
+use std::path::Path;
+
+pub use catalog::{Theme, ThemeAxis};
+#[allow(unused_imports)]
+pub(crate) use file::write_atomically;
+pub use pen::Shape;
+pub use query::{Position, Stated};
+
+use self::catalog::Tokens;
+use self::editor::Editor;
+use self::file::Origin;
+use self::history::History;
+use self::pen::Binder;
+use self::store::Store;
+use crate::error::{Error, Result};
+use crate::port::{Change, ToolPort};
+use crate::tokens::Options;
+use crate::tree::{Node, NodeId};
+
+/// A document's file format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    /// One root node as JSON.
+    Garzone,
+    /// Pencil's `.pen`.
+    Pen,
+}
+
+/// A design file in memory.
+///
+/// ```
+/// use garzone::{Change, Document, Edit, ToolPort};
+///
+/// let text = r#"{"id": "card", "type": "frame", "props": {"gap": "4px"}}"#;
+/// let mut document = Document::parse(text)?;
+/// let edit = Edit::Set { id: "card".into(), key: "gap".into(), value: Some("8px".into()), was: Some("4px".into()) };
+/// document.commit(&Change { label: "Loosen".into(), edits: vec![edit], tokens: vec![] })?;
+/// assert_eq!(document.to_text(), text.replace("4px", "8px"));
+///
+/// assert_eq!(document.undo().as_deref(), Some("Loosen"));
+/// assert_eq!(document.to_text(), text);
+/// # Ok::<(), garzone::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Document {
+    store: Store,
+    tokens: Tokens,
+    history: History,
+    selected: Vec<NodeId>,
+    origin: Option<Origin>,
+    saved_revision: u64,
+}
+
+impl Document {
+    /// The largest file that is read.
+    pub const MAX_BYTES: usize = 1 << 30;
+    /// The most levels of instances inside instances.
+    pub const MAX_INSTANCE_DEPTH: usize = 32;
+    /// The most nodes that a document's instances may add to its own.
+    pub const MAX_EXPANDED: usize = 5_000_000;
+
+    /// Reads a file. Its content tells its format.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let text = file::read(path)?;
+        let document = Self::parse(&text).map_err(|error| error.at(path.display()))?;
+        Ok(Self { origin: Some(Origin::new(path, text.as_bytes())), ..document })
+    }
+
+    /// Reads the text of a file in either [`Format`].
+    pub fn parse(text: &str) -> Result<Self> {
+        let store = parse::parse(text)?;
+        if store.format == Format::Garzone {
+            native::check_version(&store)?;
+        }
+        let tokens = Tokens::load(&store, Options::default(), None)?;
+        Ok(Self {
+            store,
+            tokens,
+            history: History::default(),
+            selected: Vec::new(),
+            origin: None,
+            saved_revision: 0,
+        })
+    }
+
+    /// A document in Garzone's format.
+    ///
+    /// An instance may list its children as `instance/child`, as [`tree`](Self::tree) does. Where their
+    /// props differ from the component's, they become overrides.
+    pub fn from_node(root: Node) -> Result<Self> {
+        let mut document = Self::parse(&native::file_of(&root)?)?;
+        let mut editor = Editor::new(&mut document.store, Binder::new(&document.tokens.bindings, &[]));
+        // An override inside a component comes before those that are laid over it.
+        let mut overridden: Vec<_> = root.walk().filter(|node| node.id.contains('/')).collect();
+        overridden.sort_by_key(|node| node.id.matches('/').count());
+        for Node { id, props, .. } in overridden {
+            let set = |(key, value)| editor.set(id, key, Some(value));
+            props.iter().try_for_each(set).map_err(Error::invalid_input)?;
+        }
+        editor.finish().map_err(Error::invalid_input)?;
+        Ok(document)
+    }
+
+    /// The format that it was read in, and is saved in.
+    pub fn format(&self) -> Format {
+        self.store.format
+    }
+
+    /// The file that it was opened from or last saved as.
+    pub fn path(&self) -> Option<&Path> {
+        self.origin.as_ref().map(|origin| origin.path.as_path())
+    }
+
+    /// Selects these nodes and no others. Fails, changing nothing, if one is unknown.
+    pub fn select<I: AsRef<str>>(&mut self, ids: impl IntoIterator<Item = I>) -> Result<()> {
+        let mut seen = foldhash::HashSet::default();
+        let ids = ids.into_iter().map(|id| NodeId::from(id.as_ref())).filter(|id| seen.insert(id.clone()));
+        let ids: Vec<_> = ids.collect();
+        if let Some(unknown) = ids.iter().find(|id| !self.store.exists(id)) {
+            return Err(Error::invalid_input(format!("no node has the id {unknown:?}")));
+        }
+        self.selected = ids;
+        Ok(())
+    }
+
+    /// The selected nodes that are still there.
+    pub fn selection(&self) -> Vec<NodeId> {
+        self.selected.iter().filter(|id| self.store.exists(id)).cloned().collect()
+    }
+
+    /// The text that saving writes.
+    pub fn to_text(&self) -> String {
+        self.store.to_text()
+    }
+
+    /// Whether it has edits that were not saved.
+    pub fn is_modified(&self) -> bool {
+        self.history.revision() != self.saved_revision
+    }
+
+    /// Replaces the file at [`path`](Self::path), wholly or not at all.
+    ///
+    /// Fails with [`Conflict`](crate::ErrorKind::Conflict) if the file has changed since it was read or saved.
+    pub fn save(&mut self) -> Result<()> {
+        let origin = self.origin.as_mut();
+        let origin =
+            origin.ok_or_else(|| Error::invalid_input("the document has no file yet; save it to a path"))?;
+        origin.overwrite(self.store.to_text().as_bytes())?;
+        self.saved_revision = self.history.revision();
+        Ok(())
+    }
+
+    /// Saves to `path`, which becomes the document's file. The format stays as it is.
+    pub fn save_as(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        if self.origin.as_ref().is_some_and(|origin| origin.is(path)) && path.exists() {
+            return self.save();
+        }
+        let text = self.to_text();
+        file::write_atomically(path, text.as_bytes())?;
+        self.origin = Some(Origin::new(path, text.as_bytes()));
+        self.saved_revision = self.history.revision();
+        Ok(())
+    }
+
+    /// Takes back the last commit and gives its label, or `None` if there is none.
+    pub fn undo(&mut self) -> Option<String> {
+        self.travel(History::undo)
+    }
+
+    /// Makes the last undone commit again and gives its label, or `None` if there is none.
+    pub fn redo(&mut self) -> Option<String> {
+        self.travel(History::redo)
+    }
+
+    fn travel(
+        &mut self,
+        go: for<'a> fn(&'a mut History, &mut Store) -> Option<&'a history::Step>,
+    ) -> Option<String> {
+        let step = go(&mut self.history, &mut self.store)?;
+        let label = step.label.clone();
+        if step.adds_variables {
+            self.reload_variables();
+        }
+        Some(label)
+    }
+
+    /// The label of the commit that [`undo`](Self::undo) would take back.
+    pub fn undo_label(&self) -> Option<&str> {
+        self.history.next_undo().map(|step| step.label.as_str())
+    }
+
+    /// The label of the commit that [`redo`](Self::redo) would make again.
+    pub fn redo_label(&self) -> Option<&str> {
+        self.history.next_redo().map(|step| step.label.as_str())
+    }
+
+    /// A copy of the document as `change` would leave it.
+    pub fn with_change(&self, change: &Change) -> Result<Self> {
+        let mut after = self.clone();
+        after.commit(change)?;
+        Ok(after)
+    }
+
+    /// Copies of the document before and after `change`, whether that is pending or was committed.
+    pub fn around(&self, change: &Change) -> Result<(Self, Self)> {
+        let Some(later) = self.history.steps_since(&change.edits) else {
+            return Ok((self.clone(), self.with_change(change)?));
+        };
+        let mut after = self.clone();
+        for _ in 0..later {
+            after.undo();
+        }
+        let mut before = after.clone();
+        before.undo();
+        Ok((before, after))
+    }
+}
+
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Document")
+            .field("format", &self.format())
+            .field("path", &self.path())
+            .field("nodes", &self.store.ids.len())
+            .field("is_modified", &self.is_modified())
+            .finish()
+    }
+}

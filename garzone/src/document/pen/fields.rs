@@ -1,0 +1,236 @@
+//! The members of a .pen node that Garzone understands, gathered from its layers in one pass.
+
+use super::{BORDER_WIDTHS, CORNERS, PADDINGS};
+use crate::document::instances::Layers;
+use crate::document::json::Json;
+use crate::document::store::{ROOT, Store};
+
+macro_rules! fields {
+    ($($field:ident = $key:literal)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub(super) enum Field { $($field,)+ }
+
+        impl Field {
+            const KEYS: &[&str] = &[$($key,)+];
+
+            pub fn named(key: &str) -> Option<Self> {
+                match key {
+                    $($key => Some(Self::$field),)+
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+fields! {
+    Type = "type" Name = "name" Ref = "ref" Enabled = "enabled" Opacity = "opacity" Rotation = "rotation"
+    X = "x" Y = "y" LayoutPosition = "layoutPosition" Width = "width" Height = "height" Clip = "clip"
+    Layout = "layout" Gap = "gap" Padding = "padding" Justify = "justifyContent" Align = "alignItems"
+    Fill = "fill" Stroke = "stroke" StrokeWidth = "strokeWidth" Radius = "cornerRadius" Effect = "effect"
+    Content = "content" TextGrowth = "textGrowth" FontFamily = "fontFamily" FontSize = "fontSize"
+    FontWeight = "fontWeight" FontStyle = "fontStyle" LineHeight = "lineHeight" LetterSpacing = "letterSpacing"
+    TextAlign = "textAlign" TextAlignVertical = "textAlignVertical"
+    Underline = "underline" Strikethrough = "strikethrough"
+    Icon = "icon" Library = "library" IconFontName = "iconFontName" IconFontFamily = "iconFontFamily"
+}
+
+impl Field {
+    pub fn key(self) -> &'static str {
+        Self::KEYS[self as usize]
+    }
+}
+
+/// What a node is drawn as. An instance is drawn as its component is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Body {
+    Document,
+    Frame,
+    Group,
+    Rectangle,
+    Ellipse,
+    Polygon,
+    Path,
+    Line,
+    Text,
+    /// A note, prompt or context: text on the canvas that is no part of the design.
+    Note,
+    Icon,
+    IconFont,
+    /// An instance of a component from another file, which may be anything.
+    Imported,
+    Other,
+}
+
+pub(super) struct Fields<'a> {
+    values: [Option<Json<'a>>; Field::KEYS.len()],
+    /// A bit for each field that the node states itself.
+    own: u64,
+    pub body: Body,
+    pub is_instance: bool,
+    has_children: bool,
+}
+
+impl<'a> Fields<'a> {
+    pub fn of(store: &'a Store, layers: &Layers) -> Self {
+        let mut fields =
+            Self { values: [None; _], own: 0, body: Body::Other, is_instance: false, has_children: false };
+        if layers.own == Some(ROOT) {
+            return Self { body: Body::Document, ..fields };
+        }
+        let mut kind = None;
+        for layer in layers.all() {
+            let item = &store[layer];
+            fields.has_children |= !item.children.is_empty();
+            if item.component.is_some() {
+                fields.is_instance = true;
+                // An instance is not where its component is.
+                for field in [Field::X, Field::Y, Field::LayoutPosition] {
+                    fields.values[field as usize] = None;
+                }
+            }
+            let own = u64::from(Some(layer) == layers.own);
+            for member in item.json().members() {
+                if let Some(field) = Field::named(&member.key) {
+                    fields.values[field as usize] = Some(member.value).filter(|value| !value.is_null());
+                    fields.own |= own << field as u32;
+                }
+            }
+            kind = kind.or(fields.get(Field::Type));
+        }
+        fields.body = match kind.and_then(Json::text).as_deref().unwrap_or_default() {
+            "frame" => Body::Frame,
+            "group" => Body::Group,
+            "rectangle" => Body::Rectangle,
+            "ellipse" => Body::Ellipse,
+            "polygon" => Body::Polygon,
+            "path" => Body::Path,
+            "line" => Body::Line,
+            "text" => Body::Text,
+            "note" | "prompt" | "context" => Body::Note,
+            "icon" => Body::Icon,
+            "icon_font" => Body::IconFont,
+            "ref" => Body::Imported,
+            _ => Body::Other,
+        };
+        fields
+    }
+
+    pub fn get(&self, field: Field) -> Option<Json<'a>> {
+        self.values[field as usize]
+    }
+
+    pub fn is(&self, field: Field, word: &str) -> bool {
+        self.get(field).is_some_and(|value| value.is(word))
+    }
+
+    pub fn is_own(&self, field: Field) -> bool {
+        self.own >> field as u32 & 1 == 1
+    }
+
+    pub fn has_layout(&self) -> bool {
+        matches!(self.body, Body::Frame | Body::Group | Body::Imported)
+    }
+
+    pub fn has_text(&self) -> bool {
+        matches!(self.body, Body::Text | Body::Note | Body::Imported)
+    }
+
+    pub fn has_corners(&self) -> bool {
+        matches!(self.body, Body::Frame | Body::Rectangle | Body::Imported | Body::Other)
+    }
+
+    /// Whether its paint goes by the names of a CSS box, and not by those of SVG or of text.
+    pub fn is_box(&self) -> bool {
+        self.has_corners() || matches!(self.body, Body::Ellipse | Body::Polygon)
+    }
+
+    /// A box so thin that it is drawn as a rule, so that its fill is a border's colour.
+    pub fn is_hairline(&self) -> bool {
+        const THICKEST: f64 = 2.0;
+        let is_thin = |side| self.get(side).and_then(Json::number).is_some_and(|px| px <= THICKEST);
+        matches!(self.body, Body::Rectangle | Body::Frame)
+            && !self.has_children
+            && self.get(Field::Stroke).is_none()
+            && (is_thin(Field::Height) || is_thin(Field::Width))
+    }
+
+    /// The prop that its fill's colour goes by.
+    pub fn fill_prop(&self) -> Option<&'static str> {
+        match self.body {
+            Body::Text | Body::Icon | Body::IconFont => Some("color"),
+            Body::Path => Some("fill"),
+            _ => self.is_box().then_some("backgroundColor"),
+        }
+    }
+
+    /// The prop that its stroke's colour goes by.
+    pub fn stroke_prop(&self) -> Option<&'static str> {
+        match self.body {
+            Body::Path | Body::Line | Body::Text => Some("stroke"),
+            _ => self.is_box().then_some("borderColor"),
+        }
+    }
+
+    /// Up to version 2.11, `stroke` is an object that holds the paint and the width.
+    pub fn old_stroke(&self) -> Option<Json<'a>> {
+        self.get(Field::Stroke).filter(|stroke| stroke.is_object() && stroke.get("type").is_none())
+    }
+
+    /// The field that holds a prop, or `None` if such a node has no such prop.
+    pub fn holding(&self, key: &str) -> Option<Field> {
+        use Field::*;
+        let width_field = || if self.old_stroke().is_some() { Stroke } else { StrokeWidth };
+        let (field, is_held) = match key {
+            _ if self.body == Body::Document => return None,
+            "name" => (Name, true),
+            "component" => (Ref, self.is_instance),
+            "display" => (Enabled, true),
+            "opacity" => (Opacity, true),
+            "rotate" => (Rotation, true),
+            "position" => (LayoutPosition, true),
+            "left" => (X, true),
+            "top" => (Y, true),
+            "width" => (Width, self.body != Body::Group),
+            "height" => (Height, self.body != Body::Group),
+            "overflow" => (Clip, matches!(self.body, Body::Frame | Body::Imported)),
+            "flexDirection" => (Layout, self.has_layout()),
+            "gap" => (Gap, self.has_layout()),
+            "justifyContent" => (Justify, self.has_layout()),
+            "alignItems" => (Align, self.has_layout()),
+            "text" => (Content, self.has_text()),
+            "fontFamily" => (FontFamily, self.has_text()),
+            "fontSize" => (FontSize, self.has_text()),
+            "fontWeight" => (FontWeight, self.has_text()),
+            "fontStyle" => (FontStyle, self.has_text()),
+            "lineHeight" => (LineHeight, self.has_text()),
+            "letterSpacing" => (LetterSpacing, self.has_text()),
+            "textAlign" => (TextAlign, self.has_text()),
+            "verticalAlign" => (TextAlignVertical, self.has_text()),
+            "textDecoration" => (Underline, self.has_text()),
+            "icon" if self.body == Body::IconFont => (IconFontName, true),
+            "icon" => (Icon, self.body == Body::Icon),
+            "boxShadow" => (Effect, self.body != Body::Note),
+            "backgroundImage" => (Fill, self.fill_prop().is_some()),
+            "src" | "objectFit" => (Fill, self.is_box()),
+            "borderColor" if self.is_hairline() => (Fill, true),
+            "borderStyle" => (Stroke, self.is_box()),
+            "strokeWidth" => (width_field(), self.stroke_prop() == Some("stroke")),
+            _ if self.fill_prop() == Some(key) => (Fill, true),
+            _ if self.stroke_prop() == Some(key) => (Stroke, true),
+            _ if PADDINGS.contains(&key) => (Padding, self.has_layout()),
+            _ if CORNERS.contains(&key) => (Radius, self.has_corners()),
+            _ if BORDER_WIDTHS.contains(&key) => (width_field(), self.is_box()),
+            _ => return None,
+        };
+        is_held.then_some(field)
+    }
+}
+
+/// A padding's or a radius's four values, spread as CSS spreads them.
+pub(super) fn four_sides(value: Json) -> [Json; 4] {
+    let mut given = value.each();
+    let top = given.next().unwrap_or(Json("0"));
+    let right = given.next().unwrap_or(top);
+    [top, right, given.next().unwrap_or(top), given.next().unwrap_or(right)]
+}

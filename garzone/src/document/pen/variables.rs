@@ -1,0 +1,342 @@
+//! A .pen file's variables: as a catalog, and as what `$name` means in reads and writes.
+
+use compact_str::format_compact;
+use foldhash::HashMap;
+
+use crate::css::color::{parse_rgba, to_hex};
+use crate::document::editor::Refusal;
+use crate::document::json::{Json, Place, quote};
+use crate::document::store::{ROOT, Store};
+use crate::document::{Theme, ThemeAxis};
+use crate::tokens::{Catalog, Lengths, Options, Role, Token, TokenKind, Variable};
+use crate::tree::{Scalar, Text};
+
+pub(in crate::document) fn axes(root: Json) -> Vec<ThemeAxis> {
+    let axes = root.get("themes").into_iter().flat_map(Json::members);
+    let axes = axes.map(|axis| ThemeAxis {
+        values: axis.value.each().filter_map(Json::text).map(Into::into).collect(),
+        name: axis.key.into(),
+    });
+    axes.filter(|axis| !axis.values.is_empty()).collect()
+}
+
+/// Each variable's name, type and value under `theme`. Of several values, the last that applies wins.
+fn definitions<'a>(root: Json<'a>, theme: &Theme) -> Vec<(Text, Text, Json<'a>)> {
+    let defaults =
+        axes(root).into_iter().filter_map(|axis| Some((axis.name, axis.values.into_iter().next()?)));
+    let theme: Theme = defaults.chain(theme.clone()).collect();
+    let applies = |choice: &Json| {
+        let mut conditions = choice.get("theme").into_iter().flat_map(Json::members);
+        conditions.all(|condition| theme.get(&*condition.key).is_some_and(|value| condition.value.is(value)))
+    };
+    let variables = root.get("variables").into_iter().flat_map(Json::members);
+    let definitions = variables.map(|variable| {
+        let kind = variable.value.get("type").and_then(Json::text).unwrap_or_default();
+        let choices = variable.value.get("value").unwrap_or(variable.value);
+        let chosen = choices.each().filter(applies).last().or(choices.each().next()).unwrap_or(choices);
+        (variable.key.into(), kind.into(), chosen.get("value").unwrap_or(chosen))
+    });
+    definitions.collect()
+}
+
+fn variable_name(value: Json) -> Option<Text> {
+    value.0.starts_with("\"$").then(|| value.text())?.map(|text| text[1..].into())
+}
+
+/// The file's variables under `theme`, and nothing else.
+pub(in crate::document) fn variables(root: Json, theme: &Theme, options: &Options) -> Catalog {
+    let mut builder = Catalog::builder().options(Options { theme: None, ..options.clone() });
+    for (name, kind, value) in definitions(root, theme).into_iter().filter(|(_, kind, _)| kind != "boolean") {
+        let variable = match variable_name(value) {
+            Some(target) => Variable::alias(name, target),
+            None => Variable::new(name, value.text().unwrap_or(value.0.into())),
+        };
+        builder.push(if kind == "color" { variable.kind(TokenKind::Color) } else { variable });
+    }
+    builder.build()
+}
+
+/// The catalog that a file's variables make.
+///
+/// Seed tokens that earlier edits added do not count, or one edit would shrink the catalog to those.
+pub(in crate::document) fn own_catalog(variables: &Catalog) -> Option<Catalog> {
+    let seed = Catalog::seed();
+    let is_own = |token: &&Token| !seed.get(&token.name).is_some_and(|seeded| same_value(seeded, token));
+    let own = || variables.tokens().iter().filter(is_own);
+    own().next()?;
+    let mut options = variables.options().clone();
+    if variables.has_role(Role::Spacing) || variables.has_role(Role::Radius) {
+        options.lengths = Lengths::Var;
+    }
+    if own().any(|token| token.kind == TokenKind::Color) {
+        return Some(variables.with_options(options));
+    }
+    let colors = seed
+        .tokens()
+        .iter()
+        .filter(|token| token.kind == TokenKind::Color && variables.get(&token.id).is_none());
+    Some(Catalog::new(variables.tokens().iter().chain(colors).cloned().collect(), options))
+}
+
+/// The type and the JSON value of the variable that would hold `token`.
+fn definition(token: &Token) -> Option<(&'static str, String)> {
+    match (token.kind, token.rgba, token.px) {
+        (_, Some(rgba), _) => Some(("color", quote(&to_hex(rgba).to_uppercase()))),
+        (_, _, Some(px)) => Some(("number", px.to_string())).filter(|_| px.is_finite()),
+        (TokenKind::Number, ..) => Some(("number", Scalar::from(token.value.as_str()).as_px()?.to_string())),
+        (TokenKind::FontFamily, ..) => Some(("string", quote(first_font(&token.value)))),
+        (TokenKind::FontWeight, ..) => Some(("string", quote(&token.value))),
+        _ => None,
+    }
+}
+
+/// A .pen file names one font, without fallbacks.
+pub(super) fn first_font(fonts: &str) -> &str {
+    fonts.split(',').next().unwrap_or(fonts).trim_matches([' ', '"', '\''])
+}
+
+fn same_value(a: &Token, b: &Token) -> bool {
+    let value = |token| definition(token).map(|(_, value)| value.trim_matches('"').to_owned());
+    a.value == b.value || value(a).is_some_and(|held| Some(held) == value(b))
+}
+
+/// One variable of the file.
+#[derive(Clone, Debug)]
+struct Bound {
+    /// The id of the token that it reads as.
+    id: Text,
+    reference: Text,
+    kind: Text,
+    /// Its value or its alias, as JSON.
+    value: Text,
+    is_border: bool,
+    /// Whether the catalog in force gives that token another value.
+    differs: bool,
+}
+
+/// How the file's variables and the catalog in force name each other.
+#[derive(Clone, Debug, Default)]
+pub(in crate::document) struct Bindings {
+    by_name: HashMap<Text, Bound>,
+    by_reference: HashMap<Text, Text>,
+    catalog: Option<Catalog>,
+    pub has_themes: bool,
+    /// Whether new strokes and icons take the form that came after version 2.11.
+    pub(super) is_recent: bool,
+}
+
+impl Bindings {
+    pub fn new(store: &Store, theme: &Theme, variables: &Catalog, catalog: Catalog) -> Self {
+        let root = store[ROOT].json();
+        let mut bindings =
+            Self { has_themes: !axes(root).is_empty(), is_recent: is_recent(store), ..Self::default() };
+        for (name, kind, value) in definitions(root, theme) {
+            let own = variables.named(&name);
+            let listed =
+                catalog.named(&name).or_else(|| catalog.get(&name)).or_else(|| catalog.get(&own?.id));
+            let token = listed.or(own);
+            let bound = Bound {
+                id: token.map_or_else(|| name.clone(), |token| token.id.as_str().into()),
+                reference: token.map_or_else(|| unknown_reference(&name), |token| token.reference().into()),
+                kind,
+                value: value.0.into(),
+                is_border: token.is_some_and(|token| token.roles.contains(Role::Border)),
+                differs: listed.is_some_and(|listed| !own.is_some_and(|own| same_value(own, listed))),
+            };
+            if !bound.differs || !bindings.by_reference.contains_key(&bound.reference) {
+                bindings.by_reference.insert(bound.reference.clone(), name.clone());
+            }
+            bindings.by_name.insert(name, bound);
+        }
+        Self { catalog: Some(catalog), ..bindings }
+    }
+
+    pub fn id_of(&self, name: &str) -> Option<&str> {
+        self.by_name.get(name).map(|bound| bound.id.as_str())
+    }
+
+    fn bound(&self, value: Json) -> Option<&Bound> {
+        self.by_name.get(&variable_name(value)?)
+    }
+
+    /// The value that a variable stands for, where a prop cannot refer to a token.
+    pub(super) fn literal<'a>(&'a self, value: Json<'a>) -> Json<'a> {
+        const LONGEST_CHAIN: usize = 32;
+        let chain = std::iter::successors(Some(value), |value| Some(Json(&self.bound(*value)?.value)));
+        chain.take(LONGEST_CHAIN).last().unwrap_or(value)
+    }
+
+    /// Text, in which `$39.00` is a price unless a variable has that name.
+    pub(super) fn words(&self, value: Json) -> Option<Scalar> {
+        let value = self.literal(value);
+        value.text().or_else(|| value.number().map(|_| value.0.into())).map(|text| Text::from(text).into())
+    }
+
+    /// A string as CSS: a variable becomes a reference, even if the file lacks it.
+    pub(super) fn css(&self, value: Json) -> Option<Text> {
+        let text = value.text()?;
+        Some(match text.strip_prefix('$') {
+            Some(name) => self
+                .by_name
+                .get(name)
+                .map_or_else(|| unknown_reference(name), |bound| bound.reference.clone()),
+            None => text.into(),
+        })
+    }
+
+    pub(super) fn length(&self, value: Json) -> Option<Scalar> {
+        if value.0.len() < 10 && value.0.bytes().all(|byte| byte.is_ascii_digit()) {
+            let mut px = Text::new(value.0);
+            px.push_str("px");
+            return Some(px.into());
+        }
+        value.number().map(Scalar::px).or_else(|| self.css(value).map(Scalar::Text))
+    }
+
+    /// A number, also where it is written as a string.
+    pub(super) fn number(&self, value: Json) -> Option<Scalar> {
+        Json(value.0.trim_matches('"'))
+            .number()
+            .map(Scalar::Number)
+            .or_else(|| self.css(value).map(Scalar::Text))
+    }
+
+    /// Whether a colour is raw, or a token for borders.
+    pub(super) fn may_be_border(&self, color: Json) -> bool {
+        self.bound(color).is_none_or(|bound| bound.is_border)
+    }
+}
+
+fn unknown_reference(name: &str) -> Text {
+    let id = name.trim_start_matches('-').replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+    format_compact!("var(--{id})")
+}
+
+pub(super) fn version(root: Json) -> Option<(u32, u32)> {
+    let version = root.get("version")?.text()?;
+    let mut numbers = version.split('.').map(|number| number.parse().ok());
+    numbers.next()?.zip(numbers.next()?)
+}
+
+/// Version 2.11 has the old forms and 2.13 the new. Between them, and without a version, the file tells.
+fn is_recent(store: &Store) -> bool {
+    match version(store[ROOT].json()) {
+        Some(version) if version != (2, 12) => version > (2, 12),
+        _ => !store
+            .items
+            .iter()
+            .any(|item| item.text.contains("\"thickness\"") || item.text.contains("\"icon_font\"")),
+    }
+}
+
+/// Turns written values into JSON, and collects the variables that they need.
+pub(in crate::document) struct Binder<'a> {
+    pub bindings: &'a Bindings,
+    /// The change's own definitions, by reference.
+    tokens: HashMap<String, &'a Token>,
+    added: Vec<(Text, String)>,
+}
+
+impl<'a> Binder<'a> {
+    pub fn new(bindings: &'a Bindings, tokens: &'a [Token]) -> Self {
+        Self {
+            bindings,
+            tokens: tokens.iter().map(|token| (token.reference(), token)).collect(),
+            added: Vec::new(),
+        }
+    }
+
+    /// The token that `css` refers to, if it is a reference.
+    pub(super) fn token(&self, css: &str) -> Option<&'a Token> {
+        let listed = || self.bindings.catalog.as_ref()?.resolve(css);
+        css.contains("var(").then(|| self.tokens.get(css).copied().or_else(listed))?
+    }
+
+    /// `"$name"` if `css` is a reference, which must be to a variable of one of these types.
+    fn variable(&mut self, css: &str, kinds: &[&str]) -> Result<Option<String>, Refusal> {
+        let Bindings { by_name, by_reference, .. } = self.bindings;
+        let taken = |name: &str| {
+            format!(
+                "{css} cannot be used: the file has a variable {name} with another value; choose another token"
+            )
+        };
+        let (name, kind) = match by_reference.get(css) {
+            Some(name) if by_name[name].differs => return Err(taken(name)),
+            Some(name) => (name.as_str(), by_name[name].kind.as_str()),
+            None if !css.contains("var(") => return Ok(None),
+            None => {
+                let token = self
+                    .token(css)
+                    .ok_or_else(|| format!("{css} is not one token, which is all that fits here"))?;
+                let (kind, value) = definition(token)
+                    .ok_or_else(|| format!("a .pen variable cannot hold {css}, which is {}", token.value))?;
+                if by_name.contains_key(token.id.as_str()) {
+                    return Err(taken(&token.id));
+                }
+                if self.added.iter().all(|(name, _)| *name != token.id) {
+                    self.added
+                        .push((token.id.as_str().into(), format!(r#"{{"type":"{kind}","value":{value}}}"#)));
+                }
+                (token.id.as_str(), kind)
+            }
+        };
+        if kind.is_empty() || kinds.contains(&kind) {
+            Ok(Some(quote(&format!("${name}"))))
+        } else {
+            Err(format!("{css} is a {kind}, and a {} is needed", kinds[0]))
+        }
+    }
+
+    pub(super) fn color(&mut self, css: &str) -> Result<String, Refusal> {
+        if let Some(variable) = self.variable(css, &["color"])? {
+            return Ok(variable);
+        }
+        let rgba =
+            parse_rgba(css).ok_or_else(|| format!("{css} cannot be a colour here; use one colour token"))?;
+        Ok(quote(&if css.starts_with('#') && css.len() != 5 { css.into() } else { to_hex(rgba) }))
+    }
+
+    /// A number or a length. `expected` names the forms that fit.
+    pub(super) fn number(&mut self, value: &Scalar, expected: &str) -> Result<String, Refusal> {
+        match (value.as_px(), value.as_str()) {
+            (Some(number), _) => Some((number + 0.0).to_string()),
+            (None, Some(css)) => self.variable(css, &["number"])?,
+            (None, None) => None,
+        }
+        .ok_or_else(|| format!("{value} does not fit here; give {expected}"))
+    }
+
+    pub(super) fn length(&mut self, value: &Scalar) -> Result<String, Refusal> {
+        self.number(value, "px or a token")
+    }
+
+    /// A string, or a token that holds one.
+    pub(super) fn string(&mut self, css: &str) -> Result<String, Refusal> {
+        self.variable(css, &["string", "number"])?.map_or_else(|| self.words(css), Ok)
+    }
+
+    /// Text that is meant as it is.
+    pub(super) fn words(&self, text: &str) -> Result<String, Refusal> {
+        let is_variable = |name: &&str| self.bindings.by_name.contains_key(*name);
+        match text.strip_prefix('$').filter(is_variable) {
+            Some(name) => Err(format!("the file would read {text} as its variable {name}; reword it")),
+            None => Ok(quote(text)),
+        }
+    }
+
+    pub fn adds_variables(&self) -> bool {
+        !self.added.is_empty()
+    }
+
+    /// The root's text with the variables that were added, if any were.
+    pub fn root_with_added(&self, store: &Store) -> Option<String> {
+        self.added.first()?;
+        let (style, root) = (&store.style, store[ROOT].json());
+        let mut variables =
+            root.get("variables").filter(|held| held.is_object()).map_or("{}", |held| held.0).to_owned();
+        for (name, definition) in &self.added {
+            variables = style.put(Json(&variables), name, Some(definition), Place::Last, &style.line(1));
+        }
+        Some(style.splice(root, "variables", Some(&variables), Place::End, &style.line(0)))
+    }
+}

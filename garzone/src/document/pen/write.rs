@@ -1,0 +1,390 @@
+//! From one prop to the members of a .pen node, or to the reason why it cannot hold that.
+
+use super::fields::{Body, Field, Fields, four_sides};
+use super::fill::{self, Stack};
+use super::read::ALIGNMENTS;
+use super::stroke::{self, Aspect, Stroke};
+use super::variables::first_font;
+use super::{BORDER_WIDTHS, Binder, CORNERS, PADDINGS, Patch, read, shadow, with_article};
+use crate::document::editor::Refusal;
+use crate::document::instances::Layers;
+use crate::document::json::{Json, Style, quote};
+use crate::document::store::{ROOT, Store};
+use crate::tree::vocabulary::{Holds, holds};
+use crate::tree::{NodeRecord, Scalar};
+
+/// The members that give the node `held` this value. Unsetting an override brings back the component's.
+pub(in crate::document) fn write(
+    store: &Store,
+    layers: &Layers,
+    held: &NodeRecord,
+    key: &str,
+    value: Option<&Scalar>,
+    binder: &mut Binder,
+) -> Result<Patch, Refusal> {
+    let fields = Fields::of(store, layers);
+    let is_content = holds(key) == Some(Holds::Content);
+    let px = |value: Option<&Scalar>| value?.as_px().filter(|_| !is_content);
+    if px(value).is_some_and(|wanted| Some(wanted) == px(held.props.get(key))) {
+        return Ok(Patch::new());
+    }
+    let field = fields.holding(key).ok_or_else(|| lesson(&fields, &held.kind, key))?;
+    let below = layers.inherited();
+    let is_reset = value.is_none() && !below.below.is_empty();
+    let inherited = is_reset.then(|| read(store, &below, binder.bindings).props);
+    let is_instance = layers.own.is_some_and(|own| store[own].component.is_some());
+    if is_reset && is_instance && matches!(field, Field::X | Field::Y | Field::LayoutPosition) {
+        return Ok(vec![(field.key(), None)]);
+    }
+    let value = value.or_else(|| inherited.as_ref()?.get(key));
+
+    let base = Fields::of(store, &below);
+    let mut writer =
+        Writer { fields: &fields, base: &base, binder, root: store[ROOT].json(), patch: Patch::new() };
+    writer
+        .write(key, field, value)
+        .map_err(|why| if why.contains(key) { why } else { format!("{key}: {why}") })?;
+    let mut patch = writer.patch;
+    if is_reset {
+        let compact = |json: &str| Style::default().format(json, "");
+        for (member, value) in &mut patch {
+            let below = Field::named(member).and_then(|field| base.get(field));
+            value.take_if(|value| below.is_some_and(|below| compact(below.0) == compact(value)));
+        }
+    }
+    Ok(patch)
+}
+
+/// Why such a node has no such prop, and what to write instead.
+fn lesson(fields: &Fields, kind: &str, key: &str) -> Refusal {
+    let is_border = key.starts_with("border") && !key.ends_with("Radius");
+    let is_glyph = fields.fill_prop() == Some("color");
+    let instead = match key {
+        _ if fields.body == Body::Document => "set it on a frame inside".into(),
+        "color" if fields.body == Body::Frame || fields.is_instance && fields.is_box() => {
+            "its fill is backgroundColor, and its text's colour is color on the text node inside".into()
+        }
+        "backgroundColor" if is_glyph => "its colour is color; for a background, wrap it in a frame".into(),
+        "color" | "backgroundColor" | "fill" => match fields.fill_prop().or(fields.stroke_prop()) {
+            Some(prop) => format!("its colour is {prop}"),
+            None => "set the colour of a node inside".into(),
+        },
+        "stroke" | "strokeWidth" if fields.is_box() => "its outline is borderColor and borderWidth".into(),
+        _ if is_border && matches!(fields.body, Body::Path | Body::Line) => {
+            "its outline is stroke and strokeWidth".into()
+        }
+        _ if super::write_order(key).is_none() => return format!("a .pen file cannot hold {key}"),
+        "fontSize" if is_glyph => "its size is width and height".into(),
+        "icon" => "set it on an icon node".into(),
+        "component" => "insert an instance".into(),
+        "src" | "objectFit" => "insert an image".into(),
+        _ if key.starts_with("text")
+            || key.starts_with("font")
+            || matches!(key, "lineHeight" | "letterSpacing" | "verticalAlign") =>
+        {
+            if fields.has_layout() { "set it on a text node inside" } else { "set it on a text node" }.into()
+        }
+        _ => "set it on a frame around it".into(),
+    };
+    let shorthand =
+        crate::tree::vocabulary::SHORTHANDS.iter().find(|(_, longhands)| longhands.contains(&key));
+    format!("{} has no {}; {instead}", with_article(kind), shorthand.map_or(key, |(shorthand, _)| shorthand))
+}
+
+struct Writer<'a, 'b> {
+    fields: &'a Fields<'a>,
+    /// What the node inherits.
+    base: &'a Fields<'a>,
+    binder: &'a mut Binder<'b>,
+    root: Json<'a>,
+    patch: Patch,
+}
+
+impl Writer<'_, '_> {
+    /// `None` removes the member, or where the component has one, overrides that with `default`.
+    fn put(&mut self, field: Field, value: Option<String>, default: &str) {
+        self.patch.push((field.key(), value.or_else(|| self.base.get(field).map(|_| default.into()))));
+    }
+
+    fn write(&mut self, key: &str, field: Field, value: Option<&Scalar>) -> Result<(), Refusal> {
+        use Field::*;
+        let text = value.map(Scalar::to_string);
+        let word = text.as_deref();
+        let binder = &mut *self.binder;
+        let one_of = |words: &[&str]| match word {
+            Some(word) if !words.contains(&word) => Err(format!("{key} is one of {} here", words.join(", "))),
+            _ => Ok(word.map(quote)),
+        };
+        let (json, default) = match field {
+            Name => (word.map(quote), "\"\""),
+            Content | Icon | IconFontName => (word.map(|word| binder.words(word)).transpose()?, "\"\""),
+            FontFamily => {
+                let font = word.map(|word| if word.contains("var(") { word } else { first_font(word) });
+                (font.map(|font| binder.string(font)).transpose()?, "\"\"")
+            }
+            FontWeight => (word.map(|word| binder.string(word)).transpose()?, "\"normal\""),
+            FontStyle => (one_of(&["normal", "italic"])?, "\"normal\""),
+            TextAlign => (one_of(&["left", "center", "right", "justify"])?, "\"left\""),
+            TextAlignVertical => (one_of(&["top", "middle", "bottom"])?, "\"top\""),
+            LetterSpacing | Gap if word == Some("normal") => (None, "0"),
+            X | Y => (value.map(|value| px(value, binder)).transpose()?, "0"),
+            Gap | FontSize | LetterSpacing => (value.map(|value| binder.length(value)).transpose()?, "0"),
+            Opacity => {
+                let percent =
+                    word.and_then(|word| Json(word.strip_suffix('%')?).number()).map(|n| (n / 100.0).into());
+                (
+                    percent
+                        .as_ref()
+                        .or(value)
+                        .map(|value| binder.number(value, "a number from 0 to 1"))
+                        .transpose()?,
+                    "1",
+                )
+            }
+            LineHeight if word == Some("normal") => (None, "null"),
+            LineHeight => {
+                const EXPECTED: &str = "a multiple of the font size, such as 1.5";
+                if word.is_some_and(|word| {
+                    word.ends_with("px") || binder.token(word).is_some_and(|token| token.px.is_some())
+                }) {
+                    return Err(format!("give {EXPECTED}"));
+                }
+                (value.map(|value| binder.number(value, EXPECTED)).transpose()?, "null")
+            }
+            Rotation => {
+                let degrees = |word: &str| {
+                    Json(word.trim_end_matches("deg")).number().ok_or("give a number of degrees")
+                };
+                (word.map(degrees).transpose()?.map(|degrees| (0.0 - degrees).to_string()), "0")
+            }
+            LayoutPosition => (
+                one_of(&["static", "relative", "absolute"])?.filter(|_| word == Some("absolute")),
+                "\"auto\"",
+            ),
+            Clip => (
+                one_of(&["visible", "hidden"])?.filter(|_| word == Some("hidden")).map(|_| "true".into()),
+                "false",
+            ),
+            Justify | Align => {
+                if word == Some("stretch") {
+                    return Err(
+                        "alignItems cannot be stretch here; set each child's width or height to fill".into(),
+                    );
+                }
+                let choices = &ALIGNMENTS[..if field == Align { 3 } else { 5 }];
+                one_of(&choices.iter().map(|(_, css)| *css).collect::<Vec<_>>())?;
+                (choices.iter().find(|(_, css)| word == Some(css)).map(|(pen, _)| quote(pen)), "\"start\"")
+            }
+            Underline => {
+                one_of(&["none", "underline", "line-through"])?;
+                let flag = |line| (word == Some(line)).then(|| "true".to_owned());
+                self.put(Strikethrough, flag("line-through"), "false");
+                (flag("underline"), "false")
+            }
+            Layout => return one_of(&["row", "column"]).and_then(|_| self.direction(word)),
+            Enabled => return one_of(&["flex", "block", "none"]).and_then(|_| self.display(word)),
+            Width | Height => return self.size(field, value),
+            Padding => (self.spread(field, PADDINGS, key, value)?, "0"),
+            Radius => (self.spread(field, CORNERS, key, value)?, "0"),
+            Fill => (self.fill(key, word.filter(|word| *word != "none"))?, "[]"),
+            Effect => (self.shadows(word.filter(|word| *word != "none"))?, "[]"),
+            Stroke | StrokeWidth => return self.stroke(key, value),
+            _ => return Err(format!("{key} cannot be set here")),
+        };
+        self.put(field, json, default);
+        Ok(())
+    }
+
+    fn direction(&mut self, direction: Option<&str>) -> Result<(), Refusal> {
+        let is_group = self.fields.body == Body::Group;
+        if is_group && direction.is_some() && self.binder.bindings.is_recent {
+            return Err("a group has no layout; wrap its children in a frame".into());
+        }
+        let layout = match direction {
+            Some("column") => Some("vertical"),
+            Some(_) if self.fields.body != Body::Frame => Some("horizontal"),
+            _ => None,
+        };
+        self.put(Field::Layout, layout.map(quote), if is_group { "\"none\"" } else { "\"horizontal\"" });
+        Ok(())
+    }
+
+    fn display(&mut self, display: Option<&str>) -> Result<(), Refusal> {
+        let fields = self.fields;
+        let is_shown =
+            fields.get(Field::Enabled).is_none_or(|flag| self.binder.bindings.literal(flag).0 != "false");
+        if display == Some("none") || !is_shown {
+            self.put(Field::Enabled, is_shown.then(|| "false".into()), "true");
+        }
+        let is_free = fields.is(Field::Layout, "none")
+            || fields.body == Body::Group && fields.get(Field::Layout).is_none();
+        match display {
+            Some("flex") if !fields.has_layout() && is_shown => {
+                return Err("only a frame can have display flex; wrap this node in one".into());
+            }
+            Some("flex") if is_free => self.direction(Some("row"))?,
+            Some("block") if fields.has_layout() && !is_free => {
+                self.put(Field::Layout, Some(quote("none")), "")
+            }
+            None if is_free && is_shown => self.direction(None)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn size(&mut self, field: Field, value: Option<&Scalar>) -> Result<(), Refusal> {
+        let fields = self.fields;
+        let json = match value.map(|value| (value, value.as_str())) {
+            Some((_, Some("fill" | "100%"))) => Some(quote("fill_container")),
+            Some((_, Some("hug" | "auto" | "fit-content"))) if fields.has_layout() => {
+                Some(quote("fit_content"))
+            }
+            Some((_, Some("hug" | "auto" | "fit-content"))) if fields.has_text() => None,
+            Some((value, _)) => Some(
+                self.binder
+                    .number(value, if fields.has_layout() { "px, fill or hug" } else { "px or fill" })?,
+            ),
+            None => None,
+        };
+        if fields.body == Body::Text {
+            let has_height = fields.is(Field::TextGrowth, "fixed-width-height");
+            let has_width = has_height || fields.is(Field::TextGrowth, "fixed-width");
+            let growth = match (field, &json) {
+                (Field::Width, None) => None,
+                (Field::Width, Some(_)) if has_height => Some("fixed-width-height"),
+                (Field::Width, Some(_)) => Some("fixed-width"),
+                (_, None) => has_width.then_some("fixed-width"),
+                (_, Some(_)) if has_width => Some("fixed-width-height"),
+                _ => {
+                    return Err(
+                        "a text without a width takes its height from fontSize; leave height out".into()
+                    );
+                }
+            };
+            self.put(Field::TextGrowth, growth.map(quote), "\"auto\"");
+            self.patch.push((field.key(), json));
+        } else {
+            self.put(field, json, "\"fit_content\"");
+        }
+        Ok(())
+    }
+
+    /// The four sides with one of them set, or `None` if unsetting it leaves them all zero.
+    fn with_side(
+        &mut self,
+        held: Option<[Json; 4]>,
+        side: Option<usize>,
+        value: Option<&Scalar>,
+    ) -> Result<Option<[String; 4]>, Refusal> {
+        let mut sides = held.unwrap_or([Json("0"); 4]).map(|side| side.0.to_owned());
+        sides[side.unwrap_or_default()] = value.map_or(Ok("0".into()), |value| self.binder.length(value))?;
+        Ok((value.is_some() || sides.iter().any(|side| side != "0")).then_some(sides))
+    }
+
+    /// A padding or a radius, in its shortest form.
+    fn spread(
+        &mut self,
+        field: Field,
+        keys: [&str; 4],
+        key: &str,
+        value: Option<&Scalar>,
+    ) -> Result<Option<String>, Refusal> {
+        let sides = self.with_side(
+            self.fields.get(field).map(four_sides),
+            keys.iter().position(|side| *side == key),
+            value,
+        )?;
+        Ok(sides.map(|sides| match &sides {
+            [first, rest @ ..] if rest.iter().all(|side| side == first) => first.clone(),
+            [top, right, bottom, left] if field == Field::Padding && (top, right) == (bottom, left) => {
+                format!("[{top},{right}]")
+            }
+            _ => format!("[{}]", sides.join(",")),
+        }))
+    }
+
+    fn fill(&mut self, key: &str, css: Option<&str>) -> Result<Option<String>, Refusal> {
+        let mut fills = Stack::of(self.fields.get(Field::Fill));
+        let is_gradient = |fill: Json| fill::is_on(fill, "gradient");
+        match (key, css) {
+            ("src", url) => fills.set_src(url, self.has_css_image_modes()),
+            ("objectFit", fit) => fills.set_fit(fit, self.has_css_image_modes())?,
+            ("backgroundImage", None) => fills.remove(is_gradient),
+            ("backgroundImage", Some(css)) => {
+                fills.rewrite("gradient", css, |held, css| fill::gradient(held, css, self.binder))?
+            }
+            (_, color) => {
+                // A first colour is meant to be seen, so it takes the place of an opaque gradient on text.
+                if key == "color"
+                    && color.is_some()
+                    && self.fields.get(Field::Fill).and_then(fill::color).is_none()
+                {
+                    fills.remove(is_gradient);
+                }
+                fills.set_color(color.map(|color| self.binder.color(color)).transpose()?);
+            }
+        }
+        Ok(fills.finish())
+    }
+
+    /// The schema of version 2.20 calls the modes `cover` and `contain`.
+    fn has_css_image_modes(&self) -> bool {
+        super::variables::version(self.root).is_some_and(|version| version >= (2, 20))
+    }
+
+    fn shadows(&mut self, css: Option<&str>) -> Result<Option<String>, Refusal> {
+        let mut effects = Stack::of(self.fields.get(Field::Effect));
+        // No type of variable holds a shadow, so a shadow token is written as its value.
+        match css.map(|css| self.binder.token(css).map_or(css, |token| &token.value)) {
+            Some(css) => {
+                effects.rewrite("shadow", css, |held, css| shadow::shadow(held, css, self.binder))?
+            }
+            None => effects.remove(|effect| fill::is_on(effect, "shadow")),
+        }
+        Ok(effects.finish())
+    }
+
+    fn stroke(&mut self, key: &str, value: Option<&Scalar>) -> Result<(), Refusal> {
+        let held = Stroke::of(self.fields);
+        let word = value.map(Scalar::to_string);
+        let (aspect, json) = match (key, word.as_deref()) {
+            ("borderStyle", Some("solid") | None) if !held.is_dashed => return Ok(()),
+            ("borderStyle", Some("solid") | None) => (Aspect::Dashes, None),
+            ("borderStyle", Some("dashed")) => (Aspect::Dashes, Some("[4,4]".into())),
+            ("borderStyle", Some("none")) => (Aspect::Paint, None),
+            ("borderStyle", _) => return Err("borderStyle is solid or none here".into()),
+            ("strokeWidth", _) => (Aspect::Width, value.map(|value| self.binder.length(value)).transpose()?),
+            ("borderColor" | "stroke", color) => {
+                let mut paint = Stack::of(held.paint);
+                paint.remove(|fill| fill::is_on(fill, "gradient"));
+                paint.set_color(
+                    color
+                        .filter(|color| *color != "none")
+                        .map(|color| self.binder.color(color))
+                        .transpose()?,
+                );
+                (Aspect::Paint, paint.finish())
+            }
+            _ => {
+                let side = BORDER_WIDTHS.iter().position(|side| *side == key);
+                let sides = self.with_side(held.width.map(stroke::sides), side, value)?;
+                (Aspect::Width, sides.map(|sides| stroke::join_sides(sides.each_ref().map(String::as_str))))
+            }
+        };
+        let member = stroke::with(self.fields, self.binder.bindings.is_recent, aspect, json);
+        let (field, json) = member.ok_or("borderStyle is solid or none here")?;
+        let default = match field {
+            Field::StrokeWidth => "0",
+            _ if self.base.old_stroke().is_some() => "{}",
+            _ => "[]",
+        };
+        self.put(field, json, default);
+        Ok(())
+    }
+}
+
+/// A position cannot be bound to a variable.
+fn px(value: &Scalar, binder: &Binder) -> Result<String, Refusal> {
+    let px = value.as_px().or_else(|| binder.token(value.as_str()?)?.px);
+    px.map(|px| (px + 0.0).to_string()).ok_or_else(|| format!("{value} does not fit here; give px"))
+}
