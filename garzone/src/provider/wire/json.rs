@@ -22,6 +22,12 @@ impl Text<'_> {
     }
 }
 
+impl<'a> From<&'a str> for Text<'a> {
+    fn from(text: &'a str) -> Self {
+        Self(text.into())
+    }
+}
+
 impl Deref for Text<'_> {
     type Target = str;
 
@@ -44,15 +50,15 @@ impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
 pub fn unquote(raw: &RawValue) -> serde_json::Result<Option<Text<'_>>> {
     match raw.get().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         None => Ok(None),
-        Some(plain) if !plain.contains('\\') => Ok(Some(Text(plain.into()))),
+        Some(plain) if !plain.contains('\\') => Ok(Some(plain.into())),
         Some(_) => serde_json::from_str(raw.get()).map(Some),
     }
 }
 
-/// A call's arguments, which servers send as JSON text or as the value itself.
-pub fn arguments(raw: Option<&RawValue>) -> serde_json::Result<Text<'_>> {
+/// A string's text, or any other value as JSON: servers send a call's arguments in both ways.
+pub fn text(raw: Option<&RawValue>) -> serde_json::Result<Text<'_>> {
     let Some(raw) = raw else { return Ok(Text::default()) };
-    Ok(unquote(raw)?.unwrap_or(Text(raw.get().into())))
+    Ok(unquote(raw)?.unwrap_or(raw.get().into()))
 }
 
 /// The text as a JSON object, if it is one.

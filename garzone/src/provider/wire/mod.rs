@@ -11,6 +11,7 @@ mod anthropic {
 }
 mod chat {
     pub mod request;
+    mod stencil;
     pub mod stream;
 }
 mod gemini {

@@ -107,7 +107,7 @@ impl TryFrom<Fields> for Frame {
         Ok(match r#type.as_str() {
             "text-delta" => Self::TextDelta { text },
             "tool-call" => {
-                let arguments: Text<'_> = json::arguments(arguments.as_deref())?;
+                let arguments: Text<'_> = json::text(arguments.as_deref())?;
                 Self::ToolCall(ToolCall { id, name, arguments: arguments.to_string() })
             }
             "turn-end" => {

@@ -101,7 +101,7 @@ impl State {
     }
 
     fn open(&mut self, index: Option<u64>, fields: &Fields<'_>, draft: &mut Draft) -> Result<(), Fault> {
-        let input = json::arguments(fields.input)?;
+        let input = json::text(fields.input)?;
         draft.open_part()?;
         draft.hold(fields.data.len() + fields.id.len() + fields.name.len() + input.len())?;
         let block = match &*fields.r#type {

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
+use super::stencil::Stencil;
 use crate::message::{Finish, ToolCall, Usage};
 use crate::provider::failure::Fault;
 use crate::provider::wire::draft::Draft;
@@ -36,7 +37,7 @@ struct Delta<'a> {
     #[serde(borrow)]
     content: Option<&'a RawValue>,
     refusal: Text<'a>,
-    reasoning_content: Text<'a>,
+    reasoning_content: Option<&'a RawValue>,
     reasoning_details: Option<&'a RawValue>,
     tool_calls: List<CallDelta<'a>>,
 }
@@ -85,6 +86,18 @@ pub struct Cached {
 pub struct State {
     calls: Vec<OpenCall>,
     reasoning: Reasoning,
+    /// The call that the latest fragment of arguments went to.
+    current: usize,
+    /// Set while the latest event did nothing but add one string, which `stencil` then has a hole for.
+    growing: Option<Field>,
+    stencil: Stencil,
+}
+
+#[derive(Clone, Copy)]
+enum Field {
+    Text,
+    Reasoning,
+    Arguments,
 }
 
 #[derive(Default)]
@@ -96,6 +109,16 @@ struct OpenCall {
 
 impl State {
     pub fn read(&mut self, data: &str, draft: &mut Draft) -> Result<(), Fault> {
+        if let Some(field) = self.growing
+            && let Some(fragment) = self.stencil.read(data)
+        {
+            return match field {
+                Field::Text => draft.say(&fragment),
+                Field::Reasoning => draft.grow(&mut self.reasoning.text, &fragment),
+                Field::Arguments => draft.grow(&mut self.calls[self.current].call.arguments, &fragment),
+            };
+        }
+        self.growing = None;
         let chunk: Chunk<'_> = serde_json::from_str(data)?;
         if let Some(counts) = &chunk.usage {
             draft.usage = counts.usage();
@@ -109,6 +132,10 @@ impl State {
         }
         if let Some(delta) = &choice.delta {
             self.read_delta(delta, draft)?;
+            if let Some((field, string)) = delta.only_string() {
+                self.growing = Some(field);
+                self.stencil.cut(data, string);
+            }
         }
         match &*choice.finish_reason {
             "" => {}
@@ -140,7 +167,7 @@ impl State {
             draft.say(&delta.refusal)?;
             draft.end(Finish::ContentFilter);
         }
-        draft.grow(&mut self.reasoning.text, &delta.reasoning_content)?;
+        draft.grow(&mut self.reasoning.text, &json::text(delta.reasoning_content)?)?;
         if let Some(details) = delta.reasoning_details {
             for detail in serde_json::from_str::<List<&RawValue>>(details.get())?.iter() {
                 self.read_detail(detail, draft)?;
@@ -176,7 +203,7 @@ impl State {
 
     fn read_call(&mut self, delta: &CallDelta<'_>, draft: &mut Draft) -> Result<(), Fault> {
         let name = delta.function.as_ref().map_or("", |function| &function.name);
-        let fragment = json::arguments(delta.function.as_ref().and_then(|function| function.arguments))?;
+        let fragment = json::text(delta.function.as_ref().and_then(|function| function.arguments))?;
         let position = match self.continued(delta, name, &fragment) {
             Some(position) => position,
             None if delta.id.is_empty() && name.is_empty() && fragment.is_empty() => return Ok(()),
@@ -187,6 +214,7 @@ impl State {
                 self.calls.len() - 1
             }
         };
+        self.current = position;
         let OpenCall { call, marks, .. } = &mut self.calls[position];
         if call.id.is_empty() {
             draft.grow(&mut call.id, &delta.id)?;
@@ -230,6 +258,25 @@ impl State {
             draft.slots.push(Slot::Reasoning(self.reasoning));
         }
         self.calls.into_iter().for_each(|open| draft.push_call(open.call, open.marks));
+    }
+}
+
+impl<'a> Delta<'a> {
+    /// The one string that this delta adds, if it does nothing else.
+    fn only_string(&self) -> Option<(Field, &'a RawValue)> {
+        let mut calls = self.tool_calls.iter();
+        let arguments = match calls.next() {
+            None => None,
+            Some(call) if call.id.is_empty() && call.extra_content.is_none() => {
+                call.function.as_ref().filter(|function| function.name.is_empty())?.arguments
+            }
+            Some(_) => return None,
+        };
+        let fields = [(Field::Text, self.content), (Field::Reasoning, self.reasoning_content), (Field::Arguments, arguments)];
+        let mut filled = fields.into_iter().filter_map(|(field, raw)| Some((field, raw.filter(|raw| raw.get() != "\"\"")?)));
+        let only = filled.next().filter(|(_, raw)| raw.get().starts_with('"'))?;
+        let more = filled.next().is_some() || calls.next().is_some() || self.reasoning_details.is_some();
+        (!more && self.refusal.is_empty()).then_some(only)
     }
 }
 

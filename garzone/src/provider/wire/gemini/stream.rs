@@ -104,7 +104,7 @@ fn read_part(part: &Part<'_>, draft: &mut Draft) -> Result<(), Fault> {
     draft.hold(part.thought_signature.len())?;
     let marks = Marks { signature: part.thought_signature.some(), ..Marks::default() };
     if let Some(call) = &part.function_call {
-        let arguments = json::arguments(call.args)?.to_string();
+        let arguments = json::text(call.args)?.to_string();
         draft.open_part()?;
         draft.hold(2 * call.id.len() + call.name.len() + arguments.len())?;
         let marks = Marks { id: call.id.some(), ..marks };

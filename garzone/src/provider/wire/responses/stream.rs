@@ -102,7 +102,7 @@ impl State {
         }
         match event.r#type.strip_prefix("response.").unwrap_or_default() {
             name @ ("output_text.delta" | "refusal.delta") => {
-                let text = json::arguments(event.delta)?;
+                let text = json::text(event.delta)?;
                 self.item(Kind::Message, event.output_index, &event.item_id, draft)?.said += text.len();
                 if name == "refusal.delta" {
                     draft.end(Finish::ContentFilter);
@@ -111,7 +111,7 @@ impl State {
             }
             "function_call_arguments.delta" => {
                 let item = self.item(Kind::Call, event.output_index, &event.item_id, draft)?;
-                draft.grow(&mut item.call.arguments, &json::arguments(event.delta)?)
+                draft.grow(&mut item.call.arguments, &json::text(event.delta)?)
             }
             name @ ("output_item.added" | "output_item.done") => {
                 let Some((kind, told)) = event.item.map(parse_item).transpose()?.flatten() else {
@@ -268,7 +268,7 @@ impl Item {
                 }
             }
             Kind::Call => {
-                if let Some(whole) = json::arguments(told.arguments)?.some() {
+                if let Some(whole) = json::text(told.arguments)?.some() {
                     draft.hold(whole.len().saturating_sub(self.call.arguments.len()))?;
                     self.call.arguments = whole;
                 }
