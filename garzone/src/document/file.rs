@@ -11,7 +11,7 @@ use crate::error::{Error, ErrorKind, Result};
 /// Replaces the file's content, or makes the file. No reader and no crash ever sees half of it.
 ///
 /// The file keeps its permissions, a link to it stays a link, and a read-only file is refused.
-pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
+pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
     replace(&resolve(path), content).map_err(|cause| Error::io(path, &cause))
 }
 

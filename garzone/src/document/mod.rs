@@ -21,8 +21,7 @@ use std::fmt;
 use std::path::Path;
 
 pub use catalog::{Theme, ThemeAxis};
-#[allow(unused_imports)]
-pub(crate) use file::write_atomically;
+pub use file::write_atomically;
 pub use pen::Shape;
 pub use query::{Position, Stated};
 
