@@ -124,6 +124,11 @@ impl Document {
         }
     }
 
+    /// Whether it has tokens, its own or ones that were set, and so does not rest on the seed catalog.
+    pub fn has_tokens(&self) -> bool {
+        self.tokens.given.as_ref().or(self.tokens.own.as_ref()).is_some_and(|catalog| !catalog.is_empty())
+    }
+
     /// The catalog in force: the one that was set, else the document's own, else the seed catalog.
     pub fn catalog(&self) -> Catalog {
         self.tokens.in_force()
