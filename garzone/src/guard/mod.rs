@@ -7,6 +7,7 @@ mod literal;
 mod paint;
 mod question;
 mod rule;
+pub(crate) mod stored;
 mod uses;
 mod verdict;
 mod walk;
@@ -19,3 +20,4 @@ pub use verdict::{Clarification, Input, Reason, Stored, Verdict};
 
 pub(crate) use literal::is_named_color;
 pub(crate) use paint::takes_primitives;
+pub(crate) use question::push_short;

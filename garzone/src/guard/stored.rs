@@ -1,0 +1,92 @@
+//! The guard's view of values that a file already holds, for lint.
+
+use super::candidates::takes;
+use super::length::same_px;
+use super::question::Refusal;
+use super::rule::{Rule, Shape};
+use super::uses::raw_px;
+use super::walk::{Fault, Problem, inspect};
+pub(crate) use super::walk::{Found, Origin};
+use crate::css::color::{is_clipped, parse_rgba, to_bytes};
+use crate::css::value::Value;
+use crate::tokens::{Catalog, Token};
+use crate::tree::Text;
+
+/// A stored value with at least one fault.
+pub(crate) struct Audit<'a, 'c> {
+    key: &'a str,
+    text: &'a str,
+    rule: Rule,
+    faults: Vec<Fault<'c>>,
+    catalog: &'c Catalog,
+}
+
+/// What is off-token in a stored value, if anything.
+pub(crate) fn audit<'a, 'c>(
+    key: &'a str,
+    text: &'a str,
+    catalog: &'c Catalog,
+    origin: Origin<'_, 'c>,
+) -> Option<Audit<'a, 'c>> {
+    let rule = Rule::of(key, catalog);
+    if !rule.takes_tokens() {
+        return None;
+    }
+    let mut faults = inspect(rule, text, catalog, origin).err()?;
+    // Lint is no validator: CSS has more syntax than the guard lets a model write.
+    let knows_all_syntax = matches!(rule, Rule::Paint(_, Shape::Colors(..)) | Rule::Steps(_));
+    let is_understood = knows_all_syntax || !faults.iter().any(Fault::is_syntax);
+    faults.retain(|fault| match fault.problem {
+        Problem::Unknown => is_understood || text[fault.span.clone()].contains('('),
+        Problem::Syntax(_) => knows_all_syntax || text[fault.span.clone()].starts_with('#'),
+        // Minifiers write `transparent` as `#0000`.
+        Problem::RawColor => parse_rgba(&text[fault.span.clone()]).is_none_or(|[.., alpha]| alpha > 0.0),
+        _ => true,
+    });
+    (!faults.is_empty()).then_some(Audit { key, text, rule, faults, catalog })
+}
+
+impl<'c> Audit<'_, 'c> {
+    /// The first fault that concerns tokens, or else the first.
+    pub fn refusal(&self) -> Refusal<'_, 'c> {
+        let Self { key, text, rule, ref faults, catalog } = *self;
+        let fault = faults.iter().find(|fault| !fault.is_syntax()).unwrap_or(&faults[0]);
+        Refusal { key, text, rule, fault, catalog }
+    }
+
+    /// The value with each raw part bound that has exactly one token, or `None` if no part has.
+    pub fn bind(&self, may_bind: impl Fn(&Token) -> bool) -> Option<Text> {
+        let (mut out, mut copied) = (Text::default(), 0);
+        for fault in self.faults.iter().filter(|fault| !fault.in_fallback) {
+            let Some(token) = self.only_token(fault).filter(|token| may_bind(token)) else { continue };
+            if fault.span.start >= copied {
+                out.push_str(&self.text[copied..fault.span.start]);
+                token.push_reference(&mut out);
+                copied = fault.span.end;
+            }
+        }
+        (copied > 0).then(|| out + &self.text[copied..])
+    }
+
+    /// The one token that the prop takes and that has the very value of a raw part.
+    fn only_token(&self, fault: &Fault<'c>) -> Option<&'c Token> {
+        let written = &self.text[fault.span.clone()];
+        let (rgba, px) = match fault.problem {
+            Problem::RawColor => (Some(to_bytes(parse_rgba(written)?)), None),
+            Problem::RawLength(_) => {
+                (None, Some(raw_px(Value::parse(written).parts().only()?, self.catalog)?))
+            }
+            _ => return None,
+        };
+        let is_same = |token: &Token| match (rgba.zip(token.rgba), px.zip(token.px)) {
+            // Two colours beyond sRGB may differ and yet be clipped to the same one.
+            (Some((raw, own)), _) if raw == to_bytes(own) => {
+                token.value.eq_ignore_ascii_case(written) || !is_clipped(written) && !is_clipped(&token.value)
+            }
+            (_, lengths) => lengths.is_some_and(|(raw, own)| same_px(raw, own)),
+        };
+        let mut same = (self.catalog.tokens().iter())
+            .filter(|token| is_same(token) && !token.deprecated && takes(self.rule, token, self.catalog));
+        same.next().filter(|_| same.next().is_none())
+    }
+}

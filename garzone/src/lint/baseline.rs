@@ -1,0 +1,124 @@
+//! Findings that are known and tolerated, so that only new ones fail.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::files::{display, normalize};
+use super::report::{Report, VERSION};
+use crate::document::write_atomically;
+use crate::error::{Error, Result};
+use crate::tree::Text;
+
+/// What is read of a baseline, or of a JSON report that serves as one.
+#[derive(Default, Deserialize)]
+struct File {
+    version: u32,
+    findings: Vec<Entry>,
+}
+
+/// A finding without its line, so that it is still known after the lines above it have changed.
+#[derive(Clone, Deserialize, serde::Serialize, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Entry {
+    file: Text,
+    #[serde(alias = "selector", alias = "node")]
+    at: Text,
+    key: Text,
+    value: Text,
+}
+
+impl Entry {
+    /// The same for a finding that a formatter has respelt.
+    fn unformatted(self) -> Self {
+        let bare = |text: Text| text.split_whitespace().collect::<Text>();
+        Self {
+            at: bare(self.at),
+            key: self.key.to_lowercase(),
+            value: bare(self.value).to_lowercase(),
+            ..self
+        }
+    }
+}
+
+pub(super) struct Baseline {
+    path: PathBuf,
+    /// Its files are named from here, so that it holds wherever lint is run from.
+    folder: PathBuf,
+    entries: Vec<Entry>,
+}
+
+impl Baseline {
+    pub fn load(path: &Path, may_be_absent: bool) -> Result<Self> {
+        let file = match fs::read_to_string(path) {
+            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound && may_be_absent => {
+                File { version: VERSION, ..File::default() }
+            }
+            Err(cause) => return Err(Error::io(path, &cause).at("cannot read the baseline")),
+            Ok(text) => serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
+                Error::invalid_input(format!("not a baseline: {cause}")).at(path.display())
+            })?,
+        };
+        if file.version != VERSION {
+            let message =
+                format!("this baseline has version {}, and only {VERSION} can be read", file.version);
+            return Err(Error::invalid_input(message).at(path.display()));
+        }
+        let folder = normalize(path).parent().map(Path::to_owned).unwrap_or_default();
+        Ok(Self { path: path.into(), folder, entries: file.findings })
+    }
+
+    fn name_of(&self, file: &str) -> Text {
+        let file = normalize(Path::new(file));
+        let shared = self.folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+        let up = self.folder.components().skip(shared).map(|_| std::path::Component::ParentDir);
+        display(&up.chain(file.components().skip(shared)).collect::<PathBuf>()).into()
+    }
+
+    /// Takes the known findings out of the report. Each entry excuses one.
+    pub fn apply(&self, report: &mut Report) {
+        let mut left: HashMap<Entry, usize> = HashMap::default();
+        self.entries.iter().for_each(|entry| *left.entry(entry.clone().unformatted()).or_default() += 1);
+        let mut entries = self.entries_of(report).into_iter();
+        let found = report.findings.len();
+        report.findings.retain(|finding| {
+            let Some(entry) = entries.next().map(Entry::unformatted) else { return true };
+            // A saved report names its files as the run did.
+            let as_run = Entry { file: finding.file.as_deref().unwrap_or_default().into(), ..entry.clone() };
+            let known =
+                [entry, as_run].into_iter().find(|entry| left.get(entry).is_some_and(|count| *count > 0));
+            known.and_then(|entry| left.get_mut(&entry).map(|count| *count -= 1)).is_none()
+        });
+        report.baselined = found - report.findings.len();
+    }
+
+    fn entries_of(&self, report: &Report) -> Vec<Entry> {
+        let mut names = HashMap::default();
+        let entries = report.findings.iter().map(|finding| {
+            let file = finding.file.as_deref().unwrap_or_default();
+            Entry {
+                file: names.entry(file).or_insert_with(|| self.name_of(file)).clone(),
+                at: finding.scope().into(),
+                key: finding.key.clone(),
+                value: finding.value.clone(),
+            }
+        });
+        entries.collect()
+    }
+
+    /// Makes the report's findings the known ones of the files that it checked, and saves.
+    pub fn update(&mut self, report: &Report) -> Result<()> {
+        let checked: HashSet<_> = report.checked.iter().map(|file| self.name_of(file)).collect();
+        let folder = &self.folder;
+        self.entries.retain(|entry| !checked.contains(&entry.file) && folder.join(&entry.file).exists());
+        self.entries.extend(self.entries_of(report));
+        self.entries.sort_unstable();
+        // One entry a line keeps diffs and merges small.
+        let lines: Vec<_> = self.entries.iter().map(|entry| format!("\n  {}", json!(entry))).collect();
+        let text = format!("{{\"version\": {VERSION}, \"findings\": [{}\n]}}\n", lines.join(","));
+        write_atomically(&self.path, text.as_bytes())
+    }
+}

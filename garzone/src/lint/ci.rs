@@ -1,0 +1,113 @@
+//! Reports for continuous integration: GitHub's annotations, and SARIF.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::path::Path;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
+
+use super::finding::Finding;
+use super::report::Report;
+use super::text::{advice, printable, subject};
+use crate::guard::Reason;
+
+/// A finding in words that stand alone.
+fn sentence(finding: &Finding) -> String {
+    subject(finding) + ": " + &advice(finding)
+}
+
+pub(super) fn github(report: &Report) -> String {
+    let data = |text: &str| printable(text).replace('%', "%25");
+    let mut out = String::new();
+    for finding in &report.findings {
+        let file = data(finding.file.as_deref().unwrap_or_default()).replace(':', "%3A").replace(',', "%2C");
+        let _ = write!(out, "::error file={file},line={},col={},", finding.line, finding.column);
+        let _ = writeln!(out, "title=garzone {}::{}", finding.reason, data(&sentence(finding)));
+    }
+    for error in &report.errors {
+        let _ = writeln!(out, "::error title=garzone::{}", data(error.message()));
+    }
+    out + "::notice title=garzone::" + &data(&report.summary()) + "\n"
+}
+
+pub(super) fn sarif(report: &Report) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Log {
+        #[serde(rename = "$schema")]
+        schema: &'static str,
+        version: &'static str,
+        runs: [Run; 1],
+    }
+    #[derive(Serialize)]
+    struct Run {
+        tool: Value,
+        invocations: Value,
+        #[serde(rename = "columnKind")]
+        column_kind: &'static str,
+        /// Kept as text, which is a tenth of the size of a `Value`.
+        results: Vec<Box<RawValue>>,
+    }
+
+    let reasons: BTreeSet<_> = report.findings.iter().map(|finding| finding.reason).collect();
+    let rules: Vec<_> = reasons
+        .into_iter()
+        .map(|reason| json!({"id": reason, "shortDescription": {"text": rule(reason)}}))
+        .collect();
+    let errors =
+        report.errors.iter().map(|error| json!({"level": "error", "message": {"text": error.message()}}));
+    let notes: Vec<_> =
+        errors.chain([json!({"level": "note", "message": {"text": report.summary()}})]).collect();
+    let run = Run {
+        tool: json!({"driver": {"name": "garzone", "version": env!("CARGO_PKG_VERSION"), "rules": rules}}),
+        invocations: json!([{"executionSuccessful": report.errors.is_empty(), "toolExecutionNotifications": notes}]),
+        column_kind: "utf16CodeUnits",
+        results: report.findings.iter().filter_map(|finding| to_raw_value(&result(finding)).ok()).collect(),
+    };
+    Log { schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] }
+}
+
+fn result(finding: &Finding) -> Value {
+    let artifact = json!({"uri": uri(finding.file.as_deref().unwrap_or_default())});
+    let region = json!({"startLine": finding.line, "startColumn": finding.column});
+    let mut location = json!({"physicalLocation": {"artifactLocation": artifact, "region": region}});
+    if let Some(node) = &finding.node {
+        let name = finding.name.as_ref().unwrap_or(node);
+        location["logicalLocations"] = json!([{"name": name, "fullyQualifiedName": node, "kind": "element"}]);
+    }
+    // In a message, square brackets would make a link.
+    let text = sentence(finding).replace('[', "\\[").replace(']', "\\]");
+    json!({
+        "ruleId": finding.reason,
+        "level": "error",
+        "message": {"text": text},
+        "locations": [location],
+        "properties": {"candidates": finding.candidates},
+    })
+}
+
+fn uri(file: &str) -> String {
+    const RESERVED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+    let scheme = match (Path::new(file).is_absolute(), file.starts_with('/')) {
+        (false, _) => "",
+        (true, true) => "file://",
+        (true, false) => "file:///",
+    };
+    format!("{scheme}{}", utf8_percent_encode(file, RESERVED))
+}
+
+fn rule(reason: Reason) -> &'static str {
+    match reason {
+        Reason::RawColour => "Colours come from design tokens.",
+        Reason::WrongRole => "A colour token is used on the props that it is meant for.",
+        Reason::PrimitiveToken => "Designs do not use palette colours directly.",
+        Reason::WrongKind => "A token is of the kind and scale that its prop takes.",
+        Reason::UnknownToken => "A reference names a token that exists.",
+        Reason::OffScale => "Spacing, radius and font size are steps of their scales.",
+        Reason::RawLength => "Steps of a scale are written as references.",
+        Reason::Unparseable | Reason::TokenWrite | Reason::Ambiguous => "A value is valid for its prop.",
+    }
+}

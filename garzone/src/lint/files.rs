@@ -1,0 +1,100 @@
+//! Finds the files under the given paths.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::mpsc;
+
+use foldhash::HashSet;
+use ignore::{WalkBuilder, WalkState};
+
+use crate::error::{Error, ErrorKind};
+
+pub(super) struct File {
+    pub path: PathBuf,
+    /// Whether the caller named it, and not just its folder.
+    pub is_named: bool,
+}
+
+/// Every file once, in order of path, and what could not be listed.
+pub(super) fn list(paths: &[&Path]) -> (Vec<File>, Vec<Error>) {
+    let (mut files, mut errors) = (Vec::new(), Vec::new());
+    for &path in paths {
+        match path.metadata() {
+            Ok(folder) if folder.is_dir() => {
+                for found in walk(path) {
+                    match found {
+                        Ok(path) => files.push(File { path, is_named: false }),
+                        Err(cause) => errors.push(Error::new(ErrorKind::Io, cause.to_string())),
+                    }
+                }
+            }
+            Ok(_) => files.push(File { path: path.into(), is_named: true }),
+            Err(cause) => errors.push(Error::io(path, &cause)),
+        }
+    }
+    // Two threads must never fix one file. Of its names, one that was given is kept.
+    files.sort_unstable_by(|a, b| (!a.is_named, &a.path).cmp(&(!b.is_named, &b.path)));
+    let mut seen = HashSet::default();
+    files.retain(|file| {
+        let target = kind_of(&file.path).and_then(|_| file.path.canonicalize().ok());
+        seen.insert(target.unwrap_or_else(|| file.path.clone()))
+    });
+    files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    errors.sort_by(|a, b| a.message().cmp(b.message()));
+    (files, errors)
+}
+
+fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> {
+    let (sender, receiver) = mpsc::channel();
+    let mut builder = WalkBuilder::new(folder);
+    builder.require_git(false).filter_entry(|entry| entry.file_name() != "node_modules");
+    builder.build_parallel().run(|| {
+        let sender = sender.clone();
+        Box::new(move |entry| {
+            let is_folder =
+                entry.as_ref().is_ok_and(|entry| entry.file_type().is_some_and(|kind| kind.is_dir()));
+            if !is_folder {
+                let _ = sender.send(entry.map(ignore::DirEntry::into_path));
+            }
+            WalkState::Continue
+        })
+    });
+    receiver.into_iter()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Css,
+    Pen,
+    /// Garzone's own file, or any other JSON.
+    Json,
+}
+
+pub(super) fn extension(path: &Path) -> Option<String> {
+    Some(path.extension()?.to_string_lossy().to_ascii_lowercase())
+}
+
+pub(super) fn kind_of(path: &Path) -> Option<Kind> {
+    match extension(path)?.as_str() {
+        "css" => Some(Kind::Css),
+        "pen" => Some(Kind::Pen),
+        "json" => Some(Kind::Json),
+        _ => None,
+    }
+}
+
+/// A path as reports give it: with `/`, and without `./` before it.
+pub(super) fn display(path: &Path) -> String {
+    path.strip_prefix(".").unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The absolute form of a path that need not exist, without `..`.
+pub(super) fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
+        match part {
+            Component::ParentDir => _ = normal.pop(),
+            part => normal.push(part),
+        }
+    }
+    normal
+}

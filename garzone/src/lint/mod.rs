@@ -1,0 +1,19 @@
+//! The guard over what is already written: style sheets and documents. It needs no model.
+
+mod baseline;
+mod ci;
+mod document;
+mod files;
+mod finding;
+mod judge;
+mod report;
+mod run;
+mod sheet;
+mod text;
+mod waiver;
+
+pub use document::{fix_document, lint_document};
+pub use finding::Finding;
+pub use report::{Format, Report};
+pub use run::{MAX_SHEET_BYTES, Settings, lint_paths};
+pub use sheet::{fix_css, lint_css};

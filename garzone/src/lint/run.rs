@@ -1,0 +1,202 @@
+//! A run over files and folders.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::baseline::Baseline;
+use super::document::{fix_document, lint_document};
+use super::files::{self, File, Kind};
+use super::finding::Finding;
+use super::report::Report;
+use super::sheet;
+use crate::document::{Document, write_atomically};
+use crate::error::{Error, ErrorKind, Result};
+use crate::tokens::{Catalog, Options};
+
+/// The largest style sheet that is read.
+pub const MAX_SHEET_BYTES: u64 = 256 << 20;
+
+/// How [`lint_paths`] runs.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// The tokens to check against. Style sheets need them; without them a document is held to its own.
+    pub tokens: Option<Catalog>,
+    /// How a document's own tokens are read and enforced.
+    pub options: Options,
+    /// Binds each raw value that exactly one token has, and saves the files that change.
+    pub fix: bool,
+    /// A file of known findings, which are then only counted. A saved JSON report will do.
+    pub baseline: Option<PathBuf>,
+    /// First writes this run's findings to `baseline`, which need not exist yet.
+    pub update_baseline: bool,
+}
+
+/// Lints style sheets and documents, in parallel. Folders are walked, honouring `.gitignore`.
+///
+/// A file that cannot be checked is one of the report's `errors`, and does not stop the others. The run itself
+/// fails if the tokens are empty, if the baseline cannot be read, or if no file at all was checked.
+///
+/// ```no_run
+/// use garzone::Catalog;
+/// use garzone::lint::{Format, Settings, lint_paths};
+///
+/// let settings = Settings { tokens: Some(Catalog::load(["tokens.json"])?), ..Settings::default() };
+/// let report = lint_paths(["src", "app.pen"], &settings)?;
+/// print!("{}", report.render(Format::Text));
+/// # Ok::<(), garzone::Error>(())
+/// ```
+pub fn lint_paths<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>, settings: &Settings) -> Result<Report> {
+    settings.tokens.iter().try_for_each(sheet::require_tokens)?;
+    if settings.update_baseline && settings.baseline.is_none() {
+        return Err(Error::new(ErrorKind::Config, "there is no baseline to update; name its file"));
+    }
+    let load = |path: &PathBuf| Baseline::load(path, settings.update_baseline);
+    let baseline = settings.baseline.as_ref().map(load).transpose()?;
+
+    let paths: Vec<P> = paths.into_iter().collect();
+    let (files, errors) = files::list(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+    let mut report = Report { errors, ..Report::default() };
+    for (file, outcome) in files.iter().zip(in_parallel(&files, |file| check(file, settings))) {
+        report.add(&file.path, outcome);
+    }
+    if report.checked.is_empty() {
+        return Err(nothing_checked(&report));
+    }
+    if let Some(mut baseline) = baseline {
+        if settings.update_baseline {
+            baseline.update(&report)?;
+        }
+        baseline.apply(&mut report);
+    }
+    Ok(report)
+}
+
+enum Outcome {
+    Checked { findings: Vec<Finding>, fixed: usize, waived: usize },
+    Skipped(String),
+}
+
+impl Report {
+    fn add(&mut self, path: &Path, outcome: Result<Outcome>) {
+        match outcome {
+            Ok(Outcome::Checked { mut findings, fixed, waived }) => {
+                let name: Arc<str> = files::display(path).into();
+                findings.iter_mut().for_each(|finding| finding.file = Some(name.clone()));
+                if self.findings.is_empty() {
+                    self.findings = findings;
+                } else {
+                    self.findings.append(&mut findings);
+                }
+                self.checked.push(name.to_string());
+                self.fixed += fixed;
+                self.waived += waived;
+            }
+            Ok(Outcome::Skipped(why)) => *self.skipped.entry(why).or_default() += 1,
+            Err(error) => self.errors.push(error),
+        }
+    }
+}
+
+fn nothing_checked(report: &Report) -> Error {
+    let kind = report.errors.first().map_or(ErrorKind::InvalidInput, Error::kind);
+    let causes: Vec<_> = report.errors.iter().map(Error::message).collect();
+    let cause = match &causes[..] {
+        [] => "lint reads .css files, and .pen and .json documents that have tokens".to_owned(),
+        [first] => (*first).to_owned(),
+        [first, rest @ ..] => format!("{first} (and {} more failed)", rest.len()),
+    };
+    Error::new(kind, format!("no file was checked: {cause}.{}", report.skipped_note()))
+}
+
+/// `work` of each file, in their order.
+fn in_parallel<T: Send>(files: &[File], work: impl Fn(&File) -> T + Sync) -> Vec<T> {
+    let next = AtomicUsize::new(0);
+    let take_turns = || {
+        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        turns.map_while(|at| Some((at, work(files.get(at)?)))).collect::<Vec<_>>()
+    };
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(files.len());
+    let mut done = std::thread::scope(|scope| {
+        // If a thread cannot be started, the others do its share.
+        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, take_turns).ok();
+        let others: Vec<_> = (1..threads).filter_map(spawn).collect();
+        let mut done = take_turns();
+        for other in others {
+            done.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        done
+    });
+    done.sort_unstable_by_key(|(at, _)| *at);
+    done.into_iter().map(|(_, result)| result).collect()
+}
+
+fn check(file: &File, settings: &Settings) -> Result<Outcome> {
+    match files::kind_of(&file.path) {
+        None => Ok(Outcome::Skipped(
+            files::extension(&file.path)
+                .map_or("without an extension".into(), |extension| format!(".{extension}")),
+        )),
+        // A link may lead out of the folder, and a pipe may never end.
+        Some(_) if !file.is_named && !file.path.symlink_metadata().is_ok_and(|found| found.is_file()) => {
+            Ok(Outcome::Skipped("not a plain file".into()))
+        }
+        Some(Kind::Css) => check_sheet(&file.path, settings),
+        Some(kind) => check_document(file, kind, settings),
+    }
+}
+
+fn check_sheet(path: &Path, settings: &Settings) -> Result<Outcome> {
+    let at_path = |error: Error| error.at(path.display());
+    let catalog = settings.tokens.as_ref().ok_or_else(|| {
+        at_path(Error::new(
+            ErrorKind::Config,
+            "a style sheet needs tokens to check against; give a token file",
+        ))
+    })?;
+    if fs::metadata(path).is_ok_and(|file| file.len() > MAX_SHEET_BYTES) {
+        return Err(at_path(Error::invalid_input(format!("it is larger than {} MB", MAX_SHEET_BYTES >> 20))));
+    }
+    let read = || fs::read_to_string(path).map_err(|cause| Error::io(path, &cause));
+    let css = read()?;
+    let (mut checked, mut fixed) = (sheet::check(&css, catalog).map_err(at_path)?, 0);
+    if settings.fix
+        && let (mended, count @ 1..) = checked.fixed(&css)
+    {
+        if read()? != css {
+            return Err(at_path(Error::new(
+                ErrorKind::Conflict,
+                "the file changed on disk, so it was not fixed",
+            )));
+        }
+        write_atomically(path, mended.as_bytes())?;
+        (checked, fixed) = (sheet::check(&mended, catalog).map_err(at_path)?, count);
+    }
+    Ok(Outcome::Checked { waived: checked.waived, findings: checked.into_findings(), fixed })
+}
+
+fn check_document(file: &File, kind: Kind, settings: &Settings) -> Result<Outcome> {
+    let at_path = |error: Error| error.at(file.path.display());
+    let mut document = match Document::open(&file.path) {
+        Err(error) if kind == Kind::Json && !file.is_named && error.kind() == ErrorKind::InvalidInput => {
+            return Ok(Outcome::Skipped(".json with no readable design".into()));
+        }
+        opened => opened?,
+    };
+    if settings.options != Options::default() {
+        document.set_options(settings.options.clone()).map_err(at_path)?;
+    }
+    match &settings.tokens {
+        Some(catalog) => document.set_tokens(catalog.clone()),
+        None if !file.is_named && !document.has_tokens() => {
+            return Ok(Outcome::Skipped("without tokens".into()));
+        }
+        None => {}
+    }
+    let fixed = if settings.fix { fix_document(&mut document).map_err(at_path)? } else { 0 };
+    if fixed > 0 {
+        document.save()?;
+    }
+    Ok(Outcome::Checked { findings: lint_document(&document).map_err(at_path)?, fixed, waived: 0 })
+}

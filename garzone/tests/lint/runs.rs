@@ -1,0 +1,98 @@
+use std::fs;
+
+use garzone::ErrorKind;
+use garzone::lint::{Format, Settings, lint_paths};
+
+use crate::documents::PEN;
+use crate::{folder, seeded};
+
+const RED: &str = "a { color: red }";
+
+#[test]
+fn a_folder_is_walked_in_order_without_what_is_ignored_and_the_rest_is_counted() {
+    let folder = folder(&[
+        (".gitignore", "dist/\n"),
+        ("dist/out.css", RED),
+        ("node_modules/x/x.css", RED),
+        ("b/B.CSS", RED),
+        ("a.css", "a { color: red /* garzone-disable-line */ }"),
+        ("x.scss", RED),
+        ("y.scss", RED),
+        ("package.json", r#"{"name": "app", "type": "module"}"#),
+    ]);
+    let report = lint_paths([folder.path(), &folder.path().join("b/../b/B.CSS")], &seeded()).unwrap();
+    assert_eq!(
+        report.summary(),
+        "1 finding in 2 files; 1 waived. Skipped 3 files: 2 .scss, 1 .json with no readable design."
+    );
+    assert!(report.checked[0].ends_with("/a.css"));
+    assert_eq!(report.exit_status(), 1);
+    assert_eq!(lint_paths([folder.path().join("dist/out.css")], &seeded()).unwrap().findings.len(), 1);
+    assert_eq!(lint_paths([folder.path().join("a.css")], &seeded()).unwrap().exit_status(), 0);
+}
+
+#[test]
+fn a_run_that_checks_nothing_fails() {
+    let folder =
+        folder(&[("css/a.css", RED), ("scss/a.scss", RED), ("bare/a.json", r#"{"id":"a","type":"frame"}"#)]);
+    let fail = |name, settings: &Settings| lint_paths([folder.path().join(name)], settings).unwrap_err();
+    assert_eq!(fail("css", &Settings::default()).kind(), ErrorKind::Config);
+    assert_eq!(fail("bare/a.json", &Settings::default()).kind(), ErrorKind::Config);
+    assert!(fail("bare", &Settings::default()).message().ends_with("Skipped 1 file: 1 without tokens."));
+    assert!(fail("scss", &seeded()).message().ends_with("Skipped 1 file: 1 .scss."));
+    assert!(fail("absent.css", &seeded()).message().contains("absent.css"));
+}
+
+#[test]
+fn a_broken_file_fails_the_run_but_hides_no_finding() {
+    let folder = folder(&[("a.css", RED), ("b.pen", "{"), ("c.css", &"a{".repeat(10_000))]);
+    fs::write(folder.path().join("d.css"), b"\xff\xfea\0").unwrap();
+    let report = lint_paths([folder.path()], &seeded()).unwrap();
+    assert_eq!((report.findings.len(), report.exit_status()), (1, 2));
+    for (error, name) in report.errors.iter().zip(["b.pen", "c.css", "d.css"]) {
+        assert!(error.message().contains(name), "{error}");
+    }
+    assert_eq!(report.errors.len(), 3);
+}
+
+#[test]
+fn fixing_saves_files_and_reports_what_is_left() {
+    let folder = folder(&[("a.css", "a { color: #1c1b22; fill: red }"), ("a.pen", PEN)]);
+    let (css, pen) = (folder.path().join("a.css"), folder.path().join("a.pen"));
+    for (path, settings, fixed) in [(&css, seeded(), 1), (&pen, Settings::default(), 2)] {
+        let settings = Settings { fix: true, ..settings };
+        for fixed in [fixed, 0] {
+            let report = lint_paths([path], &settings).unwrap();
+            assert_eq!((report.fixed, report.findings.len()), (fixed, 1));
+        }
+    }
+    assert_eq!(fs::read_to_string(css).unwrap(), "a { color: var(--text-primary); fill: red }");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn a_baseline_excuses_old_findings_wherever_they_move_and_no_new_ones() {
+    let folder = folder(&[("src/a.css", "a>b{color:red}"), ("src/b.css", RED), ("ci/keep", "")]);
+    let (source, baseline) = (folder.path().join("src"), folder.path().join("ci/known.json"));
+    let settings = Settings { baseline: Some(baseline.clone()), ..seeded() };
+    assert_eq!(lint_paths([&source], &settings).unwrap_err().kind(), ErrorKind::Io);
+
+    let updating = Settings { update_baseline: true, ..settings.clone() };
+    assert_eq!(lint_paths([&source], &updating).unwrap().exit_status(), 0);
+    lint_paths([source.join("a.css")], &updating).unwrap();
+    assert!(fs::read_to_string(&baseline).unwrap().contains(r#""file":"../src/b.css""#));
+
+    fs::write(source.join("a.css"), "\n\na > b {\n color: RED;\n color: red;\n}\ni { color: red }").unwrap();
+    let report = lint_paths([&source], &settings).unwrap();
+    assert_eq!(report.findings.iter().map(|finding| finding.line).collect::<Vec<_>>(), [5, 7]);
+    assert_eq!(report.baselined, 2);
+}
+
+#[test]
+fn a_json_report_serves_as_a_baseline() {
+    let folder = folder(&[("a.css", RED), ("a.pen", PEN)]);
+    let baseline = folder.path().join("known.json");
+    fs::write(&baseline, lint_paths([folder.path()], &seeded()).unwrap().render(Format::Json)).unwrap();
+    let report = lint_paths([folder.path()], &Settings { baseline: Some(baseline), ..seeded() }).unwrap();
+    assert_eq!((report.exit_status(), report.baselined), (0, 4));
+}

@@ -1,0 +1,118 @@
+use garzone::lint::{fix_css, lint_css};
+use garzone::tokens::{Lengths, Options};
+use garzone::{Catalog, ErrorKind};
+
+fn found(css: &str, catalog: &Catalog) -> Vec<String> {
+    let findings = lint_css(css, catalog).unwrap();
+    findings.iter().map(|found| format!("{}:{} {}", found.line, found.column, found.reason)).collect()
+}
+
+fn by_reference() -> Catalog {
+    Catalog::new(Catalog::seed().tokens().to_vec(), Options { lengths: Lengths::Var, ..Options::default() })
+}
+
+#[test]
+fn a_finding_has_its_place_reason_and_candidates() {
+    let css = "@media (width > 40em) {\n  .card  >  a { padding: 8px 13px !important }\n}";
+    let findings = lint_css(css, &Catalog::seed()).unwrap();
+    assert_eq!(
+        serde_json::json!(findings),
+        serde_json::json!([{
+            "line": 2, "column": 17, "selector": "@media (width > 40em) .card > a",
+            "key": "padding", "value": "8px 13px", "reason": "off-scale",
+            "message": "13px is not on the spacing scale.", "candidates": ["space-12", "space-16", "space-8"],
+        }])
+    );
+}
+
+#[test]
+fn only_what_a_browser_resolves_is_a_reference() {
+    let css = "a{color:text-primary}\na{color:var(--surface-raised)}\na{width:var(--nope)}\na{gap:8}\na{color:#12345}";
+    assert_eq!(
+        found(css, &Catalog::seed()),
+        ["1:3 unknown-token", "2:3 wrong-role", "3:3 unknown-token", "4:3 unparseable", "5:3 unparseable"]
+    );
+}
+
+#[test]
+fn sound_css_has_no_findings() {
+    let css = "
+        :root { --text-primary: #000; --mine: #f00; --gutter: 13px; --rgb: 1, 2, 3 }
+        @property --angle { syntax: '<angle>'; inherits: false; initial-value: 0deg }
+        @font-face { font-family: Brown; font-weight: 100 900; font-size: 13px }
+        @media (forced-colors: active) { a { border: 1px solid CanvasText } }
+        a { color: var(--mine); margin: calc(var(--gutter) * -.5) auto; background: rgba(var(--rgb), .5);
+            border-color: #0000; width: -webkit-fill-available; rotate: var(--angle); content: '#f00';
+            filter: progid:DXImageTransform.Microsoft.gradient(enabled=false); mask: linear-gradient(#000, #0000);
+            outline: var(--gutter) solid var(--mine); padding: env(safe-area-inset-top) 5% }";
+    assert_eq!(found(css, &Catalog::seed()), [""; 0]);
+}
+
+#[test]
+fn a_sheets_own_name_for_a_token_keeps_its_role() {
+    let css = "a { --b: var(--surface-raised); --a: var(--b); --loop: var(--loop) }\n\
+               a { background: var(--a); fill: var(--loop) }\na { color: var(--a) }";
+    assert_eq!(found(css, &Catalog::seed()), ["3:5 wrong-role"]);
+}
+
+#[test]
+fn comments_waive_lines() {
+    let css = "a {
+        color: red; /* garzone-disable-line: the logo */
+        /* garzone-disable-next-line */
+        color: red;
+        color: red;
+        /* garzone-disable */
+        color: red;
+        /* garzone-enable */
+        color: red; content: '/* garzone-disable-line */';
+    }";
+    assert_eq!(found(css, &Catalog::seed()), ["5:9 raw-colour", "9:9 raw-colour"]);
+}
+
+#[test]
+fn a_raw_length_is_a_finding_where_lengths_are_references() {
+    let css =
+        "a { gap: var(--space-8); margin: 0 calc(-1 * var(--space-8)); width: 8px;\ngap: 8px;\ngap: 9px }";
+    assert_eq!(found(css, &by_reference()), ["2:1 raw-length", "3:1 off-scale"]);
+    assert_eq!(found(css, &Catalog::seed()), ["3:1 off-scale"]);
+}
+
+#[test]
+fn a_fix_changes_only_the_value_and_a_second_changes_nothing() {
+    let css = "\u{feff}/* é #1c1b22 */\r\na{COLOR :/**/#1C1B22!important;border:1px  solid rgb(221 218 211);gap:.5rem 9px}";
+    let (fixed, count) = fix_css(css, &by_reference()).unwrap();
+    assert_eq!(
+        fixed,
+        "\u{feff}/* é #1c1b22 */\r\na{COLOR :/**/var(--text-primary)!important;\
+         border:1px  solid var(--border-default);gap:var(--space-8) 9px}"
+    );
+    assert_eq!(count, 3);
+    assert_eq!(fix_css(&fixed, &by_reference()).unwrap(), (fixed, 0));
+}
+
+#[test]
+fn a_fix_never_guesses() {
+    for (css, why) in [
+        ("a { color: #1c1b23 }", "it is only near"),
+        ("a { color: #1c1b2280 }", "its alpha differs"),
+        ("a { border-color: #4652d9 }", "two tokens have it"),
+        ("a { border-color: #faf9f7 }", "its token has another role"),
+        ("a { color: var(--text-link, #1c1b22) }", "it is a fallback"),
+        ("a { color: color(srgb 1.5 1 1) }", "it is white only when clipped"),
+        (".dark a { color: #1c1b22 }", "the token differs in that theme"),
+        ("@media (prefers-color-scheme: dark) { a { color: #1c1b22 } }", "the token differs in that theme"),
+        ("a { --text-primary: red; color: #1c1b22 }", "the sheet gives the token another value"),
+        ("a { margin: calc(50% - 8px) }", "it is more than the step"),
+    ] {
+        assert_eq!(found(css, &by_reference()).len(), 1, "{css}");
+        assert_eq!(fix_css(css, &by_reference()).unwrap(), (css.to_owned(), 0), "{why}");
+    }
+    assert_eq!(fix_css("a { color: #1c1b22 /* garzone-disable-line */ }", &Catalog::seed()).unwrap().1, 0);
+}
+
+#[test]
+fn an_empty_catalog_is_an_error() {
+    let empty = Catalog::new(Vec::new(), Options::default());
+    assert_eq!(lint_css("a { color: red }", &empty).unwrap_err().kind(), ErrorKind::Config);
+}
