@@ -1,6 +1,6 @@
 //! CSS colour text as numbers, and how far apart two colours look.
 
-use color::{AlphaColor, Oklab, Srgb};
+use color::{AlphaColor, DynamicColor, HueDirection, Oklab, Srgb};
 
 /// sRGB channels and alpha, each from 0 to 1.
 pub type Rgba = [f32; 4];
@@ -14,18 +14,7 @@ pub type Rgba = [f32; 4];
 /// assert_eq!(parse_rgba("100"), None);
 /// ```
 pub fn parse_rgba(text: &str) -> Option<Rgba> {
-    let channels = color::parse_color(text.trim()).ok()?.to_alpha_color::<Srgb>().components;
-    channels
-        .iter()
-        .all(|channel| channel.is_finite())
-        .then(|| channels.map(|channel| channel.clamp(0.0, 1.0)))
-}
-
-/// Whether `text` is a literal colour that lies outside sRGB, so that [`parse_rgba`] gives another.
-pub fn is_clipped(text: &str) -> bool {
-    let is_outside = |channel: &f32| !(-0.002..=1.002).contains(channel);
-    color::parse_color(text.trim())
-        .is_ok_and(|color| color.to_alpha_color::<Srgb>().components.iter().any(is_outside))
+    clipped(color::parse_color(text.trim()).ok()?)
 }
 
 /// The nearest colour of eight bits a channel.
@@ -54,4 +43,20 @@ pub fn oklab_distance(a: [f32; 4], b: [f32; 4]) -> f32 {
 /// How far apart two colours look, alpha included.
 pub fn distance(a: Rgba, b: Rgba) -> f32 {
     oklab_distance(oklab(a), oklab(b))
+}
+
+/// `color-mix()` of two colours, each with its share from 0 to 1, in the colour space of that name.
+pub(crate) fn mix(space: &str, (a, a_share): (Rgba, f32), (b, b_share): (Rgba, f32)) -> Option<Rgba> {
+    let [a, b] = [a, b].map(|rgba| DynamicColor::from_alpha_color(AlphaColor::<Srgb>::new(rgba)));
+    let total = a_share + b_share;
+    let mixed = a.interpolate(b, space.parse().ok()?, HueDirection::Shorter).eval(b_share / total);
+    clipped(mixed.multiply_alpha(total.min(1.0)))
+}
+
+fn clipped(color: DynamicColor) -> Option<Rgba> {
+    let channels = color.to_alpha_color::<Srgb>().components;
+    channels
+        .iter()
+        .all(|channel| channel.is_finite())
+        .then(|| channels.map(|channel| channel.clamp(0.0, 1.0)))
 }

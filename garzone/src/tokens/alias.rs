@@ -172,6 +172,10 @@ pub(super) fn resolve(variables: &[Variable]) -> Resolution {
     Resolution { values: values.collect(), order }
 }
 
+pub(super) fn broken_target(target: &Variable) -> String {
+    format!("refers to `{:.80}`, which is broken", target.name)
+}
+
 fn describe_cycle(members: &[Frame], variables: &[Variable]) -> String {
     let shown = members.iter().take(6).map(|frame| format!("{:.80} → ", variables[frame.at].name));
     let gap = if members.len() > 6 { "… → " } else { "" };
@@ -198,7 +202,7 @@ fn splice(
         from = span.end;
         let Some(at) = *reference else { continue };
         let State::Done(Ok(value)) = &states[at] else {
-            return Err(format!("refers to `{:.80}`, which is broken", variables[at].name));
+            return Err(broken_target(&variables[at]));
         };
         if text.len() + value.text.len() > MAX_VALUE_BYTES {
             return Err(format!("its references add up to more than {} KiB", MAX_VALUE_BYTES >> 10));

@@ -2,13 +2,15 @@
 
 use std::mem::take;
 
-use compact_str::CompactString;
 use foldhash::HashMap;
+use std::collections::BTreeMap;
 
 use super::alias::{self, Resolution};
 use super::infer::{self, Subject};
+use super::value::Draft;
+use super::variable::Rank;
 use super::words::words;
-use super::{Catalog, Diagnostic, DiagnosticKind, Options, Rule, Token, Variable, id, value};
+use super::{Catalog, Diagnostic, DiagnosticKind, Options, Rule, Token, Variable, id};
 
 /// Turns raw variables into a [`Catalog`]: it makes ids, resolves aliases, and infers kinds and roles.
 ///
@@ -30,6 +32,7 @@ pub struct Builder {
     pub(super) variables: Vec<Variable>,
     pub(super) options: Options,
     pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) themes: Vec<String>,
     pub(super) is_seed: bool,
 }
 
@@ -41,7 +44,7 @@ impl Catalog {
 
     /// The same tokens under other options.
     ///
-    /// `theme` and `unitless` act while files are read, so pass those to `Catalog::load_with`.
+    /// `theme` and `unitless` act while files are read, so pass those to [`Catalog::load_with`].
     #[must_use]
     pub fn with_options(&self, options: Options) -> Self {
         let old = self.options();
@@ -63,7 +66,14 @@ impl Catalog {
             }
             variable
         });
-        Builder { variables: variables.collect(), options, diagnostics, is_seed: self.is_seed() }.build()
+        Builder {
+            variables: variables.collect(),
+            options,
+            diagnostics,
+            themes: self.themes().to_vec(),
+            is_seed: self.is_seed(),
+        }
+        .build()
     }
 }
 
@@ -71,13 +81,6 @@ impl Extend<Variable> for Builder {
     fn extend<I: IntoIterator<Item = Variable>>(&mut self, variables: I) {
         self.variables.extend(variables);
     }
-}
-
-/// A variable that could be read.
-struct Draft {
-    token: Token,
-    words: Vec<CompactString>,
-    is_aliased: bool,
 }
 
 impl Builder {
@@ -94,15 +97,16 @@ impl Builder {
 
     /// The catalog. A variable that cannot be read is left out, with a [`Diagnostic`].
     pub fn build(self) -> Catalog {
-        let Self { variables, options, mut diagnostics, is_seed } = self;
-        let mut variables = last_of_each_name(variables);
+        let Self { variables, options, mut diagnostics, themes, is_seed } = self;
+        let mut variables = winners(variables, &mut diagnostics);
         let drafts = draft(&mut variables, &options);
 
         let mut kept = Vec::with_capacity(drafts.len());
         let mut kept_variables = Vec::with_capacity(drafts.len());
-        for (draft, variable) in drafts.into_iter().zip(&mut variables) {
+        for (draft, variable) in
+            drafts.into_iter().zip(&mut variables).filter(|(_, variable)| !variable.private)
+        {
             match draft {
-                _ if variable.private => {}
                 Ok(draft) => {
                     kept.push(draft);
                     kept_variables.push(variable);
@@ -110,34 +114,58 @@ impl Builder {
                 Err(why) => diagnostics.push(variable.diagnostic(DiagnosticKind::Broken, why)),
             }
         }
-        id::assign(&mut kept_variables, &id::prefix(options.prefix.as_deref()), &mut diagnostics);
+        id::assign(&mut kept_variables, &options, &mut diagnostics);
 
         let mut subjects = Vec::with_capacity(kept.len());
-        for (Draft { token, words, is_aliased }, variable) in kept.iter_mut().zip(kept_variables) {
+        for (Draft { token, words, is_aliased, function }, variable) in kept.iter_mut().zip(kept_variables) {
             token.id = variable.id.take().unwrap_or_default();
             token.name = take(&mut variable.name);
             token.description = variable.description.take();
             token.deprecated = variable.deprecated;
             token.synonyms = take(&mut variable.synonyms);
-            value::set_reference(token, variable.css.take());
+            token.css = variable.css.take();
+            if let Some(function) = function {
+                token.css = Some(format!("{function}({})", token.reference()));
+            }
             subjects.push(Subject { token, words, variable, is_aliased: *is_aliased });
         }
         infer::assign_roles(&mut subjects, &options, &mut diagnostics);
-        Catalog::assemble(kept.into_iter().map(|draft| draft.token).collect(), options, diagnostics, is_seed)
+        let tokens = kept.into_iter().map(|draft| draft.token).collect();
+        Catalog::assemble(tokens, options, diagnostics, themes, is_seed)
     }
 }
 
-/// Later definitions win, in the place of the first.
-fn last_of_each_name(mut variables: Vec<Variable>) -> Vec<Variable> {
+/// The definition that wins for each name, in the place of the first.
+fn winners(mut variables: Vec<Variable>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Variable> {
     let mut places = HashMap::with_capacity_and_hasher(variables.len(), Default::default());
-    let firsts: Vec<usize> = variables
-        .iter()
-        .zip(0..)
-        .map(|(variable, at)| *places.entry(variable.name.as_str()).or_insert(at))
+    // A host's tokens may share a name as long as their ids differ.
+    let firsts: Vec<usize> = (variables.iter().zip(0..))
+        .map(|(one, at)| {
+            *places.entry((one.name.as_str(), one.id.as_deref().filter(|_| one.file.is_none()))).or_insert(at)
+        })
         .collect();
+    let mut overridden = BTreeMap::new();
     for (at, &first) in firsts.iter().enumerate().filter(|(at, first)| at != *first) {
-        variables[first] = take(&mut variables[at]);
+        let (later, earlier) = (take(&mut variables[at]), &mut variables[first]);
+        if later.rank == earlier.rank
+            && later.value != earlier.value
+            && !later.layered
+            && later.file.is_some()
+        {
+            overridden
+                .entry((later.file.clone(), earlier.file.clone()))
+                .or_insert((later.name.clone(), 0))
+                .1 += 1;
+        }
+        if later.rank > earlier.rank || (later.rank == earlier.rank && later.rank >= Rank::Base) {
+            *earlier = later;
+        }
     }
+    diagnostics.extend(overridden.into_iter().map(|((file, earlier), (name, count))| {
+        let others = if count > 1 { format!(", as do {} more tokens", count - 1) } else { String::new() };
+        let message = format!("replaces the value in {}{others}", earlier.as_deref().unwrap_or_default());
+        Variable { name, file, ..Variable::default() }.diagnostic(DiagnosticKind::Collision, message)
+    }));
     let mut is_first = firsts.iter().enumerate().map(|(at, &first)| at == first);
     variables.retain(|_| is_first.next().unwrap_or_default());
     variables
@@ -150,33 +178,27 @@ fn draft(variables: &mut [Variable], options: &Options) -> Vec<Result<Draft, Str
     let mut drafts: Vec<_> = (values.into_iter().zip(&*variables))
         .map(|(value, variable)| {
             let token = Token { value: value?.text, ..Token::default() };
-            Ok(Draft { token, words: words(&variable.name), is_aliased: false })
+            Ok(Draft { token, words: words(&variable.name), ..Draft::default() })
         })
         .collect();
     for at in order {
-        let mut hint = None;
         if let Some(target) = targets[at] {
-            let is_synonym = variables[at].synonym && !variables[target].private;
-            match &mut drafts[target] {
-                Ok(original) => {
-                    original.is_aliased |= !is_synonym;
-                    hint = Some(original.token.kind);
-                    // What was worked out for the target, such as a unit or an alpha, holds for its alias.
-                    let value = original.token.value.clone();
-                    drafts[at].iter_mut().for_each(|draft| draft.token.value.clone_from(&value));
+            match drafts.get_disjoint_mut([at, target]) {
+                Ok([Ok(alias), Ok(original)]) if variables[at].synonym && !variables[target].private => {
+                    alias.inherit(original);
+                    variables[at].private = true;
+                    let synonym = id::from_name(&variables[at].name);
+                    variables[target].synonyms.push(synonym);
                 }
-                Err(_) => {
-                    drafts[at] = Err(format!("refers to `{:.80}`, which is broken", variables[target].name))
+                Ok([Ok(alias), Ok(original)]) => {
+                    alias.inherit(original);
+                    original.is_aliased = true;
                 }
-            }
-            if is_synonym && drafts[at].is_ok() {
-                variables[at].private = true;
-                let synonym = id::from_name(&variables[at].name);
-                variables[target].synonyms.push(synonym);
+                _ => drafts[at] = Err(alias::broken_target(&variables[target])),
             }
         }
-        if let Ok(Draft { token, words, .. }) = &mut drafts[at]
-            && let Err(why) = value::settle(token, &variables[at], words, hint, options)
+        if let Ok(draft) = &mut drafts[at]
+            && let Err(why) = draft.settle(&variables[at], targets[at].is_some(), options)
         {
             drafts[at] = Err(why);
         }

@@ -33,6 +33,7 @@ struct Indexed {
     options: Options,
     diagnostics: Vec<Diagnostic>,
     unguarded: Vec<Unguarded>,
+    themes: Vec<String>,
     is_seed: bool,
     by_id: HashMap<CompactString, usize>,
     by_name: OnceCell<HashMap<CompactString, usize>>,
@@ -61,13 +62,14 @@ impl Scale {
 impl Catalog {
     /// A catalog of tokens that are already resolved. Nothing is inferred: see [`Catalog::builder`].
     pub fn new(tokens: Vec<Token>, options: Options) -> Self {
-        Self::assemble(tokens, options, Vec::new(), false)
+        Self::assemble(tokens, options, Vec::new(), Vec::new(), false)
     }
 
     pub(super) fn assemble(
         tokens: Vec<Token>,
         options: Options,
         mut diagnostics: Vec<Diagnostic>,
+        themes: Vec<String>,
         is_seed: bool,
     ) -> Self {
         let places = || tokens.iter().zip(0..);
@@ -104,6 +106,7 @@ impl Catalog {
             options,
             diagnostics,
             unguarded,
+            themes,
             is_seed,
             by_id,
             by_name: OnceCell::new(),
@@ -235,6 +238,11 @@ impl Catalog {
     /// What loading had to report: broken tokens first, then colours without a role and what is unguarded.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0.diagnostics
+    }
+
+    /// The themes that its files offer, by name.
+    pub fn themes(&self) -> &[String] {
+        &self.0.themes
     }
 
     /// The roles and scales that it lacks.

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Diagnostic, DiagnosticKind, Variable};
+use super::{Diagnostic, DiagnosticKind, Options, Variable};
 
 /// A letter, digit or mark of any script, or what joins them.
 fn is_kept(c: char) -> bool {
@@ -41,9 +41,13 @@ pub(super) fn prefixed(name: &str, prefix: &str) -> String {
 }
 
 /// Sets the id of each variable. Where two want the same, a stated id or an exact name keeps it.
-pub(super) fn assign(variables: &mut [&mut Variable], prefix: &str, diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn assign(variables: &mut [&mut Variable], options: &Options, diagnostics: &mut Vec<Diagnostic>) {
+    let prefix = prefix(options.prefix.as_deref());
     let (mut exact, mut made) = (Vec::new(), Vec::new());
     for (at, variable) in variables.iter_mut().enumerate() {
+        if let Some(id) = options.names.get(&variable.name) {
+            variable.id = Some(id.trim_start_matches("--").to_owned());
+        }
         let is_stated = variable.id.is_some();
         let id = match variable.id.take() {
             Some(id) if !id.is_empty() && id.chars().all(is_kept) => id,
@@ -53,7 +57,7 @@ pub(super) fn assign(variables: &mut [&mut Variable], prefix: &str, diagnostics:
                 variable.css.get_or_insert(css + ")");
                 from_name(&property)
             }
-            None => prefixed(&variable.name, prefix),
+            None => prefixed(&variable.name, &prefix),
         };
         let list = if is_stated || id == variable.name { &mut exact } else { &mut made };
         list.push((at, id));

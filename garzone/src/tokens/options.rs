@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Roles;
+use crate::error::{Error, ErrorKind, Result};
 
 /// The stored form of spacing and radius.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +40,9 @@ pub struct Options {
     pub props: BTreeMap<String, Roles>,
     /// Put before each id that lacks it, where the CSS names have one: `cds` gives `--cds-text-primary`.
     pub prefix: Option<String>,
-    /// The theme to load instead of the default.
+    /// Ids by token name, where the CSS names follow no rule: `"color.text" = "ds-text"`.
+    pub names: BTreeMap<String, String>,
+    /// The theme to load instead of the default. Choose along several axes as in `dark, density=compact`.
     pub theme: Option<String>,
     /// The px of one rem.
     pub rem: f64,
@@ -51,12 +54,28 @@ pub struct Options {
     pub lengths: Lengths,
 }
 
+impl Options {
+    /// The options of the `garzone.toml` at `path`. [`Config`](super::Config) has its token files too.
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
+        Ok(super::Config::load(path)?.options)
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        if !(self.rem > 0.0 && self.rem <= 1000.0) {
+            let message = format!("`rem` is {}, but must be above 0 and at most 1000", self.rem);
+            return Err(Error::new(ErrorKind::Config, message));
+        }
+        Ok(())
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {
             roles: BTreeMap::new(),
             props: BTreeMap::new(),
             prefix: None,
+            names: BTreeMap::new(),
             theme: None,
             rem: 16.0,
             unitless: Unitless::Px,

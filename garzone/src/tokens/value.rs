@@ -4,51 +4,201 @@ use compact_str::CompactString;
 
 use super::infer::{self, Measure};
 use super::variable::Numbers;
-use super::words::has;
-use super::{Options, Token, TokenKind, Unitless, Variable};
+use super::words::{has, words};
+use super::{Options, Token, TokenKind, Unitless, Variable, paint};
+use crate::css::calc::{Quantity, fold_parts};
 use crate::css::color::parse_rgba;
+use crate::css::value::{Kind, Part, Parts, Value, is_among};
 
-/// Fills in the kind, px and RGBA of `token`, whose value is resolved. An alias has its target's kind as a hint.
-pub(super) fn settle(
-    token: &mut Token,
-    variable: &Variable,
-    words: &[CompactString],
-    hint: Option<TokenKind>,
-    options: &Options,
-) -> Result<(), String> {
-    let kind = variable.kind.or(hint);
-    if let Some(number) = token.value.parse::<f64>().ok().filter(|number| number.is_finite())
-        && kind != Some(TokenKind::Color)
-    {
-        let is_length = kind == Some(TokenKind::Dimension)
-            || match variable.numbers {
-                Numbers::Lengths => true,
-                Numbers::ByName => infer::measure(words) != Measure::Unknown,
-                Numbers::Css => {
-                    number == 0.0 && variable.kind.is_none() && infer::measure(words) != Measure::Unknown
-                }
-            };
-        if !is_length {
-            let is_weight = has!(words, "weight" | "weights");
-            token.kind = if is_weight { TokenKind::FontWeight } else { kind.unwrap_or(TokenKind::Number) };
-            return Ok(());
-        }
-        token.value = format!("{number}{}", if options.unitless == Unitless::Rem { "rem" } else { "px" });
-    }
-    token.rgba = parse_rgba(&token.value).filter(|_| matches!(kind, None | Some(TokenKind::Color)));
-    let px = |unit: &str, size: f64| Some(token.value.strip_suffix(unit)?.parse::<f64>().ok()? * size);
-    token.px = px("px", 1.0).or_else(|| px("rem", options.rem));
-    token.kind = match kind {
-        _ if token.rgba.is_some() => TokenKind::Color,
-        _ if token.px.is_some() => TokenKind::Dimension,
-        Some(kind) => kind,
-        None if has!(words, "font") => TokenKind::FontFamily,
-        None => TokenKind::Other,
-    };
-    Ok(())
+/// A variable that could be read.
+#[derive(Default)]
+pub(super) struct Draft {
+    pub(super) token: Token,
+    pub(super) words: Vec<CompactString>,
+    /// Whether another token has this one as its value.
+    pub(super) is_aliased: bool,
+    /// The colour function that has to go around a `var()` of it.
+    pub(super) function: Option<&'static str>,
 }
 
-/// Sets how CSS refers to `token`, whose id is known.
-pub(super) fn set_reference(token: &mut Token, stated: Option<String>) {
-    token.css = stated;
+/// `number` without the noise of a design tool's floats.
+pub(super) fn rounded(number: f64) -> f64 {
+    let near = (number * 1e3).round() / 1e3;
+    // Adding zero turns -0 into 0.
+    0.0 + if (number - near).abs() <= number.abs() * 2e-7 { near } else { number }
+}
+
+impl Draft {
+    /// Takes what was worked out for the draft that this one is an alias of.
+    pub(super) fn inherit(&mut self, target: &Self) {
+        let Token { kind, px, rgba, .. } = target.token;
+        self.token.value.clone_from(&target.token.value);
+        (self.token.kind, self.token.px, self.token.rgba, self.function) = (kind, px, rgba, target.function);
+    }
+
+    /// Fills in the kind, px and RGBA of a resolved value. `is_alias` says that it has inherited them.
+    pub(super) fn settle(
+        &mut self,
+        variable: &Variable,
+        is_alias: bool,
+        options: &Options,
+    ) -> Result<(), String> {
+        let inherited = is_alias.then_some(self.token.kind);
+        let is_settled = matches!(inherited, Some(TokenKind::Color | TokenKind::Dimension));
+        if is_settled && variable.kind.is_none_or(|kind| Some(kind) == inherited) {
+            return Ok(());
+        }
+        let kind = variable.kind.or(inherited.filter(|kind| *kind != TokenKind::Other));
+        (self.token.px, self.token.rgba) = (None, None);
+        let text = std::mem::take(&mut self.token.value);
+        if text.is_empty() {
+            return Err("has no value".into());
+        }
+        let value = Value::parse(&text);
+        let parts = value.parts();
+        let (found, rewritten) = match kind {
+            Some(TokenKind::Color) => self.as_color(parts, &text, options),
+            Some(TokenKind::Dimension | TokenKind::Number) => {
+                self.as_quantity(parts, &text, variable, options)
+            }
+            Some(kind) => Some((kind, None)),
+            None if self.is_font_family(parts) => Some((TokenKind::FontFamily, None)),
+            None => (self.as_color(parts, &text, options))
+                .or_else(|| self.as_quantity(parts, &text, variable, options)),
+        }
+        .map_or_else(|| self.as_other(parts, &text, variable).map(|kind| (kind, None)), Ok)?;
+        drop(value);
+        self.token.kind = found;
+        self.token.value = rewritten.unwrap_or(text);
+        Ok(())
+    }
+
+    fn is_font_family(&self, mut parts: Parts<'_>) -> bool {
+        let is_one_word = parts.only().is_some_and(|part| matches!(part.kind, Kind::Word(_)));
+        let is_named = has!(self.words, "family" | "families" | "typeface")
+            || (has!(self.words, "font" | "fonts")
+                && !has!(
+                    self.words,
+                    "weight" | "style" | "size" | "settings" | "feature" | "color" | "smoothing"
+                )
+                && !(is_one_word
+                    && has!(self.words, "transform" | "variant" | "spacing" | "height" | "decoration")));
+        is_named && parts.all(|part| matches!(part.kind, Kind::Word(_) | Kind::String | Kind::Delim(',')))
+    }
+
+    /// The kind, and the value as valid CSS where it is not.
+    fn as_color(
+        &mut self,
+        parts: Parts<'_>,
+        text: &str,
+        options: &Options,
+    ) -> Option<(TokenKind, Option<String>)> {
+        if let Some(part) = parts.only() {
+            let is_dark = part.is_function(&["light-dark", "color-mix"])
+                && options.theme.as_deref().is_some_and(|theme| has!(words(theme), "dark"));
+            let paint = paint::read(part, is_dark)?;
+            self.token.rgba = paint.rgba;
+            return Some((TokenKind::Color, paint.css));
+        }
+        // `--primary-rgb` only repeats `--primary`, for adding an alpha.
+        if has!(
+            self.words,
+            "rgb" | "hsl" | "channel" | "channels" | "shadow" | "transform" | "scale" | "version"
+        ) {
+            return None;
+        }
+        let function = paint::function_for_channels(parts)?;
+        let css = format!("{function}({text})");
+        (self.token.rgba, self.function) = (Some(parse_rgba(&css)?), Some(function));
+        Some((TokenKind::Color, Some(css)))
+    }
+
+    fn as_quantity(
+        &mut self,
+        parts: Parts<'_>,
+        text: &str,
+        variable: &Variable,
+        options: &Options,
+    ) -> Option<(TokenKind, Option<String>)> {
+        let fold = |rem: f64| fold_parts(parts, rem, &mut |_| None);
+        let is_measured = || infer::measure(&self.words) != Measure::Unknown;
+        let is_stated = variable.kind == Some(TokenKind::Dimension);
+        match fold(options.rem) {
+            Some(Quantity::Number(number)) => {
+                let number = rounded(number);
+                let is_length = is_stated
+                    || match variable.numbers {
+                        Numbers::Lengths => true,
+                        Numbers::ByName => is_measured(),
+                        Numbers::Css => number == 0.0 && variable.kind.is_none() && is_measured(),
+                    };
+                if !is_length {
+                    let is_weight =
+                        has!(self.words, "weight" | "weights") && (1.0..=1000.0).contains(&number);
+                    let kind = if is_weight { TokenKind::FontWeight } else { TokenKind::Number };
+                    return Some((kind, Some(number.to_string())));
+                }
+                let (unit, size) =
+                    if options.unitless == Unitless::Rem { ("rem", options.rem) } else { ("px", 1.0) };
+                self.token.px = Some(rounded(number * size));
+                Some((TokenKind::Dimension, Some(format!("{number}{unit}"))))
+            }
+            Some(Quantity::Length { px, percent: 0.0 }) if !text.ends_with('%') => {
+                self.token.px = Some(rounded(px));
+                if parts.only().is_some_and(|part| matches!(part.kind, Kind::Dimension(..))) {
+                    return Some((TokenKind::Dimension, None));
+                }
+                // The shortest text that still follows the `rem` option.
+                let css = match fold(options.rem * 2.0).and_then(Quantity::fixed) {
+                    Some(larger) if larger == px => format!("{}px", rounded(px)),
+                    Some(larger) if larger == px * 2.0 => format!("{}rem", rounded(px / options.rem)),
+                    _ if parts.only().is_some() => text.to_owned(),
+                    _ => format!("calc({text})"),
+                };
+                Some((TokenKind::Dimension, Some(css)))
+            }
+            Some(_) => (is_stated || is_measured()).then_some((TokenKind::Dimension, None)),
+            None => parts.only().is_some_and(is_relative_length).then_some((TokenKind::Dimension, None)),
+        }
+    }
+
+    /// The kind of what is neither a colour nor a quantity, or why it is not what its file says.
+    fn as_other(&self, parts: Parts<'_>, text: &str, variable: &Variable) -> Result<TokenKind, String> {
+        const KEYWORDS: &[&str] = &["none", "auto", "normal", "inherit", "initial", "unset", "fit-content"];
+        let is_keyword = parts.only().is_some_and(|part| part.is_word(KEYWORDS));
+        let is_quantity = |part: Part<'_>| {
+            matches!(part.kind, Kind::Number(_) | Kind::Percent(_) | Kind::Dimension(..))
+                || part.is_function(MATH)
+        };
+        let has_lengths = parts.filter(|part| is_quantity(*part)).count() >= 2;
+        match variable.kind {
+            Some(TokenKind::Color) if !is_keyword && !text.contains("gradient(") => {
+                Err(format!("`{text:.80}` is not a colour"))
+            }
+            Some(TokenKind::Dimension) if !is_keyword && !(has_lengths && { parts }.all(is_quantity)) => {
+                Err(format!("`{text:.80}` is not a length"))
+            }
+            None if has_lengths && has!(self.words, "shadow" | "shadows" | "elevation") => {
+                Ok(TokenKind::Shadow)
+            }
+            None if has!(self.words, "weight" | "weights") && parts.only().is_some() => {
+                Ok(TokenKind::FontWeight)
+            }
+            _ => Ok(TokenKind::Other),
+        }
+    }
+}
+
+const MATH: &[&str] = &["calc", "min", "max", "clamp"];
+
+/// Whether it is a length that has no px of its own, such as `1em` or `clamp(1rem, 2vw, 2rem)`.
+fn is_relative_length(mut part: Part<'_>) -> bool {
+    const NOT_LENGTHS: &[&str] =
+        &["s", "ms", "deg", "rad", "grad", "turn", "fr", "hz", "khz", "dpi", "dppx", "x"];
+    match part.kind {
+        Kind::Dimension(_, unit) => {
+            !is_among(unit, NOT_LENGTHS) && unit.bytes().all(|byte| byte.is_ascii_alphabetic())
+        }
+        _ => (part.is_function(MATH) || part.is_function(&[""])) && part.inside.any(is_relative_length),
+    }
 }

@@ -15,10 +15,11 @@ pub struct Variable {
     pub(super) roles: Option<(Roles, Option<Rule>)>,
     pub(super) numbers: Numbers,
     pub(super) font_size: Option<bool>,
-    /// Replaces a colour's alpha.
-    pub(super) alpha: Option<f32>,
-    /// Its file keeps it from designers, which makes a colour primitive.
-    pub(super) unscoped: bool,
+    pub(super) rank: Rank,
+    /// Its format says what overrides what, so that is not worth a diagnostic.
+    pub(super) layered: bool,
+    /// It stands in Tailwind's `@theme`.
+    pub(super) in_theme_rule: bool,
     /// Others may refer to it, but it is no token itself.
     pub(super) private: bool,
     /// If it is an alias, it is only another id for its target.
@@ -44,6 +45,26 @@ impl Default for Value {
     fn default() -> Self {
         Self::Text(String::new())
     }
+}
+
+/// How a definition stands against others of its name: the highest wins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    /// Inside one component.
+    Local,
+    /// At some widths, or in some browsers.
+    Conditional,
+    /// In a theme that was not asked for.
+    Other,
+    /// In a theme whose name suggests that it is the default.
+    Default,
+    /// Everywhere. From here up the last of equals wins; below, the first.
+    #[default]
+    Base,
+    /// In a theme whose name holds the chosen one.
+    NearChosen,
+    /// In the chosen theme.
+    Chosen,
 }
 
 /// Whether a bare number is a length.

@@ -100,8 +100,10 @@ fn repeated_events_decode_as_parsed_ones_do() {
             deltas.extend([(); 3].map(|()| shape.replace('@', random.choice(values).unwrap())));
         }
         let [repeated, numbered] = [0, 1].map(|step| {
-            let event = |(n, delta)| format!("data: {{\"n\":{},\"choices\":[{{\"delta\":{delta}}}]}}\n\n", n * step);
-            decode(CHAT, deltas.iter().enumerate().map(event).collect::<String>() + "data: [DONE]\n\n").unwrap()
+            let event =
+                |(n, delta)| format!("data: {{\"n\":{},\"choices\":[{{\"delta\":{delta}}}]}}\n\n", n * step);
+            decode(CHAT, deltas.iter().enumerate().map(event).collect::<String>() + "data: [DONE]\n\n")
+                .unwrap()
         });
         assert_eq!(repeated, numbered, "{deltas:#?}");
     }

@@ -45,8 +45,7 @@ pub(super) fn assign_roles(
                 Measure::Spacing => Some((Role::Spacing.into(), Rule::Word)),
                 Measure::Radius => Some((Role::Radius.into(), Rule::Word)),
                 _ if token.kind != TokenKind::Color => None,
-                _ => color::roles(words, *is_aliased, &neighbours)
-                    .or(variable.unscoped.then_some((Role::Primitive.into(), Rule::Metadata))),
+                _ => color::roles(words, *is_aliased, &neighbours),
             };
             inferred.map_or_else(Default::default, |(roles, rule)| (roles, Some(rule)))
         });

@@ -272,8 +272,14 @@ impl<'a> Delta<'a> {
             }
             Some(_) => return None,
         };
-        let fields = [(Field::Text, self.content), (Field::Reasoning, self.reasoning_content), (Field::Arguments, arguments)];
-        let mut filled = fields.into_iter().filter_map(|(field, raw)| Some((field, raw.filter(|raw| raw.get() != "\"\"")?)));
+        let fields = [
+            (Field::Text, self.content),
+            (Field::Reasoning, self.reasoning_content),
+            (Field::Arguments, arguments),
+        ];
+        let mut filled = fields
+            .into_iter()
+            .filter_map(|(field, raw)| Some((field, raw.filter(|raw| raw.get() != "\"\"")?)));
         let only = filled.next().filter(|(_, raw)| raw.get().starts_with('"'))?;
         let more = filled.next().is_some() || calls.next().is_some() || self.reasoning_details.is_some();
         (!more && self.refusal.is_empty()).then_some(only)

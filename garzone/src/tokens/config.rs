@@ -1,0 +1,80 @@
+//! `garzone.toml`: a project's options and token files.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::de::{DeTable, Deserializer, ValueDeserializer};
+
+use super::{Catalog, Options};
+use crate::error::{Error, ErrorKind, Result};
+
+/// A project's `garzone.toml`. It holds the fields of [`Options`] and `tokens`; never a key or a URL.
+///
+/// ```toml
+/// tokens = ["design/tokens.json", "src/theme.css"]
+/// theme = "dark"
+///
+/// [roles]
+/// "base-size-*" = ["spacing"]
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Config {
+    /// The file that it was read from.
+    pub path: PathBuf,
+    /// The project's token files and folders, joined to the folder of `path`.
+    pub tokens: Vec<PathBuf>,
+    /// Its other keys.
+    pub options: Options,
+}
+
+impl Config {
+    /// The name that [`discover`](Self::discover) looks for.
+    pub const FILE_NAME: &str = "garzone.toml";
+
+    /// Reads the file at `path`. An unknown key is an error.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let text = std::fs::read_to_string(path).map_err(|cause| Error::io(path, &cause))?;
+        let (tokens, options) = parse(&text).map_err(|cause| {
+            // The line itself is not shown: someone may have put a key there.
+            let before = &text.as_bytes()[..cause.span().map_or(0, |span| span.start.min(text.len()))];
+            let line = memchr::memchr_iter(b'\n', before).count() + 1;
+            Error::new(ErrorKind::Config, format!("{}: line {line}: {}", path.display(), cause.message()))
+        })?;
+        options.validate().map_err(|error| error.at(path.display()))?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        Ok(Self {
+            path: path.to_owned(),
+            tokens: tokens.iter().map(|file| folder.join(file)).collect(),
+            options,
+        })
+    }
+
+    /// Reads the nearest `garzone.toml` in `folder` or above it, if there is one.
+    pub fn discover(folder: impl AsRef<Path>) -> Result<Option<Self>> {
+        let folder = Path::new(".").join(folder);
+        let folder = folder.canonicalize().map_err(|cause| Error::io(&folder, &cause))?;
+        folder
+            .ancestors()
+            .map(|above| above.join(Self::FILE_NAME))
+            .find(|file| file.is_file())
+            .map(Self::load)
+            .transpose()
+    }
+
+    /// Loads its token files with its options.
+    pub fn catalog(&self) -> Result<Catalog> {
+        Catalog::load_with(&self.tokens, self.options.clone()).map_err(|error| error.at(self.path.display()))
+    }
+}
+
+fn parse(text: &str) -> Result<(Vec<String>, Options), toml::de::Error> {
+    let mut table = DeTable::parse(text)?;
+    let tokens = match table.get_mut().remove("tokens") {
+        None => Vec::new(),
+        Some(one) if one.get_ref().is_str() => vec![String::deserialize(ValueDeserializer::from(one))?],
+        Some(many) => Vec::deserialize(ValueDeserializer::from(many))?,
+    };
+    Ok((tokens, Options::deserialize(Deserializer::from(table))?))
+}

@@ -1,0 +1,101 @@
+//! DTCG's `$extends`: a group takes the tokens of another that it does not define itself.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::json::Json;
+use super::{Origin, literal};
+use crate::error::{Error, Result};
+use crate::tokens::variable::Value;
+use crate::tokens::{Diagnostic, DiagnosticKind, Variable};
+
+/// The most bytes of tokens that groups may inherit, counting each look at one.
+const MAX_INHERITED_BYTES: usize = 64 << 20;
+/// The most groups that extend one another in a row.
+const MAX_CHAIN: usize = 100;
+
+pub(super) struct Extension {
+    /// Both end in a dot.
+    group: String,
+    target: String,
+    origin: Origin,
+}
+
+impl Extension {
+    pub(super) fn new(group: &str, target: &Json<'_>, origin: &Origin) -> Self {
+        let text = target.str().or(target.at("$ref").str()).unwrap_or_default();
+        let target = literal::token_name(text).unwrap_or_else(|| text.trim_matches(['{', '}']).to_owned());
+        Self { group: format!("{group}."), target: target + ".", origin: origin.clone() }
+    }
+
+    fn diagnostic(&self, why: &str) -> Diagnostic {
+        let group = Variable {
+            file: self.origin.file.clone(),
+            ..Variable::new(self.group.trim_end_matches('.'), "")
+        };
+        group.diagnostic(
+            DiagnosticKind::Broken,
+            format!("extends `{}`, {why}", self.target.trim_end_matches('.')),
+        )
+    }
+}
+
+/// Adds the inherited tokens to `variables`.
+pub(super) fn apply(
+    extensions: &[Extension],
+    variables: &mut Vec<Variable>,
+    notes: &mut Vec<Diagnostic>,
+) -> Result<()> {
+    if extensions.is_empty() {
+        return Ok(());
+    }
+    let targets: HashMap<_, _> = extensions.iter().map(|link| (&link.group, &link.target)).collect();
+    let (mut sound, circular): (Vec<_>, Vec<_>) = extensions.iter().partition(|link| {
+        let chain = std::iter::successors(Some(&link.target), |group| targets.get(group).copied());
+        !link.group.starts_with(&link.target) && chain.take(MAX_CHAIN + 1).count() <= MAX_CHAIN
+    });
+    notes.extend(
+        circular.iter().map(|link| link.diagnostic("which leads to a cycle or a chain of over 100 groups")),
+    );
+    // What an inner group extends wins over what the group around it does.
+    sound.sort_by_key(|link| std::cmp::Reverse(link.group.matches('.').count()));
+
+    // With a final dot, a group's `$root` token is in the group's own range.
+    let mut places: BTreeMap<_, _> =
+        variables.iter().zip(0..).map(|(one, at)| (format!("{}.", one.name), at)).collect();
+    let members = |places: &BTreeMap<String, usize>, group: &String| {
+        let range = places.range(group.clone()..).take_while(|(name, _)| name.starts_with(group));
+        let mut members: Vec<usize> = range.map(|(_, &at)| at).collect();
+        members.sort_unstable();
+        members
+    };
+    let (mut budget, mut count) = (MAX_INHERITED_BYTES, 0);
+    while std::mem::replace(&mut count, variables.len()) < variables.len() {
+        for link in &sound {
+            for at in members(&places, &link.target) {
+                let original = &variables[at];
+                let (Value::Text(text) | Value::Alias(text) | Value::Broken(text)) = &original.value;
+                let name = format!("{}.", original.name).replacen(&link.target, &link.group, 1);
+                let size = size_of::<Variable>()
+                    + name.len()
+                    + text.len()
+                    + original.description.as_ref().map_or(0, String::len);
+                budget = budget.checked_sub(size).ok_or_else(|| {
+                    Error::invalid_input(
+                        link.diagnostic("and the groups inherit more than 64 MiB in all").to_string(),
+                    )
+                })?;
+                if !places.contains_key(&name) {
+                    let copy =
+                        Variable { name: name[..name.len() - 1].to_owned(), id: None, ..original.clone() };
+                    places.insert(name, variables.len());
+                    variables.push(copy);
+                }
+            }
+        }
+    }
+    let dangling = sound.iter().filter(|link| members(&places, &link.target).is_empty());
+    notes.extend(dangling.map(|link| link.diagnostic("which is not defined")));
+    Ok(())
+}

@@ -1,0 +1,68 @@
+//! The answer of Figma's REST API for a file's local variables.
+
+use foldhash::{HashMap, HashSet};
+
+use super::json::Json;
+use super::{Import, Origin, literal, metadata};
+use crate::tokens::Variable;
+use crate::tokens::variable::Value;
+
+/// The part that holds the variables, if `root` is such an answer.
+pub(super) fn find<'a>(root: &'a Json<'a>) -> Option<&'a Json<'a>> {
+    [root.at("meta"), root].into_iter().find(|meta| meta.get("variableCollections").is_some())
+}
+
+/// The REST API keys its lists by id; plugins write them as arrays.
+fn members<'a>(list: &'a Json<'a>) -> impl Iterator<Item = (&'a str, &'a Json<'a>)> {
+    let items = list.items().iter().map(|item| (item.at("id").str().unwrap_or_default(), item));
+    list.entries().iter().map(|(id, item)| (&**id, item)).chain(items)
+}
+
+fn name_of<'a>(item: &'a Json<'a>) -> &'a str {
+    item.at("name").str().unwrap_or_default()
+}
+
+pub(super) fn read(import: &mut Import, origin: &Origin, meta: &Json<'_>) {
+    let collections: HashMap<_, _> = members(meta.at("variableCollections"))
+        .map(|(id, collection)| {
+            let modes = collection.at("modes").items();
+            let chosen = import.themes.pick(Some(name_of(collection)), modes.iter().map(name_of));
+            let mode = chosen.map_or(collection.at("defaultModeId"), |at| modes[at].at("modeId"));
+            (id, (name_of(collection), mode.str()))
+        })
+        .collect();
+    let collection_of = |item: &Json<'_>| {
+        item.at("variableCollectionId").str().and_then(|id| collections.get(id)).copied().unwrap_or_default()
+    };
+    let is_deleted = |item: &Json<'_>| item.at("deletedButReferenced").is_set();
+
+    // A name is unique only within its collection. The file's own variables keep theirs.
+    let mut in_turn: Vec<_> = members(meta.at("variables")).collect();
+    in_turn.sort_by_key(|(_, item)| (is_deleted(item), item.at("remote").is_set()));
+    let mut taken = HashSet::default();
+    let names: HashMap<_, _> = (in_turn.into_iter())
+        .map(|(id, item)| {
+            let name = name_of(item);
+            let longer = [collection_of(item).0, id].into_iter().map(|group| format!("{group:.200}/{name}"));
+            let mut spellings = std::iter::once(name.to_owned()).chain(longer);
+            (id, spellings.find(|name| taken.insert(name.clone())).unwrap_or_default())
+        })
+        .collect();
+
+    for (id, item) in members(meta.at("variables")) {
+        let values = item.at("valuesByMode");
+        let value = collection_of(item).1.and_then(|mode| values.get(mode));
+        let value = value.or(values.entries().first().map(|(_, value)| value)).unwrap_or(&Json::Null);
+        let value = match value.at("id").str() {
+            Some(target) => Value::Alias(names.get(target).map_or(target, String::as_str).to_owned()),
+            None => literal::to_css(value, value).map_or_else(Value::Broken, Value::Text),
+        };
+        let mut variable =
+            Variable { name: names[id].clone(), value, private: is_deleted(item), ..Variable::default() };
+        metadata::apply_type(&mut variable, item.at("resolvedType").str().unwrap_or_default());
+        metadata::apply_scopes(&mut variable, item.at("scopes"));
+        metadata::apply_code_syntax(&mut variable, item.at("codeSyntax"));
+        metadata::apply_description(&mut variable, item.at("description"));
+        import.add(variable, origin);
+    }
+}

@@ -1,0 +1,170 @@
+//! A token's JSON value as CSS text, with its references left in braces.
+
+use std::cell::Cell;
+
+use super::json::{Json, pointer_keys};
+use crate::css::color::{to_bytes, to_hex};
+use crate::tokens::value::rounded;
+
+/// The most parts of one value, counting those that its `$ref`s lead to. It also bounds the recursion.
+const MAX_PARTS: usize = 400;
+/// The longest text in a value that has parts.
+const MAX_PART_BYTES: usize = 4 << 10;
+
+/// The text, or why the value cannot be read.
+pub(super) type Text = Result<String, String>;
+
+/// Reads the value of one token of the file `root`.
+pub(super) fn to_css(value: &Json<'_>, root: &Json<'_>) -> Text {
+    match value {
+        Json::String(text) => Ok(text.to_string()),
+        _ => Reader { root, parts: Cell::new(0) }.css(value),
+    }
+}
+
+/// `#rrggbb`, or `rgba()` so that the alpha stays exact.
+pub(super) fn srgb([red, green, blue]: [f64; 3], alpha: f64) -> Text {
+    if ![red, green, blue, alpha].iter().all(|channel| (-0.001..=1.001).contains(channel)) {
+        return Err("has a channel outside 0 to 1".into());
+    }
+    let opaque = [red as f32, green as f32, blue as f32, 1.0];
+    let [red, green, blue, _] = to_bytes(opaque);
+    Ok(if alpha >= 1.0 {
+        to_hex(opaque)
+    } else {
+        format!("rgba({red}, {green}, {blue}, {})", rounded(alpha))
+    })
+}
+
+/// The name of the token that a pointer such as `#/a/b` or `#/a/b/$value` leads to.
+pub(super) fn token_name(pointer: &str) -> Option<String> {
+    let mut keys = pointer_keys(pointer.split_once('#')?.1);
+    keys.pop_if(|key| key == "$value");
+    (!keys.iter().any(|key| key == "$value")).then(|| keys.join("."))
+}
+
+struct Reader<'a> {
+    root: &'a Json<'a>,
+    parts: Cell<usize>,
+}
+
+impl<'a> Reader<'a> {
+    /// What `value` stands for, if it points inside another token's value.
+    fn inline(&self, mut value: &'a Json<'a>) -> Result<&'a Json<'a>, String> {
+        loop {
+            if self.parts.replace(self.parts.get() + 1) >= MAX_PARTS {
+                return Err(format!("has more than {MAX_PARTS} parts, or its `$ref`s form a cycle"));
+            }
+            let Some(pointer) = value.at("$ref").str().filter(|pointer| token_name(pointer).is_none()) else {
+                return Ok(value);
+            };
+            let target = pointer.strip_prefix('#').and_then(|path| self.root.follow(&pointer_keys(path)));
+            value = target.ok_or_else(|| format!("refers to `{pointer}`, which is not in this file"))?;
+        }
+    }
+
+    fn css(&self, value: &'a Json<'a>) -> Text {
+        match self.inline(value)? {
+            Json::Null => Err("has no value".into()),
+            Json::Bool(flag) => Ok(flag.to_string()),
+            Json::Number(number) => Ok(rounded(*number).to_string()),
+            Json::String(text) if text.len() > MAX_PART_BYTES => Err("has a part of more than 4 KiB".into()),
+            Json::String(text) => Ok(text.to_string()),
+            Json::Array(items) => self.list(items),
+            object => self.object(object),
+        }
+    }
+
+    fn list(&self, items: &'a [Json<'a>]) -> Text {
+        let parts = items.iter().map(|item| self.css(item)).collect::<Result<Vec<_>, _>>()?.join(", ");
+        Ok(match items {
+            [Json::Number(_), _, _, Json::Number(_)] => format!("cubic-bezier({parts})"),
+            [first, ..] if first.get("position").is_some() => format!("linear-gradient({parts})"),
+            _ => parts,
+        })
+    }
+
+    fn object(&self, object: &'a Json<'a>) -> Text {
+        let has = |key: &str| object.get(key).is_some();
+        if let Some(name) = object.at("$ref").str().and_then(token_name) {
+            Ok(format!("{{{name}}}"))
+        } else if has("unit") && has("value") {
+            Ok(self.css(object.at("value"))? + &self.css(object.at("unit"))?)
+        } else if has("colorSpace") || has("hex") {
+            self.color(object)
+        } else if let Some(color) = channels(object) {
+            color
+        } else if has("blur") || has("offsetX") || has("offsetY") {
+            let is_inset = object.at("inset").is_set() || object.at("type").str() == Some("innerShadow");
+            let lengths = [["offsetX", "x"], ["offsetY", "y"], ["blur"; 2], ["spread"; 2]];
+            let lengths = lengths.map(|[key, other]| self.length(object.get(key).or(object.get(other))));
+            let color = object.get("color").map(|color| Ok(with_alpha(self.css(color)?, object.at("alpha"))));
+            joined(is_inset.then(|| Ok("inset".into())).into_iter().chain(lengths).chain(color))
+        } else if has("fontSize") {
+            let line = object.get("lineHeight").map(|height| self.css(height)).transpose()?;
+            let size = self.length(object.get("fontSize"))?
+                + &line.map(|line| format!("/{line}")).unwrap_or_default();
+            let part = |key| object.get(key).map(|part| self.css(part));
+            joined([part("fontWeight"), Some(Ok(size)), part("fontFamily")].into_iter().flatten())
+        } else if has("position") && has("color") {
+            Ok(format!("{} calc({} * 100%)", self.css(object.at("color"))?, self.css(object.at("position"))?))
+        } else if has("width") && has("color") {
+            let style = object.at("style").str().unwrap_or("solid").to_owned();
+            joined([self.length(object.get("width")), Ok(style), self.css(object.at("color"))])
+        } else {
+            joined(object.entries().iter().map(|(_, part)| self.css(part)))
+        }
+    }
+
+    /// A part in which a bare number is px.
+    fn length(&self, value: Option<&'a Json<'a>>) -> Text {
+        let text = value.map_or(Ok("0".into()), |value| self.css(value))?;
+        Ok(if text.parse::<f64>().is_ok_and(|number| number != 0.0) { text + "px" } else { text })
+    }
+
+    fn color(&self, object: &'a Json<'a>) -> Text {
+        let alpha = self.inline(object.at("alpha"))?;
+        let [a, b, c] = self.inline(object.at("components"))?.items() else {
+            let hex = object.get("hex").ok_or("is a colour without three `components`")?;
+            return Ok(with_alpha(self.css(hex)?, alpha));
+        };
+        let (a, b, c) = (self.inline(a)?, self.inline(b)?, self.inline(c)?);
+        let space = self.inline(object.at("colorSpace"))?.str().unwrap_or("srgb");
+        let opacity = if let Json::Null = alpha { Some(1.0) } else { alpha.number() };
+        if let ("srgb", Some(red), Some(green), Some(blue), Some(alpha)) =
+            (space, a.number(), b.number(), c.number(), opacity)
+        {
+            return srgb([red, green, blue], alpha);
+        }
+        let (a, b, c) = (self.css(a)?, self.css(b)?, self.css(c)?);
+        let alpha = if opacity == Some(1.0) { String::new() } else { format!(" / {}", self.css(alpha)?) };
+        let percent = |part: String| if part == "none" { part } else { part + "%" };
+        match space {
+            "hsl" | "hwb" => Ok(format!("{space}({a} {} {}{alpha})", percent(b), percent(c))),
+            "lab" | "lch" | "oklab" | "oklch" => Ok(format!("{space}({a} {b} {c}{alpha})")),
+            "srgb" | "srgb-linear" | "display-p3" | "a98-rgb" | "prophoto-rgb" | "rec2020" | "xyz-d50"
+            | "xyz-d65" => Ok(format!("color({space} {a} {b} {c}{alpha})")),
+            _ => Err(format!("has the unknown colour space `{space}`")),
+        }
+    }
+}
+
+/// `{r, g, b, a}`: from 0 to 1 as Figma has them, or up to 255 as Style Dictionary does.
+fn channels(object: &Json<'_>) -> Option<Text> {
+    let rgb = [object.at("r").number()?, object.at("g").number()?, object.at("b").number()?];
+    let most = if rgb.iter().any(|&channel| channel > 1.001) { 255.0 } else { 1.0 };
+    Some(srgb(rgb.map(|channel| channel / most), object.at("a").number().unwrap_or(1.0)))
+}
+
+/// `color` with another alpha, if one is given, in the form that Tokens Studio uses for it.
+pub(super) fn with_alpha(color: String, alpha: &Json<'_>) -> String {
+    match alpha {
+        Json::Number(alpha) if *alpha < 1.0 => format!("rgba({color}, {alpha})"),
+        Json::String(alpha) => format!("rgba({color}, {alpha})"),
+        _ => color,
+    }
+}
+
+fn joined(parts: impl IntoIterator<Item = Text>) -> Text {
+    Ok(parts.into_iter().collect::<Result<Vec<_>, _>>()?.join(" "))
+}

@@ -1,0 +1,222 @@
+//! The ways to load a catalog, and which importer a file goes to.
+
+use std::path::Path;
+
+use super::json::Json;
+use super::source::{Files, Source, normalized};
+use super::theme::Themes;
+use super::{Import, Origin, figma, list, resolver, sheet, studio, tree};
+use crate::error::{Error, ErrorKind, Result};
+use crate::tokens::variable::Rank;
+use crate::tokens::{Catalog, Diagnostic, DiagnosticKind, Options};
+
+impl Catalog {
+    /// Loads token files and folders of any supported format as one catalog, in their default theme.
+    ///
+    /// A broken token is left out with a [`Diagnostic`]. A file that cannot be read or parsed is an error, and
+    /// so is finding no token at all. Nothing is fetched.
+    ///
+    /// ```no_run
+    /// let catalog = garzone::Catalog::load(["light.tokens.json", "space.css"])?;
+    /// # Ok::<(), garzone::Error>(())
+    /// ```
+    pub fn load(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
+        Self::load_with(paths, Options::default())
+    }
+
+    /// Like [`load`](Self::load), with options.
+    pub fn load_with(paths: impl IntoIterator<Item = impl AsRef<Path>>, options: Options) -> Result<Self> {
+        let (files, mut sources, mut names) = (Files::on_disk(), Vec::new(), Vec::new());
+        for path in paths {
+            files.collect(path.as_ref(), &mut sources)?;
+            names.push(path.as_ref().display().to_string());
+        }
+        load(&sources, &files, options, &names)
+    }
+
+    /// Like [`load_with`](Self::load_with), from pairs of a file's name and its text. The disk is not touched:
+    /// the files that a resolver names must be among the sources.
+    ///
+    /// ```
+    /// use garzone::tokens::{Catalog, Options};
+    ///
+    /// let catalog = Catalog::from_sources([("app.css", ":root { --gap-md: 0.5rem }")], Options::default())?;
+    /// assert_eq!(catalog.get("gap-md").unwrap().px, Some(8.0));
+    /// # Ok::<(), garzone::Error>(())
+    /// ```
+    pub fn from_sources<'a>(
+        sources: impl IntoIterator<Item = (&'a str, &'a str)>,
+        options: Options,
+    ) -> Result<Self> {
+        let source =
+            |(name, text): (&str, &'a str)| Source { path: name.into(), text: text.into(), in_folder: None };
+        let sources: Vec<_> = sources.into_iter().map(source).collect();
+        let names: Vec<_> = sources.iter().map(|source| source.path.display().to_string()).collect();
+        load(&sources, &Files::in_memory(&sources), options, &names)
+    }
+
+    /// Reads what a host answers to `list_tokens()`, or a catalog that was serialized.
+    ///
+    /// That is a list of `{id, name?, kind?, roles?, value}`, a tree of tokens such as DTCG's, or either one as
+    /// `{"tokens", "options"}`. `null`, `[]` and `{}` give an empty catalog; anything else without a sound
+    /// token is an error.
+    ///
+    /// ```
+    /// use garzone::tokens::{Catalog, Role};
+    ///
+    /// let catalog = Catalog::from_json(r##"[{"id": "ink", "roles": ["text"], "value": "#111"}]"##)?;
+    /// assert_eq!(catalog.with_role(Role::Text).count(), 1);
+    /// # Ok::<(), garzone::Error>(())
+    /// ```
+    pub fn from_json(text: &str) -> Result<Self> {
+        let root = Json::parse(text)?;
+        let (tokens, options) = match envelope(&root, true) {
+            Some(tokens) => (tokens, root.at("options").to::<Option<Options>>()),
+            None => (&root, Ok(None)),
+        };
+        let options =
+            options.map_err(|why| Error::new(ErrorKind::Config, why).at("options"))?.unwrap_or_default();
+        options.validate()?;
+        let mut import = Import::new(options);
+        if let Json::Array(_) = tokens {
+            // A list's theme was chosen when it was written.
+            import.themes = Themes::default();
+        }
+        read_json(&mut import, &Origin::default(), tokens, Path::new(""), &Files::in_memory(&[]))?;
+        let catalog = import.finish()?;
+        let is_blank = match tokens {
+            Json::Array(items) => items.is_empty(),
+            _ => matches!(tokens, Json::Null) || (tokens.is_object() && is_only_groups(tokens)),
+        };
+        if is_blank || !catalog.is_empty() {
+            return Ok(catalog);
+        }
+        let fault = catalog.diagnostics().iter().find(|note| note.kind == DiagnosticKind::Broken);
+        let hint = r#"expected a list such as [{"id": "text-primary", "value": "black"}], or a DTCG tree"#;
+        Err(Error::invalid_input(format!(
+            "no token could be read: {}",
+            fault.map_or(hint.into(), Diagnostic::to_string)
+        )))
+    }
+}
+
+fn is_only_groups(node: &Json<'_>) -> bool {
+    node.entries()
+        .iter()
+        .all(|(key, child)| key.starts_with('$') || (child.is_object() && is_only_groups(child)))
+}
+
+/// The tokens of `{"tokens", "options"}`. In a file, a lone `tokens` is more likely the name of a group.
+fn envelope<'a>(root: &'a Json<'a>, may_be_alone: bool) -> Option<&'a Json<'a>> {
+    let tokens = root.get("tokens")?;
+    let is_envelope = matches!(tokens, Json::Array(_))
+        || (root.keys().all(|key| matches!(key, "tokens" | "options" | "diagnostics"))
+            && (may_be_alone || root.get("options").is_some())
+            && tree::first_reference(tokens) != Some("tokens"));
+    is_envelope.then_some(tokens)
+}
+
+fn read_json(
+    import: &mut Import,
+    origin: &Origin,
+    root: &Json<'_>,
+    path: &Path,
+    files: &Files<'_>,
+) -> Result<()> {
+    if let Json::Array(tokens) = root {
+        list::read(import, origin, tokens);
+    } else if resolver::is_resolver(root) {
+        resolver::read(import, origin, root, path, files)?;
+    } else if let Some(meta) = figma::find(root) {
+        figma::read(import, origin, meta);
+    } else if studio::is_export(root) {
+        studio::read_export(import, origin, root);
+    } else {
+        tree::read(import, origin, root);
+    }
+    import.check_size()
+}
+
+/// A source, parsed unless it is CSS.
+type Parsed<'a> = (&'a Source<'a>, Option<Json<'a>>);
+
+fn load(sources: &[Source<'_>], files: &Files<'_>, options: Options, names: &[String]) -> Result<Catalog> {
+    options.validate()?;
+    let mut import = Import::new(options);
+    let mut parsed: Vec<Parsed<'_>> = Vec::new();
+    let mut resolved = Vec::new();
+    for source in sources {
+        let json = (!source.is_css()).then(|| Json::parse(&source.text)).transpose();
+        let json = json.map_err(|error| error.at(source.path.display()))?;
+        if let Some(root) = json.as_ref().filter(|root| resolver::is_resolver(root)) {
+            resolver::files_of(root, &source.path, &mut resolved);
+        }
+        parsed.push((source, json));
+    }
+    // A resolver says when each of its files applies.
+    parsed.retain(|(source, json)| {
+        json.as_ref().is_some_and(resolver::is_resolver) || !resolved.contains(&normalized(&source.path))
+    });
+    read_studio_folder(&mut import, &mut parsed);
+
+    for (source, json) in parsed {
+        let (origin, before) = (origin_of(source, &mut import.themes), import.count());
+        let read = match &json {
+            Some(root) => {
+                read_json(&mut import, &origin, envelope(root, false).unwrap_or(root), &source.path, files)
+            }
+            None => sheet::read(&mut import, &origin, &source.text).and_then(|()| import.check_size()),
+        };
+        read.map_err(|error| error.at(source.path.display()))?;
+        if import.count() == before {
+            let note = Diagnostic::new(DiagnosticKind::Skipped, "holds no tokens");
+            import
+                .builder
+                .diagnostics
+                .push(Diagnostic { file: origin.file.as_deref().map(str::to_owned), ..note });
+        }
+    }
+    if import.builder.variables.iter().all(|variable| variable.private) {
+        let place = if names.is_empty() { "an empty list of files".to_owned() } else { names.join(", ") };
+        let formats = "DTCG, Tokens Studio, Style Dictionary or Figma JSON, or CSS with custom properties";
+        return Err(Error::invalid_input(format!("no tokens were found in {place}: expected {formats}")));
+    }
+    import.finish()
+}
+
+fn origin_of(source: &Source<'_>, themes: &mut Themes) -> Origin {
+    let rank = match &source.in_folder {
+        Some(path) => themes.rank_of_path(path),
+        // A file that was named applies in its turn, whatever it is called, unless another is the chosen theme.
+        None => themes
+            .rank_of_path(&source.path.file_name().unwrap_or_default().to_string_lossy())
+            .max(Rank::Base),
+    };
+    let file = Some(source.path.to_string_lossy().into());
+    Origin { file, rank, is_found: source.in_folder.is_some(), ..Origin::default() }
+}
+
+/// Tokens Studio syncs each set to a file of its own, beside `$themes.json` and `$metadata.json`. Takes those out
+/// of `parsed` and reads them.
+fn read_studio_folder(import: &mut Import, parsed: &mut Vec<Parsed<'_>>) {
+    let is_index = |source: &Source<'_>| {
+        source.path.ends_with("$themes.json") || source.path.ends_with("$metadata.json")
+    };
+    while let Some(index) = parsed.iter().find(|(source, _)| is_index(source)).map(|(source, _)| *source) {
+        let folder = index.path.parent().unwrap_or(Path::new(""));
+        let members: Vec<_> = (parsed
+            .extract_if(.., |(source, json)| json.is_some() && source.path.starts_with(folder)))
+        .map(|(source, json)| {
+            let name = source.path.strip_prefix(folder).unwrap_or(&source.path).with_extension("");
+            let origin = Origin { file: Some(source.path.to_string_lossy().into()), ..Origin::default() };
+            (name.to_string_lossy().replace('\\', "/"), json.unwrap_or(Json::Null), origin)
+        })
+        .collect();
+        let part = |wanted: &str| {
+            members.iter().find(|(name, ..)| name == wanted).map_or(&Json::Null, |(_, json, _)| json)
+        };
+        let sets = members.iter().filter(|(name, ..)| !name.starts_with('$'));
+        let sets = sets.map(|(name, json, origin)| (name.as_str(), json, origin.clone())).collect();
+        studio::read_sets(import, sets, part("$themes"), part("$metadata"));
+    }
+}

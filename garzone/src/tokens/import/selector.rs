@@ -1,0 +1,95 @@
+//! What the rules around a custom property say: whether it holds everywhere, in a theme, or in a component.
+
+use crate::tokens::alias::closing_bracket;
+use crate::tokens::words::{has, words};
+
+/// Where the declarations of one block hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Scope {
+    /// On the whole page.
+    Root,
+    /// Under the theme of this name.
+    Theme(String),
+    /// On elements of one class, which may be a theme or a component.
+    Class(String),
+    /// On the whole page, at some widths or in some browsers.
+    Conditional,
+    /// Inside a component.
+    Local,
+}
+
+/// The scope of each selector of the innermost rule in `path`.
+pub(super) fn scopes(path: &[&str]) -> Vec<Scope> {
+    let mut scopes = vec![Scope::Root];
+    for head in path.iter().map(|head| head.to_ascii_lowercase()) {
+        let inner: Vec<_> = match head.strip_prefix('@') {
+            Some(rule) => vec![at_rule(rule)],
+            None => plain(&head).split(',').map(selector).collect(),
+        };
+        // A list inside a list is too rare to be worth every pairing.
+        scopes = match &inner[..] {
+            [only] => scopes.iter().map(|outer| nested(outer, only)).collect(),
+            _ => inner.iter().map(|one| nested(&scopes[0], one)).collect(),
+        };
+    }
+    scopes
+}
+
+fn nested(outer: &Scope, inner: &Scope) -> Scope {
+    match (outer, inner) {
+        (Scope::Root, other) | (other, Scope::Root) => other.clone(),
+        (Scope::Theme(_), Scope::Theme(_)) => inner.clone(),
+        (Scope::Conditional | Scope::Theme(_), Scope::Conditional | Scope::Theme(_)) => Scope::Conditional,
+        _ => Scope::Local,
+    }
+}
+
+fn at_rule(rule: &str) -> Scope {
+    let words = words(rule);
+    match words.first().map(|word| word.as_str()) {
+        Some("layer" | "theme") => Scope::Root,
+        Some("media") if words.len() == 2 && has!(words, "screen" | "all") => Scope::Root,
+        Some("media" | "variant") if has!(words, "dark") && !has!(words, "not") => {
+            Scope::Theme("dark".into())
+        }
+        Some("media") if has!(words, "light") && !has!(words, "not") => Scope::Theme("light".into()),
+        Some("media" | "supports" | "container") => Scope::Conditional,
+        _ => Scope::Local,
+    }
+}
+
+/// A selector list without its `:not()`s, and with `:where()` and `:is()` opened up.
+fn plain(list: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), list);
+    while let Some((before, after)) = rest.split_once(":not(") {
+        kept.push_str(before);
+        rest = closing_bracket(after.as_bytes(), 0).map_or("", |end| &after[end + 1..]);
+    }
+    (kept + rest).replace(":where(", "").replace(":is(", "").replace(['(', ')'], "")
+}
+
+fn selector(text: &str) -> Scope {
+    let text = text.trim();
+    let root = [":root", ":host", "html", "body", "&"].iter().find_map(|root| text.strip_prefix(root));
+    let rest = root.unwrap_or(text).trim_start();
+    let is_compound =
+        rest.split(['[', ']']).step_by(2).all(|outside| !outside.contains([' ', '\n', '>', '+', '~', ':']));
+    if rest.is_empty() {
+        return Scope::Root;
+    }
+    if !is_compound || !rest.starts_with(['.', '[', '#']) {
+        return Scope::Local;
+    }
+    // The last class or attribute is the most particular.
+    let name = match rest.strip_suffix(']').and_then(|open| open.rsplit_once('[')) {
+        Some((_, attribute)) => attribute.rsplit('=').next(),
+        None => rest.rsplit(['.', '#']).next().and_then(|class| class.rsplit("--").next()),
+    };
+    let name = name.unwrap_or_default().trim_matches(['"', '\'', ' ']);
+    let is_theme = root.is_some()
+        || matches!(rest, ".light" | ".dark")
+        || has!(words(rest), "theme" | "themes" | "mode" | "scheme" | "tokens");
+    let short = name.split_once("theme-").map_or(name, |(_, after)| after);
+    let short = short.trim_end_matches("-theme").trim_end_matches("-mode").to_owned();
+    if is_theme { Scope::Theme(short) } else { Scope::Class(short) }
+}

@@ -1,0 +1,156 @@
+//! CSS custom properties, with Tailwind 4's `@theme` and shadcn/ui's use of it.
+
+use foldhash::HashSet;
+
+use super::selector::{Scope, scopes};
+use super::{Import, Origin};
+use crate::css::sheet::{Item, walk};
+use crate::error::Result;
+use crate::tokens::variable::{Numbers, Rank};
+use crate::tokens::{Role, Rule, Variable};
+
+/// A class with this many custom properties is a theme: no component has so many.
+const THEME_SIZE: usize = 48;
+/// The largest multiple of Tailwind's spacing unit that is a step.
+const MOST_UNITS: u16 = 96;
+
+/// The custom properties that stand together in one rule.
+struct Block<'i> {
+    path: Vec<&'i str>,
+    scopes: Vec<Scope>,
+    properties: Vec<(String, &'i str)>,
+}
+
+impl Block<'_> {
+    /// The words after `@theme`, if it is such a rule.
+    fn theme_flags(&self) -> Option<&str> {
+        self.path.last()?.strip_prefix("@theme")
+    }
+}
+
+pub(super) fn read(import: &mut Import, origin: &Origin, css: &str) -> Result<()> {
+    let mut blocks: Vec<Block<'_>> = Vec::new();
+    walk(css, |item| {
+        let Item::Declaration(found) = item else { return };
+        if !found.name.starts_with("--") {
+            return;
+        }
+        let property = (found.name.to_owned(), found.value);
+        let is_same_rule = |path: &[&str]| {
+            path.iter().map(|head| head.as_ptr()).eq(found.path.iter().map(|head| head.as_ptr()))
+        };
+        match blocks.last_mut().filter(|block| is_same_rule(&block.path)) {
+            Some(block) => block.properties.push(property),
+            None => blocks.push(Block {
+                path: found.path.to_vec(),
+                scopes: scopes(found.path),
+                properties: vec![property],
+            }),
+        }
+    })?;
+
+    let is_global =
+        |block: &&Block<'_>| block.scopes.iter().any(|scope| matches!(scope, Scope::Root | Scope::Theme(_)));
+    let global: HashSet<&str> = blocks
+        .iter()
+        .filter(is_global)
+        .flat_map(|block| &block.properties)
+        .map(|(name, _)| name.as_str())
+        .collect();
+    for block in &blocks {
+        let redefined = block.properties.iter().filter(|(name, _)| global.contains(name.as_str())).count();
+        // In a folder, a sheet with nothing global is more likely a component's than a theme's.
+        let is_theme = (global.is_empty() && !origin.is_found)
+            || block.properties.len() >= THEME_SIZE
+            || redefined * 2 > block.properties.len();
+        let rank = block
+            .scopes
+            .iter()
+            .map(|scope| rank(import, scope, is_theme, global.is_empty() && !origin.is_found));
+        let rank = rank.max().unwrap_or(Rank::Local);
+        // A file's own rank, from its name, stands in for that of its root.
+        let rank = if rank == Rank::Base { origin.rank } else { rank };
+        let origin = Origin { rank, private: rank == Rank::Local, layered: true, ..origin.clone() };
+        for (name, value) in &block.properties {
+            add(import, &origin, block, name, value);
+        }
+    }
+    Ok(())
+}
+
+fn rank(import: &mut Import, scope: &Scope, class_is_theme: bool, lacks_root: bool) -> Rank {
+    match scope {
+        Scope::Root => Rank::Base,
+        Scope::Conditional => Rank::Conditional,
+        Scope::Local if lacks_root => Rank::Conditional,
+        Scope::Local => Rank::Local,
+        Scope::Class(_) if !class_is_theme => Rank::Local,
+        Scope::Theme(name) | Scope::Class(name) => {
+            import.themes.offer(name);
+            match import.themes.fit(None, name) {
+                Some(Rank::NearChosen) if import.themes.is_only_variant_of_default(name) => Rank::Other,
+                Some(rank) => rank,
+                None if matches!(name.as_str(), "light" | "default" | "white" | "medium" | "100%") => {
+                    Rank::Default
+                }
+                None => Rank::Other,
+            }
+        }
+    }
+}
+
+fn add(import: &mut Import, origin: &Origin, block: &Block<'_>, name: &str, value: &str) {
+    let flags = block.theme_flags();
+    if value.eq_ignore_ascii_case("initial") || name.ends_with('*') {
+        if flags.is_some() {
+            import.reset_namespace(name);
+        }
+        return;
+    }
+    let target = value.strip_prefix("var(").and_then(|call| call.strip_suffix(')'));
+    if value.is_empty() || target == Some(name) {
+        return;
+    }
+    let mut variable =
+        Variable { numbers: Numbers::Css, ..Variable::new(name, without_comments(value)).id(&name[2..]) };
+    let mut origin = origin.clone();
+    if let Some(flags) = flags {
+        variable.in_theme_rule = true;
+        // shadcn/ui hands `--card` to Tailwind as `--color-card`.
+        variable.synonym =
+            name.strip_prefix("--color-").is_some_and(|rest| target == Some(&format!("--{rest}")));
+        // Tailwind writes no `reference` variable to the page, and lets any other theme override a `default` one.
+        origin.private |= flags.contains("reference");
+        if flags.contains("default") {
+            origin.rank = origin.rank.min(Rank::Default);
+        }
+        if let Some(size) = name.strip_prefix("--text-") {
+            variable.font_size = Some(!size.contains("--") && !size.starts_with("shadow"));
+        }
+    }
+    import.add(variable, &origin);
+    if name == "--spacing" && (flags.is_some() || block.path.contains(&"@layer theme")) {
+        add_multiples(import, &Origin { rank: Rank::Other, ..origin });
+    }
+}
+
+/// Tailwind's `--spacing` is a unit. Its whole and half multiples are the scale.
+fn add_multiples(import: &mut Import, origin: &Origin) {
+    if std::mem::replace(&mut import.has_multiples, true) {
+        return;
+    }
+    for units in (1..=MOST_UNITS * 2).filter(|&halves| halves != 2).map(|halves| f32::from(halves) / 2.0) {
+        let css = format!("calc(var(--spacing) * {units})");
+        let variable = Variable {
+            roles: Some((Role::Spacing.into(), Some(Rule::Multiple))),
+            css: Some(css.clone()),
+            ..Variable::new(format!("--spacing-{units}"), css).id(format!("spacing-{units}"))
+        };
+        import.add(variable, origin);
+    }
+}
+
+/// A value on one line, so that a sheet gives the same tokens however it is laid out.
+fn without_comments(value: &str) -> String {
+    crate::css::split_values(value).join(" ")
+}

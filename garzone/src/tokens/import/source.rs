@@ -1,0 +1,141 @@
+//! The texts to load: files, folders, and sources held in memory.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::path::{Component, Path, PathBuf};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// The most text that one catalog is read from.
+const MAX_BYTES: u64 = 128 << 20;
+
+/// One text to load.
+pub(super) struct Source<'a> {
+    pub(super) path: PathBuf,
+    pub(super) text: Cow<'a, str>,
+    /// For a file that was found rather than named, its path within the folder.
+    pub(super) in_folder: Option<String>,
+}
+
+impl Source<'_> {
+    /// Whether it is a style sheet: by its extension, else by how it starts.
+    pub(super) fn is_css(&self) -> bool {
+        match extension(&self.path).as_str() {
+            "css" | "scss" | "less" | "pcss" => true,
+            "json" | "json5" | "jsonc" | "tokens" => false,
+            _ => !self.text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']),
+        }
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// Where the files that a resolver names come from.
+pub(super) struct Files<'a> {
+    /// With `None`, the disk.
+    memory: Option<&'a [Source<'a>]>,
+    bytes_left: Cell<u64>,
+}
+
+impl<'a> Files<'a> {
+    pub(super) fn on_disk() -> Self {
+        Self { memory: None, bytes_left: Cell::new(MAX_BYTES) }
+    }
+
+    pub(super) fn in_memory(sources: &'a [Source<'a>]) -> Self {
+        Self { memory: Some(sources), ..Self::on_disk() }
+    }
+
+    /// A file that a resolver names.
+    pub(super) fn read(&self, path: &Path) -> Result<Cow<'a, str>> {
+        let Some(sources) = self.memory else {
+            // A device or a pipe might never answer.
+            if path.exists() && !path.is_file() {
+                return Err(Error::new(ErrorKind::Io, "is not a file").at(path.display()));
+            }
+            return self.read_from_disk(path).map(Cow::Owned);
+        };
+        let source = sources.iter().find(|source| normalized(&source.path) == path);
+        let source =
+            source.ok_or_else(|| Error::invalid_input("is not among the sources").at(path.display()))?;
+        self.count(&source.text, path)?;
+        Ok(Cow::Borrowed(&source.text))
+    }
+
+    fn read_from_disk(&self, path: &Path) -> Result<String> {
+        use std::io::Read;
+        let read = || {
+            let file = std::fs::File::open(path)?;
+            let most = self.bytes_left.get() + 1;
+            let mut text = String::with_capacity(file.metadata()?.len().min(most) as usize);
+            file.take(most).read_to_string(&mut text).map(|_| text)
+        };
+        let text = read().map_err(|cause| Error::io(path, &cause))?;
+        self.count(&text, path)?;
+        Ok(text)
+    }
+
+    fn count(&self, text: &str, path: &Path) -> Result<()> {
+        let too_much =
+            || Error::invalid_input(format!("the token files add up to more than {} MiB", MAX_BYTES >> 20));
+        let left = self
+            .bytes_left
+            .get()
+            .checked_sub(text.len() as u64)
+            .ok_or_else(|| too_much().at(path.display()))?;
+        self.bytes_left.set(left);
+        Ok(())
+    }
+
+    /// The file at `path`, or the token files of the folder there.
+    pub(super) fn collect(&self, path: &Path, sources: &mut Vec<Source<'static>>) -> Result<()> {
+        let is_folder = path.is_dir();
+        for file in if is_folder { files_in(path)? } else { vec![path.to_owned()] } {
+            let within = file.strip_prefix(path).ok().filter(|_| is_folder);
+            let in_folder = within.map(|within| within.to_string_lossy().into_owned());
+            sources.push(Source { text: self.read_from_disk(&file)?.into(), path: file, in_folder });
+        }
+        Ok(())
+    }
+}
+
+/// A folder's token files by name. If it has resolvers, then only the topmost of those, which name the rest.
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut walk = ignore::WalkBuilder::new(folder);
+    walk.standard_filters(false).hidden(true).sort_by_file_name(Ord::cmp);
+    walk.filter_entry(|entry| entry.file_name() != "node_modules");
+    let mut files = Vec::new();
+    for entry in walk.build() {
+        let path = entry.map_err(|cause| Error::new(ErrorKind::Io, cause.to_string()))?.into_path();
+        if matches!(extension(&path).as_str(), "json" | "json5" | "jsonc" | "tokens" | "css")
+            && path.is_file()
+        {
+            files.push(path);
+        }
+    }
+    let resolver_depth = |path: &PathBuf| {
+        path.to_string_lossy()
+            .to_ascii_lowercase()
+            .ends_with("resolver.json")
+            .then(|| path.components().count())
+    };
+    if let Some(topmost) = files.iter().filter_map(resolver_depth).min() {
+        files.retain(|path| resolver_depth(path) == Some(topmost));
+    }
+    Ok(files)
+}
+
+/// `path` without `.`, and with each `..` taken back, as a URL reference is resolved.
+pub(super) fn normalized(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            _ => plain.push(part),
+        }
+    }
+    plain
+}
