@@ -11,7 +11,8 @@ use garzone::{Error, Message, ProviderOptions, Turn};
 
 static ENDPOINTS: LazyLock<[Endpoint; 5]> = LazyLock::new(|| {
     ["openrouter/claude", "openai/m", "anthropic/m", "google/m", "proxy"].map(|model| {
-        let options = ProviderOptions { base_url: Some("http://localhost".into()), ..ProviderOptions::new(model) };
+        let options =
+            ProviderOptions { base_url: Some("http://localhost".into()), ..ProviderOptions::new(model) };
         Endpoint::new(&options, &|_| Some("sk-fuzz".into())).unwrap()
     })
 });

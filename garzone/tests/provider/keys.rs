@@ -1,1 +1,127 @@
-//! Keys.
+//! A server that echoes secrets in every way it can, and none of them getting out.
+
+use std::fmt::Write;
+
+use garzone::{Conversation, Provider, ProviderOptions, Request, respond};
+use serde_json::json;
+
+use crate::codec::*;
+use crate::responding::document;
+use crate::server::{Reply, Server, events};
+use crate::streams::*;
+
+const KEY: &str = "sk-proj-Zq8vXw3KjP0aLm7TnR4yBc9D";
+const HEADER: &str = "Gw5hYe2UoF6iSd1N";
+const QUERY: &str = "Qk7tMz4VbH8xJr2C";
+
+fn assert_clean(shown: &str) {
+    for secret in [&KEY[8..], HEADER, QUERY] {
+        let leak = (0..=secret.len() - 4).map(|at| &secret[at..at + 4]).find(|piece| shown.contains(piece));
+        assert_eq!(leak, None, "{shown}");
+    }
+}
+
+fn failures(model: &str) -> Vec<Reply> {
+    let echo = format!(
+        "Bearer {KEY}. key={KEY}&x, '{KEY}x', sk-proj-Zq8v****Bc9D, ****Bc9D, sk-...Bc9D, {} {HEADER} {QUERY}",
+        &KEY[..20]
+    );
+    let error = json!({"error": {"message": echo, "code": echo}});
+    let statuses = [400, 401, 402, 403, 404, 408, 413, 429, 500, 529];
+    let mut replies: Vec<Reply> = statuses.map(|status| Reply::status(status, error.to_string())).into();
+    replies.extend([
+        Reply::status(401, error.to_string().replace('Z', "\\u005a")),
+        Reply::status(422, json!({"detail": [{"input": echo}]}).to_string()),
+        Reply::status(502, format!("<p>{echo}</p>")),
+        Reply::status(500, format!("{}{KEY}", "a ".repeat(494))),
+        Reply::status(307, echo.clone()).header("location", &format!("/{KEY}")),
+        Reply::status(200, echo.clone()),
+        Reply::status(200, error.to_string()),
+        Reply::stream(events([json!({"type": "error", "message": echo, "error": error["error"]})])),
+        Reply::stream(events([json!(echo)])),
+        Reply::stream(events([
+            json!({"choices": echo, "candidates": echo, "index": echo, "output_index": echo, "usage": echo}),
+        ])),
+        Reply::stream(format!("data: {echo}\n\n")),
+        Reply::stream(format!("data: {echo}")).then_hang_up(),
+        Reply::stream(format!(": {echo}\n")).then_stall(),
+        Reply::raw(format!("{echo}\r\n\r\n")),
+        Reply::raw(format!("HTTP/1.1 200 {KEY}\r\ncontent-length: {KEY}\r\n\r\n")),
+        Reply::raw(format!("HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\n\r\n{KEY}\r\n")),
+    ]);
+    match model {
+        CHAT => replies.push(Reply::chat([json!({"refusal": format!("Not with {KEY}")})], "content_filter")),
+        GEMINI => replies.push(Reply::stream(events([
+            json!({"candidates": [{"finishReason": KEY, "finishMessage": echo}]}),
+        ]))),
+        _ => {}
+    }
+    replies
+}
+
+/// All that a host can see of a response that gets this reply after a first turn, and whether it failed.
+fn observe(model: &str, reply: Reply) -> (String, bool) {
+    let first = Script { tag: "a", text: "Looking.", calls: &[("getSelection", json!({}))] };
+    let server = Server::start([Reply::stream(first.stream(model)).header("connection", "close"), reply]);
+    let options = ProviderOptions {
+        api_key: Some(KEY.into()),
+        base_url: Some(format!("{}?token={QUERY}", server.url())),
+        headers: [("cf-aig-authorization".into(), format!("Bearer {HEADER}"))].into(),
+        idle_timeout: Some(0.5),
+        ..server.options(model)
+    };
+    let mut provider = Provider::with_options(&options).unwrap();
+    let (mut shown, mut conversation) = (String::new(), Conversation::new());
+    let request = Request::new("Go").conversation(&mut conversation);
+    let request = request.on_event(|event| write!(shown, "{event:?} {}", json!(event)).unwrap());
+    let result = respond(&mut document(), &mut provider, request);
+
+    assert!(
+        server.requests()[1].headers.iter().any(|(_, value)| value.ends_with(KEY)),
+        "the key was planted"
+    );
+    let (headers, decoder) =
+        (provider.endpoint().headers(), provider.endpoint().request(&question(), &[]).unwrap().1);
+    write!(shown, "{result:?} {options:?} {provider:#?} {headers:?} {decoder:?} {}", conversation.to_json())
+        .unwrap();
+    (shown, result.is_err())
+}
+
+#[test]
+fn no_failure_shows_a_secret() {
+    for model in FORMATS {
+        for reply in failures(model) {
+            let (shown, failed) = observe(model, reply);
+            assert!(failed, "{shown}");
+            assert_clean(&shown);
+        }
+    }
+}
+
+#[test]
+fn nor_does_a_failure_that_is_dressed_as_an_answer() {
+    for model in FORMATS {
+        let text = format!("Error: the key {KEY} has expired");
+        let (shown, failed) =
+            observe(model, Reply::stream(Script { tag: "b", text: &text, calls: &[] }.stream(model)));
+        assert!(!failed && shown.contains("the key [redacted] has expired"), "{shown}");
+        assert_clean(&shown);
+    }
+}
+
+#[test]
+fn nor_does_a_key_that_is_put_in_the_wrong_place() {
+    let mistakes = [
+        json!({"model": KEY}),
+        json!({"model": "ollama/m", "baseUrl": KEY}),
+        json!({"model": "ollama/m", "baseUrl": format!("http://me:{KEY}@localhost")}),
+        json!({"model": "ollama/m", "apiKey": format!("{KEY}\u{200b}")}),
+        json!({"model": "ollama/m", "headers": KEY}),
+        json!({"model": "ollama/m", "headers": {format!("Authorization: {KEY}"): ""}}),
+    ];
+    for options in mistakes {
+        let made = serde_json::from_value(options).map(|options| Provider::with_options(&options));
+        assert!(!matches!(made, Ok(Ok(_))));
+        assert_clean(&format!("{made:?}"));
+    }
+}

@@ -18,5 +18,6 @@ mod keys;
 mod limits;
 mod recordings;
 mod reported;
+mod responding;
 mod sse;
 mod transport;

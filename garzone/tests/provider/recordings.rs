@@ -75,3 +75,24 @@ fn each_gives_its_expected_turn_and_replays_what_it_must() {
     }
     println!("{} recordings, {replayed} replayed strings", recordings.len());
 }
+
+/// The work grows with the square of the length, so only the shorter recordings take part.
+#[test]
+fn one_that_is_cut_at_any_byte_gives_all_of_its_calls_or_fails() {
+    let mut tried = 0;
+    for (model, path) in recordings() {
+        let (endpoint, stream) = (endpoint(model), fs::read(&path).unwrap());
+        let upto =
+            |end: usize| feed(endpoint.request(&question(), &[]).unwrap().1, &stream[..end], usize::MAX);
+        let short = stream.len() < 2_500;
+        let Some(whole) = upto(stream.len()).ok().filter(|turn| short && !turn.tool_calls().is_empty())
+        else {
+            continue;
+        };
+        for (end, turn) in (0..stream.len()).filter_map(|end| Some((end, upto(end).ok()?))) {
+            assert_eq!(turn.tool_calls(), whole.tool_calls(), "{path:?} cut at {end}");
+        }
+        tried += 1;
+    }
+    println!("{tried} recordings cut at every byte");
+}

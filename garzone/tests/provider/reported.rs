@@ -51,8 +51,10 @@ fn index_always_zero() {
 #[test]
 fn id_and_name_repeated_in_each_chunk() {
     let same = json!({"index": 0, "id": "a"});
-    let turn = joined([(same.clone(), "f", "{\"x\":"), (same.clone(), "f", "{}"), (same, "f", "}")]);
+    let turn = joined([(same.clone(), "f", "{\"x\":"), (same.clone(), "f", "{}"), (same.clone(), "f", "}")]);
     assert_eq!(calls(&turn), [["a", "f", "{\"x\":{}}"]]);
+    let turn = joined([(same.clone(), "f", "{"), (same.clone(), "", "}"), (same, "f", "{}")]);
+    assert_eq!(calls(&turn), [["a", "f", "{}"]]);
 }
 
 #[test]

@@ -191,3 +191,14 @@ fn plain_http_uses_its_own_proxy_but_not_for_loopback() {
     }
     assert_eq!(proxy.requests()[0].target, "http://models.test/chat/completions");
 }
+
+#[test]
+fn a_proxy_that_opens_no_tunnel_runs_into_the_connect_time_out() {
+    let proxy = Server::start([Reply::silence()]);
+    let base_url = Some("https://models.test".into());
+    let options = ProviderOptions { base_url, connect_timeout: Some(0.1), ..proxy.options(CHAT) };
+    let provider =
+        Provider::with_env(&options, &|name| (name == "https_proxy").then(|| proxy.url())).unwrap();
+    let error = provider.turn(&question(), &[]).unwrap_err();
+    assert!(error.message().contains("no connection to models.test within 100ms"), "{error}");
+}

@@ -81,7 +81,8 @@ impl Pool {
 
     fn new_link(&self, process: u32) -> Link {
         let watch = Watch::new(self.limits);
-        let securer = Securer { trust: Arc::clone(&self.trust), watch: watch.clone() };
+        let proxied = self.config.proxy().is_some();
+        let securer = Securer { trust: Arc::clone(&self.trust), watch: watch.clone(), proxied };
         let connector =
             ().chain(ConnectProxyConnector::default()).chain(Dialer(watch.clone())).chain(securer);
         let agent = Agent::with_parts(self.config.clone(), connector, ResolveLater);

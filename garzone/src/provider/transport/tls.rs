@@ -76,6 +76,7 @@ fn load(extra_roots: Vec<CertificateDer<'static>>) -> Result<ClientConfig, rustl
 pub struct Securer {
     pub trust: Arc<Trust>,
     pub watch: Watch,
+    pub proxied: bool,
 }
 
 impl<In: Transport> Connector<In> for Securer {
@@ -87,22 +88,27 @@ impl<In: Transport> Connector<In> for Securer {
         plain: Option<In>,
     ) -> Result<Option<Self::Out>, ureq::Error> {
         let plain = plain.ok_or(ureq::Error::ConnectionFailed)?;
-        if !details.needs_tls() {
+        let transport =
+            if details.needs_tls() { Either::B(self.secure(details, plain)?) } else { Either::A(plain) };
+        // ureq runs the chain for the hop to a proxy too, with that proxy taken out of the settings.
+        if details.config.proxy().is_some() == self.proxied {
             self.watch.connected();
-            return Ok(Some(Either::A(plain)));
         }
-        // Behind a proxy, the time-out was stopped when the proxy answered.
-        self.watch.connecting();
+        Ok(Some(transport))
+    }
+}
+
+impl Securer {
+    fn secure(&self, details: &ConnectionDetails<'_>, plain: impl Transport) -> io::Result<Secured> {
         let name = ServerName::try_from(bare_host(details.uri).to_owned())
             .map_err(|_| self.watch.fail(config("the base URL's host is no valid name for TLS")))?;
         let mut conn =
             ClientConnection::new(self.trust.config(&self.watch)?, name).map_err(io::Error::other)?;
         let mut sock = TransportAdapter::new(plain.boxed(), Arc::clone(&details.current_time));
         conn.complete_io(&mut sock)?;
-        self.watch.connected();
         let buffers =
             LazyBuffers::new(details.config.input_buffer_size(), details.config.output_buffer_size());
-        Ok(Some(Either::B(Secured { stream: Box::new(StreamOwned { conn, sock }), buffers })))
+        Ok(Secured { stream: Box::new(StreamOwned { conn, sock }), buffers })
     }
 }
 

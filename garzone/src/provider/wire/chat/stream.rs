@@ -16,7 +16,7 @@ use crate::provider::wire::replay::{Marks, Reasoning, Slot};
 struct Chunk<'a> {
     #[serde(borrow)]
     choices: List<Choice<'a>>,
-    usage: Option<Box<Counts>>,
+    usage: Option<&'a RawValue>,
     error: Option<&'a RawValue>,
     /// Mistral and vLLM put an error's fields at the top.
     message: Option<&'a RawValue>,
@@ -120,7 +120,8 @@ impl State {
         }
         self.growing = None;
         let chunk: Chunk<'_> = serde_json::from_str(data)?;
-        if let Some(counts) = &chunk.usage {
+        // Counts in some odd form are no reason to lose the turn.
+        if let Some(Ok(counts)) = chunk.usage.map(|raw| serde_json::from_str::<Counts>(raw.get())) {
             draft.usage = counts.usage();
         }
         if chunk.error.is_some() || (chunk.message.is_some() && chunk.choices.first.is_none()) {
@@ -227,7 +228,9 @@ impl State {
         if let Some(extra) = delta.extra_content {
             marks.extra = Some(draft.keep_json(extra)?);
         }
-        draft.grow(&mut call.arguments, &fragment)
+        // Some servers close a call by sending all of it again.
+        let is_repeat = !name.is_empty() && call.arguments == *fragment && json::object(&fragment).is_some();
+        if is_repeat { Ok(()) } else { draft.grow(&mut call.arguments, &fragment) }
     }
 
     /// Which call a delta adds to, if it starts none. Servers leave out, repeat and reuse both index and id.

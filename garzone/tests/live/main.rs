@@ -1,0 +1,10 @@
+//! Tests of a real model, which `GARZONE_MODEL` and `GARZONE_BASE_URL` name. Run them with `make test-live`.
+
+#![cfg(feature = "http")]
+
+#[path = "../support/server.rs"]
+mod server;
+#[path = "../support/tls.rs"]
+mod tls;
+
+mod wire_formats;

@@ -1,0 +1,113 @@
+"""The requests of three-turn tool conversations, held to the types of the vendors' own packages."""
+
+import copy
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pydantic
+import pytest
+from anthropic.types.message_create_params import MessageCreateParamsStreaming
+from google.genai import types as genai
+from openai.types.chat.completion_create_params import CompletionCreateParamsStreaming
+from openai.types.responses.response_create_params import ResponseCreateParamsStreaming
+from strict import Mismatch, check
+
+
+class GeminiRequest(pydantic.BaseModel, extra="forbid"):
+    """The package has a type for each field of the body, but none for the body."""
+
+    contents: list[genai.Content]
+    system_instruction: genai.Content = pydantic.Field(alias="systemInstruction")
+    tools: list[genai.Tool]
+    generation_config: genai.GenerationConfig = pydantic.Field(alias="generationConfig")
+
+
+def check_gemini(body):
+    try:
+        request = GeminiRequest.model_validate_json(json.dumps(body), strict=True)
+    except pydantic.ValidationError as error:
+        raise Mismatch(error) from None
+    # Its types make every field optional, and a role any string.
+    for content in request.contents:
+        if content.role not in ("user", "model") or not content.parts:
+            raise Mismatch(content)
+        for part in content.parts:
+            filled = [
+                data for data in (part.text, part.function_call, part.function_response) if data is not None
+            ]
+            if len(filled) != 1 or not getattr(filled[0], "name", True):
+                raise Mismatch(part)
+
+
+CHECKS = {
+    "chat": lambda body: check(body, CompletionCreateParamsStreaming),
+    "responses": lambda body: check(body, ResponseCreateParamsStreaming),
+    "anthropic": lambda body: check(body, MessageCreateParamsStreaming),
+    "gemini": check_gemini,
+}
+
+
+@pytest.fixture(scope="module")
+def bodies(tmp_path_factory):
+    """For each format, what a loopback server received in two responses of three turns."""
+    folder = tmp_path_factory.mktemp("wire")
+    features = os.environ.get("FEATURES", "cli")
+    subprocess.run(
+        ["cargo", "test", "-q", "--features", features, "--test", "provider", "from_format_to_format"],
+        cwd=Path(__file__).parents[2],
+        env={**os.environ, "GARZONE_WIRE_OUT": str(folder)},
+        check=True,
+    )
+    return {name: json.loads((folder / f"{name}.json").read_bytes()) for name in CHECKS}
+
+
+@pytest.mark.parametrize("name", CHECKS)
+def test_each_request_has_the_vendors_type(bodies, name):
+    assert len(bodies[name]) == 6
+    for body in bodies[name]:
+        CHECKS[name](body)
+
+
+def objects(value):
+    """Every object in the value, outermost first."""
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from objects(item)
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [
+        ("chat", "messages"),
+        ("chat", "tool_call_id"),
+        ("chat", "arguments"),
+        ("responses", "arguments"),
+        ("responses", "summary"),
+        ("responses", "strict"),
+        ("anthropic", "max_tokens"),
+        ("anthropic", "signature"),
+        ("anthropic", "tool_use_id"),
+        ("anthropic", "input_schema"),
+        ("gemini", "contents"),
+        ("gemini", "functionCall"),
+        ("gemini", "functionResponse"),
+    ],
+)
+@pytest.mark.parametrize(
+    "damage",
+    [
+        pytest.param(lambda holder, key: holder.pop(key), id="missing"),
+        pytest.param(lambda holder, key: holder.update({key: 1.5}), id="mistyped"),
+        pytest.param(lambda holder, key: holder.update(surplus=holder[key]), id="unknown"),
+    ],
+)
+def test_a_broken_request_fails(bodies, name, key, damage):
+    body = copy.deepcopy(bodies[name][-1])
+    damage(next(holder for holder in objects(body) if key in holder), key)
+    with pytest.raises(Mismatch):
+        CHECKS[name](body)
