@@ -5,15 +5,16 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::tokens::{Catalog, Options, Token};
 use crate::tree::vocabulary::longhands;
-use crate::tree::{Edit, NodeId, NodeRecord, Text};
+use crate::tree::{Edit, NodeId, NodeRecord, Text, host_id};
 
 /// The page being worked on, and what is selected on it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Selection {
     /// The page.
+    #[serde(deserialize_with = "host_id::one")]
     pub root: NodeId,
     /// The selected nodes, perhaps none.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "host_id::many")]
     pub ids: Vec<NodeId>,
 }
 
@@ -70,6 +71,7 @@ impl Description {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Component {
     /// The value of an instance's `component` prop.
+    #[serde(deserialize_with = "host_id::one")]
     pub id: NodeId,
     /// What people call it.
     #[serde(default)]

@@ -36,7 +36,7 @@ impl Outcome {
 }
 
 /// The end of a request that did not fail.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Response {
     /// How it ended.
@@ -77,7 +77,8 @@ impl Response {
         self.apply_unless(port, &Cancel::new())
     }
 
-    pub(super) fn apply_unless(&mut self, port: &mut dyn ToolPort, cancel: &Cancel) -> Result<()> {
+    /// Like [`apply`](Self::apply), but `cancel` can stop it up to the moment of the commit.
+    pub fn apply_unless(&mut self, port: &mut dyn ToolPort, cancel: &Cancel) -> Result<()> {
         if self.outcome != Outcome::Pending {
             let outcome = self.outcome.as_str();
             return Err(Error::invalid_input(format!(

@@ -1,6 +1,7 @@
 //! Nodes, their props, and the edits that change them.
 
 mod edit;
+pub(crate) mod host_id;
 mod node;
 mod props;
 pub mod vocabulary;

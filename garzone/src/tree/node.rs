@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Props, Text};
+use super::{Props, Text, host_id};
 
 /// A node's id. `instance/child` names one child of an instance.
 pub type NodeId = Text;
@@ -42,10 +42,11 @@ impl Node {
     }
 }
 
-/// One node as a host reports it.
+/// One node as a host reports it. In JSON its ids may be integers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct NodeRecord {
     /// The id that was asked for.
+    #[serde(deserialize_with = "host_id::one")]
     pub id: NodeId,
     /// `frame`, `text`, `icon`, `image`, `instance`, or a type of the host's.
     #[serde(rename = "type")]
@@ -54,10 +55,10 @@ pub struct NodeRecord {
     #[serde(default)]
     pub props: Props,
     /// `None` for the root.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "host_id::optional")]
     pub parent: Option<NodeId>,
     /// In order. Those of an instance are `instance/child`.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "host_id::many")]
     pub children: Vec<NodeId>,
     /// Where layout put it, if the host knows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
