@@ -17,6 +17,13 @@ pub fn parse_rgba(text: &str) -> Option<Rgba> {
     clipped(color::parse_color(text.trim()).ok()?)
 }
 
+/// Whether `text` is a literal colour that lies outside sRGB, so that [`parse_rgba`] gives another.
+pub fn is_clipped(text: &str) -> bool {
+    let is_outside = |channel: &f32| !(-0.002..=1.002).contains(channel);
+    color::parse_color(text.trim())
+        .is_ok_and(|color| color.to_alpha_color::<Srgb>().components.iter().any(is_outside))
+}
+
 /// The nearest colour of eight bits a channel.
 pub fn to_bytes(rgba: Rgba) -> [u8; 4] {
     rgba.map(|channel| (channel * 255.0).round() as u8)
