@@ -23,6 +23,7 @@ pub mod engine;
 pub mod provider;
 
 pub mod document;
+pub mod preview;
 pub mod lint;
 
 pub use cancel::Cancel;

@@ -139,6 +139,11 @@ impl Document {
         if self.format() == Format::Pen { pen::axes(self.store[ROOT].json()) } else { Vec::new() }
     }
 
+    /// The theme that the `theme` option names. Without that option it is empty.
+    pub fn theme(&self) -> &Theme {
+        &self.tokens.theme
+    }
+
     /// The catalog in force, with the values that it has under `theme`.
     ///
     /// A catalog that was [set](Self::set_tokens) has no themes. Each call builds the catalog anew.

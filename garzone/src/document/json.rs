@@ -284,7 +284,7 @@ impl Style {
             return self.splice(object, key, value, place, line);
         };
         let is_inline =
-            |held: Json| held.0.len() > 2 && held.0.starts_with(['{', '[']) && !held.0.contains('\n');
+            |held: Json| held.0.len() > 2 && held.0.starts_with(['{', '[']) && !held.0.contains(['\n', '\r']);
         let inner = if is_inline(object) || object.get(key).is_some_and(is_inline) {
             String::new()
         } else {

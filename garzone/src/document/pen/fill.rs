@@ -199,7 +199,10 @@ pub(super) fn gradient(held: Option<Json>, css: Parts, binder: &mut Binder) -> R
     let blank = Json(
         r#"{"type":"gradient","gradientType":"","enabled":true,"rotation":0,"size":{"width":1,"height":1}}"#,
     );
-    let mut gradient = held.unwrap_or(blank).with("gradientType", Some(&quote(kind)));
+    let mut gradient = held.unwrap_or(blank).0.to_owned();
+    if kind != "linear" || Json(&gradient).get("gradientType").is_some() {
+        gradient = Json(&gradient).with("gradientType", Some(&quote(kind)));
+    }
     let angle = angle.unwrap_or(180.0).rem_euclid(360.0);
     if kind == "linear" && angle != css_angle(Json(&gradient), binder.bindings) {
         gradient = Json(&gradient).with("rotation", Some(&(360.0 - angle).rem_euclid(360.0).to_string()));
