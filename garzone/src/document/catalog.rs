@@ -44,14 +44,9 @@ impl Tokens {
             tokens.bind(store);
         } else {
             let dtcg = root.get("tokens").filter(|dtcg| !dtcg.is_null());
-            let own = dtcg
-                .map(|dtcg| {
-                    Err::<Catalog, _>(Error::invalid_input(format!(
-                        "{} bytes of DTCG cannot be read",
-                        dtcg.0.len()
-                    )))
-                })
-                .transpose();
+            let options = serde_json::json!(tokens.options);
+            let listing = dtcg.map(|dtcg| format!(r#"{{"tokens":{},"options":{options}}}"#, dtcg.0));
+            let own = listing.as_deref().map(Catalog::from_json).transpose();
             tokens.own = own.map_err(|error| error.at("tokens"))?.filter(|own| !own.is_empty());
         }
         Ok(tokens)

@@ -28,11 +28,13 @@ impl<'a> Drawing<'a> {
 
     /// A board under its name, or nothing if it is no board of this document.
     pub fn board(&mut self, id: &str, sheet: &mut Sheet) -> String {
-        let is_board = |node: &NodeRecord| node.parent.as_ref().is_none_or(|parent| parent == self.document.root());
+        let is_board =
+            |node: &NodeRecord| node.parent.as_ref().is_none_or(|parent| parent == self.document.root());
         let Some(node) = self.document.node(id).filter(is_board).filter(|_| !self.is_cut()) else {
             return String::new();
         };
-        let width = node.props.get("width").and_then(|width| Scalar::from(sheet.literal(&width.to_string())).as_px());
+        let width =
+            node.props.get("width").and_then(|width| Scalar::from(sheet.literal(&width.to_string())).as_px());
         let _ = write!(
             self.html,
             "<figure><figcaption>{}</figcaption><div class=\"board s0\" style=\"--width:{}px\">",
@@ -49,7 +51,8 @@ impl<'a> Drawing<'a> {
         let shape = self.document.shape(id);
         let look = if shape.is_some() { Look::Outline } else { self.look(&node) };
         let is_canvas = self.document.format() == Format::Pen;
-        let mut style = Style { node: &node, look, is_canvas, sheet, css: String::new(), overlay: String::new() };
+        let mut style =
+            Style { node: &node, look, is_canvas, sheet, css: String::new(), overlay: String::new() };
         style.write(parent);
         let (flow, Style { css, overlay, .. }) = (style.flow(), style);
 

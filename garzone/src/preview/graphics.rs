@@ -28,13 +28,16 @@ const ANY_IMAGE: &str = "M3 4h18v16H3zM3 17l6-6 5 5 3-3 4 4M16 8.5h.5";
 
 pub(super) fn icon(name: &str) -> String {
     let name = name.to_lowercase().replace('_', "-");
-    let path = GLYPHS.iter().find(|(names, _)| names.contains(&name.as_str())).map_or(ANY_ICON, |(_, path)| path);
+    let path =
+        GLYPHS.iter().find(|(names, _)| names.contains(&name.as_str())).map_or(ANY_ICON, |(_, path)| path);
     format!("<svg class=glyph viewBox=\"0 0 24 24\"><path d=\"{path}\"/></svg>")
 }
 
 /// The image itself if the document holds its pixels, and else a placeholder.
 pub(super) fn image(src: &str, fit: Option<&str>) -> String {
-    let is_embedded = ["png", "jpeg", "gif", "webp", "avif"].iter().any(|kind| src.starts_with(&format!("data:image/{kind};base64,")));
+    let is_embedded = ["png", "jpeg", "gif", "webp", "avif"]
+        .iter()
+        .any(|kind| src.starts_with(&format!("data:image/{kind};base64,")));
     if !is_embedded {
         return format!("<svg class=\"glyph picture\" viewBox=\"0 0 24 24\"><path d=\"{ANY_IMAGE}\"/></svg>");
     }
@@ -47,7 +50,9 @@ pub(super) fn outline(shape: &Shape) -> Option<String> {
     // An arc is cut into more curves the larger it is, without limit.
     let is_huge = |number: &str| number.split('.').next().is_some_and(|whole| whole.len() > 9);
     let mut exponents = shape.path.split(['e', 'E']).skip(1);
-    if exponents.any(|rest| !rest.starts_with('-')) || shape.path.split(|c: char| !c.is_ascii_digit() && c != '.').any(is_huge) {
+    if exponents.any(|rest| !rest.starts_with('-'))
+        || shape.path.split(|c: char| !c.is_ascii_digit() && c != '.').any(is_huge)
+    {
         return None;
     }
     let path = BezPath::from_svg(&shape.path).ok().filter(|path| path.is_finite() && !path.is_empty())?;

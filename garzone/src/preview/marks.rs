@@ -18,7 +18,8 @@ pub(super) struct Marks {
 impl Marks {
     pub fn between(before: &Document, after: &Document, edits: &[Edit]) -> Self {
         let [changed, added, removed, moved] = MARKS;
-        let moves: HashSet<_> = edits.iter().filter(|edit| matches!(edit, Edit::Move { .. })).map(Edit::target).collect();
+        let moves: HashSet<_> =
+            edits.iter().filter(|edit| matches!(edit, Edit::Move { .. })).map(Edit::target).collect();
         let (mut marks, mut listed) = (Self::default(), HashSet::default());
         for (side, other, absent) in [(after, before, added), (before, after, removed)] {
             for board in super::boards(side) {
@@ -52,7 +53,8 @@ impl Marks {
     pub fn legend(&self) -> String {
         let counts = MARKS.map(|mark| (mark, self.by_id.values().filter(|held| **held == mark).count()));
         let entries = counts.into_iter().filter(|(_, count)| *count > 0);
-        let legend: String = entries.map(|(mark, count)| format!("<span class={mark}>{count} {mark}</span>")).collect();
+        let legend: String =
+            entries.map(|(mark, count)| format!("<span class={mark}>{count} {mark}</span>")).collect();
         if legend.is_empty() { "<p>Nothing changed.</p>".into() } else { legend }
     }
 }

@@ -31,7 +31,8 @@ use crate::tree::NodeId;
 /// The most nodes that a page draws. It says so if it leaves any out.
 pub const MAX_NODES: usize = 50_000;
 
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
 
 /// The page of a document: each board, with its instances expanded, and a switch for each theme axis.
 pub fn page(document: &Document) -> String {
@@ -50,12 +51,17 @@ pub fn change(document: &Document, change: &Change) -> Result<String> {
     let (before, after) = document.around(change)?;
     let marks = Marks::between(&before, &after, &change.edits);
     let mut sheet = Sheet::new(&after);
-    let mut sides = [("Before", &before), ("After", &after)].map(|(title, side)| (title, Drawing::new(side, Some(&marks), MAX_NODES / 2)));
+    let mut sides = [("Before", &before), ("After", &after)]
+        .map(|(title, side)| (title, Drawing::new(side, Some(&marks), MAX_NODES / 2)));
     let mut main = String::new();
     for board in &marks.boards {
         main += "<div class=pair>";
         for (title, drawing) in &mut sides {
-            main += &format!("<section class={}><h2>{title}</h2>{}</section>", title.to_lowercase(), drawing.board(board, &mut sheet));
+            main += &format!(
+                "<section class={}><h2>{title}</h2>{}</section>",
+                title.to_lowercase(),
+                drawing.board(board, &mut sheet)
+            );
         }
         main += "</div>";
     }
@@ -67,7 +73,10 @@ pub fn change(document: &Document, change: &Change) -> Result<String> {
 /// A page as a fragment for another page, such as a notebook: a sandboxed frame that shares no style with it.
 pub fn embed(page: &str) -> String {
     const STYLE: &str = "width:100%;height:560px;border:1px solid #8884;border-radius:6px;resize:vertical";
-    format!("<iframe sandbox=\"\" title=\"Design preview\" style=\"{STYLE}\" srcdoc=\"{}\"></iframe>", Escaped(page))
+    format!(
+        "<iframe sandbox=\"\" title=\"Design preview\" style=\"{STYLE}\" srcdoc=\"{}\"></iframe>",
+        Escaped(page)
+    )
 }
 
 /// The nodes that are drawn each on its own: those on a canvas, or else the root.
@@ -79,7 +88,11 @@ fn boards(document: &Document) -> Vec<NodeId> {
 }
 
 fn assemble(title: &str, legend: &str, main: &str, is_cut: bool, sheet: &Sheet) -> String {
-    let notice = if is_cut { format!("<p class=notice>Only the first {MAX_NODES} nodes are drawn.</p>") } else { String::new() };
+    let notice = if is_cut {
+        format!("<p class=notice>Only the first {MAX_NODES} nodes are drawn.</p>")
+    } else {
+        String::new()
+    };
     format!(
         "<!doctype html>\n<html><head><meta charset=utf-8>\n\
          <meta http-equiv=Content-Security-Policy content=\"{POLICY}\">\n\
@@ -101,9 +114,11 @@ impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const SPECIAL: [char; 5] = ['&', '<', '>', '"', '\''];
         const ENTITIES: [&str; 5] = ["&amp;", "&lt;", "&gt;", "&quot;", "&#39;"];
-        self.0.split_inclusive(SPECIAL).try_for_each(|run| match SPECIAL.iter().position(|&c| run.ends_with(c)) {
-            Some(at) => write!(f, "{}{}", &run[..run.len() - 1], ENTITIES[at]),
-            None => f.write_str(run),
+        self.0.split_inclusive(SPECIAL).try_for_each(|run| {
+            match SPECIAL.iter().position(|&c| run.ends_with(c)) {
+                Some(at) => write!(f, "{}{}", &run[..run.len() - 1], ENTITIES[at]),
+                None => f.write_str(run),
+            }
         })
     }
 }

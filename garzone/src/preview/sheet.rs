@@ -13,9 +13,29 @@ use crate::tree::Scalar;
 
 /// The functions that a value may call. None of them can load anything.
 const FUNCTIONS: &[&str] = &[
-    "", "calc", "min", "max", "clamp", "rgb", "rgba", "hsl", "hsla", "hwb", "lab", "lch", "oklab", "oklch", "color",
-    "color-mix", "light-dark", "linear-gradient", "radial-gradient", "conic-gradient", "repeating-linear-gradient",
-    "repeating-radial-gradient", "repeating-conic-gradient",
+    "",
+    "calc",
+    "min",
+    "max",
+    "clamp",
+    "rgb",
+    "rgba",
+    "hsl",
+    "hsla",
+    "hwb",
+    "lab",
+    "lch",
+    "oklab",
+    "oklch",
+    "color",
+    "color-mix",
+    "light-dark",
+    "linear-gradient",
+    "radial-gradient",
+    "conic-gradient",
+    "repeating-linear-gradient",
+    "repeating-radial-gradient",
+    "repeating-conic-gradient",
 ];
 
 /// What a bare number means.
@@ -91,7 +111,8 @@ impl<'a> Sheet<'a> {
         let fonts = self.literal(fonts);
         let mut css = String::new();
         for font in fonts.split(',') {
-            let name: String = font.chars().filter(|c| c.is_alphanumeric() || matches!(c, ' ' | '-')).collect();
+            let name: String =
+                font.chars().filter(|c| c.is_alphanumeric() || matches!(c, ' ' | '-')).collect();
             let _ = write!(css, "\"{}\",", name.trim());
         }
         let has = |words: &[&str]| words.iter().any(|word| fonts.to_lowercase().contains(word));
@@ -116,7 +137,10 @@ impl<'a> Sheet<'a> {
         for (number, (declarations, overlay)) in self.classes.in_order() {
             let _ = writeln!(css, ".c{number}{{{declarations}}}");
             if !overlay.is_empty() {
-                let _ = writeln!(css, ".c{number}::after{{content:\"\";position:absolute;inset:0;pointer-events:none;border-radius:inherit;border:0 solid;{overlay}}}");
+                let _ = writeln!(
+                    css,
+                    ".c{number}::after{{content:\"\";position:absolute;inset:0;pointer-events:none;border-radius:inherit;border:0 solid;{overlay}}}"
+                );
             }
         }
         css
@@ -141,7 +165,9 @@ fn write_parts(parts: Parts, unit: Unit, name_token: &mut NameToken, css: &mut S
         match part.kind {
             Kind::Word(word) if is_plain(word) => css.push_str(word),
             Kind::Hash(digits) if is_plain(digits) => css.extend(["#", digits]),
-            Kind::Number(number) => write!(css, "{number}{}", if unit == Unit::Px { "px" } else { "" }).ok()?,
+            Kind::Number(number) => {
+                write!(css, "{number}{}", if unit == Unit::Px { "px" } else { "" }).ok()?
+            }
             Kind::Percent(number) => write!(css, "{number}%").ok()?,
             Kind::Dimension(number, unit) if is_plain(unit) => write!(css, "{number}{unit}").ok()?,
             Kind::Delim(delim @ (',' | '/' | '+' | '-' | '*')) => css.push(*delim),

@@ -51,7 +51,8 @@ impl Style<'_, '_> {
     }
 
     fn value(&mut self, key: &str) -> Option<String> {
-        let unit = if matches!(holds(key), Some(Holds::Length | Holds::Size)) { Unit::Px } else { Unit::None };
+        let unit =
+            if matches!(holds(key), Some(Holds::Length | Holds::Size)) { Unit::Px } else { Unit::None };
         self.sheet.value(self.node.props.get(key)?, unit)
     }
 
@@ -61,7 +62,8 @@ impl Style<'_, '_> {
 
     /// How it places its own children.
     pub fn flow(&self) -> Flow {
-        let asks_for_flex = ["flexDirection", "gap", "justifyContent", "alignItems"].iter().any(|key| self.has(key));
+        let asks_for_flex =
+            ["flexDirection", "gap", "justifyContent", "alignItems"].iter().any(|key| self.has(key));
         let is_sized = |key| self.has(key) && !self.is(key, "hug");
         if self.is("display", "flex") || asks_for_flex && !self.is("display", "block") {
             if self.is("flexDirection", "column") { Flow::Column } else { Flow::Row }
@@ -79,13 +81,16 @@ impl Style<'_, '_> {
         self.place(parent);
         self.paint();
         // Shorthands first, so that a longhand beside one counts.
-        let mut keys: Vec<_> = self.node.props.iter().map(|(key, _)| key).filter(|key| self.is_plain_css(key)).collect();
+        let mut keys: Vec<_> =
+            self.node.props.iter().map(|(key, _)| key).filter(|key| self.is_plain_css(key)).collect();
         keys.sort_by_key(|key| (key.bytes().filter(u8::is_ascii_uppercase).count(), *key));
         for key in keys {
             let Some(value) = self.value(key) else { continue };
             let is_stroke = key.starts_with("border") && !key.ends_with("Radius");
             let css = if is_stroke && self.is_canvas { &mut self.overlay } else { &mut self.css };
-            css.extend(key.chars().flat_map(|c| c.is_ascii_uppercase().then_some('-').into_iter().chain([c.to_ascii_lowercase()])));
+            css.extend(key.chars().flat_map(|c| {
+                c.is_ascii_uppercase().then_some('-').into_iter().chain([c.to_ascii_lowercase()])
+            }));
             css.extend([":", &value, ";"]);
         }
     }
@@ -95,9 +100,13 @@ impl Style<'_, '_> {
         match key {
             "display" | "position" | "left" | "top" | "right" | "bottom" | "width" | "height" => false,
             "rotate" | "verticalAlign" | "objectFit" => false,
-            _ if key.starts_with("padding") && self.is_canvas => matches!(self.flow(), Flow::Row | Flow::Column),
+            _ if key.starts_with("padding") && self.is_canvas => {
+                matches!(self.flow(), Flow::Row | Flow::Column)
+            }
             _ if key.starts_with("border") && !key.ends_with("Radius") => {
-                holds(key).is_some() && self.look != Look::Outline && (!self.is_canvas || self.has("borderStyle") && self.has("borderColor"))
+                holds(key).is_some()
+                    && self.look != Look::Outline
+                    && (!self.is_canvas || self.has("borderStyle") && self.has("borderColor"))
             }
             "backgroundColor" | "backgroundImage" | "boxShadow" => self.look != Look::Outline,
             _ => holds(key).is_some_and(|holds| holds != Holds::Content),
@@ -116,7 +125,11 @@ impl Style<'_, '_> {
             _ => "",
         };
         if self.is("verticalAlign", "middle") || self.is("verticalAlign", "bottom") {
-            self.css += if self.is("verticalAlign", "middle") { "align-content:center;" } else { "align-content:end;" };
+            self.css += if self.is("verticalAlign", "middle") {
+                "align-content:center;"
+            } else {
+                "align-content:end;"
+            };
         }
         let fonts = self.node.props.text("fontFamily").map(|fonts| self.sheet.fonts(fonts));
         self.add("font-family", fonts);
@@ -131,7 +144,11 @@ impl Style<'_, '_> {
             _ => self.is("position", "absolute"),
         };
         if is_absolute {
-            self.css += if self.is_canvas { "position:absolute;left:0;top:0;width:max-content;" } else { "position:absolute;" };
+            self.css += if self.is_canvas {
+                "position:absolute;left:0;top:0;width:max-content;"
+            } else {
+                "position:absolute;"
+            };
         }
         if parent == Flow::Hugged {
             self.css += "grid-area:1/1;";
@@ -148,9 +165,15 @@ impl Style<'_, '_> {
         for (key, along) in [("width", Flow::Row), ("height", Flow::Column)] {
             let size = match self.node.props.text(key) {
                 Some("fill") if parent == Flow::Board => None,
-                Some("fill") if is_absolute || !matches!(parent, Flow::Row | Flow::Column) => Some("100%".into()),
+                Some("fill") if is_absolute || !matches!(parent, Flow::Row | Flow::Column) => {
+                    Some("100%".into())
+                }
                 Some("fill") => {
-                    self.css += &if parent == along { format!("flex:1;min-{key}:0;") } else { "align-self:stretch;".into() };
+                    self.css += &if parent == along {
+                        format!("flex:1;min-{key}:0;")
+                    } else {
+                        "align-self:stretch;".into()
+                    };
                     None
                 }
                 Some("hug") => Some("fit-content".into()),
@@ -166,16 +189,33 @@ impl Style<'_, '_> {
         if !self.is_canvas && parent == Flow::Row && self.look == Look::Text {
             self.css += "flex-shrink:1;";
         }
-        let degrees = self.node.props.get("rotate").and_then(|turn| Scalar::from(turn.to_string().trim_end_matches("deg")).as_px());
-        self.add("rotate", degrees.map(|degrees| format!("{degrees}deg{}", if self.is_canvas { ";transform-origin:0 0" } else { "" })));
+        let degrees = self
+            .node
+            .props
+            .get("rotate")
+            .and_then(|turn| Scalar::from(turn.to_string().trim_end_matches("deg")).as_px());
+        self.add(
+            "rotate",
+            degrees.map(|degrees| {
+                format!("{degrees}deg{}", if self.is_canvas { ";transform-origin:0 0" } else { "" })
+            }),
+        );
     }
 
     fn paint(&mut self) {
-        let has_width = self.node.props.iter().any(|(key, _)| key.starts_with("border") && !key.ends_with("Radius") && !matches!(key, "borderColor" | "borderStyle"));
+        let has_width = self.node.props.iter().any(|(key, _)| {
+            key.starts_with("border")
+                && !key.ends_with("Radius")
+                && !matches!(key, "borderColor" | "borderStyle")
+        });
         match self.look {
             Look::Outline => {
                 self.css += "fill:none;stroke:none;";
-                for (property, key) in [("fill", "backgroundColor"), ("stroke", "borderColor"), ("stroke-width", "borderTopWidth")] {
+                for (property, key) in [
+                    ("fill", "backgroundColor"),
+                    ("stroke", "borderColor"),
+                    ("stroke-width", "borderTopWidth"),
+                ] {
                     let value = self.value(key);
                     self.add(property, value);
                 }
@@ -192,7 +232,9 @@ impl Style<'_, '_> {
         }
         match self.look {
             Look::Ellipse => self.css += "border-radius:50%;",
-            Look::Text if self.has("backgroundImage") && !self.has("color") => self.css += "background-clip:text;color:transparent;",
+            Look::Text if self.has("backgroundImage") && !self.has("color") => {
+                self.css += "background-clip:text;color:transparent;"
+            }
             Look::Icon if !self.has("color") => {
                 let color = self.value("fill").or_else(|| self.value("stroke"));
                 self.add("color", color);

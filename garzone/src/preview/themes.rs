@@ -51,7 +51,10 @@ impl<'a> Themes<'a> {
             html += &format!("<div role=radiogroup aria-label=\"{0}\"><b>{0}</b>", Escaped(&axis.name));
             for (at, value) in axis.values.iter().enumerate() {
                 let checked = if Some(value) == chosen { " checked" } else { "" };
-                html += &format!("<label><input type=radio name=a{number} id=a{number}-{at}{checked}>{}</label>", Escaped(value));
+                html += &format!(
+                    "<label><input type=radio name=a{number} id=a{number}-{at}{checked}>{}</label>",
+                    Escaped(value)
+                );
             }
             html += "</div>";
         }

@@ -20,14 +20,22 @@ fn edited_file() -> (TempDir, PathBuf, Document) {
 #[test]
 fn edits_follow_the_layout_of_the_file() {
     fn reindent(text: &str, unit: &str, newline: &str) -> String {
-        let line = |line: &str| unit.repeat((line.len() - line.trim_start().len()) / 2) + line.trim_start() + newline;
+        let line = |line: &str| {
+            unit.repeat((line.len() - line.trim_start().len()) / 2) + line.trim_start() + newline
+        };
         text.lines().map(line).collect()
     }
     let edited = |text: &str| {
         let mut document = Document::parse(text).unwrap();
         assert_eq!(document.to_text(), text);
         let badge = json!({"id": "badge", "type": "frame", "props": {"paddingTop": 4}, "children": [{"id": "new", "type": "text"}]});
-        let edits = [insert("pro-card", 0, badge), move_to("free-card", "badge", 1), remove("price"), set("buy-button", "paddingLeft", 0), unset("free-button/label", "text")];
+        let edits = [
+            insert("pro-card", 0, badge),
+            move_to("free-card", "badge", 1),
+            remove("price"),
+            set("buy-button", "paddingLeft", 0),
+            unset("free-button/label", "text"),
+        ];
         commit(&mut document, edits);
         document.to_text()
     };
@@ -98,5 +106,7 @@ fn links_and_permissions_are_kept() {
 fn a_file_that_is_not_text_is_named() {
     let (_folder, path, _) = edited_file();
     fs::write(&path, b"\x89\xff\x00").unwrap();
-    assert!(Document::open(&path).unwrap_err().message().contains("design.pen: not a design file in plain JSON"));
+    assert!(
+        Document::open(&path).unwrap_err().message().contains("design.pen: not a design file in plain JSON")
+    );
 }

@@ -26,7 +26,10 @@ fn overrides_lie_over_the_component() {
     let document = kit();
     let label = document.node("save/ok/label").unwrap();
     assert_eq!(json!(label.props), json!({"text": "OK", "color": "#000", "fontSize": "12px"}));
-    assert_eq!((label.parent.unwrap(), label.inherited), ("save/ok".into(), vec!["text".into(), "color".into()]));
+    assert_eq!(
+        (label.parent.unwrap(), label.inherited),
+        ("save/ok".into(), vec!["text".into(), "color".into()])
+    );
     assert_eq!(prop(&document, "ok", "left"), None);
     assert_eq!(prop(&document, "delete", "backgroundColor").unwrap(), "#F00");
     assert_eq!(prop(&document, "delete/danger/label", "text").unwrap(), "Delete");
@@ -41,7 +44,10 @@ fn what_fills_a_slot_or_replaces_a_child_is_a_node_of_its_own() {
     assert_eq!(document.node("note").unwrap().parent.unwrap(), "save/slot");
     assert_eq!(document.node("close").unwrap().children, ["cross"]);
     assert_eq!(document.node("cross").unwrap().parent.unwrap(), "close");
-    commit(&mut document, [set("note", "text", "Done"), insert("save/slot", 1, json!({"id": "more", "type": "frame"}))]);
+    commit(
+        &mut document,
+        [set("note", "text", "Done"), insert("save/slot", 1, json!({"id": "more", "type": "frame"}))],
+    );
     assert_eq!(
         saved(&document, "/children/2/descendants/slot/children"),
         json!([{"id": "note", "type": "text", "content": "Done"}, {"id": "more", "type": "frame"}])
@@ -80,7 +86,10 @@ fn a_new_instance_takes_overrides_in_the_same_change() {
     assert_eq!(document.check_edit(&label).unwrap(), None);
     assert!(document.check_edit(&set("new/label", "gap", 8)).unwrap().is_some());
     let props = json!({"component": "button", "name": "Button"});
-    commit(&mut document, [insert("document", 0, json!({"id": "new", "type": "instance", "props": props})), label]);
+    commit(
+        &mut document,
+        [insert("document", 0, json!({"id": "new", "type": "instance", "props": props})), label],
+    );
     assert_eq!(
         saved(&document, "/children/0"),
         json!({"type": "ref", "id": "new", "ref": "button", "descendants": {"label": {"content": "Go"}}})
@@ -94,7 +103,8 @@ fn a_copy_looks_like_its_source() {
         let source = document.subtree(source).unwrap();
         let copy = duplicate(&source, "2");
         commit(&mut document, [Edit::Insert { parent: "document".into(), index: 0, node: copy.clone() }]);
-        let looks = |node: &Node| node.walk().map(|node| (node.kind.clone(), node.props.clone())).collect::<Vec<_>>();
+        let looks =
+            |node: &Node| node.walk().map(|node| (node.kind.clone(), node.props.clone())).collect::<Vec<_>>();
         let reopened = Document::parse(&document.to_text()).unwrap();
         assert_eq!(looks(&reopened.subtree(&copy.id).unwrap()), looks(&source));
         assert_eq!(reopened.tree(), document.tree());
@@ -112,7 +122,8 @@ fn a_component_goes_only_with_its_instances() {
     assert!(refusal(&mut document, remove("save/ok")).contains("part of the instance save"));
     assert!(refusal(&mut document, move_to("label", "save", 0)).contains("is an instance"));
     commit(&mut document, [remove("alert"), remove("save")]);
-    let components: Vec<_> = document.describe().unwrap().components.into_iter().map(|component| component.id).collect();
+    let components: Vec<_> =
+        document.describe().unwrap().components.into_iter().map(|component| component.id).collect();
     assert_eq!(components, ["button", "danger"]);
 }
 
@@ -120,7 +131,12 @@ fn a_component_goes_only_with_its_instances() {
 fn cycles_are_refused() {
     let mut document = kit();
     let instance = |component| json!({"id": "new", "type": "instance", "props": {"component": component}});
-    for edit in [insert("button", 0, instance("alert")), move_to("save", "slot", 0), set("danger", "component", "danger"), set("ok", "component", "alert")] {
+    for edit in [
+        insert("button", 0, instance("alert")),
+        move_to("save", "slot", 0),
+        set("danger", "component", "danger"),
+        set("ok", "component", "alert"),
+    ] {
         assert!(refusal(&mut document, edit).contains("an instance of itself"));
     }
     assert!(refusal(&mut document, insert("alert", 0, instance("slot"))).contains("no component"));
@@ -132,7 +148,8 @@ fn cycles_are_refused() {
 fn expansion_is_bounded() {
     let file = |levels: usize, width: usize| {
         let level = |at: usize| {
-            let instances = (0..width).map(|n| json!({"id": format!("i{at}-{n}"), "type": "ref", "ref": format!("c{}", at + 1)}));
+            let instances = (0..width)
+                .map(|n| json!({"id": format!("i{at}-{n}"), "type": "ref", "ref": format!("c{}", at + 1)}));
             json!({"id": format!("c{at}"), "type": "frame", "children": instances.collect::<Vec<_>>()})
         };
         json!({"version": "2.8", "children": (0..levels).map(level).collect::<Vec<_>>()}).to_string()

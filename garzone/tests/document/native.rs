@@ -51,7 +51,10 @@ fn a_commit_with_one_bad_edit_changes_nothing() {
     ] {
         let error = document.commit(&change([set("chip", "gap", 8), remove("note"), bad])).unwrap_err();
         assert!(error.message().starts_with("edit 3"), "{error}");
-        assert_eq!((document.to_text(), document.tree(), document.undo_label()), (text.clone(), tree.clone(), None));
+        assert_eq!(
+            (document.to_text(), document.tree(), document.undo_label()),
+            (text.clone(), tree.clone(), None)
+        );
     }
 }
 
@@ -60,7 +63,10 @@ fn a_new_commit_ends_redo() {
     let mut document = page();
     commit(&mut document, [remove("note")]);
     assert!(document.is_modified());
-    assert_eq!((document.undo().as_deref(), document.undo(), document.redo_label()), (Some("Edit"), None, Some("Edit")));
+    assert_eq!(
+        (document.undo().as_deref(), document.undo(), document.redo_label()),
+        (Some("Edit"), None, Some("Edit"))
+    );
     assert!(!document.is_modified());
     commit(&mut document, [set("note", "text", "Back")]);
     assert_eq!(document.redo(), None);
@@ -83,7 +89,10 @@ fn both_sides_of_a_change_are_found_whether_or_not_it_is_committed() {
 #[test]
 fn nodes_are_found_by_id_or_by_name() {
     let mut document = page();
-    assert_eq!([document.resolve("tag/label").unwrap(), document.resolve("CHIP").unwrap()], ["tag/label", "chip"]);
+    assert_eq!(
+        [document.resolve("tag/label").unwrap(), document.resolve("CHIP").unwrap()],
+        ["tag/label", "chip"]
+    );
     assert!(document.resolve("Text").unwrap_err().message().ends_with("label, note"));
     assert!(document.resolve("Nothing").is_err() && document.select(["note", "gone"]).is_err());
     document.select(["note", "chip"]).unwrap();
@@ -118,7 +127,19 @@ fn depth_is_limited_in_files_and_in_edits() {
     assert!(Document::parse(&nested(100_000)).unwrap_err().message().contains("256 deep"));
     let mut document = Document::parse(&nested(MAX_DEPTH)).unwrap();
     assert_eq!(Document::from_node(document.tree()).unwrap().tree(), document.tree());
-    assert!(refusal(&mut document, insert("n256", 0, json!({"id": "x", "type": "text"}))).contains("256 deep"));
+    assert!(
+        refusal(&mut document, insert("n256", 0, json!({"id": "x", "type": "text"}))).contains("256 deep")
+    );
     commit(&mut document, [insert("n1", 0, json!({"id": "x", "type": "frame"}))]);
     assert!(refusal(&mut document, move_to("n2", "x", 0)).contains("256 deep"));
+}
+
+#[test]
+fn a_file_may_hold_its_own_tokens() {
+    let file =
+        |tokens: Value| Document::parse(&json!({"id": "a", "type": "frame", "tokens": tokens}).to_string());
+    let mut document = file(json!({"text": {"ink": {"$type": "color", "$value": "#111"}}})).unwrap();
+    assert_eq!(document.list_tokens().unwrap().unwrap().get("text-ink").unwrap().value, "#111");
+    assert!(file(json!({})).unwrap().list_tokens().unwrap().is_none());
+    assert!(file(json!(7)).unwrap_err().message().starts_with("tokens: "));
 }

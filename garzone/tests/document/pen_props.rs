@@ -48,11 +48,27 @@ fn layout_is_read_with_its_defaults() {
 fn a_fill_goes_by_the_name_that_suits_its_node() {
     let bg = "var(--bg)";
     reads(json!({"type": "text", "fill": "$text/main"}), "text", json!({"color": "var(--text-main)"}));
-    reads(json!({"type": "icon_font", "iconFontName": "x", "fill": "#000"}), "icon", json!({"icon": "x", "color": "#000"}));
+    reads(
+        json!({"type": "icon_font", "iconFontName": "x", "fill": "#000"}),
+        "icon",
+        json!({"icon": "x", "color": "#000"}),
+    );
     reads(json!({"type": "ellipse", "fill": "$--bg"}), "ellipse", json!({"backgroundColor": bg}));
-    reads(json!({"type": "path", "fill": "$--bg", "stroke": "#000", "strokeWidth": 2}), "path", json!({"fill": bg, "stroke": "#000", "strokeWidth": "2px"}));
-    reads(json!({"type": "rectangle", "height": 1, "fill": "$border"}), "rectangle", json!({"height": "1px", "borderColor": "var(--border)"}));
-    reads(json!({"type": "rectangle", "height": 1, "fill": "$--bg"}), "rectangle", json!({"height": "1px", "backgroundColor": bg}));
+    reads(
+        json!({"type": "path", "fill": "$--bg", "stroke": "#000", "strokeWidth": 2}),
+        "path",
+        json!({"fill": bg, "stroke": "#000", "strokeWidth": "2px"}),
+    );
+    reads(
+        json!({"type": "rectangle", "height": 1, "fill": "$border"}),
+        "rectangle",
+        json!({"height": "1px", "borderColor": "var(--border)"}),
+    );
+    reads(
+        json!({"type": "rectangle", "height": 1, "fill": "$--bg"}),
+        "rectangle",
+        json!({"height": "1px", "backgroundColor": bg}),
+    );
     reads(
         json!({"type": "rectangle", "fill": ["#111", {"type": "color", "color": "#222", "enabled": false}, {"type": "image", "url": "a.png", "mode": "fit"}]}),
         "image",
@@ -73,16 +89,36 @@ fn sides_are_written_in_their_shortest_form() {
     let frame = |key: &str, value: Value| json!({"type": "frame", key: value});
     let vertical = [("paddingTop", json!("var(--space-8)")), ("paddingBottom", json!("var(--space-8)"))];
     writes("2.17", frame("padding", json!(4)), &vertical, frame("padding", json!(["$space-8", 4])));
-    writes("2.17", frame("padding", json!([4, 0, 0, 0])), &[("paddingTop", Value::Null)], json!({"type": "frame"}));
-    writes("2.17", frame("cornerRadius", json!(4)), &[("borderTopRightRadius", json!(0))], frame("cornerRadius", json!([4, 0, 4, 4])));
+    writes(
+        "2.17",
+        frame("padding", json!([4, 0, 0, 0])),
+        &[("paddingTop", Value::Null)],
+        json!({"type": "frame"}),
+    );
+    writes(
+        "2.17",
+        frame("cornerRadius", json!(4)),
+        &[("borderTopRightRadius", json!(0))],
+        frame("cornerRadius", json!([4, 0, 4, 4])),
+    );
 }
 
 #[test]
 fn a_stroke_takes_the_form_of_its_file() {
     let (frame, color) = (json!({"type": "frame"}), ("borderColor", json!("var(--border)")));
     let bottom = [color.clone(), ("borderBottomWidth", json!("2px"))];
-    writes("2.17", frame.clone(), &bottom, json!({"type": "frame", "stroke": "$border", "strokeWidth": {"bottom": 2}}));
-    writes("2.8", frame.clone(), &bottom, json!({"type": "frame", "stroke": {"fill": "$border", "thickness": {"bottom": 2}}}));
+    writes(
+        "2.17",
+        frame.clone(),
+        &bottom,
+        json!({"type": "frame", "stroke": "$border", "strokeWidth": {"bottom": 2}}),
+    );
+    writes(
+        "2.8",
+        frame.clone(),
+        &bottom,
+        json!({"type": "frame", "stroke": {"fill": "$border", "thickness": {"bottom": 2}}}),
+    );
     writes("2.13", frame, &bottom[..1], json!({"type": "frame", "stroke": "$border", "strokeWidth": 1}));
     writes(
         "2.17",
@@ -102,7 +138,10 @@ fn a_gradient_and_a_shadow_keep_what_css_does_not_say() {
                           {"type": "shadow", "blendMode": "multiply", "color": color, "offset": {"x": 0, "y": "$space-8"}}]})
     };
     let css = |color: &str| {
-        [("backgroundImage", json!(format!("linear-gradient(90deg, {color} 33.33%, var(--gone) 100%)"))), ("boxShadow", json!(format!("0px 8px 0px {color}")))]
+        [
+            ("backgroundImage", json!(format!("linear-gradient(90deg, {color} 33.33%, var(--gone) 100%)"))),
+            ("boxShadow", json!(format!("0px 8px 0px {color}"))),
+        ]
     };
     reads(node("#123"), "ellipse", css("#123").into_iter().collect());
     writes("2.17", node("#123"), &css("var(--bg)"), node("$--bg"));
@@ -113,7 +152,12 @@ fn a_text_gets_the_growth_that_its_size_needs() {
     let sized = json!({"type": "text", "textGrowth": "fixed-width", "width": "fill_container"});
     writes("2.17", json!({"type": "text"}), &[("width", json!("fill"))], sized.clone());
     writes("2.17", sized, &[("width", json!("hug"))], json!({"type": "text"}));
-    writes("2.17", json!({"type": "text"}), &[("fontWeight", json!(600))], json!({"type": "text", "fontWeight": "600"}));
+    writes(
+        "2.17",
+        json!({"type": "text"}),
+        &[("fontWeight", json!(600))],
+        json!({"type": "text", "fontWeight": "600"}),
+    );
 }
 
 #[test]
@@ -150,31 +194,55 @@ fn a_write_that_does_not_fit_is_refused_with_a_lesson() {
         assert!(why.contains(lesson), "{why}");
     }
     let mut document = one("2.17", json!({"type": "text"}));
-    assert!(refusal(&mut document, insert("n", 0, json!({"id": "x", "type": "text"}))).contains("holds no children"));
-    assert!(refusal(&mut document, insert("document", 0, json!({"id": "x", "type": "image"}))).contains("src"));
-    assert!(refusal(&mut document, insert("document", 0, json!({"id": "x", "type": "button"}))).contains("not button"));
+    assert!(
+        refusal(&mut document, insert("n", 0, json!({"id": "x", "type": "text"})))
+            .contains("holds no children")
+    );
+    assert!(
+        refusal(&mut document, insert("document", 0, json!({"id": "x", "type": "image"}))).contains("src")
+    );
+    assert!(
+        refusal(&mut document, insert("document", 0, json!({"id": "x", "type": "button"})))
+            .contains("not button")
+    );
 }
 
 #[test]
 fn new_text_and_icons_can_be_seen() {
     for (version, icon) in [
-        ("2.8", json!({"type": "icon_font", "id": "i", "iconFontName": "x", "iconFontFamily": "lucide", "width": 24, "height": 24, "fill": "$text/main"})),
-        ("2.17", json!({"type": "icon", "id": "i", "icon": "x", "library": "lucide", "width": 24, "height": 24, "fill": "$text/main"})),
+        (
+            "2.8",
+            json!({"type": "icon_font", "id": "i", "iconFontName": "x", "iconFontFamily": "lucide", "width": 24, "height": 24, "fill": "$text/main"}),
+        ),
+        (
+            "2.17",
+            json!({"type": "icon", "id": "i", "icon": "x", "library": "lucide", "width": 24, "height": 24, "fill": "$text/main"}),
+        ),
     ] {
         let near = json!({"type": "text", "id": "near", "fill": "$text/main", "fontFamily": "$font"});
         let mut document = one(version, json!({"type": "frame", "children": [near]}));
         let text = insert("n", 1, json!({"id": "t", "type": "text", "props": {"text": "Hi"}}));
-        commit(&mut document, [text, insert("n", 2, json!({"id": "i", "type": "icon", "props": {"icon": "x"}}))]);
-        let text = json!({"type": "text", "id": "t", "content": "Hi", "fill": "$text/main", "fontFamily": "$font"});
+        commit(
+            &mut document,
+            [text, insert("n", 2, json!({"id": "i", "type": "icon", "props": {"icon": "x"}}))],
+        );
+        let text =
+            json!({"type": "text", "id": "t", "content": "Hi", "fill": "$text/main", "fontFamily": "$font"});
         assert_eq!(saved(&document, "/children/0/children"), json!([near, text, icon]));
     }
 }
 
 #[test]
 fn missing_and_repeated_ids_are_made_up_and_not_saved() {
-    let mut document = pen("2.17", json!([{"type": "text"}, {"type": "text", "id": "document"}, {"type": "text", "id": "document"}]));
+    let mut document = pen(
+        "2.17",
+        json!([{"type": "text"}, {"type": "text", "id": "document"}, {"type": "text", "id": "document"}]),
+    );
     let ids = document.node(document.root()).unwrap().children;
     commit(&mut document, ids.iter().zip(["a", "b", "c"]).map(|(id, text)| set(id, "text", text)));
     let text = |content| json!({"type": "text", "id": "document", "content": content});
-    assert_eq!(saved(&document, "/children"), json!([{"type": "text", "content": "a"}, text("b"), text("c")]));
+    assert_eq!(
+        saved(&document, "/children"),
+        json!([{"type": "text", "content": "a"}, text("b"), text("c")])
+    );
 }

@@ -44,7 +44,9 @@ fn writing_every_prop_back_changes_nothing() {
     for (name, text) in samples() {
         let mut document = Document::parse(&text).unwrap();
         let tree = document.tree();
-        let props = tree.walk().flat_map(|node| node.props.iter().map(|(key, value)| set(&node.id, key, value.clone())));
+        let props = tree
+            .walk()
+            .flat_map(|node| node.props.iter().map(|(key, value)| set(&node.id, key, value.clone())));
         commit(&mut document, props);
         assert!(document.to_text() == text && !document.is_modified(), "{name}");
     }
@@ -61,7 +63,11 @@ fn every_prop_reads_the_same_when_it_is_unset_and_written_again() {
                 let read = document.node(&node.id).unwrap().props;
                 // A colour is written as hex.
                 let is_respelled = value.as_str() == Some("transparent");
-                assert!(read.get(key) == Some(value) || is_respelled, "{name} {} {key}: {value} {read:?}", node.id);
+                assert!(
+                    read.get(key) == Some(value) || is_respelled,
+                    "{name} {} {key}: {value} {read:?}",
+                    node.id
+                );
                 document.undo();
             }
         }
@@ -76,12 +82,18 @@ fn one_changed_prop_changes_only_its_own_line() {
         let tree = document.tree();
         let own: Vec<_> = tree.walk().skip(1).filter(|node| !node.id.contains('/')).collect();
         for node in own.iter().step_by(own.len().div_ceil(25)) {
-            for (key, value, line) in [("name", Scalar::from("Renamed"), "\"name\": \"Renamed\""), ("opacity", 0.125.into(), "\"opacity\": 0.125")] {
+            for (key, value, line) in [
+                ("name", Scalar::from("Renamed"), "\"name\": \"Renamed\""),
+                ("opacity", 0.125.into(), "\"opacity\": 0.125"),
+            ] {
                 commit(&mut document, [set(&node.id, key, value)]);
                 let edited = document.to_text();
                 let [old, new] = differing(&text, &edited);
                 assert!(old.iter().all(|old| old.contains(key)) && old.len() <= 1, "{name}: {old:?}");
-                assert_eq!(new.iter().map(|new| new.trim().trim_end_matches(',')).collect::<Vec<_>>(), [line]);
+                assert_eq!(
+                    new.iter().map(|new| new.trim().trim_end_matches(',')).collect::<Vec<_>>(),
+                    [line]
+                );
                 document.undo();
             }
         }
@@ -127,7 +139,9 @@ fn the_guard_passes_the_bindings_that_designers_made() {
         let catalog = document.catalog();
         for node in document.stated() {
             // One variable on four sides is one binding.
-            for (key, value) in node.props.folded().iter().filter(|(_, value)| value.to_string().contains("var(--")) {
+            for (key, value) in
+                node.props.folded().iter().filter(|(_, value)| value.to_string().contains("var(--"))
+            {
                 let is_own = name == "pricing.pen";
                 bindings += usize::from(!is_own);
                 if check_scalar(key, value, &catalog).is_err() {

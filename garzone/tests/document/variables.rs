@@ -23,9 +23,16 @@ fn catalog(variables: &[(&str, &str)]) -> Catalog {
 fn variables_are_bound_and_not_flattened() {
     let mut document = Document::parse(EXAMPLE).unwrap();
     assert_eq!(document.catalog().options().lengths, Lengths::Var);
-    set_prop(&mut document, "pro-card", json!({"padding": "32px 16px", "border": "2px solid accent-primary"}));
+    set_prop(
+        &mut document,
+        "pro-card",
+        json!({"padding": "32px 16px", "border": "2px solid accent-primary"}),
+    );
     let card = saved(&document, "/children/0/children/1");
-    assert_eq!(json!([card["padding"], card["stroke"], card["strokeWidth"]]), json!([["$space-32", "$space-16"], "$accent-primary", 2]));
+    assert_eq!(
+        json!([card["padding"], card["stroke"], card["strokeWidth"]]),
+        json!([["$space-32", "$space-16"], "$accent-primary", 2])
+    );
 }
 
 #[test]
@@ -49,19 +56,31 @@ fn a_file_without_variables_keeps_the_whole_seed_as_it_gains_some() {
 
 #[test]
 fn a_file_without_colours_borrows_those_of_the_seed() {
-    let text = r#"{"version": "2.17", "children": [], "variables": {"gap-sm": {"type": "number", "value": 6}}}"#;
+    let text =
+        r#"{"version": "2.17", "children": [], "variables": {"gap-sm": {"type": "number", "value": 6}}}"#;
     let catalog = Document::parse(text).unwrap().catalog();
-    assert!(catalog.get("gap-sm").is_some() && catalog.get("text-primary").is_some() && catalog.get("space-8").is_none());
+    assert!(
+        catalog.get("gap-sm").is_some()
+            && catalog.get("text-primary").is_some()
+            && catalog.get("space-8").is_none()
+    );
 }
 
 #[test]
 fn a_token_from_elsewhere_is_added_but_never_over_another_value() {
     let mut document = pen("2.17", json!([{"id": "n", "type": "frame"}]));
-    document.set_tokens(catalog(&[("border", "#000"), ("bg", "white"), ("surface.soft", "rgb(1 2 3 / 50%)")]));
+    document.set_tokens(catalog(&[
+        ("border", "#000"),
+        ("bg", "white"),
+        ("surface.soft", "rgb(1 2 3 / 50%)"),
+    ]));
     assert!(refusal(&mut document, set("n", "borderColor", "var(--border)")).contains("another value"));
     let variables = saved(&document, "/variables");
     set_prop(&mut document, "n", json!({"backgroundColor": "bg"}));
-    assert_eq!((saved(&document, "/children/0/fill"), saved(&document, "/variables")), (json!("$--bg"), variables));
+    assert_eq!(
+        (saved(&document, "/children/0/fill"), saved(&document, "/variables")),
+        (json!("$--bg"), variables)
+    );
     set_prop(&mut document, "n", json!({"backgroundColor": "surface-soft"}));
     assert_eq!(saved(&document, "/variables/surface-soft"), json!({"type": "color", "value": "#01020380"}));
 }
@@ -81,7 +100,10 @@ fn the_last_value_whose_theme_holds_wins() {
     let mut document = Document::parse(&file.to_string()).unwrap();
     let text = |catalog: Catalog| catalog.get("text").unwrap().value.clone();
     assert_eq!(document.themes().len(), 2);
-    assert_eq!(["document", "dark", "stark"].map(|id| text(document.catalog_at(id))), ["#111111", "#eeeeee", "#ffffff"]);
+    assert_eq!(
+        ["document", "dark", "stark"].map(|id| text(document.catalog_at(id))),
+        ["#111111", "#eeeeee", "#ffffff"]
+    );
     assert_eq!(text(document.catalog_under(&Theme::from([("Mode".into(), "Dark".into())]))), "#eeeeee");
     document.set_options(Options { theme: Some("dark".into()), ..Options::default() }).unwrap();
     assert_eq!(text(document.catalog()), "#eeeeee");
