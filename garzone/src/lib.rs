@@ -26,6 +26,12 @@ pub mod document;
 pub mod preview;
 pub mod lint;
 
+#[cfg(feature = "mcp")]
+pub mod mcp;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result};
 

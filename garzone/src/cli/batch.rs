@@ -1,0 +1,253 @@
+//! One job on many files. Each file is changed wholly or not at all, whatever becomes of the others.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+
+use super::console::Console;
+use super::options::Opener;
+use super::outcome::{FileJson, note_seed_catalog, questions, tokens_used};
+use super::styled::{BOLD, DIM, GREEN, RED, Styled, YELLOW, column_width, count};
+use super::{ATTENTION, DONE, FAILED, diff, workers};
+use crate::{Cancel, Change, Clarification, Document, Error, ErrorKind, Response, Result, Usage};
+
+/// What a job made of one document, whether or not it has committed the change.
+#[derive(Default)]
+pub struct Attempt {
+    pub change: Change,
+    pub clarifications: Vec<Clarification>,
+    pub response: Option<Response>,
+}
+
+pub struct Batch<'a> {
+    pub files: &'a [PathBuf],
+    pub opener: Opener<'a>,
+    pub jobs: usize,
+    pub write: bool,
+    pub json: bool,
+    pub console: &'a Console,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Status {
+    Changed,
+    Unchanged,
+    Asked,
+    Failed,
+    #[default]
+    NotRun,
+}
+
+impl Status {
+    const ALL: [Self; 5] = [Self::Changed, Self::Unchanged, Self::Asked, Self::Failed, Self::NotRun];
+
+    fn name(self) -> &'static str {
+        ["changed", "unchanged", "asked", "failed", "not run"][self as usize]
+    }
+
+    fn style(self) -> anstyle::Style {
+        [GREEN, DIM, YELLOW, RED, DIM][self as usize]
+    }
+}
+
+#[derive(Default)]
+struct Row {
+    status: Status,
+    edits: usize,
+    usage: Usage,
+    error: Option<Error>,
+    used_seed_catalog: bool,
+    /// The changed document, while it waits for a yes.
+    unsaved: Option<Document>,
+}
+
+/// What is printed when a file is done.
+#[derive(Default)]
+struct Shown {
+    text: Styled,
+    response: Option<Response>,
+}
+
+impl Batch<'_> {
+    /// `job` adds what it uses to the `Usage`, even if it then fails.
+    pub fn run(
+        &self,
+        cancel: &Cancel,
+        job: impl Fn(&mut Document, &Cancel, &mut Usage) -> Result<Attempt> + Sync,
+    ) -> Result<u8> {
+        // A file that is named twice would be edited twice.
+        let mut seen = HashSet::default();
+        let is_new =
+            |path: &&PathBuf| seen.insert(path.canonicalize().unwrap_or_else(|_| path.to_path_buf()));
+        let files: Vec<&Path> = self.files.iter().filter(is_new).map(PathBuf::as_path).collect();
+        self.opener.prepare(files[0], self.console)?;
+
+        let mut rows: Vec<Row> = files.iter().map(|_| Row::default()).collect();
+        let bar = self.console.progress(files.len());
+        let work = |path: &&Path, stop: &Cancel| {
+            let (mut row, mut shown) = (Row::default(), Shown::default());
+            match self.attempt(path, stop, &job, &mut row, &mut shown) {
+                Ok(status) => row.status = status,
+                Err(error) if error.kind() == ErrorKind::Cancelled => shown = Shown::default(),
+                Err(error) => {
+                    (row.status, row.error, shown) = (Status::Failed, Some(error), Shown::default())
+                }
+            }
+            (row, shown)
+        };
+        let ended = workers::for_each(&files, self.jobs, cancel, work, |at, (row, shown)| {
+            bar.suspend(|| self.show(files[at], &row, &shown));
+            bar.inc(1);
+            rows[at] = row;
+        });
+        drop(bar);
+
+        match &rows[..] {
+            _ if self.json => {}
+            [Row { error: Some(error), .. }] => return Err(error.clone()),
+            [Row { status: Status::Changed, edits, .. }] => self.console.line(count(*edits, "edit") + "."),
+            [_] => self.console.line("Nothing changed."),
+            _ => self.console.print(&table(&files, &rows)),
+        }
+        match rows.iter().filter(|row| row.used_seed_catalog).count() {
+            0 => {}
+            _ if files.len() == 1 => note_seed_catalog(self.console, files[0].display()),
+            number => note_seed_catalog(self.console, count(number, "file")),
+        }
+        self.settle(&mut rows, ended, cancel)?;
+        let has = |status| rows.iter().any(|row| row.status == status);
+        Ok(match (has(Status::Failed), has(Status::Asked)) {
+            (true, _) => FAILED,
+            (false, true) => ATTENTION,
+            (false, false) => DONE,
+        })
+    }
+
+    fn may_ask(&self) -> bool {
+        !self.json && self.console.is_interactive()
+    }
+
+    fn attempt(
+        &self,
+        path: &Path,
+        stop: &Cancel,
+        job: impl Fn(&mut Document, &Cancel, &mut Usage) -> Result<Attempt>,
+        row: &mut Row,
+        shown: &mut Shown,
+    ) -> Result<Status> {
+        let mut document = self.opener.open(path)?;
+        let catalog = document.catalog();
+        row.used_seed_catalog = catalog.is_seed();
+        let Attempt { change, clarifications, response } = job(&mut document, stop, &mut row.usage)?;
+        let status = if !clarifications.is_empty() {
+            shown.text = questions(&clarifications, &catalog, false);
+            Status::Asked
+        } else if change.edits.is_empty() {
+            // The reply is all that says why.
+            if let Some(reply) =
+                response.as_ref().map(|response| response.text.trim()).filter(|text| !text.is_empty())
+            {
+                shown.text.lines(reply).end();
+            }
+            Status::Unchanged
+        } else {
+            let (before, mut after) = document.around(&change)?;
+            if !self.json {
+                shown.text = diff::render(&before, &after, &change);
+            }
+            if self.write {
+                stop.check()?;
+                after.save()?;
+            } else if self.may_ask() {
+                row.unsaved = Some(after);
+            }
+            row.edits = change.edits.len();
+            Status::Changed
+        };
+        shown.response = response;
+        Ok(status)
+    }
+
+    fn show(&self, path: &Path, row: &Row, shown: &Shown) {
+        if self.json && row.status != Status::NotRun {
+            let saved = (self.write && row.status == Status::Changed).then_some(path);
+            self.console.json(&FileJson::new(path, saved, shown.response.as_ref(), row.error.as_ref()));
+        } else if !shown.text.is_empty() {
+            self.console
+                .print(Styled::new().paint(BOLD.underline(), path.display()).end().append(&shown.text).end());
+        }
+    }
+
+    /// Says what was saved, or offers to save.
+    fn settle(&self, rows: &mut [Row], ended: Result<()>, cancel: &Cancel) -> Result<()> {
+        let is_changed = |row: &&mut Row| row.status == Status::Changed;
+        let changed = rows.iter_mut().filter(is_changed).count();
+        if changed == 0 || self.json {
+            return ended;
+        }
+        if self.write {
+            self.console.line(format_args!("Saved {}.", count(changed, "file")));
+            return ended;
+        }
+        let answer = ended.and_then(|()| match self.may_ask() {
+            true => self.console.confirm(format_args!("Save {}?", count(changed, "file")), cancel),
+            false => Ok(None),
+        });
+        if answer != Ok(Some(true)) {
+            self.console.line(if self.may_ask() { "Not saved." } else { "Not saved: add --write to save." });
+            return answer.map(drop);
+        }
+        let mut saved = 0;
+        for row in rows {
+            match row.unsaved.take().map(|mut document| document.save()) {
+                Some(Ok(())) => saved += 1,
+                Some(Err(error)) => {
+                    self.console.error(&error);
+                    row.status = Status::Failed;
+                }
+                None => {}
+            }
+        }
+        self.console.line(format_args!("Saved {}.", count(saved, "file")));
+        Ok(())
+    }
+}
+
+/// A line for each file, those that need attention last, and the totals.
+fn table(files: &[&Path], rows: &[Row]) -> Styled {
+    let names: Vec<String> = files.iter().map(|path| path.display().to_string()).collect();
+    let width = column_width(names.iter().map(String::as_str).chain(["File"]));
+    let mut usage = Usage::default();
+    rows.iter().for_each(|row| usage += row.usage);
+    let spent = |usage: Usage| usage.input.saturating_add(usage.output);
+
+    let mut out = Styled::new();
+    let heading = if spent(usage) > 0 { "  Model tokens" } else { "" };
+    out.paint(BOLD, format_args!("{:width$}  Result     Edits{heading}", "File")).end();
+    let mut totals = Vec::new();
+    for status in Status::ALL {
+        let listed: Vec<_> = names.iter().zip(rows).filter(|(_, row)| row.status == status).collect();
+        if status != Status::NotRun || !listed.is_empty() {
+            totals.push(format!("{} {}", listed.len(), status.name()));
+        }
+        for (name, row) in listed.into_iter().filter(|_| status != Status::NotRun) {
+            out.plain(format_args!("{name:width$}  "))
+                .paint(status.style(), format_args!("{:9}", status.name()));
+            out.plain(format_args!("  {:5}", row.edits));
+            if !heading.is_empty() {
+                out.plain(format_args!("  {:12}", spent(row.usage)));
+            }
+            if let Some(error) = &row.error {
+                let message = error.message();
+                out.plain("  ").plain(message.strip_prefix(&format!("{name}: ")).unwrap_or(message));
+            }
+            out.end();
+        }
+    }
+    out.end().plain(format_args!("{}: {}.", count(rows.len(), "file"), totals.join(", ")));
+    if spent(usage) > 0 {
+        out.paint(DIM, format_args!(" Used {}.", tokens_used(usage)));
+    }
+    out.end();
+    out
+}

@@ -1,0 +1,265 @@
+//! `garzone edit FILE`: a conversation at the terminal.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::desk::Desk;
+use crate::cli::outcome::check_output;
+use crate::cli::styled::{BOLD, CYAN, DIM, Styled, count};
+use crate::cli::{DONE, diff};
+use crate::{Clarification, Conversation, Error, ErrorKind, Outcome, Response, Result};
+
+const COMMANDS: [(&str, &str); 8] = [
+    ("NUMBER", "Answer with that candidate; for several questions, one number for each"),
+    ("/layers [LAYER]", "List the layers at the top, or inside one"),
+    ("/select [LAYER]", "Select by id or name, several with commas; alone, select nothing"),
+    ("/undo", "Take back the last change"),
+    ("/redo", "Make it again"),
+    ("/save [FILE]", "Save, or save as FILE"),
+    ("/help", "Show this"),
+    ("/quit", "Leave, as does Ctrl-D"),
+];
+
+struct Chat<'a> {
+    desk: Desk<'a>,
+    /// The response whose questions are open.
+    asked: Option<Response>,
+    /// The conversation before each undo since the last request, for redo to go back to.
+    before_undo: Vec<Conversation>,
+}
+
+pub fn run(desk: Desk<'_>) -> Result<u8> {
+    let mut chat = Chat { desk, asked: None, before_undo: Vec::new() };
+    chat.greet();
+    let ended = chat.converse();
+    if ended.is_err() {
+        chat.desk.note_unsaved();
+    }
+    ended.map(|()| DONE)
+}
+
+impl Chat<'_> {
+    fn greet(&self) {
+        let Desk { document, provider, conversation, .. } = &self.desk;
+        let mut out = Styled::new();
+        out.plain("Editing ").paint(BOLD, self.desk.args.files[0].display());
+        out.plain(format_args!(" with {}.", provider.model()));
+        if let Some(last) = conversation.messages().last() {
+            out.plain(" The conversation goes on from:").end().lines(last.content.trim());
+        }
+        out.end().paint(DIM, "Say what to change. /help lists the commands.").end();
+        self.desk.console.print(&out);
+        if !document.selection().is_empty() {
+            self.show_selection();
+        }
+    }
+
+    fn converse(&mut self) -> Result<()> {
+        let Desk { console, cancel, .. } = self.desk;
+        loop {
+            let mark = if self.desk.document.is_modified() { "unsaved> " } else { "> " };
+            let line = console.ask(Styled::new().end().paint(CYAN.bold(), mark), cancel)?;
+            let step = self.take(line.as_deref().unwrap_or("/quit"));
+            if let Err(error) = self.desk.keep_conversation() {
+                console.error(&error);
+            }
+            match step {
+                Ok(ControlFlow::Break(())) => return Ok(()),
+                Ok(ControlFlow::Continue(())) => {}
+                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+                Err(error) => console.error(&error),
+            }
+        }
+    }
+
+    fn take(&mut self, line: &str) -> Result<ControlFlow<()>> {
+        let command = match line.strip_prefix('/') {
+            Some(command) => command.split_once(char::is_whitespace).unwrap_or((command, "")),
+            // Nobody who types one of these alone means it for the model.
+            None => match line.to_lowercase().as_str() {
+                "" => return Ok(ControlFlow::Continue(())),
+                "undo" | "redo" | "save" | "help" | "quit" | "exit" => (line, ""),
+                _ => return self.request(line).map(ControlFlow::Continue),
+            },
+        };
+        match (command.0.to_lowercase().as_str(), command.1.trim()) {
+            ("layers", layer) => self.list_layers(layer)?,
+            ("select", layers) => self.select(layers)?,
+            ("undo", "") => self.undo()?,
+            ("redo", "") => self.redo()?,
+            ("save", "") => self.desk.save()?,
+            ("save", file) => self.save_as(file.as_ref())?,
+            ("help", _) => self.help(),
+            ("quit" | "exit", "") => return self.quit(),
+            _ => return Err(Error::invalid_input(format!("{line} is no command; /help lists them"))),
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn request(&mut self, line: &str) -> Result<()> {
+        let picked =
+            self.asked.as_ref().map(|asked| pick(line, &asked.clarifications)).transpose()?.flatten();
+        // The undo step is named for the request, not for the answer.
+        let label = picked.as_ref().and(self.asked.as_ref()).map(|asked| asked.change().label.clone());
+        let mut response = self.desk.ask(picked.as_deref().unwrap_or(line), label)?;
+        self.asked = None;
+        self.before_undo.clear();
+        if let Err(error) = self.desk.preview(&response) {
+            self.desk.console.error(&error);
+        }
+        if response.outcome == Outcome::Asked {
+            if response.clarifications.iter().any(|asked| !asked.candidates.is_empty()) {
+                self.desk.console.print(Styled::new().paint(DIM, "Type a number, or answer in words.").end());
+            }
+            self.asked = Some(response);
+        } else if response.outcome == Outcome::Pending {
+            if self.desk.console.confirm("Accept?", self.desk.cancel)? == Some(true) {
+                response.apply(&mut self.desk.document)?;
+                return self.changed("Accepted.");
+            }
+            self.desk.console.line("Rejected.");
+        }
+        Ok(())
+    }
+
+    fn changed(&mut self, news: &str) -> Result<()> {
+        self.desk.console.line(news);
+        let saved = if self.desk.args.saves_unasked() { self.desk.save() } else { Ok(()) };
+        self.desk.protect();
+        saved
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        let Some(label) = self.desk.document.undo() else {
+            self.desk.console.line("There is nothing to undo.");
+            return Ok(());
+        };
+        self.before_undo.push(self.desk.conversation.clone());
+        self.desk.conversation.mark_undone();
+        self.changed(&format!("Undone: {label}"))
+    }
+
+    fn redo(&mut self) -> Result<()> {
+        let Some(label) = self.desk.document.redo() else {
+            self.desk.console.line("There is nothing to redo.");
+            return Ok(());
+        };
+        if let Some(conversation) = self.before_undo.pop() {
+            self.desk.conversation = conversation;
+        }
+        self.changed(&format!("Redone: {label}"))
+    }
+
+    fn save_as(&mut self, file: &Path) -> Result<()> {
+        let Desk { console, cancel, .. } = self.desk;
+        check_output("/save", file, None)?;
+        let is_other = file.exists() && file != self.desk.target;
+        if is_other && console.confirm(format_args!("Replace {}?", file.display()), cancel)? != Some(true) {
+            console.line("Not saved.");
+            return Ok(());
+        }
+        // The recovery copy is removed by a save, so it cannot be the file that is saved.
+        check_output("/save", file, self.desk.recovery.path())?;
+        let old_target = std::mem::replace(&mut self.desk.target, file.into());
+        self.desk.save().inspect_err(|_| self.desk.target = old_target)
+    }
+
+    fn quit(&mut self) -> Result<ControlFlow<()>> {
+        let desk = &mut self.desk;
+        if desk.document.is_modified() {
+            match desk
+                .console
+                .confirm(format_args!("Save the changes to {}?", desk.target.display()), desk.cancel)?
+            {
+                Some(true) => desk.save()?,
+                Some(false) => {
+                    desk.recovery.clear();
+                    desk.console.line("Not saved.");
+                }
+                None => desk.note_unsaved(),
+            }
+        }
+        Ok(ControlFlow::Break(()))
+    }
+
+    fn select(&mut self, layers: &str) -> Result<()> {
+        let document = &mut self.desk.document;
+        // A layer's own name may hold a comma.
+        let each = || layers.split_terminator(',').map(|layer| document.resolve(layer.trim())).collect();
+        let ids =
+            if layers.is_empty() { Ok(Vec::new()) } else { document.resolve(layers).map(|id| vec![id]) };
+        let ids = ids.or_else(|_| each())?;
+        document.select(ids)?;
+        self.show_selection();
+        Ok(())
+    }
+
+    fn show_selection(&self) {
+        let document = &self.desk.document;
+        let mut out = Styled::new();
+        for node in document.selection().iter().filter_map(|id| document.node(id)) {
+            out.plain("Selected ").append(&diff::label(&node)).end();
+        }
+        self.desk.console.print(if out.is_empty() { out.plain("Nothing is selected.").end() } else { &out });
+    }
+
+    fn list_layers(&self, layer: &str) -> Result<()> {
+        let document = &self.desk.document;
+        let top = if layer.is_empty() { document.root().clone() } else { document.resolve(layer)? };
+        let mut out = Styled::new();
+        let mut stack = vec![(top, 0)];
+        while let Some((id, depth)) = stack.pop() {
+            let Some(node) = document.node(&id) else { continue };
+            out.plain("  ".repeat(depth)).append(&diff::label(&node));
+            if depth < 2 {
+                stack.extend(node.children.into_iter().rev().map(|child| (child, depth + 1)));
+            } else if !node.children.is_empty() {
+                out.paint(DIM, format_args!(" holds {}", count(node.children.len(), "layer")));
+            }
+            out.end();
+        }
+        self.desk.console.print(&out);
+        Ok(())
+    }
+
+    fn help(&self) {
+        let mut out = Styled::new();
+        for (command, meaning) in COMMANDS {
+            out.paint(CYAN, format_args!("{command:17}")).plain(meaning).end();
+        }
+        self.desk.console.print(out.plain("Anything else goes to the model.").end());
+    }
+}
+
+/// What to tell the model, if `line` is the numbers of candidates.
+fn pick(line: &str, questions: &[Clarification]) -> Result<Option<String>> {
+    let offered: Vec<_> =
+        questions.iter().flat_map(|asked| asked.candidates.iter().map(move |id| (asked, id))).collect();
+    let numbers = line.split([' ', ',']).filter(|word| !word.is_empty()).map(str::parse::<usize>);
+    let Ok(numbers) = numbers.collect::<Result<Vec<_>, _>>() else { return Ok(None) };
+    if offered.is_empty() || numbers.is_empty() {
+        return Ok(None);
+    }
+    let mut answered = Vec::new();
+    let mut answer = String::new();
+    for number in numbers {
+        let Some(&(asked, id)) = number.checked_sub(1).and_then(|at| offered.get(at)) else {
+            return Err(Error::invalid_input(format!(
+                "pick a number from 1 to {}, or answer in words",
+                offered.len()
+            )));
+        };
+        if answered.contains(&asked) {
+            return Err(Error::invalid_input("pick one candidate for each question"));
+        }
+        answered.push(asked);
+        answer += &format!("Use the token {id}");
+        answer.extend(asked.key.as_ref().map(|key| format!(" for {key}")));
+        // Only where it tells two questions apart: a weak model would write the refused value again.
+        if questions.iter().filter(|other| other.key == asked.key).count() > 1 {
+            answer.extend(asked.value.as_ref().map(|value| format!(" in place of {:?}", value.to_string())));
+        }
+        answer += ". ";
+    }
+    Ok(Some(answer + "Make the whole change that I asked for."))
+}

@@ -1,0 +1,105 @@
+//! The `garzone` command, built on the library's public API.
+//!
+//! Each subcommand is a module with its `Args` and a `run` that returns the exit status.
+
+mod batch;
+mod console;
+mod diff;
+mod edit;
+mod lint;
+#[cfg(feature = "mcp")]
+mod mcp;
+mod options;
+mod outcome;
+mod styled;
+mod swap;
+mod tokens;
+mod workers;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+use self::console::Console;
+use crate::{Cancel, ErrorKind, Result};
+
+/// The exit status when the work is done.
+pub const DONE: u8 = 0;
+/// The exit status for a question, or for findings.
+pub const ATTENTION: u8 = 1;
+/// The exit status for a failure.
+pub const FAILED: u8 = 2;
+/// The exit status after Ctrl-C.
+pub const INTERRUPTED: u8 = 130;
+
+const EXAMPLES: &str = "\
+Examples:
+  garzone edit app.pen -m \"Add a primary button\"   Show a change, then ask whether to save it
+  garzone edit app.pen                             Chat about a design
+  garzone tokens tokens/                           See what each token may be used for
+  garzone lint designs/ --fix                      Find raw values, and bind those that match a token
+
+`garzone COMMAND --help` has more.
+Exit status: 0 done, 1 a question or findings, 2 a failure, 130 interrupted.";
+
+/// Edit designs with any language model: on-token, and all or nothing.
+#[derive(Parser)]
+#[command(name = "garzone", bin_name = "garzone", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Edit(edit::Args),
+    Lint(lint::Args),
+    Tokens(tokens::Args),
+    Swap(swap::Args),
+    #[cfg(feature = "mcp")]
+    Mcp(mcp::Args),
+}
+
+impl Command {
+    fn run(self, console: &Console, cancel: &Cancel) -> Result<u8> {
+        match self {
+            Self::Edit(args) => edit::run(&args, console, cancel),
+            Self::Lint(args) => lint::run(&args, console, cancel),
+            Self::Tokens(args) => tokens::run(&args, console),
+            Self::Swap(args) => swap::run(&args, console, cancel),
+            #[cfg(feature = "mcp")]
+            Self::Mcp(args) => mcp::run(args, console, cancel),
+        }
+    }
+}
+
+/// Runs the command line `args`, whose first item is the program's name, and returns the exit status.
+///
+/// It installs no signal handler: wire Ctrl-C to `cancel`, whose probe is asked on this thread alone.
+///
+/// ```
+/// let status = garzone::cli::run(["garzone".into(), "--version".into()], &garzone::Cancel::new());
+/// assert_eq!(status, 0);
+/// ```
+pub fn run(args: impl IntoIterator<Item = OsString>, cancel: &Cancel) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            // There is nowhere to report that help could not be printed.
+            let _ = usage.print();
+            return if usage.use_stderr() { FAILED } else { DONE };
+        }
+    };
+    let console = Console::new();
+    match cli.command.run(&console, cancel).and_then(|status| console.check().map(|()| status)) {
+        Ok(status) => status,
+        Err(error) if error.kind() == ErrorKind::Cancelled => {
+            console.tell(styled::Styled::new().plain("Interrupted.").end());
+            INTERRUPTED
+        }
+        Err(error) => {
+            console.error(&error);
+            FAILED
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The options that subcommands share: where tokens come from, and which model answers.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::console::Console;
+use super::styled::count;
+use crate::tokens::{Config, DiagnosticKind, Options};
+use crate::{Catalog, Document, Error, ErrorKind, NodeId, Provider, ProviderOptions, Result};
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Model")]
+pub struct ModelArgs {
+    /// The model, as provider/model [default: $GARZONE_MODEL]
+    #[arg(long, value_name = "M")]
+    model: Option<String>,
+    /// Where the provider is, as for compatible/MODEL
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
+}
+
+impl ModelArgs {
+    pub fn provider(&self) -> Result<Provider> {
+        let Self { model, base_url } = self.clone();
+        if model.is_none() && std::env::var("GARZONE_MODEL").unwrap_or_default().trim().is_empty() {
+            let advice =
+                "no model is chosen: pass --model PROVIDER/MODEL, such as ollama/qwen3, or set GARZONE_MODEL";
+            return Err(Error::new(ErrorKind::Config, advice));
+        }
+        Provider::with_options(&ProviderOptions { model, base_url, ..ProviderOptions::default() })
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Tokens")]
+pub struct TokenArgs {
+    /// A token file or folder to use instead of the design's own tokens; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub tokens: Vec<PathBuf>,
+    /// The theme whose values count, such as dark
+    #[arg(long, value_name = "NAME")]
+    pub theme: Option<String>,
+}
+
+impl TokenArgs {
+    /// These options, over those of the nearest `garzone.toml` in the folder of `path` or above it.
+    pub fn source_for(&self, path: &Path) -> Result<Source> {
+        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        // Whoever opens a path that is not there says so.
+        let config = if path.exists() { Config::discover(folder)? } else { None }.unwrap_or_default();
+        Ok(Source {
+            files: if self.tokens.is_empty() { config.tokens } else { self.tokens.clone() },
+            options: Options { theme: self.theme.clone().or(config.options.theme), ..config.options },
+        })
+    }
+}
+
+/// Where tokens come from: without files, from each design itself.
+#[derive(Clone, PartialEq)]
+pub struct Source {
+    pub files: Vec<PathBuf>,
+    pub options: Options,
+}
+
+impl Source {
+    /// The catalog of the files, if there are any. One design stands for its own tokens.
+    pub fn catalog(&self) -> Result<Option<Catalog>> {
+        let design = match &self.files[..] {
+            [] => return Ok(None),
+            [path] if has_extension(path, "pen") => Some(Document::open(path)?),
+            [path] if has_extension(path, "json") => Document::open(path).ok(),
+            _ => None,
+        };
+        let Some(mut design) = design else {
+            return Catalog::load_with(&self.files, self.options.clone()).map(Some);
+        };
+        design.set_options(self.options.clone())?;
+        let catalog = design.catalog();
+        if catalog.is_seed() {
+            return Err(Error::invalid_input("the design has no tokens").at(self.files[0].display()));
+        }
+        Ok(Some(catalog))
+    }
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// Opens designs with their tokens, loading each source once.
+pub struct Opener<'a> {
+    args: &'a TokenArgs,
+    loaded: Mutex<Vec<(Source, Result<Option<Catalog>>)>>,
+}
+
+impl<'a> Opener<'a> {
+    pub fn new(args: &'a TokenArgs) -> Self {
+        Self { args, loaded: Mutex::default() }
+    }
+
+    fn catalog(&self, source: &Source) -> Result<Option<Catalog>> {
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, catalog)) = loaded.iter().find(|(known, _)| known == source) {
+            return catalog.clone();
+        }
+        let catalog = source.catalog();
+        loaded.push((source.clone(), catalog.clone()));
+        catalog
+    }
+
+    /// Loads a design's token files ahead of the work, so that what is wrong with them is said once.
+    pub fn prepare(&self, design: &Path, console: &Console) -> Result<()> {
+        match self.args.source_for(design).and_then(|source| self.catalog(&source)) {
+            Ok(catalog) => catalog.iter().for_each(|catalog| note_broken_tokens(catalog, console)),
+            // One folder's garzone.toml is no reason to leave the designs of other folders alone.
+            Err(_) if self.args.tokens.is_empty() => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    pub fn open(&self, path: &Path) -> Result<Document> {
+        let mut document = Document::open(path)?;
+        let source = self.args.source_for(path)?;
+        match self.catalog(&source)? {
+            Some(catalog) => document.set_tokens(catalog),
+            None if source.options == Options::default() => {}
+            None => document.set_options(source.options).map_err(|error| error.at(path.display()))?,
+        }
+        Ok(document)
+    }
+}
+
+pub fn note_broken_tokens(catalog: &Catalog, console: &Console) {
+    let broken = catalog.diagnostics().iter().filter(|note| note.kind == DiagnosticKind::Broken).count();
+    if broken > 0 {
+        console.note(format_args!("{} could not be read; `garzone tokens` says why", count(broken, "token")));
+    }
+}
+
+/// The ids of layers that an option gives by id or by name.
+pub fn layers(document: &Document, option: &str, given: &[String]) -> Result<Vec<NodeId>> {
+    given.iter().map(|layer| document.resolve(layer).map_err(|error| error.at(option))).collect()
+}
+
+/// The fence that `--within` sets, if any.
+pub fn fence(document: &Document, within: &[String]) -> Result<Option<Vec<NodeId>>> {
+    (!within.is_empty()).then(|| layers(document, "--within", within)).transpose()
+}

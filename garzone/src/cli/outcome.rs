@@ -1,0 +1,80 @@
+//! What `edit` and `swap` both say: questions, and what became of a file.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::console::Console;
+use super::styled::{BOLD, CYAN, DIM, Styled, YELLOW, column_width};
+use crate::{Catalog, Clarification, Error, Reason, Response, Usage};
+
+/// One line of `--json`.
+#[derive(Serialize)]
+pub struct FileJson<'a> {
+    file: Cow<'a, str>,
+    /// The file that was written.
+    saved: Option<Cow<'a, str>>,
+    #[serde(flatten)]
+    response: Option<&'a Response>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a Error>,
+}
+
+impl<'a> FileJson<'a> {
+    pub fn new(
+        file: &'a Path,
+        saved: Option<&'a Path>,
+        response: Option<&'a Response>,
+        error: Option<&'a Error>,
+    ) -> Self {
+        Self { file: file.to_string_lossy(), saved: saved.map(Path::to_string_lossy), response, error }
+    }
+}
+
+pub fn tokens_used(Usage { input, cached, output }: Usage) -> String {
+    let cached = if cached > 0 { format!(" ({cached} cached)") } else { String::new() };
+    format!("{input} model tokens in{cached}, {output} out")
+}
+
+/// The questions, with their candidates numbered from 1 through them all.
+///
+/// The model's own question is left out if its reply `was_shown`, since the two are the same text.
+pub fn questions(clarifications: &[Clarification], catalog: &Catalog, was_shown: bool) -> Styled {
+    let mut out = Styled::new();
+    let mut numbers = 1..;
+    for asked in clarifications.iter().filter(|asked| !was_shown || asked.reason != Reason::Ambiguous) {
+        out.paint(YELLOW.bold(), "? ").paint(BOLD, asked.question.replace('\n', " ")).end();
+        let width = column_width(&asked.candidates);
+        for (id, number) in asked.candidates.iter().zip(&mut numbers) {
+            let token = catalog.get(id);
+            out.paint(CYAN, format_args!("{number:>4}  ")).swatch(token).plain(format_args!("{id:width$}  "));
+            out.paint(DIM, token.map_or("", |token| &token.value)).end();
+        }
+    }
+    out
+}
+
+/// Says that `subject` had no tokens.
+pub fn note_seed_catalog(console: &Console, subject: impl std::fmt::Display) {
+    console.note(format_args!(
+        "no tokens were found for {subject}, so the built-in seed catalog is used; give your own with --tokens"
+    ));
+}
+
+/// Refuses, before any work is spent on it, an output that cannot be made or that would replace `design`.
+pub fn check_output(option: &str, output: &Path, design: Option<&Path>) -> crate::Result<()> {
+    let is_design =
+        |design: &Path| design.canonicalize().is_ok_and(|real| output.canonicalize().ok() == Some(real));
+    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let fault = if output.is_dir() {
+        "that is a folder; name a file"
+    } else if folder.is_some_and(|folder| !folder.is_dir()) {
+        "its folder does not exist"
+    } else if design.is_some_and(|design| design == output || is_design(design)) {
+        "that would overwrite the design; name another file"
+    } else {
+        return Ok(());
+    };
+    Err(Error::invalid_input(format!("{option} {}: {fault}", output.display())))
+}

@@ -1,0 +1,64 @@
+use crate::project::{CARD, Project};
+
+fn with_sheet() -> Project {
+    let project = Project::new();
+    project.write("tokens.css", ":root { --text-body: #222222 }");
+    project.write("src/app.css", "a { color: #222 }\nb { color: #f00 }\n");
+    project
+}
+
+#[test]
+fn findings_exit_1_and_fix_binds_exact_values() {
+    let project = with_sheet();
+    project
+        .run(&["lint", "src", "--tokens", "tokens.css"])
+        .exits(1)
+        .prints("src/app.css:2:")
+        .prints("2 findings");
+    project.run(&["lint", "src", "--tokens", "tokens.css", "--fix"]).exits(1).prints("1 fixed");
+    assert_eq!(project.read("src/app.css"), "a { color: var(--text-body) }\nb { color: #f00 }\n");
+
+    project.run(&["lint", "card.pen", "--fix"]).exits(0);
+    let bound = CARD.replacen("#555555", "$text-muted", 1).replacen(": 8", r#": "$space-8""#, 1);
+    assert_eq!(project.read("card.pen"), bound);
+}
+
+#[test]
+fn each_format_is_alone_on_stdout() {
+    let project = with_sheet();
+    let lint = |format| project.run(&["lint", "src", "--tokens", "tokens.css", "--format", format]);
+    assert_eq!(lint("json").exits(1).json()["findings"].as_array().unwrap().len(), 2);
+    assert_eq!(lint("sarif").exits(1).json()["version"], "2.1.0");
+    lint("github").exits(1).prints("file=src/app.css");
+    lint("xml").exits(2).tells("sarif");
+}
+
+#[test]
+fn a_baseline_fails_only_new_findings() {
+    let project = with_sheet();
+    let args = ["lint", "src", "--tokens", "tokens.css", "--baseline", "known.json"];
+    project.run(&[&args[..], &["--update-baseline"]].concat()).exits(0);
+    project.run(&args).exits(0).prints("2 in the baseline");
+    project.write("src/new.css", "i { color: blue }");
+    project.run(&args).exits(1).prints("1 finding ");
+}
+
+#[test]
+fn no_tokens_or_no_file_is_a_failure() {
+    let project = with_sheet();
+    project.write("docs/readme.md", "");
+    project.run(&["lint", "src/app.css"]).exits(2).tells("token");
+    project.run(&["lint", "docs", "--tokens", "tokens.css"]).exits(2).tells("no file was checked");
+}
+
+#[test]
+fn each_path_is_held_to_its_own_config() {
+    let project = Project::new();
+    for name in ["one", "two"] {
+        project.write(&format!("{name}/garzone.toml"), "tokens = \"tokens.css\"");
+        project.write(&format!("{name}/tokens.css"), &format!(":root {{ --text-{name}: #222222 }}"));
+        project.write(&format!("{name}/src/app.css"), "a { color: #222 }");
+    }
+    project.run(&["lint", "one/src/app.css", "two/src", "--fix"]).exits(0).prints("2 fixed");
+    assert_eq!(project.read("two/src/app.css"), "a { color: var(--text-two) }");
+}
