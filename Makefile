@@ -6,7 +6,7 @@ BIN := $(CURDIR)/$(VENV)/bin
 FEATURES := cli
 export GARZONE_BIN := $(CURDIR)/target/debug/garzone
 
-.PHONY: test test-rust lint binary demo test-live test-live-rust
+.PHONY: test test-rust test-token-sets lint binary demo test-live test-live-rust
 
 test: test-rust
 
@@ -20,6 +20,11 @@ binary:
 
 test-rust:
 	cargo test --features $(FEATURES)
+
+# Roles and contexts of fifteen real design systems, fetched from npm.
+test-token-sets:
+	sets=$$(scripts/fetch-token-sets) && GARZONE_TOKEN_SETS=$$sets \
+		cargo test --features $(FEATURES) --test tokens sets:: -- --ignored --nocapture
 
 lint: $(VENV)/ready
 	cargo fmt --all --check

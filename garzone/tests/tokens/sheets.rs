@@ -1,0 +1,136 @@
+//! CSS custom properties, Tailwind 4 and shadcn/ui.
+
+use garzone::check_prop;
+use garzone::css::color::to_hex;
+use garzone::tokens::{Catalog, DiagnosticKind, Options, Role};
+
+use crate::{load, load_with, notes, roles, themed, values};
+
+#[test]
+fn the_value_gives_the_kind() {
+    let catalog = load(
+        "@layer base{:root{--a:RGB(0,0,0);--b:calc(var(--c)*2);--c:.5REM;--d:1.5;--e:200ms;--f:clamp(1rem,2vw,2rem);
+         --font-body:Brown;--font-weight-bold:700;--shadow-sm:0 1px 2px var(--a);--g:var(--gone,var(--also-gone, 3px));
+         --h:currentColor;--i:oklch(from var(--a) l c h / 50%);--a-rgb:0,0,0;--j:rgba(var(--a-rgb),.5);--k:url(#a)}}",
+    );
+    let kinds: Vec<_> = catalog.tokens().iter().map(|token| token.kind.as_str()).collect();
+    let expected = "color dimension dimension number other dimension fontFamily fontWeight shadow dimension color color other color other";
+    assert_eq!(kinds.join(" "), expected);
+    assert_eq!(["b", "f", "g"].map(|id| catalog.get(id).unwrap().px), [Some(16.0), None, Some(3.0)]);
+}
+
+#[test]
+fn a_later_theme_does_not_override_the_default() {
+    for dark in [
+        ".dark { --bg: #000 }",
+        "[data-theme='dark'] { --bg: #000 }",
+        ":root[data-bs-theme=dark] { --bg: #000 }",
+        "html.theme-dark, .other { --bg: #000 }",
+        ".app--dark { --bg: #000 }",
+        ":root { &.dark { --bg: #000 } }",
+        "@media (prefers-color-scheme: dark) { :root:not([data-theme=light]) { --bg: #000 } }",
+    ] {
+        let light =
+            ":root { --bg: #fff; --card: var(--bg) } @media (min-width: 40em) { :root { --bg: red } }";
+        for text in [format!("{light} {dark}"), format!("{dark} {light}")] {
+            assert_eq!(values(&load(&text)), ["bg=#fff", "card=#fff"], "{text}");
+            assert_eq!(values(&load_with(&text, themed("dark"))), ["bg=#000", "card=#000"], "{text}");
+        }
+    }
+}
+
+#[test]
+fn light_dark_follows_the_theme() {
+    let text = ":root { --bg: light-dark(#fff, #000); --tint: color-mix(in srgb, var(--bg) 80%, red) }";
+    let colors = |catalog: Catalog| {
+        catalog.tokens().iter().map(|token| to_hex(token.rgba.unwrap())).collect::<Vec<_>>()
+    };
+    assert_eq!(colors(load(text)), ["#ffffff", "#ffcccc"]);
+    assert_eq!(colors(load_with(text, themed("dark"))), ["#000000", "#330000"]);
+}
+
+#[test]
+fn without_a_root_the_plainest_theme_is_the_default() {
+    let catalog = load(
+        ".ui-theme:where([data-scaling='90%']) { --scaling: 0.9 } .ui-theme:where([data-scaling='100%']) { --scaling: 1 }
+         [data-mode=dark] { --bg: #000 } [data-mode=light] { --bg: #fff } .ui-theme { --space-1: calc(4px * var(--scaling)) }",
+    );
+    assert_eq!(values(&catalog), ["scaling=1", "bg=#fff", "space-1=4px"]);
+}
+
+#[test]
+fn a_components_own_properties_are_no_tokens() {
+    let catalog = load(
+        ":root { --gap: 8px } .btn-dark { --btn-gap: 3px } .card .title { --gap: 1px } @keyframes a { to { --x: 1px } }",
+    );
+    assert_eq!(values(&catalog), ["gap=8px"]);
+    assert!(catalog.themes().is_empty());
+}
+
+#[test]
+fn the_stored_name_is_the_one_in_the_sheet() {
+    let options = Options { prefix: Some("ds".into()), ..Options::default() };
+    let catalog =
+        load_with(r":root { --fgColor-On_x: #000; --bg-1\/2: #fff; --edge: var(--bg-1\/2) }", options);
+    let references: Vec<_> = catalog.tokens().iter().map(|token| token.reference()).collect();
+    assert_eq!(references, ["var(--fgColor-On_x)", r"var(--bg-1\/2)", "var(--edge)"]);
+}
+
+const TAILWIND: &str = "@theme default { --color-red-500: oklch(63.7% 0.237 25.331); --color-blue-500: blue; --spacing: 0.25rem;
+    --text-xs: 0.75rem; --text-xs--line-height: calc(1 / 0.75); --text-shadow-xs: 0px 1px 1px #0003; --radius-md: 6px }
+    @theme default inline reference { --radius: 4px }";
+
+#[test]
+fn tailwinds_spacing_is_a_unit() {
+    let catalog = load(TAILWIND);
+    assert_eq!(catalog.step(Role::Spacing, 4.0).unwrap().reference(), "var(--spacing)");
+    assert_eq!(catalog.step(Role::Spacing, 18.0).unwrap().reference(), "calc(var(--spacing) * 4.5)");
+    assert_eq!(catalog.step(Role::Spacing, 13.0), None);
+    assert_eq!(catalog.type_scale().map(|token| &*token.id).collect::<Vec<_>>(), ["text-xs"]);
+    assert_eq!(catalog.get("radius"), None);
+    assert_eq!(load(":root { --spacing: 4px }").scale(Role::Spacing).len(), 1);
+}
+
+#[test]
+fn a_projects_theme_overrides_and_resets_tailwinds() {
+    let own = "@import 'tailwindcss'; @theme { --color-*: initial; --color-ink: #111; --spacing: 5px; --radius-md: initial }";
+    let catalog =
+        Catalog::from_sources([("theme.css", TAILWIND), ("app.css", own)], Options::default()).unwrap();
+    assert_eq!(
+        ["color-red-500", "radius-md", "color-ink", "text-xs"].map(|id| catalog.get(id).is_some()),
+        [false, false, true, true]
+    );
+    assert_eq!(catalog.get("spacing-2").unwrap().px, Some(10.0));
+}
+
+#[test]
+fn shadcn() {
+    let catalog = load(
+        "@theme inline { --color-card: var(--card); --radius-sm: calc(var(--radius) - 4px); --font-sans: var(--font-sans) }
+         :root { --radius: 0.625rem; --background: oklch(1 0 0); --foreground: #111; --card: #fff; --card-foreground: #111;
+                 --primary: #111; --primary-foreground: #fff; --muted: #eee; --muted-foreground: #777; --accent: #eee;
+                 --accent-foreground: #111; --destructive: red; --input: #ddd; --ring: #999; --chart-1: red }
+         .dark { --background: #000 }",
+    );
+    let ids =
+        ["card", "card-foreground", "primary", "muted", "accent", "destructive", "input", "ring", "chart-1"];
+    let expected = ["surface", "text", "accent", "surface", "surface", "accent", "border", "border", ""];
+    assert_eq!(ids.map(|id| roles(&catalog, id)), expected);
+    assert_eq!(catalog.resolve("var(--color-card)").unwrap().reference(), "var(--card)");
+    assert_eq!(catalog.scale(Role::Radius).map(|token| token.px.unwrap()).collect::<Vec<_>>(), [6.0, 10.0]);
+    assert!(notes(&catalog, DiagnosticKind::Broken).is_empty());
+}
+
+#[test]
+fn bare_channels_are_stored_inside_their_function() {
+    let catalog =
+        load(":root { --background: 0 0% 100%; --card: var(--background); --foreground: 17 24 39 }");
+    assert_eq!(
+        values(&catalog),
+        ["background=hsl(0 0% 100%)", "card=hsl(0 0% 100%)", "foreground=rgb(17 24 39)"]
+    );
+    for spelling in ["card", "var(--card)", "hsl(var(--card))"] {
+        let verdict = serde_json::to_value(check_prop("backgroundColor", spelling, &catalog)).unwrap();
+        assert_eq!(verdict["value"], "hsl(var(--card))", "{spelling}");
+    }
+}
