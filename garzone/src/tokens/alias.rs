@@ -1,18 +1,21 @@
 //! Puts each reference's value in its place, without recursion, so that no chain is too long.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::HashMap;
 
 use super::Variable;
 use super::variable::Value;
+use crate::css::calc::{Quantity, fold};
+use crate::css::value::Value as Parsed;
 
 /// The longest value that references may add up to.
 const MAX_VALUE_BYTES: usize = 16 << 10;
 /// The most text that the references of one catalog may add up to.
 const MAX_TOTAL_BYTES: usize = 64 << 20;
-/// The most `var()` fallbacks inside one another.
-const MAX_FALLBACK_DEPTH: usize = 32;
+/// The most brackets inside one another.
+const MAX_DEPTH: usize = 32;
 
 /// A value without references.
 pub(super) struct Resolved {
@@ -60,6 +63,9 @@ impl<'a> Names<'a> {
             Value::Text(text) => text,
         };
         let bytes = text.as_bytes();
+        if bytes.len() > MAX_DEPTH && deepest(bytes) > MAX_DEPTH {
+            return Err(format!("nests more than {MAX_DEPTH} brackets"));
+        }
         let mut splices = Vec::new();
         // The closing brackets of the `var()`s whose fallback is in use, innermost last.
         let mut closers: Vec<usize> = Vec::new();
@@ -87,9 +93,6 @@ impl<'a> Names<'a> {
                     at = match (target, fallback) {
                         (Some(_), _) => close + 1,
                         (None, None) => return Err(missing(property.trim())),
-                        (None, Some(_)) if closers.len() == MAX_FALLBACK_DEPTH => {
-                            return Err(format!("nests more than {MAX_FALLBACK_DEPTH} fallbacks"));
-                        }
                         (None, Some(fallback)) => {
                             closers.push(close);
                             close - fallback.trim_start().len()
@@ -101,6 +104,24 @@ impl<'a> Names<'a> {
             }
         }
         Ok(splices)
+    }
+}
+
+fn deepest(bytes: &[u8]) -> usize {
+    let depths = memchr::memchr2_iter(b'(', b')', bytes).scan(0_usize, |depth, at| {
+        *depth = if bytes[at] == b'(' { *depth + 1 } else { depth.saturating_sub(1) };
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
+}
+
+/// `text` as one part of a larger value. Tokens Studio writes bare sums, and `{a} * 2` must double all of `1 + 2`.
+fn as_operand(text: &str) -> Cow<'_, str> {
+    let is_sum = text.contains(['+', '-', '*', '/']) && Parsed::parse(text).parts().only().is_none();
+    match is_sum.then(|| fold(text, 1.0, |_| None)).flatten() {
+        Some(Quantity::Number(number)) => number.to_string().into(),
+        Some(_) => format!("calc({text})").into(),
+        None => text.into(),
     }
 }
 
@@ -210,7 +231,8 @@ fn splice(
         *budget = (budget.checked_sub(value.text.len())).ok_or_else(|| {
             format!("the catalog's references add up to more than {} MiB", MAX_TOTAL_BYTES >> 20)
         })?;
-        text.push_str(&value.text);
+        let is_operand = span.len() < source.len() && source[span.start..].starts_with('{');
+        text.push_str(&if is_operand { as_operand(&value.text) } else { Cow::from(&value.text) });
         (target, targets) = (Some(at), targets + 1);
     }
     text.push_str(&source[from..]);

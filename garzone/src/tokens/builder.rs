@@ -9,7 +9,7 @@ use super::alias::{self, Resolution};
 use super::infer::{self, Subject};
 use super::value::Draft;
 use super::variable::Rank;
-use super::words::words;
+
 use super::{Catalog, Diagnostic, DiagnosticKind, Options, Rule, Token, Variable, id};
 
 /// Turns raw variables into a [`Catalog`]: it makes ids, resolves aliases, and infers kinds and roles.
@@ -147,17 +147,14 @@ fn winners(mut variables: Vec<Variable>, diagnostics: &mut Vec<Diagnostic>) -> V
     let mut overridden = BTreeMap::new();
     for (at, &first) in firsts.iter().enumerate().filter(|(at, first)| at != *first) {
         let (later, earlier) = (take(&mut variables[at]), &mut variables[first]);
-        if later.rank == earlier.rank
-            && later.value != earlier.value
-            && !later.layered
-            && later.file.is_some()
-        {
+        let follows = later.rank == earlier.rank && later.rank >= Rank::Base;
+        if follows && later.value != earlier.value && !later.layered && later.file.is_some() {
             overridden
                 .entry((later.file.clone(), earlier.file.clone()))
                 .or_insert((later.name.clone(), 0))
                 .1 += 1;
         }
-        if later.rank > earlier.rank || (later.rank == earlier.rank && later.rank >= Rank::Base) {
+        if later.rank > earlier.rank || follows {
             *earlier = later;
         }
     }
@@ -178,7 +175,7 @@ fn draft(variables: &mut [Variable], options: &Options) -> Vec<Result<Draft, Str
     let mut drafts: Vec<_> = (values.into_iter().zip(&*variables))
         .map(|(value, variable)| {
             let token = Token { value: value?.text, ..Token::default() };
-            Ok(Draft { token, words: words(&variable.name), ..Draft::default() })
+            Ok(Draft { token, words: infer::telling_words(variable), ..Draft::default() })
         })
         .collect();
     for at in order {

@@ -77,13 +77,12 @@ pub(super) fn assign(variables: &mut [&mut Variable], options: &Options, diagnos
         .collect();
     for (at, wanted) in late {
         let (holder, mut number) = taken[&wanted];
-        let id = loop {
+        // An id that was stated twice gives way to the token's own name.
+        let mut id = prefixed(&variables[at].name, &prefix);
+        while taken.contains_key(&id) {
             number += 1;
-            let id = format!("{wanted}-{number}");
-            if !taken.contains_key(&id) {
-                break id;
-            }
-        };
+            id = format!("{wanted}-{number}");
+        }
         let message =
             format!("`{}` has the id `{wanted}` already, so this token is `{id}`", variables[holder].name);
         diagnostics.push(variables[at].diagnostic(DiagnosticKind::Collision, message));

@@ -129,7 +129,11 @@ impl Draft {
                 let is_length = is_stated
                     || match variable.numbers {
                         Numbers::Lengths => true,
-                        Numbers::ByName => is_measured(),
+                        // A bare `type-scale` is a ratio.
+                        Numbers::ByName => {
+                            is_measured()
+                                && !(has!(self.words, "scale") && number.fract() != 0.0 && number < 2.0)
+                        }
                         Numbers::Css => number == 0.0 && variable.kind.is_none() && is_measured(),
                     };
                 if !is_length {

@@ -137,6 +137,18 @@ fn a_resolver_merges_before_aliases_are_resolved() {
 }
 
 #[test]
+fn a_pointer_reaches_into_another_file() {
+    let palette = ("a.json", r#"{"ink": {"$value": {"colorSpace": "srgb", "components": [0, 0, 1]}}}"#);
+    let tint = r##"{"tint": {"$value": {"colorSpace": "srgb", "components": {"$ref": "#/ink/$value/components"}, "alpha": 0.4}}}"##;
+    let resolver =
+        ("r.json", r#"{"resolutionOrder": [{"sources": [{"$ref": "a.json"}, {"$ref": "b.json"}]}]}"#);
+    for sources in [vec![palette, ("b.json", tint)], vec![resolver, palette, ("b.json", tint)]] {
+        let catalog = Catalog::from_sources(sources, Options::default()).unwrap();
+        assert_eq!(values(&catalog), ["ink=#0000ff", "tint=rgba(0, 0, 255, 0.4)"]);
+    }
+}
+
+#[test]
 fn a_resolver_fetches_nothing_and_a_hosts_reads_no_file() {
     let naming = |file: &str| format!(r#"{{"resolutionOrder": [{{"sources": [{{"$ref": "{file}"}}]}}]}}"#);
     let message = |file| Catalog::from_json(&naming(file)).unwrap_err().to_string();

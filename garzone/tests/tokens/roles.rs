@@ -26,7 +26,7 @@ fn whole_words_tell_a_colours_slot() {
                      icon-button-bg content-background overlay"),
         ("border", "outline-variant focus focus-ring input-border-focus surface-border divider"),
         ("icon", "icon-on-color color-text-icon-error"),
-        ("accent", "primary primary-color accent-teal support-error primary-focus brand-1 brand-2 brand-3"),
+        ("accent", "primary primary-color accent-teal support-error primary-focus brand-1 brand-2 brand-3 status-201 status-404 status-500"),
         ("", "context iconic shadow-color text-shadow chart-1 green instagram-red neon-1 neon-2 neon-3 neon-4"),
     ]);
 }
@@ -42,6 +42,7 @@ fn a_final_color_is_text_where_names_follow_css() {
         ],
     );
     check("#123", &[("", "sidebar-color")]);
+    check("#123", &[("surface", "color-soft"), ("text", "color-soft-color")]);
 }
 
 #[test]

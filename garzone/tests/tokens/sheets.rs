@@ -40,6 +40,15 @@ fn a_later_theme_does_not_override_the_default() {
 }
 
 #[test]
+fn a_near_name_counts_only_where_no_theme_has_the_very_name() {
+    let near =
+        ":root { --a: 0px; --b: 0px } .theme-dark-dimmed { --a: 1px; --b: 1px } .navbar-dark { --b: 3px }";
+    assert_eq!(values(&load_with(near, themed("dark"))), ["a=1px", "b=1px"]);
+    let exact = format!("{near} .theme-dark {{ --a: 2px }} .theme-glass.theme-dark {{ --a: 4px }}");
+    assert_eq!(values(&load_with(&exact, themed("dark"))), ["a=2px", "b=0px"]);
+}
+
+#[test]
 fn light_dark_follows_the_theme() {
     let text = ":root { --bg: light-dark(#fff, #000); --tint: color-mix(in srgb, var(--bg) 80%, red) }";
     let colors = |catalog: Catalog| {

@@ -12,6 +12,7 @@ const STUDIO: &str = r##"{
            "unit": {"value": "4", "type": "dimension"}},
   "sizes": {"s": {"value": "{unit} * 2", "type": "spacing"}, "m": {"value": "roundTo({s}*1.4)+1", "type": "spacing"},
             "r": {"value": "{unit}", "type": "borderRadius"}, "both": {"value": "{s} 2", "type": "spacing"},
+            "sum": {"value": "{unit} + 1px"}, "twice": {"value": "{sum} * 2"},
             "h1": {"value": 32, "type": "fontSizes"}},
   "$themes": [
     {"name": "Light", "group": "Mode", "selectedTokenSets": {"core": "source", "light": "enabled", "dark": "disabled"}},
@@ -24,7 +25,7 @@ fn studio_takes_one_theme_of_each_group_and_does_its_sums() {
     let catalog = load(STUDIO);
     assert_eq!(
         values(&catalog),
-        ["fg=rgba(0, 0, 0, 0.8)", "s=8px", "m=12px", "r=4px", "both=8 2", "h1=32px"]
+        ["fg=rgba(0, 0, 0, 0.8)", "s=8px", "m=12px", "r=4px", "both=8 2", "sum=5px", "twice=10px", "h1=32px"]
     );
     assert_eq!(["s", "r"].map(|id| roles(&catalog, id)), ["spacing", "radius"]);
     assert_eq!(catalog.type_step(32.0).unwrap().id, "h1");

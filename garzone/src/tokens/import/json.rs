@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use percent_encoding::percent_decode_str;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Serialize, Serializer};
 
@@ -93,7 +94,7 @@ pub(super) fn pointer_keys(pointer: &str) -> Vec<String> {
     pointer
         .split('/')
         .skip(1)
-        .map(|key| key.replace("%20", " ").replace("~1", "/").replace("~0", "~"))
+        .map(|key| percent_decode_str(key).decode_utf8_lossy().replace("~1", "/").replace("~0", "~"))
         .collect()
 }
 

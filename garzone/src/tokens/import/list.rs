@@ -22,7 +22,7 @@ pub(super) fn read(import: &mut Import, origin: &Origin, tokens: &[Json<'_>]) {
 
 fn fill(variable: &mut Variable, token: &Json<'_>) -> Result<(), String> {
     let value = token.at("value");
-    variable.value = Value::Text(literal::to_css(value, token)?);
+    variable.value = Value::Text(literal::to_css(value, &[])?);
     for (key, field) in token.entries().iter().filter(|(_, field)| !matches!(field, Json::Null)) {
         let malformed = |why: String| format!("`{key}`: {why}");
         match (&**key, field.str()) {

@@ -14,11 +14,14 @@ const MAX_PART_BYTES: usize = 4 << 10;
 /// The text, or why the value cannot be read.
 pub(super) type Text = Result<String, String>;
 
-/// Reads the value of one token of the file `root`.
-pub(super) fn to_css(value: &Json<'_>, root: &Json<'_>) -> Text {
+/// The trees that a `$ref` may point into. The first that has its target counts.
+pub(super) type Documents<'a> = &'a [&'a Json<'a>];
+
+/// Reads the value of one token.
+pub(super) fn to_css(value: &Json<'_>, documents: Documents<'_>) -> Text {
     match value {
         Json::String(text) => Ok(text.to_string()),
-        _ => Reader { root, parts: Cell::new(0) }.css(value),
+        _ => Reader { documents, parts: Cell::new(0) }.css(value),
     }
 }
 
@@ -44,7 +47,7 @@ pub(super) fn token_name(pointer: &str) -> Option<String> {
 }
 
 struct Reader<'a> {
-    root: &'a Json<'a>,
+    documents: Documents<'a>,
     parts: Cell<usize>,
 }
 
@@ -58,8 +61,9 @@ impl<'a> Reader<'a> {
             let Some(pointer) = value.at("$ref").str().filter(|pointer| token_name(pointer).is_none()) else {
                 return Ok(value);
             };
-            let target = pointer.strip_prefix('#').and_then(|path| self.root.follow(&pointer_keys(path)));
-            value = target.ok_or_else(|| format!("refers to `{pointer}`, which is not in this file"))?;
+            let keys = pointer_keys(pointer.split_once('#').unwrap_or_default().1);
+            let target = self.documents.iter().find_map(|root| root.follow(&keys));
+            value = target.ok_or_else(|| format!("refers to `{pointer}`, which is not defined"))?;
         }
     }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::json::Json;
+use super::literal::Documents;
 use super::source::{Files, Source, normalized};
 use super::theme::Themes;
 use super::{Import, Origin, figma, list, resolver, sheet, studio, tree};
@@ -82,7 +83,7 @@ impl Catalog {
             // A list's theme was chosen when it was written.
             import.themes = Themes::default();
         }
-        read_json(&mut import, &Origin::default(), tokens, Path::new(""), &Files::in_memory(&[]))?;
+        read_json(&mut import, &Origin::default(), tokens, &[], Path::new(""), &Files::in_memory(&[]))?;
         let catalog = import.finish()?;
         let is_blank = match tokens {
             Json::Array(items) => items.is_empty(),
@@ -116,10 +117,12 @@ fn envelope<'a>(root: &'a Json<'a>, may_be_alone: bool) -> Option<&'a Json<'a>> 
     is_envelope.then_some(tokens)
 }
 
+/// Reads `root`, whose `$ref`s may also point into `others`.
 fn read_json(
     import: &mut Import,
     origin: &Origin,
     root: &Json<'_>,
+    others: Documents<'_>,
     path: &Path,
     files: &Files<'_>,
 ) -> Result<()> {
@@ -132,7 +135,7 @@ fn read_json(
     } else if studio::is_export(root) {
         studio::read_export(import, origin, root);
     } else {
-        tree::read(import, origin, root);
+        tree::read(import, origin, root, &[&[root], others].concat());
     }
     import.check_size()
 }
@@ -159,12 +162,18 @@ fn load(sources: &[Source<'_>], files: &Files<'_>, options: Options, names: &[St
     });
     read_studio_folder(&mut import, &mut parsed);
 
-    for (source, json) in parsed {
+    let trees: Vec<_> = parsed.iter().rev().filter_map(|(_, json)| json.as_ref()).collect();
+    for (source, json) in &parsed {
         let (origin, before) = (origin_of(source, &mut import.themes), import.count());
-        let read = match &json {
-            Some(root) => {
-                read_json(&mut import, &origin, envelope(root, false).unwrap_or(root), &source.path, files)
-            }
+        let read = match json {
+            Some(root) => read_json(
+                &mut import,
+                &origin,
+                envelope(root, false).unwrap_or(root),
+                &trees,
+                &source.path,
+                files,
+            ),
             None => sheet::read(&mut import, &origin, &source.text).and_then(|()| import.check_size()),
         };
         read.map_err(|error| error.at(source.path.display()))?;

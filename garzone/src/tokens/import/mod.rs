@@ -21,7 +21,7 @@ use foldhash::HashSet;
 
 use self::extends::Extension;
 use self::theme::Themes;
-use super::variable::Rank;
+use super::variable::{Rank, Value};
 use super::{Builder, Catalog, Options, Variable, id};
 use crate::error::{Error, Result};
 
@@ -47,6 +47,8 @@ struct Import {
     themes: Themes,
     extensions: Vec<Extension>,
     has_multiples: bool,
+    /// Whether a value holds both a light and a dark colour.
+    has_light_dark: bool,
     /// Tailwind's resets: a name or `--color-*`, and how many variables came before it.
     resets: Vec<(String, usize)>,
 }
@@ -58,12 +60,15 @@ impl Import {
             builder: Catalog::builder().options(options),
             extensions: Vec::new(),
             has_multiples: false,
+            has_light_dark: false,
             resets: Vec::new(),
         }
     }
 
     fn add(&mut self, variable: Variable, origin: &Origin) {
         let Origin { rank, layered, .. } = *origin;
+        self.has_light_dark |=
+            matches!(&variable.value, Value::Text(text) if text.starts_with("light-dark("));
         let private = variable.private || origin.private;
         self.builder.push(Variable { file: origin.file.clone(), rank, private, layered, ..variable });
     }
@@ -119,6 +124,13 @@ impl Import {
         }
         extends::apply(&self.extensions, &mut self.builder.variables, &mut self.builder.diagnostics)?;
         self.hide_built_css();
+        if self.themes.are_all_exact() {
+            let near = self.builder.variables.iter_mut().filter(|variable| variable.rank == Rank::NearChosen);
+            near.for_each(|variable| variable.rank = Rank::Other);
+        }
+        if self.has_light_dark {
+            self.themes.pick(None, ["light", "dark"].into_iter());
+        }
         self.builder.themes = self.themes.finish()?;
         Ok(self.builder.build())
     }

@@ -2,8 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use percent_encoding::percent_decode_str;
+
 use super::json::{Json, pointer_keys};
 use super::source::{Files, normalized};
+use super::theme::Themes;
 use super::{Import, Origin, tree};
 use crate::error::{Error, Result};
 
@@ -18,17 +21,18 @@ pub(super) fn is_resolver(root: &Json<'_>) -> bool {
 
 /// Every file that the resolver at `path` names, for whichever theme.
 pub(super) fn files_of(node: &Json<'_>, path: &Path, found: &mut Vec<PathBuf>) {
-    found.extend(node.at("$ref").str().and_then(|reference| split(reference, path).0));
+    found.extend(node.at("$ref").str().and_then(|reference| file_of(reference, path)));
     for child in node.entries().iter().map(|(_, child)| child).chain(node.items()) {
         files_of(child, path, found);
     }
 }
 
-/// The file of a reference, unless it is the resolver itself, and the pointer into it.
-fn split<'a>(reference: &'a str, resolver: &Path) -> (Option<PathBuf>, &'a str) {
-    let (file, pointer) = reference.split_once('#').unwrap_or((reference, ""));
-    let folder = resolver.parent().unwrap_or(Path::new(""));
-    ((!file.is_empty()).then(|| normalized(&folder.join(file.replace("%20", " ")))), pointer)
+/// The file of a reference, unless it is the resolver itself.
+fn file_of(reference: &str, resolver: &Path) -> Option<PathBuf> {
+    let file = reference.split('#').next().filter(|file| !file.is_empty())?;
+    Some(normalized(
+        &resolver.parent().unwrap_or(resolver).join(&*percent_decode_str(file).decode_utf8_lossy()),
+    ))
 }
 
 /// Merges the sources of the chosen contexts in order.
@@ -40,25 +44,50 @@ pub(super) fn read(
     files: &Files<'_>,
 ) -> Result<()> {
     let mut resolver =
-        Resolver { import, origin: Origin { layered: true, ..origin.clone() }, root, path, files, steps: 0 };
-    resolver.each(root.at("resolutionOrder"), 0)
+        Resolver { themes: &mut import.themes, root, path, steps: 0, inline: Vec::new(), files: Vec::new() };
+    resolver.each(root.at("resolutionOrder"), 0)?;
+    let Resolver { inline, files: named, .. } = resolver;
+
+    let texts = named.iter().map(|(_, file, _)| files.read(file)).collect::<Result<Vec<_>>>()?;
+    let parsed = (named.iter().zip(&texts))
+        .map(|((_, file, _), text)| Json::parse(text).map_err(|error| error.at(file.display())))
+        .collect::<Result<Vec<_>>>()?;
+    let mut trees: Vec<_> =
+        inline.into_iter().map(|(step, tree)| (step, origin.file.clone(), tree)).collect();
+    for ((step, file, reference), json) in named.iter().zip(&parsed) {
+        trees.push((*step, Some(file.to_string_lossy().into()), pointed_at(json, reference)?));
+    }
+    trees.sort_by_key(|(step, ..)| *step);
+
+    // A `$ref` in a token points into the merged whole, where the last source wins.
+    let merged: Vec<_> = trees.iter().rev().map(|(.., tree)| *tree).collect();
+    trees.into_iter().try_for_each(|(_, file, tree)| {
+        tree::read(import, &Origin { file, layered: true, ..origin.clone() }, tree, &merged);
+        import.check_size()
+    })
 }
 
-struct Resolver<'a> {
-    import: &'a mut Import,
-    origin: Origin,
+fn pointed_at<'a>(root: &'a Json<'a>, reference: &str) -> Result<&'a Json<'a>> {
+    let target = root.follow(&pointer_keys(reference.split_once('#').unwrap_or_default().1));
+    target.ok_or_else(|| Error::invalid_input(format!("refers to `{reference}`, which is not defined")))
+}
+
+/// Lists the sources that apply, each with the step at which it was reached.
+struct Resolver<'a, 't> {
+    themes: &'t mut Themes,
     root: &'a Json<'a>,
     path: &'a Path,
-    files: &'a Files<'a>,
     steps: usize,
+    inline: Vec<(usize, &'a Json<'a>)>,
+    files: Vec<(usize, PathBuf, &'a str)>,
 }
 
-impl Resolver<'_> {
-    fn each(&mut self, sources: &Json<'_>, depth: usize) -> Result<()> {
+impl<'a> Resolver<'a, '_> {
+    fn each(&mut self, sources: &'a Json<'a>, depth: usize) -> Result<()> {
         sources.items().iter().try_for_each(|source| self.step(source, source.at("name").str(), depth + 1))
     }
 
-    fn step(&mut self, node: &Json<'_>, name: Option<&str>, depth: usize) -> Result<()> {
+    fn step(&mut self, node: &'a Json<'a>, name: Option<&str>, depth: usize) -> Result<()> {
         self.steps += 1;
         if depth > MAX_DEPTH || self.steps > MAX_STEPS {
             let message = format!(
@@ -76,31 +105,24 @@ impl Resolver<'_> {
         if matches!(contexts.entries(), [(_, Json::Array(_)), ..]) {
             let default = contexts.keys().position(|context| Some(context) == node.at("default").str());
             let light = contexts.keys().position(|context| matches!(context, "light" | "default"));
-            let chosen = self.import.themes.pick(name, contexts.keys()).or(default).or(light).unwrap_or(0);
+            let chosen = self.themes.pick(name, contexts.keys()).or(default).or(light).unwrap_or(0);
             return self.each(&contexts.entries()[chosen].1, depth);
         }
-        tree::read(self.import, &self.origin, node);
-        self.import.check_size()
+        self.inline.push((self.steps, node));
+        Ok(())
     }
 
-    fn follow(&mut self, reference: &str, depth: usize) -> Result<()> {
+    fn follow(&mut self, reference: &'a str, depth: usize) -> Result<()> {
         if reference.contains("://") || reference.starts_with("//") || reference.starts_with(r"\\") {
             let message = format!(
                 "`{reference}` is remote, and nothing is fetched: save the file and refer to its path"
             );
             return Err(Error::invalid_input(message));
         }
-        let (file, pointer) = split(reference, self.path);
-        let keys = pointer_keys(pointer);
-        let missing = || Error::invalid_input(format!("refers to `{reference}`, which is not defined"));
-        let Some(file) = file else {
-            let target = self.root.follow(&keys).ok_or_else(missing)?;
-            return self.step(target, keys.last().map(String::as_str), depth + 1);
-        };
-        let text = self.files.read(&file)?;
-        let json = Json::parse(&text).map_err(|error| error.at(file.display()))?;
-        let origin = Origin { file: Some(file.to_string_lossy().into()), ..self.origin.clone() };
-        tree::read(self.import, &origin, json.follow(&keys).ok_or_else(missing)?);
-        self.import.check_size()
+        match file_of(reference, self.path) {
+            Some(file) => self.files.push((self.steps, file, reference)),
+            None => self.step(pointed_at(self.root, reference)?, reference.rsplit('/').next(), depth + 1)?,
+        }
+        Ok(())
     }
 }

@@ -89,7 +89,12 @@ fn selector(text: &str) -> Scope {
     let is_theme = root.is_some()
         || matches!(rest, ".light" | ".dark")
         || has!(words(rest), "theme" | "themes" | "mode" | "scheme" | "tokens");
-    let short = name.split_once("theme-").map_or(name, |(_, after)| after);
+    // Two theme classes on one element make a third theme.
+    let themes: Vec<_> = rest.split('.').filter_map(|class| Some(class.split_once("theme-")?.1)).collect();
+    let short = match themes.len() {
+        2.. => themes.join("-"),
+        _ => name.split_once("theme-").map_or(name, |(_, after)| after).to_owned(),
+    };
     let short = short.trim_end_matches("-theme").trim_end_matches("-mode").to_owned();
     if is_theme { Scope::Theme(short) } else { Scope::Class(short) }
 }

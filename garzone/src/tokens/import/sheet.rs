@@ -11,6 +11,8 @@ use crate::tokens::{Role, Rule, Variable};
 
 /// A class with this many custom properties is a theme: no component has so many.
 const THEME_SIZE: usize = 48;
+/// A class with this many is a theme if it mostly redefines tokens.
+const SMALL_THEME_SIZE: usize = 4;
 /// The largest multiple of Tailwind's spacing unit that is a step.
 const MOST_UNITS: u16 = 96;
 
@@ -60,13 +62,14 @@ pub(super) fn read(import: &mut Import, origin: &Origin, css: &str) -> Result<()
     for block in &blocks {
         let redefined = block.properties.iter().filter(|(name, _)| global.contains(name.as_str())).count();
         // In a folder, a sheet with nothing global is more likely a component's than a theme's.
-        let is_theme = (global.is_empty() && !origin.is_found)
-            || block.properties.len() >= THEME_SIZE
-            || redefined * 2 > block.properties.len();
-        let rank = block
-            .scopes
-            .iter()
-            .map(|scope| rank(import, scope, is_theme, global.is_empty() && !origin.is_found));
+        let lacks_root = global.is_empty() && !origin.is_found;
+        let size = block.properties.len();
+        let is_theme = |class: &str| {
+            // `.navbar-dark` redefines a token or two, and yet is no theme.
+            let is_whole = size >= SMALL_THEME_SIZE || matches!(class, "light" | "dark");
+            lacks_root || size >= THEME_SIZE || (redefined * 2 > size && is_whole)
+        };
+        let rank = block.scopes.iter().map(|scope| rank(import, scope, is_theme, lacks_root));
         let rank = rank.max().unwrap_or(Rank::Local);
         // A file's own rank, from its name, stands in for that of its root.
         let rank = if rank == Rank::Base { origin.rank } else { rank };
@@ -78,13 +81,13 @@ pub(super) fn read(import: &mut Import, origin: &Origin, css: &str) -> Result<()
     Ok(())
 }
 
-fn rank(import: &mut Import, scope: &Scope, class_is_theme: bool, lacks_root: bool) -> Rank {
+fn rank(import: &mut Import, scope: &Scope, is_theme: impl Fn(&str) -> bool, lacks_root: bool) -> Rank {
     match scope {
         Scope::Root => Rank::Base,
         Scope::Conditional => Rank::Conditional,
         Scope::Local if lacks_root => Rank::Conditional,
         Scope::Local => Rank::Local,
-        Scope::Class(_) if !class_is_theme => Rank::Local,
+        Scope::Class(class) if !is_theme(class) => Rank::Local,
         Scope::Theme(name) | Scope::Class(name) => {
             import.themes.offer(name);
             match import.themes.fit(None, name) {
@@ -112,7 +115,7 @@ fn add(import: &mut Import, origin: &Origin, block: &Block<'_>, name: &str, valu
         return;
     }
     let mut variable =
-        Variable { numbers: Numbers::Css, ..Variable::new(name, without_comments(value)).id(&name[2..]) };
+        Variable { numbers: Numbers::Css, ..Variable::new(name, on_one_line(value)).id(&name[2..]) };
     let mut origin = origin.clone();
     if let Some(flags) = flags {
         variable.in_theme_rule = true;
@@ -151,6 +154,6 @@ fn add_multiples(import: &mut Import, origin: &Origin) {
 }
 
 /// A value on one line, so that a sheet gives the same tokens however it is laid out.
-fn without_comments(value: &str) -> String {
+fn on_one_line(value: &str) -> String {
     crate::css::split_values(value).join(" ")
 }

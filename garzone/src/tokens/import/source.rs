@@ -23,7 +23,11 @@ impl Source<'_> {
         match extension(&self.path).as_str() {
             "css" | "scss" | "less" | "pcss" => true,
             "json" | "json5" | "jsonc" | "tokens" => false,
-            _ => !self.text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']),
+            _ => {
+                let text = self.text.trim_start_matches('\u{feff}').trim_start();
+                let is_selector = |rest: &str| rest.starts_with(char::is_alphabetic);
+                !text.starts_with('{') && text.strip_prefix('[').is_none_or(is_selector)
+            }
         }
     }
 }

@@ -20,7 +20,8 @@ struct Choice {
     text: String,
     axis: Option<Vec<CompactString>>,
     words: Vec<CompactString>,
-    is_found: bool,
+    /// The best fit so far.
+    best: Option<Rank>,
 }
 
 impl Themes {
@@ -29,7 +30,7 @@ impl Themes {
         let choices = parts.map(|text| {
             let (axis, name) =
                 text.split_once('=').map_or((None, text), |(axis, name)| (Some(words(axis)), name));
-            Choice { text: text.to_owned(), axis, words: words(name), is_found: false }
+            Choice { text: text.to_owned(), axis, words: words(name), best: None }
         });
         Self { choices: choices.filter(|choice| !choice.words.is_empty()).collect(), ..Self::default() }
     }
@@ -49,8 +50,9 @@ impl Themes {
             if is_other_axis || !name.windows(choice.words.len()).any(|run| run == choice.words) {
                 return None;
             }
-            choice.is_found = true;
-            Some(if name == choice.words { Rank::Chosen } else { Rank::NearChosen })
+            let rank = Some(if name == choice.words { Rank::Chosen } else { Rank::NearChosen });
+            choice.best = choice.best.max(rank);
+            rank
         });
         fits.max()
     }
@@ -100,12 +102,18 @@ impl Themes {
         self.choices.iter().any(|choice| choice.words == ["light"]) && words(name).len() > 1
     }
 
+    /// Whether each choice has met a theme of just that name, so that near names do not count.
+    pub(super) fn are_all_exact(&self) -> bool {
+        !self.choices.is_empty() && self.choices.iter().all(|choice| choice.best == Some(Rank::Chosen))
+    }
+
     /// The themes on offer, or an error if one that was asked for is not among them.
     pub(super) fn finish(self) -> Result<Vec<String>> {
         let offered: Vec<_> = self.offered.into_iter().collect();
         // Files seldom name the theme that they start from.
         let is_base = |choice: &Choice| choice.words == ["default"] || choice.words == ["light"];
-        let Some(missing) = self.choices.iter().find(|choice| !choice.is_found && !is_base(choice)) else {
+        let Some(missing) = self.choices.iter().find(|choice| choice.best.is_none() && !is_base(choice))
+        else {
             return Ok(offered);
         };
         let known = if offered.is_empty() { "none".to_owned() } else { offered.join(", ") };

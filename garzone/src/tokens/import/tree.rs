@@ -2,7 +2,7 @@
 
 use super::extends::Extension;
 use super::json::Json;
-use super::literal::{self, Text};
+use super::literal::{self, Documents, Text};
 use super::{Import, Origin, metadata, studio};
 use crate::tokens::Variable;
 use crate::tokens::variable::Value;
@@ -20,13 +20,13 @@ struct Inherited<'a> {
 struct Reader<'a> {
     import: &'a mut Import,
     origin: &'a Origin,
-    root: &'a Json<'a>,
+    documents: Documents<'a>,
     path: String,
 }
 
 /// Reads every token under `root`.
-pub(super) fn read(import: &mut Import, origin: &Origin, root: &Json<'_>) {
-    Reader { import, origin, root, path: String::new() }.node(root, Inherited::default());
+pub(super) fn read(import: &mut Import, origin: &Origin, root: &Json<'_>, documents: Documents<'_>) {
+    Reader { import, origin, documents, path: String::new() }.node(root, Inherited::default());
 }
 
 /// The first part of the first `{a.b}` in any value, which shows where the file's paths start.
@@ -122,7 +122,7 @@ impl<'a> Reader<'a> {
                 (node, value) = (value, inner);
             }
         }
-        let text = literal::with_alpha(literal::to_css(value, self.root)?, node.at("alpha"));
+        let text = literal::with_alpha(literal::to_css(value, self.documents)?, node.at("alpha"));
         studio::modified(text, extensions.at("studio.tokens").at("modify"))
     }
 }

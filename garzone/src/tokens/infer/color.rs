@@ -21,7 +21,7 @@ pub(super) fn roles(words: &Words, is_aliased: bool, neighbours: &Neighbours<'_>
         return None;
     }
     let by = |rule| move |role: Role| (role.into(), rule);
-    (paired_text(words, neighbours).map(by(Rule::Pair)))
+    (paired_text(words, neighbours).or_else(|| paired_fill(words, neighbours)).map(by(Rule::Pair)))
         .or_else(|| hinted_slot(words).map(by(Rule::Hint)))
         .or_else(|| ramp(words, neighbours).map(|roles| (roles, Rule::Palette)))
         .or_else(|| words.iter().any(|word| is_brand(word)).then_some(Role::Accent).map(by(Rule::Brand)))
@@ -61,7 +61,18 @@ fn paired_text(words: &Words, neighbours: &Neighbours<'_>) -> Option<Role> {
         || state.iter().any(|word| {
             is_brand(word) || is_hue(word) || hint(word).is_some() || word.parse::<u32>().is_ok()
         });
-    (!is_group && neighbours.has_background(stem)).then_some(Role::Text)
+    // In `color-soft-color`, beside `color-soft`, the first `color` is the group and the second a prop.
+    let is_twin = state.is_empty() && has!(stem, "color") && neighbours.has_color(stem);
+    (is_twin || (!is_group && neighbours.has_background(stem))).then_some(Role::Text)
+}
+
+fn paired_fill(words: &Words, neighbours: &Neighbours<'_>) -> Option<Role> {
+    let (last, group) = words.split_last()?;
+    // In shadcn/ui, known by its `muted-foreground`, `accent` is the pale fill of a hovered row.
+    let is_hover_fill = last == "accent"
+        && neighbours.has_foreground(words)
+        && neighbours.has_foreground(&[group, &["muted".into()]].concat());
+    (is_hover_fill || (has!(group, "color") && neighbours.has_color(words))).then_some(Role::Surface)
 }
 
 fn hinted_slot(words: &Words) -> Option<Role> {

@@ -45,7 +45,12 @@ pub(in crate::tokens) fn measure(words: &[CompactString]) -> Measure {
             | (_, "padding" | "paddings" | "pad" | "margin" | "margins") => Measure::Spacing,
             ("font" | "text" | "type", "size" | "sizes")
             | ("size" | "sizes", "font")
-            | (_, "fontsize" | "fs") => Measure::FontSize,
+            | ("font" | "type" | "typography", "scale")
+            | (_, "fontsize" | "fs")
+                if !has!(words, "icon") =>
+            {
+                Measure::FontSize
+            }
             _ if !matches!(found, Measure::Unknown | Measure::Size) => found,
             (_, "size" | "sizes") if is_type && !has!(words, "icon" | "inline" | "block" | "min" | "max") => {
                 Measure::FontSize

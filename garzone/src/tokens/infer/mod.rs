@@ -11,6 +11,8 @@ use compact_str::CompactString;
 pub(super) use self::length::{Measure, measure};
 use self::neighbours::Neighbours;
 use self::pattern::RoleMap;
+use self::vocabulary::is_known;
+use super::words::words;
 use super::{Diagnostic, Options, Role, Roles, Rule, Token, TokenKind, Variable};
 
 /// A token whose kind is settled, with the evidence for its roles.
@@ -53,6 +55,18 @@ pub(super) fn assign_roles(
             && variable.font_size.unwrap_or(measure == Measure::FontSize && token.roles.is_empty());
     }
     diagnostics.extend(map.unused());
+}
+
+/// The words of a variable's name; or of its id, where only that says anything, as with `Soft` and `border-soft`.
+pub(super) fn telling_words(variable: &Variable) -> Vec<CompactString> {
+    let tells = |words: &[CompactString]| {
+        measure(words) != Measure::Unknown || words.iter().any(|word| is_known(word))
+    };
+    let own = words(&variable.name);
+    match variable.id.as_deref().filter(|id| !variable.name.ends_with(id) && !tells(&own)).map(words) {
+        Some(other) if tells(&other) => other,
+        _ => own,
+    }
 }
 
 /// The kind of token that can play `role`.

@@ -12,14 +12,17 @@ type Words = [CompactString];
 #[derive(Clone, Copy)]
 struct Steps {
     count: usize,
+    /// How many are multiples of five.
+    round: usize,
     least: u32,
     most: u32,
 }
 
 impl Steps {
-    /// `brand-1` to `brand-3` are three colours, not shades of one.
+    /// `brand-1` to `brand-3` are three colours, not shades of one, and `status-404` is a code.
     fn is_ramp(self) -> bool {
-        self.count >= 6 || (self.count >= 3 && self.most >= 20)
+        let is_long = self.count >= 6 || (self.count >= 3 && self.most >= 20);
+        is_long && (self.most <= 100 || self.round * 2 > self.count)
     }
 }
 
@@ -30,6 +33,8 @@ pub(super) struct Neighbours<'a> {
     palettes: HashSet<&'a Words>,
     /// What comes before `bg` or `background` in some name.
     with_background: HashSet<&'a Words>,
+    /// The names that have a twin with `color` after them.
+    with_color: HashSet<&'a Words>,
     /// What comes before a final `foreground`.
     with_foreground: HashSet<&'a Words>,
 }
@@ -40,13 +45,15 @@ pub(super) fn numbered(words: &Words) -> Option<(&Words, u32)> {
 }
 
 impl<'a> Neighbours<'a> {
-    pub(super) fn new(names: impl Iterator<Item = &'a Words>) -> Self {
+    pub(super) fn new(names: impl Iterator<Item = &'a Words> + Clone) -> Self {
         let mut all = Self::default();
-        for words in names {
+        for words in names.clone() {
             if let Some((stem, step)) = numbered(words).filter(|(stem, _)| stem.len() + 1 == words.len()) {
-                let steps = all.steps.entry(stem).or_insert(Steps { count: 0, least: step, most: step });
+                let steps =
+                    all.steps.entry(stem).or_insert(Steps { count: 0, round: 0, least: step, most: step });
                 *steps = Steps {
                     count: steps.count + 1,
+                    round: steps.round + usize::from(step % 5 == 0),
                     least: steps.least.min(step),
                     most: steps.most.max(step),
                 };
@@ -58,6 +65,9 @@ impl<'a> Neighbours<'a> {
                 all.with_foreground.insert(stem);
             }
         }
+        let stems = names.clone().filter_map(<[_]>::split_last).filter(|(last, _)| *last == "color");
+        let stems: HashSet<_> = stems.map(|(_, stem)| stem).collect();
+        all.with_color = names.filter(|words| stems.contains(words)).collect();
         let ramps =
             all.steps.iter().filter(|(_, steps)| steps.is_ramp()).filter_map(|(stem, _)| stem.split_last());
         all.palettes = ramps.filter(|(last, _)| is_hue(last)).map(|(_, group)| group).collect();
@@ -79,6 +89,11 @@ impl<'a> Neighbours<'a> {
 
     pub(super) fn has_background(&self, stem: &Words) -> bool {
         self.with_background.contains(stem)
+    }
+
+    /// Whether there are both `x` and `x-color`, which makes them a fill and its text.
+    pub(super) fn has_color(&self, stem: &Words) -> bool {
+        self.with_color.contains(stem)
     }
 
     pub(super) fn has_foreground(&self, stem: &Words) -> bool {

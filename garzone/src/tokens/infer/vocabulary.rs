@@ -2,6 +2,11 @@
 
 use crate::tokens::Role;
 
+/// Whether the word says anything about a colour's role.
+pub(super) fn is_known(word: &str) -> bool {
+    slot(word).is_some() || hint(word).is_some() || is_brand(word) || is_hue(word)
+}
+
 /// A word that names where a colour goes.
 pub(super) fn slot(word: &str) -> Option<Role> {
     Some(match word {
@@ -19,9 +24,11 @@ pub(super) fn slot(word: &str) -> Option<Role> {
 pub(super) fn hint(word: &str) -> Option<Role> {
     Some(match word {
         "content" | "font" | "link" | "links" | "placeholder" | "heading" | "headings" | "title"
-        | "caption" | "label" | "caret" | "typography" => Role::Text,
-        "canvas" | "layer" | "field" | "container" | "fill" | "overlay" | "backdrop" | "scrim" | "card"
-        | "panel" | "popover" | "paper" | "page" | "blanket" | "mask" | "skeleton" | "track" => Role::Surface,
+        | "caption" | "label" | "caret" | "anchor" | "subtext" | "typography" => Role::Text,
+        "canvas" | "layer" | "field" | "container" | "fill" | "filled" | "overlay" | "backdrop" | "scrim"
+        | "card" | "panel" | "popover" | "paper" | "page" | "blanket" | "mask" | "skeleton" | "track" => {
+            Role::Surface
+        }
         "ring" | "line" | "hairline" | "rule" | "keyline" => Role::Border,
         _ => return None,
     })
