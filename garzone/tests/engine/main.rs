@@ -1,0 +1,13 @@
+//! The tools and the loop, on scripted turns and a host that shares no code with `Document`.
+
+mod conflicts;
+mod conversation;
+mod host;
+mod instances;
+mod lowering;
+mod lying_ports;
+mod property;
+mod reads;
+mod responses;
+mod scenarios;
+mod writes;

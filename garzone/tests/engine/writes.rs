@@ -1,0 +1,250 @@
+//! What each writing tool does, and what it teaches when it cannot.
+
+use garzone::{CallStatus, Session, SessionOptions, tool_specs};
+use serde_json::{Value, json};
+
+use crate::host::{Host, assert_malformed, commit_calls, node};
+
+#[test]
+fn structure_comes_out_as_asked() {
+    for (tool, arguments, outline) in [
+        ("insertNode", json!({"parentId": "card", "type": "text"}), "page[card[a b c +] aside[d]]"),
+        (
+            "insertNode",
+            json!({"parentId": "card", "type": "icon", "before": "b"}),
+            "page[card[a + b c] aside[d]]",
+        ),
+        (
+            "insertSubtree",
+            json!({"parentId": "aside", "subtree": r#"{"type": "frame", "children": [{"type": "text"}]}"#}),
+            "page[card[a b c] aside[d +[+]]]",
+        ),
+        ("removeNodes", json!({"nodeIds": ["a", "card", "d", "d"]}), "page[aside]"),
+        (
+            "moveNodes",
+            json!({"nodeIds": ["a"], "parentId": "card", "before": "c"}),
+            "page[card[b a c] aside[d]]",
+        ),
+        (
+            "moveNodes",
+            json!({"nodeIds": ["c", "d"], "parentId": "card", "before": "a"}),
+            "page[card[c d a b] aside]",
+        ),
+        ("moveNodes", json!({"nodeIds": "#aside", "parentId": "card"}), "page[card[a b c aside[d]]]"),
+        ("duplicateNode", json!({"nodeId": "a"}), "page[card[a + b c] aside[d]]"),
+        ("duplicateNode", json!({"nodeId": "aside", "parentId": "aside"}), "page[card[a b c] aside[d +[+]]]"),
+        ("wrapNodes", json!({"nodeIds": ["c", "a"]}), "page[card[+[a c] b] aside[d]]"),
+    ] {
+        let mut host = Host::sample();
+        host.call(tool, arguments.clone());
+        assert_eq!(host.outline(), outline, "{tool} {arguments}");
+    }
+}
+
+#[test]
+fn malformed_calls_teach() {
+    let deep =
+        (0..70).fold(json!({"type": "frame"}), |inner, _| json!({"type": "frame", "children": [inner]}));
+    for (tool, arguments, lesson) in [
+        ("setColor", json!({}), "The tools are: getSelection"),
+        ("setProp", json!([]), "one JSON object"),
+        ("setProp", json!({"nodeId": "a", "props": {}}), "takes: nodeIds, props"),
+        ("setProp", json!({"props": {"text": "x"}}), "nodeIds is missing"),
+        ("setProp", json!({"nodeIds": ["a"], "props": {"tint": "#f00"}}), "The props are: name"),
+        ("setProp", json!({"nodeIds": ["a"], "props": {"content": "x"}}), "with text"),
+        ("setProp", json!({"nodeIds": ["a"], "props": {"color": {"r": 1}}}), "a string, number or boolean"),
+        ("setProp", json!({"nodeIds": ["a"], "props": {"display": "flx"}}), "Use one of: flex"),
+        (
+            "setProp",
+            json!({"nodeIds": ["card", "Card"], "props": {"text": "x"}}),
+            "Did you mean the id \"card\"",
+        ),
+        ("setProp", json!({"nodeIds": ["@selection"], "props": {"text": "x"}}), "Nothing is selected"),
+        ("setProp", json!({"nodeIds": ["a", "d"], "props": {"text": "x"}}), "it is locked"),
+        ("setProp", json!({"nodeIds": ["a"], "props": {"component": "b"}}), "Only an instance"),
+        ("insertNode", json!({"parentId": "a", "type": "text"}), "Its parent is \"card\""),
+        ("insertNode", json!({"parentId": "card", "type": "button"}), "a frame with a text"),
+        ("insertNode", json!({"parentId": "card", "type": "text", "before": "d"}), "must be a child"),
+        ("insertNode", json!({"parentId": "card", "type": "instance"}), "needs props.component"),
+        (
+            "insertNode",
+            json!({"parentId": "card", "type": "instance", "props": {"component": "card"}}),
+            "inside that",
+        ),
+        (
+            "insertSubtree",
+            json!({"parentId": "card", "subtree": {"type": "text", "id": "x"}}),
+            "unknown field `id`",
+        ),
+        ("insertSubtree", json!({"parentId": "card", "subtree": deep}), "recursion limit"),
+        ("removeNodes", json!({"nodeIds": ["a", "page"]}), "the page itself"),
+        ("moveNodes", json!({"nodeIds": ["b", "card"], "parentId": "card"}), "into itself"),
+        ("moveNodes", json!({"nodeIds": ["a", "d"], "parentId": "page"}), "it is locked"),
+        ("duplicateNode", json!({"nodeId": "card", "overrides": {"d": {"text": "x"}}}), "not in the node"),
+        ("wrapNodes", json!({"nodeIds": ["a", "aside"]}), "one parent"),
+        ("alignNodes", json!({"nodeIds": ["a"]}), "Give edge"),
+        ("alignNodes", json!({"nodeIds": ["a"], "distribute": "y"}), "other axis"),
+        ("alignNodes", json!({"nodeIds": ["aside"], "edge": "left"}), "has no position"),
+        ("swapToken", json!({"from": "nonsense", "to": "text-quiet"}), "from must be"),
+        ("readSubtree", json!({"cursor": "c9"}), "no cursor"),
+        ("readSubtree", json!({"where": {"colour": "x"}}), "offToken"),
+    ] {
+        let mut host = Host { locked: vec!["d".into()], ..Host::sample() };
+        assert_malformed(&mut host, tool, arguments, lesson);
+    }
+    assert_malformed(
+        &mut Host::sample(),
+        "setProp",
+        r#"{"nodeIds": ["a"], "props": {"text": "cu"#,
+        "JSON object",
+    );
+}
+
+#[test]
+fn a_failed_call_leaves_no_trace() {
+    let mut host = Host::sample();
+    let mut session = Session::open(&mut host).unwrap();
+    let mut call = |tool, arguments: Value| session.call(tool, &arguments.to_string()).unwrap();
+    let before = call("readSubtree", json!({})).content;
+    let children = json!([{"type": "text", "as": "label"}, {"type": "text", "props": {"color": "red"}}]);
+    let refused = call(
+        "insertSubtree",
+        json!({"parentId": "card", "subtree": {"type": "frame", "children": children}}),
+    );
+    assert_eq!(refused.status, CallStatus::Refused);
+    let late_failure =
+        call("duplicateNode", json!({"nodeId": "card", "as": "label", "overrides": {"d": {"text": "x"}}}));
+    assert_eq!(late_failure.status, CallStatus::Malformed);
+    assert_eq!(call("readSubtree", json!({})).content, before);
+    assert_eq!(
+        call("insertNode", json!({"parentId": "card", "type": "text", "as": "label"})).status,
+        CallStatus::Ok
+    );
+    assert!(
+        call("insertNode", json!({"parentId": "card", "type": "text", "as": "label"}))
+            .content
+            .contains("is taken")
+    );
+    assert_eq!(session.commit("test").unwrap().edits.len(), 1);
+}
+
+#[test]
+fn a_duplicate_keeps_raw_values_and_names_its_sources() {
+    let mut host = Host::sample();
+    let duplicate = json!({"nodeId": "card", "as": "copy", "overrides": {"a": {"text": "One"}}});
+    commit_calls(
+        &mut host,
+        &[("duplicateNode", duplicate), ("setProp", json!({"nodeIds": ["@copy/b"], "props": {"text": 2}}))],
+    );
+    let copy = &host.root.children[1];
+    assert_eq!(copy.props.text("backgroundColor"), Some("#fafafa"));
+    let summary: Vec<_> =
+        copy.walk().map(|node| (node.copy_of.as_deref().unwrap(), node.props.text("text"))).collect();
+    assert_eq!(summary, [("card", None), ("a", Some("One")), ("b", Some("2")), ("c", Some("C"))]);
+}
+
+#[test]
+fn a_shorthand_resets_its_longhands_and_keys_may_be_kebab_case() {
+    let mut host = Host::sample();
+    host.call("setProp", json!({"nodeIds": ["aside"], "props": {"padding-top": 4, "paddingLeft": 4}}));
+    host.call("setProp", json!({"nodeIds": ["aside"], "props": r#"{"padding": 16, "paddingLeft": 4}"#}));
+    assert_eq!(host.props("aside"), json!({"padding": "16px", "paddingLeft": "4px"}));
+}
+
+fn canvas() -> Host {
+    let place = |id, left, width| node(id, "frame", json!({"left": left, "top": 3, "width": width}), vec![]);
+    Host::new(node(
+        "page",
+        "frame",
+        json!({"width": 400}),
+        vec![place("a", 10, 20), place("b", 50, 40), place("c", 201, 9)],
+    ))
+}
+
+#[test]
+fn free_nodes_are_aligned_by_position() {
+    for (arguments, lefts) in [
+        (json!({"nodeIds": ["a", "b", "c"], "edge": "left"}), [10.0, 10.0, 10.0]),
+        (json!({"nodeIds": ["a", "b", "c"], "edge": "right"}), [190.0, 170.0, 201.0]),
+        (json!({"nodeIds": ["a", "b"], "edge": "centerX"}), [40.0, 30.0, 201.0]),
+        (json!({"nodeIds": ["b"], "edge": "centerX"}), [10.0, 180.0, 201.0]),
+        (json!({"nodeIds": ["c", "a", "b"], "distribute": "x"}), [10.0, 95.5, 201.0]),
+        (json!({"nodeIds": ["a", "b", "c"], "grid": true}), [8.0, 52.0, 200.0]),
+    ] {
+        let mut host = canvas();
+        host.call("alignNodes", arguments.clone());
+        assert_eq!(
+            ["a", "b", "c"].map(|id| host.get(id).props.get("left").unwrap().as_px().unwrap()),
+            lefts,
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn flowing_nodes_are_aligned_by_their_parent() {
+    let mut host = Host::sample();
+    host.call("alignNodes", json!({"nodeIds": ["a", "b"], "edge": "bottom", "distribute": "x"}));
+    let card = host.props("card");
+    assert_eq!((&card["alignItems"], &card["justifyContent"]), (&json!("flex-end"), &json!("space-between")));
+}
+
+#[test]
+fn the_grid_reports_each_moved_value() {
+    let mut host =
+        Host::new(node("page", "frame", json!({"padding": "7px 15px", "gap": "8px", "width": 13}), vec![]));
+    let report = host.call("alignNodes", json!({"nodeIds": ["page"], "grid": true}));
+    assert_eq!(report, "Done:\n\"page\" padding: \"7px 15px\" to \"8px 16px\"");
+    assert_eq!(host.props("page"), json!({"padding": "8px 16px", "gap": "8px", "width": 13}));
+}
+
+#[test]
+fn a_swap_takes_tokens_and_raw_values_and_is_guarded() {
+    let mut host = Host::sample();
+    assert!(
+        host.call("swapToken", json!({"from": "text-strong", "to": "text.quiet", "within": "card"}))
+            .contains("3 values")
+    );
+    assert_eq!(
+        (&host.props("c")["color"], &host.props("d")["color"]),
+        (&json!("var(--text-quiet)"), &json!("var(--text-strong)"))
+    );
+    host.call("swapToken", json!({"from": "#FAFAFA", "to": "surface-page"}));
+    host.call("swapToken", json!({"from": "space-m", "to": "16px"}));
+    assert_eq!(
+        host.props("card"),
+        json!({"display": "flex", "gap": "16px", "backgroundColor": "var(--surface-page)"})
+    );
+    for to in ["surface-card", "#ff0000", "text-loud"] {
+        let arguments = json!({"from": "text-quiet", "to": to}).to_string();
+        let result = Session::open(&mut host).unwrap().call("swapToken", &arguments).unwrap();
+        assert_eq!((result.status, result.clarifications.len()), (CallStatus::Refused, 1), "{to}");
+    }
+}
+
+#[test]
+fn no_tool_writes_outside_the_fence() {
+    for (tool, arguments) in [
+        ("insertNode", json!({"parentId": "aside", "type": "text"})),
+        ("removeNodes", json!({"nodeIds": ["d"]})),
+        ("moveNodes", json!({"nodeIds": ["a"], "parentId": "aside"})),
+        ("moveNodes", json!({"nodeIds": ["d"], "parentId": "card"})),
+        ("duplicateNode", json!({"nodeId": "card"})),
+        ("wrapNodes", json!({"nodeIds": ["card"]})),
+        ("swapToken", json!({"from": "text-strong", "to": "text-quiet", "within": ["page"]})),
+    ] {
+        let options = SessionOptions { within: Some(vec!["card".into()]), ..SessionOptions::default() };
+        let result =
+            Session::open_with(Host::sample(), options).unwrap().call(tool, &arguments.to_string()).unwrap();
+        assert!(result.content.contains("is outside"), "{tool} {arguments}: {}", result.content);
+    }
+}
+
+#[test]
+fn the_catalog_of_tools_is_fixed() {
+    let names: Vec<_> = tool_specs().iter().map(|tool| tool.name.as_str()).collect();
+    let expected = "getSelection readSubtree listTokens setProp insertNode insertSubtree removeNodes moveNodes \
+                    duplicateNode wrapNodes alignNodes swapToken";
+    assert_eq!(names.join(" "), expected);
+    assert!(tool_specs().iter().all(|tool| json!(tool)["parameters"]["type"] == "object"));
+}
