@@ -32,6 +32,9 @@ pub mod mcp;
 #[cfg(feature = "cli")]
 pub mod cli;
 
+#[cfg(feature = "eval")]
+pub mod eval;
+
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result};
 

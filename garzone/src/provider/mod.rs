@@ -9,6 +9,7 @@ mod default;
 mod endpoint;
 mod failure;
 mod options;
+mod quality;
 mod secrets;
 mod services;
 mod sse;
@@ -22,6 +23,7 @@ pub use default::DefaultProvider;
 pub use endpoint::{Endpoint, Env};
 pub use failure::Failure;
 pub use options::ProviderOptions;
+pub use quality::Quality;
 pub use services::{SERVICES, Service};
 #[cfg(feature = "http")]
 pub use transport::Provider;

@@ -14,7 +14,7 @@ use std::time::Duration;
 use self::pool::{Link, Pool};
 use self::watch::Stop;
 use super::failure::Fault;
-use super::{Decoder, Endpoint, Env, Failure, ProviderOptions};
+use super::{Decoder, Endpoint, Env, Failure, ProviderOptions, Quality};
 use crate::cancel::Cancel;
 use crate::engine::{Driver, OnText, TurnRequest};
 use crate::error::{ErrorKind, Result};
@@ -70,6 +70,11 @@ impl Provider {
     /// The model, as `provider/model`.
     pub fn model(&self) -> &str {
         self.endpoint.model()
+    }
+
+    /// How well it edits designs, if `garzone eval` has measured that.
+    pub fn quality(&self) -> Quality {
+        Quality::of(self.model(), &|name| std::env::var(name).ok())
     }
 
     /// Its address, headers and wire format.

@@ -1,0 +1,70 @@
+//! A description of a node that any right answer fits, however it spells its CSS.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::css::split_values;
+use crate::tree::{Node, NodeId, Scalar, Text};
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+enum Wanted {
+    One(Scalar),
+    AnyOf(Vec<Scalar>),
+}
+
+/// Every part that is given must hold.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Pattern {
+    id: Option<NodeId>,
+    #[serde(rename = "type")]
+    kind: Option<Text>,
+    #[serde(default)]
+    props: BTreeMap<Text, Wanted>,
+    /// All the children, in order.
+    children: Option<Vec<Pattern>>,
+    /// The node itself, or one below it.
+    has: Option<Box<Pattern>>,
+}
+
+impl Pattern {
+    pub fn matches(&self, node: &Node) -> bool {
+        let has_prop = |(key, wanted): (&Text, &Wanted)| {
+            let wanted = match wanted {
+                Wanted::One(value) => std::slice::from_ref(value),
+                Wanted::AnyOf(values) => values,
+            };
+            effective(node, key).is_some_and(|value| wanted.contains(&value))
+        };
+        let has_children = |children: &Vec<Self>| {
+            children.len() == node.children.len()
+                && children.iter().zip(&node.children).all(|(wanted, child)| wanted.matches(child))
+        };
+        self.id.as_ref().is_none_or(|id| *id == node.id)
+            && self.kind.as_ref().is_none_or(|kind| *kind == node.kind)
+            && self.props.iter().all(has_prop)
+            && self.children.as_ref().is_none_or(has_children)
+            && self.has.as_ref().is_none_or(|inner| node.walk().any(|node| inner.matches(node)))
+    }
+
+    /// Whether this pattern speaks of that prop of that node, or with `children` of its children.
+    pub fn names(&self, id: &str, aspect: &str) -> bool {
+        self.id.as_deref() == Some(id)
+            && (self.props.contains_key(aspect) || aspect == "children" && self.children.is_some())
+    }
+}
+
+/// The value that `key` has once shorthands are taken into account.
+pub(super) fn effective(node: &Node, key: &str) -> Option<Scalar> {
+    let part_of = |shorthand: &str, fits: fn(&str) -> bool| {
+        split_values(node.props.text(shorthand)?).into_iter().find(|part| fits(part)).map(Scalar::from)
+    };
+    node.props.folded().get(key).cloned().or_else(|| match key {
+        "backgroundColor" => node.props.get("background").cloned(),
+        "borderColor" => part_of("border", |part| part.starts_with("var(")),
+        "borderWidth" => part_of("border", |part| part.ends_with("px")),
+        _ => None,
+    })
+}

@@ -1,0 +1,80 @@
+//! The evaluation can be passed, and can be failed. These drivers are scripts, so they say nothing of a model.
+
+#![cfg(feature = "eval")]
+
+use garzone::eval::{Conditions, Report, Task, TaskKind, TaskResult, tasks};
+use garzone::provider::Quality;
+use garzone::{ErrorKind, ScriptedDriver, ScriptedTurn};
+use serde_json::json;
+
+fn run(task: &Task, first: ScriptedTurn) -> TaskResult {
+    task.run(&mut ScriptedDriver::new([first, ScriptedTurn::say("Done.")]), &Conditions::default()).unwrap()
+}
+
+fn solution(task: &Task) -> ScriptedTurn {
+    match task.kind {
+        TaskKind::Question => ScriptedTurn::say("QUESTION: Which?"),
+        _ => ScriptedTurn { calls: task.solution.clone(), ..ScriptedTurn::default() },
+    }
+}
+
+fn report(turn: impl Fn(&Task) -> ScriptedTurn) -> Report {
+    Report::new("scripted", tasks().iter().map(|task| run(task, turn(task))).collect())
+}
+
+fn task(id: &str) -> &'static Task {
+    tasks().iter().find(|task| task.id == id).unwrap()
+}
+
+#[test]
+fn every_solution_passes() {
+    let report = report(solution);
+    assert!(
+        report.results.iter().all(|result| result.passed),
+        "{:#?}",
+        report.results.iter().find(|result| !result.passed)
+    );
+    assert_eq!(
+        (report.quality, report.all.baseline.passed, report.all.off_token_writes),
+        (Quality::AgentGrade, 0, 0)
+    );
+    assert!(tasks().len() >= 40 && tasks().iter().filter(|task| task.held_out).count() >= tasks().len() / 3);
+}
+
+#[test]
+fn doing_nothing_and_always_asking_are_weak() {
+    let idle = report(|_| ScriptedTurn::say("Done."));
+    assert_eq!((idle.quality, idle.all.edits.passed, idle.all.questions.passed), (Quality::Weak, 0, 0));
+    let asking = report(|_| ScriptedTurn::say("QUESTION: Really?"));
+    assert_eq!((asking.quality, asking.all.needless_questions), (Quality::Weak, asking.all.edits.total));
+}
+
+#[test]
+fn a_change_that_nobody_asked_for_fails_the_task() {
+    let task = task("orders-title");
+    for (tool, arguments, change) in [
+        ("removeNodes", json!({"nodeIds": ["terms"]}), "page.children"),
+        ("setProp", json!({"nodeIds": ["title"], "props": {"color": "text-link"}}), "title.color"),
+    ] {
+        let result = run(task, solution(task).and_call(tool, arguments));
+        assert_eq!((result.passed, result.out_of_scope), (false, vec![change.to_owned()]));
+    }
+}
+
+#[test]
+fn another_spelling_of_the_answer_passes() {
+    let call = ScriptedTurn::call(
+        "setProp",
+        json!({"nodeIds": ["email"], "props": {"border": "1px solid border-strong"}}),
+    );
+    assert!(run(task("email-border"), call).passed);
+}
+
+#[test]
+fn a_subset_earns_no_label_and_an_outage_no_score() {
+    let first = &tasks()[0];
+    assert_eq!(Report::new("scripted", vec![run(first, solution(first))]).quality, Quality::Unmeasured);
+    let mut dead =
+        ScriptedDriver::new([ScriptedTurn { error: Some(ErrorKind::Network), ..ScriptedTurn::default() }]);
+    assert_eq!(first.run(&mut dead, &Conditions::default()).unwrap_err().kind(), ErrorKind::Network);
+}
