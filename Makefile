@@ -3,12 +3,12 @@
 PYTHON ?= python3
 VENV := build/venv
 BIN := $(CURDIR)/$(VENV)/bin
-FEATURES := cli
+FEATURES := cli,mcp
 export GARZONE_BIN := $(CURDIR)/target/debug/garzone
 
-.PHONY: test test-rust test-token-sets lint binary demo test-live test-live-rust
+.PHONY: test test-rust test-cli test-token-sets lint binary demo test-live test-live-rust
 
-test: test-rust
+test: test-rust test-cli
 
 $(VENV)/ready: tests/requirements.txt
 	$(PYTHON) -m venv $(VENV)
@@ -20,6 +20,10 @@ binary:
 
 test-rust:
 	cargo test --features $(FEATURES)
+
+# The command on a terminal, under signals, and with the official MCP client.
+test-cli: binary $(VENV)/ready
+	$(BIN)/pytest tests/cli
 
 # Roles and contexts of fifteen real design systems, fetched from npm.
 test-token-sets:

@@ -9,9 +9,9 @@ use super::options::Opener;
 use super::outcome::{FileJson, note_seed_catalog, questions, tokens_used};
 use super::styled::{BOLD, DIM, GREEN, RED, Styled, YELLOW, column_width, count};
 use super::{ATTENTION, DONE, FAILED, diff, workers};
-use crate::{Cancel, Change, Clarification, Document, Error, ErrorKind, Response, Result, Usage};
+use crate::{Cancel, Change, Clarification, Document, Error, ErrorKind, Response, Result, ToolPort, Usage};
 
-/// What a job made of one document, whether or not it has committed the change.
+/// What a job would make of one document. The change is still pending.
 #[derive(Default)]
 pub struct Attempt {
     pub change: Change,
@@ -138,7 +138,7 @@ impl Batch<'_> {
         let mut document = self.opener.open(path)?;
         let catalog = document.catalog();
         row.used_seed_catalog = catalog.is_seed();
-        let Attempt { change, clarifications, response } = job(&mut document, stop, &mut row.usage)?;
+        let Attempt { change, clarifications, mut response } = job(&mut document, stop, &mut row.usage)?;
         let status = if !clarifications.is_empty() {
             shown.text = questions(&clarifications, &catalog, false);
             Status::Asked
@@ -151,9 +151,14 @@ impl Batch<'_> {
             }
             Status::Unchanged
         } else {
-            let (before, mut after) = document.around(&change)?;
+            let mut after = document.clone();
+            match &mut response {
+                // Its JSON says `committed` only of what is saved.
+                Some(response) if self.write => response.apply(&mut after)?,
+                _ => after.commit(&change)?,
+            }
             if !self.json {
-                shown.text = diff::render(&before, &after, &change);
+                shown.text = diff::render(&document, &after, &change);
             }
             if self.write {
                 stop.check()?;

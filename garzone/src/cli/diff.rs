@@ -11,7 +11,13 @@ const MOST_VALUE_CHARS: usize = 400;
 
 /// What `change` did to `before` to make it `after`.
 pub fn render(before: &Document, after: &Document, change: &Change) -> Styled {
-    let mut diff = Diff { before, after, catalog: after.catalog(), sources: HashMap::default() };
+    let mut diff = Diff {
+        before,
+        after,
+        catalog: after.catalog(),
+        sources: HashMap::default(),
+        parts: HashMap::default(),
+    };
     let (mut placed, mut set, mut moved) = (Vec::new(), Vec::new(), HashSet::default());
     for edit in &change.edits {
         match edit {
@@ -27,8 +33,14 @@ pub fn render(before: &Document, after: &Document, change: &Change) -> Styled {
             Edit::Remove { id } => placed.push(id),
         }
     }
+    let set: Vec<_> = distinct(set).collect();
+    for &id in &set {
+        if let Some((instance, _)) = id.split_once('/') {
+            diff.parts.entry(instance).or_default().push(id);
+        }
+    }
     let mut out = Styled::new();
-    diff.changed(&mut out, distinct(set));
+    diff.changed(&mut out, set.into_iter());
     for id in distinct(placed) {
         match (before.node(id), after.node(id)) {
             (Some(old), None) => diff.removed(&mut out, &old),
@@ -60,6 +72,8 @@ struct Diff<'a> {
     catalog: Catalog,
     /// What each copy was made from.
     sources: HashMap<&'a NodeId, &'a NodeId>,
+    /// The parts of each instance that were set.
+    parts: HashMap<&'a str, Vec<&'a NodeId>>,
 }
 
 impl Diff<'_> {
@@ -67,16 +81,13 @@ impl Diff<'_> {
     fn changed<'i>(&self, out: &mut Styled, ids: impl Iterator<Item = &'i NodeId>) {
         let mut groups: HashMap<Styled, (usize, Vec<Styled>, usize)> = HashMap::default();
         for (order, id) in ids.enumerate() {
-            let Some(new) = self.after.node(id) else { continue };
-            // A part of a new instance starts out as the component's own.
-            let part = || self.after.node(id.split_once('/')?.1);
-            let Some(old) = self.before.node(id).or_else(part) else { continue };
+            let Some((old, new)) = self.before.node(id).zip(self.after.node(id)) else { continue };
             let props = self.prop_changes(&old.props, &new.props, "    ");
             if !props.is_empty() {
                 let (_, labels, total) = groups.entry(props).or_insert((order, Vec::new(), 0));
                 *total += 1;
                 if labels.len() < MOST_ALIKE {
-                    labels.push(label(&NodeRecord { id: new.id, ..old }));
+                    labels.push(label(&old));
                 }
             }
         }
@@ -138,7 +149,11 @@ impl Diff<'_> {
             Some(source) => self.prop_changes(&source.props, &node.props, &inner),
             None => self.stated_props(node, &inner),
         };
-        if source.is_none() || place.is_some() || !props.is_empty() {
+        if source.is_none()
+            || place.is_some()
+            || !props.is_empty()
+            || self.parts.contains_key(node.id.as_str())
+        {
             out.paint(GREEN, "+ ").plain(&indent).append(&label(node));
             if let Some(place) = place {
                 if let Some(source) = &source {
@@ -148,9 +163,27 @@ impl Diff<'_> {
             }
             out.end().append(&props);
         }
+        for id in self.parts.get(node.id.as_str()).into_iter().flatten() {
+            self.new_part(out, id, source.as_ref(), &indent);
+        }
         let is_new = |id: &&NodeId| !id.contains('/') && self.before.node(id).is_none();
         for child in node.children.iter().filter(is_new).filter_map(|id| self.after.node(id)) {
             self.new_layer(out, &child, depth + 1, None);
+        }
+    }
+
+    /// A part of a new instance starts out as that of the instance that was copied, or else as the component's.
+    fn new_part(&self, out: &mut Styled, id: &str, source: Option<&NodeRecord>, indent: &str) {
+        let Some(((_, part), new)) = id.split_once('/').zip(self.after.node(id)) else { return };
+        let copied = source.and_then(|source| self.before.node(&format!("{}/{part}", source.id)));
+        let old = copied.or_else(|| self.after.node(part)).unwrap_or_default();
+        let props = self.prop_changes(&old.props, &new.props, &format!("      {indent}"));
+        if !props.is_empty() {
+            out.paint(GREEN, "+ ")
+                .plain(format_args!("{indent}  "))
+                .append(&label(&new))
+                .end()
+                .append(&props);
         }
     }
 

@@ -11,6 +11,7 @@ mod lint;
 mod mcp;
 mod options;
 mod outcome;
+mod preview;
 mod styled;
 mod swap;
 mod tokens;
@@ -56,6 +57,7 @@ enum Command {
     Lint(lint::Args),
     Tokens(tokens::Args),
     Swap(swap::Args),
+    Preview(preview::Args),
     #[cfg(feature = "mcp")]
     Mcp(mcp::Args),
 }
@@ -67,6 +69,7 @@ impl Command {
             Self::Lint(args) => lint::run(&args, console, cancel),
             Self::Tokens(args) => tokens::run(&args, console),
             Self::Swap(args) => swap::run(&args, console, cancel),
+            Self::Preview(args) => preview::run(&args, console, cancel),
             #[cfg(feature = "mcp")]
             Self::Mcp(args) => mcp::run(args, console, cancel),
         }

@@ -74,7 +74,7 @@ impl Source {
         let Some(mut design) = design else {
             return Catalog::load_with(&self.files, self.options.clone()).map(Some);
         };
-        design.set_options(self.options.clone())?;
+        design.set_options(self.options.clone()).map_err(|error| error.at(self.files[0].display()))?;
         let catalog = design.catalog();
         if catalog.is_seed() {
             return Err(Error::invalid_input("the design has no tokens").at(self.files[0].display()));
@@ -120,6 +120,11 @@ impl<'a> Opener<'a> {
     }
 
     pub fn open(&self, path: &Path) -> Result<Document> {
+        if path.is_dir() {
+            let advice =
+                format!("that is a folder; name the designs in it, as in {}", path.join("*.pen").display());
+            return Err(Error::invalid_input(advice).at(path.display()));
+        }
         let mut document = Document::open(path)?;
         let source = self.args.source_for(path)?;
         match self.catalog(&source)? {

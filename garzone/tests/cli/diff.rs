@@ -66,3 +66,15 @@ fn wrapped_layers_move_and_are_not_new() {
         diff.lines().filter_map(|line| line.chars().next()).filter(|mark| *mark != ' ').collect();
     assert_eq!(marks, "+>>", "{diff}");
 }
+
+#[test]
+fn a_part_of_a_copied_instance_is_compared_with_the_instance() {
+    let project = Project::new();
+    project.write("pricing.pen", include_str!("../../../examples/pricing.pen"));
+    let copy = json!({"nodeId": "free-card", "overrides": {"free-button/label": {"text": "Talk"}}});
+    let ran = project.edit(&model(&[("duplicateNode", copy)]), &["pricing.pen", "-m", "Go"]);
+    ran.exits(0)
+        .prints("+   Free button (")
+        .prints("+     Label (")
+        .prints("text: \"Start free\" → \"Talk\"");
+}

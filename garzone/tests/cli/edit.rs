@@ -113,7 +113,10 @@ fn a_file_saved_meanwhile_is_kept_and_so_is_the_change() {
     });
     project.write("card.unsaved.pen", "earlier work");
     let ran = project.edit(&server, &["card.pen", "-m", "Mute", "--write"]);
-    ran.exits(2).tells("changed on disk").tells("the changes are in card.unsaved-2.pen");
+    ran.exits(2)
+        .tells("card.unsaved.pen holds changes")
+        .tells("changed on disk")
+        .tells("the changes are in card.unsaved-2.pen");
     assert_eq!((project.read("card.pen"), project.read("card.unsaved-2.pen")), (theirs, muted_card()));
     assert_eq!(project.read("card.unsaved.pen"), "earlier work");
 }
@@ -125,6 +128,7 @@ fn mistakes_are_named_before_the_model_is_asked() {
     for (args, advice) in [
         (&["card.pen"][..], "-m"),
         (&["card.pen", "card.pen"], "one file"),
+        (&[".", "-m", "x"], "that is a folder"),
         (&["card.pen", "card.pen", "-m", "x", "-o", "out.pen"], "-o goes with one FILE"),
         (&["card.pen", "-m", "x", "--select", "Nope"], "--select: no node"),
         (&["card.pen", "-m", "x", "-o", "none/out.pen"], "its folder does not exist"),

@@ -10,6 +10,7 @@ mod edit;
 mod lint;
 mod many;
 mod output;
+mod preview;
 mod project;
 mod swap;
 mod tokens;

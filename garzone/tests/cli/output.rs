@@ -9,7 +9,7 @@ use crate::server::{Reply, Server};
 #[test]
 fn every_command_has_help_with_examples() {
     let project = Project::new();
-    for command in ["edit", "lint", "tokens", "swap"] {
+    for command in ["edit", "lint", "tokens", "swap", "preview"] {
         project.run(&[command, "--help"]).exits(0).prints(&format!("Examples:\n  garzone {command} "));
     }
     project.run(&[]).exits(2).tells("Examples:");

@@ -108,9 +108,13 @@ impl Chat<'_> {
             self.desk.console.error(&error);
         }
         if response.outcome == Outcome::Asked {
-            if response.clarifications.iter().any(|asked| !asked.candidates.is_empty()) {
-                self.desk.console.print(Styled::new().paint(DIM, "Type a number, or answer in words.").end());
-            }
+            let hint =
+                match response.clarifications.iter().filter(|asked| !asked.candidates.is_empty()).count() {
+                    0 => "Type your answer.",
+                    1 => "Type a number, or answer in words.",
+                    _ => "Type a number for each question, with spaces between, or answer in words.",
+                };
+            self.desk.console.print(Styled::new().paint(DIM, hint).end());
             self.asked = Some(response);
         } else if response.outcome == Outcome::Pending {
             if self.desk.console.confirm("Accept?", self.desk.cancel)? == Some(true) {

@@ -13,7 +13,7 @@ use crate::cli::styled::{DIM, Styled, count};
 use crate::document::write_atomically;
 use crate::{
     Cancel, Conversation, Document, Error, Outcome, Provider, Request, Response, Result, RunOptions, Usage,
-    respond,
+    preview, respond,
 };
 
 pub struct Desk<'a> {
@@ -48,6 +48,9 @@ impl<'a> Desk<'a> {
         if document.catalog().is_seed() {
             note_seed_catalog(console, file.display());
         }
+        if let Some(copy) = Recovery::left_behind(&target) {
+            console.note(format_args!("{} holds changes that an earlier run did not save", copy.display()));
+        }
         let recovery = Recovery::default();
         Ok(Self { args, console, cancel, document, provider, conversation, target, recovery, options })
     }
@@ -71,9 +74,9 @@ impl<'a> Desk<'a> {
     fn describe(&self, response: &Response) -> Result<Styled> {
         let (mut out, summary) = match response.outcome {
             Outcome::Pending | Outcome::Committed => {
-                let (before, after) = self.document.around(response.change())?;
+                let after = self.document.with_change(response.change())?;
                 let summary = format!("{}.", count(response.edits().len(), "edit"));
-                (diff::render(&before, &after, response.change()), summary)
+                (diff::render(&self.document, &after, response.change()), summary)
             }
             Outcome::Asked => {
                 let questions = questions(&response.clarifications, &self.document.catalog(), true);
@@ -94,12 +97,17 @@ impl<'a> Desk<'a> {
     }
 
     /// Writes the page that `--preview` asks for.
-    pub fn preview(&self, _response: &Response) -> Result<()> {
-        if self.args.preview.is_some() {
-            Err(Error::invalid_input("--preview is not available"))
-        } else {
-            Ok(())
+    pub fn preview(&self, response: &Response) -> Result<()> {
+        let Some(path) = &self.args.preview else { return Ok(()) };
+        let page = match response.outcome {
+            Outcome::Pending => preview::change(&self.document, response.change())?,
+            _ => preview::page(&self.document),
+        };
+        write_atomically(path, page.as_bytes())?;
+        if !self.args.json {
+            self.console.line(format_args!("Wrote {}.", path.display()));
         }
+        Ok(())
     }
 
     pub fn save(&mut self) -> Result<()> {

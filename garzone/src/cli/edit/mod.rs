@@ -8,6 +8,7 @@ mod reply;
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::NonEmptyStringValueParser;
 use clap::value_parser;
 
 use self::desk::Desk;
@@ -35,7 +36,7 @@ pub struct Args {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// What to do. Without it, a chat starts
-    #[arg(short, long, value_name = "REQUEST", allow_hyphen_values = true)]
+    #[arg(short, long, value_name = "REQUEST", value_parser = NonEmptyStringValueParser::new())]
     message: Option<String>,
     /// Select a layer by id or name; may be repeated
     #[arg(long, value_name = "LAYER")]
@@ -62,7 +63,8 @@ pub struct Args {
     #[arg(short, long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u16).range(1..=256))]
     jobs: u16,
     /// The most turns that the model may take for one request
-    #[arg(long, value_name = "N", default_value_t = RunOptions::default().max_turns, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = RunOptions::default().max_turns)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
     max_turns: u32,
     #[command(flatten)]
     model: ModelArgs,
@@ -124,7 +126,7 @@ fn many_files(args: &Args, request: &str, console: &Console, cancel: &Cancel) ->
     let (opener, jobs) = (Opener::new(&args.tokens), args.jobs.into());
     let batch = Batch { files: &args.files, opener, jobs, write: args.write, json: args.json, console };
     batch.run(cancel, |document, stop, used| {
-        let options = RunOptions { commit: args.write, ..args.aim(document)? };
+        let options = args.aim(document)?;
         let request = Request::new(request).options(options).cancel(stop).on_event(|event| {
             if let Event::TurnEnd { usage, .. } = event {
                 *used += *usage;

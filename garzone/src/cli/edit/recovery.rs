@@ -11,6 +11,11 @@ use crate::{Document, Error, Result};
 pub struct Recovery(Option<PathBuf>);
 
 impl Recovery {
+    /// The copy that an earlier run left beside `design`, if any.
+    pub fn left_behind(design: &Path) -> Option<PathBuf> {
+        Some(beside(design, "unsaved")).filter(|copy| copy.exists())
+    }
+
     pub fn path(&self) -> Option<&Path> {
         self.0.as_deref()
     }
@@ -29,9 +34,13 @@ impl Recovery {
     }
 }
 
+fn beside(design: &Path, mark: &str) -> PathBuf {
+    let extension = design.extension().unwrap_or("json".as_ref());
+    design.with_extension(mark).with_added_extension(extension)
+}
+
 /// Makes `app.unsaved.pen` for `app.pen`, or `app.unsaved-2.pen` if that is taken, as private as the design.
 fn claim(design: &Path) -> Result<PathBuf> {
-    let extension = design.extension().unwrap_or("json".as_ref()).to_string_lossy();
     let mut options = File::options();
     options.write(true).create_new(true);
     #[cfg(unix)]
@@ -39,12 +48,12 @@ fn claim(design: &Path) -> Result<PathBuf> {
         use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
         options.mode(metadata.mode() & 0o666 | 0o600);
     }
-    let mut path = design.with_extension(format!("unsaved.{extension}"));
+    let mut path = beside(design, "unsaved");
     for number in 2.. {
         match options.open(&path) {
             Ok(_) => break,
             Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {
-                path = design.with_extension(format!("unsaved-{number}.{extension}"));
+                path = beside(design, &format!("unsaved-{number}"));
             }
             Err(cause) => return Err(Error::io(&path, &cause)),
         }

@@ -1,0 +1,158 @@
+"""`garzone mcp`, through the official client."""
+
+import json
+import signal
+import subprocess
+from contextlib import asynccontextmanager
+
+import pytest
+from mcp import Client, MCPError, StdioServerParameters
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+class Agent:
+    def __init__(self, client):
+        self.client = client
+
+    async def call(self, tool, *, fails=False, **arguments):
+        result = await self.client.call_tool(tool, arguments)
+        assert result.is_error == fails, result.content
+        return result.content[0].text
+
+    async def set(self, node, *, fails=False, **props):
+        return await self.call("setProp", fails=fails, nodeIds=[node], props=props)
+
+
+@pytest.fixture
+def connect(binary, design):
+    @asynccontextmanager
+    async def connect(*args, mode="auto"):
+        server = StdioServerParameters(command=binary, args=["mcp", str(design), *args])
+        async with Client(server, mode=mode, read_timeout_seconds=30) as client:
+            yield Agent(client)
+
+    return connect
+
+
+def replace_in(path, old, new):
+    path.write_text(path.read_text().replace(old, new))
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_offers_the_tools_and_the_token_context(connect, binary, design, mode):
+    context = subprocess.check_output([binary, "tokens", design, "--prompt"], text=True)
+    async with connect(mode=mode) as agent:
+        assert context.strip() in agent.client.instructions
+        tools = (await agent.client.list_tools()).tools
+        assert len(tools) == 14
+        assert [tool.name for tool in tools[-2:]] == ["commit", "discard"]
+        readers = [tool.name for tool in tools if tool.annotations.read_only_hint]
+        assert readers == ["getSelection", "readSubtree", "listTokens"]
+        assert "price" in await agent.call("readSubtree", where={"text": "€12"})
+        with pytest.raises(MCPError, match="no tool"):
+            await agent.call("paint")
+
+
+async def test_edits_collect_until_commit_and_a_refusal_voids_only_its_own_call(connect, design):
+    original = design.read_text()
+    async with connect() as agent:
+        await agent.set("price", text="€15")
+        assert "text-primary" in await agent.set("note", text="Lost", color="#111", fails=True)
+        await agent.set("nobody", text="Lost", fails=True)
+        await agent.set("title", text="Team")
+        assert "€15" in await agent.call("readSubtree", nodeId="price")
+        assert design.read_text() == original
+        assert await agent.call("commit") == "Edits saved: 2."
+        assert design.read_text() == original.replace('"€12"', '"€15"').replace('"Pro"', '"Team"')
+        assert "nothing to save" in await agent.call("commit")
+
+
+async def test_discard_drops_the_edits(connect, design):
+    original = design.read_text()
+    async with connect() as agent:
+        await agent.call("removeNodes", nodeIds=["price"])
+        assert await agent.call("discard") == "Edits dropped: 1."
+        assert "€12" in await agent.call("readSubtree", nodeId="price")
+        await agent.call("commit")
+    assert design.read_text() == original
+
+
+async def test_reads_follow_the_file_and_survive_a_broken_one(connect, design):
+    original = design.read_text()
+    async with connect() as agent:
+        await agent.call("readSubtree", nodeId="price")
+        design.write_text(original[:100])
+        assert "pricing.pen" in await agent.call("readSubtree", nodeId="price", fails=True)
+        design.write_text(original.replace("€12", "€120"))
+        assert "€120" in await agent.call("readSubtree", nodeId="price")
+
+
+async def test_commit_keeps_an_unrelated_change_to_the_file(connect, design):
+    original = design.read_text()
+    async with connect() as agent:
+        await agent.set("price", text="€15")
+        replace_in(design, '"Pro"', '"Theirs"')
+        assert "changed on disk" in await agent.call("getSelection")
+        await agent.call("commit")
+    assert design.read_text() == original.replace('"€12"', '"€15"').replace('"Pro"', '"Theirs"')
+
+
+async def test_commit_refuses_a_clash(connect, design):
+    async with connect() as agent:
+        await agent.set("price", text="€15")
+        replace_in(design, "€12", "€14")
+        theirs = design.read_text()
+        assert "Call discard" in await agent.call("commit", fails=True)
+        assert design.read_text() == theirs
+        await agent.call("discard")
+        await agent.set("price", text="€15")
+        await agent.call("commit")
+    assert design.read_text() == theirs.replace("€14", "€15")
+
+
+async def test_edits_outlast_a_failed_save(connect, design):
+    async with connect() as agent:
+        await agent.set("price", text="€15")
+        design.chmod(0o444)
+        assert "read-only" in await agent.call("commit", fails=True)
+        design.chmod(0o644)
+        await agent.call("commit")
+    assert "€15" in design.read_text()
+
+
+async def test_within_fences_writes(connect):
+    async with connect("--within", "Free card") as agent:
+        await agent.set("price", text="€15", fails=True)
+        await agent.set("free-price", text="€1")
+
+
+@pytest.mark.parametrize(("interrupt", "status"), [(False, 0), (True, 130)])
+def test_says_that_uncommitted_edits_were_dropped(binary, design, interrupt, status):
+    hello = {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {},
+        "clientInfo": {"name": "test", "version": "1"},
+    }
+    remove = {"name": "removeNodes", "arguments": {"nodeIds": ["price"]}}
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([binary, "mcp", design], text=True, **pipes) as server:
+        for message in [
+            {"id": 1, "method": "initialize", "params": hello},
+            {"method": "notifications/initialized"},
+            {"id": 2, "method": "tools/call", "params": remove},
+        ]:
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+            if "id" in message:
+                assert "result" in json.loads(server.stdout.readline())
+        if interrupt:
+            server.send_signal(signal.SIGINT)
+        else:
+            server.stdin.close()
+        assert server.wait(30) == status
+        assert "1 edit not saved" in server.stderr.read()
