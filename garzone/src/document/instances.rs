@@ -102,7 +102,7 @@ impl Store {
         let mut prefix = Text::default();
         for component in self.components_of(instance) {
             let source = format_compact!("{prefix}{key}");
-            if self.exists(&source) && self.shows(instance, &source) {
+            if self.shows(instance, &source) {
                 return Some(format_compact!("{}/{source}", self[instance].id));
             }
             prefix = format_compact!("{prefix}{}/", self[component].id);
@@ -113,12 +113,19 @@ impl Store {
         repeats.next().map(|source| format_compact!("{}/{source}", self[instance].id))
     }
 
-    /// Whether `source` is inside the instance's component, with nothing above it replaced.
+    /// Whether `source` exists inside the instance's component, with nothing above it replaced.
     fn shows(&self, instance: Index, source: &str) -> bool {
-        let Some(component) = self[instance].component.as_ref().filter(|_| !self[instance].has_children)
-        else {
+        let Some(top) = self.component_of(instance).filter(|_| !self[instance].has_children) else {
             return false;
         };
+        let component = &self[top].id;
+        // This comes first: each further question is then about a component further in, so they end.
+        let head = source.split('/').next().and_then(|head| self.find(head));
+        let is_inside =
+            source != component && head.is_some_and(|head| self.ancestry(head).any(|item| item == top));
+        if !is_inside || !self.exists(source) {
+            return false;
+        }
         let replaced = |entry: Index| self[entry].is_node() || self[entry].has_children;
         std::iter::successors(self.parent(source), |above| self.parent(above))
             .find(|above| above == component || self.entry(instance, above).is_some_and(replaced))
@@ -129,9 +136,7 @@ impl Store {
         match self.split(id) {
             None => self.find(id).is_some(),
             Some((instance, source)) => {
-                source.matches('/').count() < Document::MAX_INSTANCE_DEPTH
-                    && self.exists(source)
-                    && self.shows(instance, source)
+                self.shows(instance, source)
                     && !self.entry(instance, source).is_some_and(|entry| self[entry].is_node())
             }
         }

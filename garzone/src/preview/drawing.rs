@@ -37,9 +37,9 @@ impl<'a> Drawing<'a> {
             node.props.get("width").and_then(|width| Scalar::from(sheet.literal(&width.to_string())).as_px());
         let _ = write!(
             self.html,
-            "<figure><figcaption>{}</figcaption><div class=\"board s0\" style=\"--width:{}px\">",
+            "<figure><figcaption>{}</figcaption><div class=\"board s0\"{}>",
             Escaped(node.props.text("name").unwrap_or(id)),
-            width.unwrap_or(1.0).max(1.0),
+            width.map(|px| format!(" style=\"--width:{}px\"", px.max(1.0))).unwrap_or_default(),
         );
         self.node(id, Flow::Board, 0, sheet);
         std::mem::take(&mut self.html) + "</div></figure>\n"

@@ -85,7 +85,11 @@ impl Style<'_, '_> {
             self.node.props.iter().map(|(key, _)| key).filter(|key| self.is_plain_css(key)).collect();
         keys.sort_by_key(|key| (key.bytes().filter(u8::is_ascii_uppercase).count(), *key));
         for key in keys {
-            let Some(value) = self.value(key) else { continue };
+            let Some(mut value) = self.value(key) else { continue };
+            if self.is_canvas && key == "backgroundImage" {
+                // There a radial gradient ends at the box's sides, not at its corners.
+                value = value.replace("radial-gradient(", "radial-gradient(closest-side,");
+            }
             let is_stroke = key.starts_with("border") && !key.ends_with("Radius");
             let css = if is_stroke && self.is_canvas { &mut self.overlay } else { &mut self.css };
             css.extend(key.chars().flat_map(|c| {

@@ -173,3 +173,17 @@ fn each_stated_value_comes_once_with_its_place() {
         assert!(there.starts_with(&json!(node.props.get("text")).to_string()), "{there}");
     }
 }
+
+#[test]
+fn a_replacement_may_have_the_id_of_what_it_replaces() {
+    let entries = json!({"label": {"id": "label", "type": "icon"}, "loop": {"children": [{"id": "loop", "type": "text"}]}});
+    let document = pen(
+        "2.17",
+        json!([
+            {"id": "close", "type": "ref", "ref": "button", "descendants": entries},
+            {"id": "button", "type": "frame", "reusable": true, "children": [{"id": "label", "type": "text"}]},
+        ]),
+    );
+    assert_eq!(document.subtree("close").unwrap().children[0].kind, "icon");
+    assert_eq!(["label", "loop"].map(|id| document.node(id).unwrap().parent.unwrap()), ["close", "close"]);
+}

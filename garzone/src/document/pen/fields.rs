@@ -151,7 +151,7 @@ impl<'a> Fields<'a> {
         let is_thin = |side| self.get(side).and_then(Json::number).is_some_and(|px| px <= THICKEST);
         matches!(self.body, Body::Rectangle | Body::Frame)
             && !self.has_children
-            && self.get(Field::Stroke).is_none()
+            && self.get(Field::Stroke).or(self.get(Field::StrokeWidth)).is_none()
             && (is_thin(Field::Height) || is_thin(Field::Width))
     }
 
