@@ -34,7 +34,10 @@ pub(super) fn nearest<'c>(
         Problem::WrongRole(token) | Problem::Primitive(token) | Problem::WrongKind(token) => {
             (token.rgba, token.px)
         }
-        Problem::OffScale(px) => (None, px),
+        Problem::OffScale(px) => {
+            let ems = || written.strip_suffix("em")?.parse::<f64>().ok();
+            (None, px.or_else(|| Some(ems()? * catalog.options().rem)))
+        }
         Problem::Negative(px) => (None, Some(-px)),
         Problem::RawLength(px) => (None, Some(px)),
         Problem::Unknown | Problem::Syntax(_) | Problem::TokenWrite => (None, None),
@@ -62,7 +65,9 @@ pub(super) fn nearest<'c>(
                 }
             }
         }
-        (Rule::Paint(..) | Rule::Steps(_), ..) if !matches!(problem, Problem::Unknown) => {
+        (Rule::Paint(..) | Rule::Steps(_), ..)
+            if !matches!(problem, Problem::Unknown | Problem::Syntax(_)) =>
+        {
             tokens.take(OFFERED).for_each(|(_, token)| best.offer(token, 0.0));
         }
         _ if matches!(problem, Problem::Unknown | Problem::WrongKind(_)) => {

@@ -1,5 +1,7 @@
 //! Values that hold lengths: those held to a scale, and free ones.
 
+use smallvec::SmallVec;
+
 use super::rule::{Rule, Scale, Steps};
 use super::walk::{Fault, Found, Origin, Problem, Walk};
 use super::words;
@@ -105,14 +107,14 @@ impl<'c> Walk<'_, 'c> {
             Kind::Function(ref name) if is_among(name, &["min", "max", "clamp"]) => {
                 self.choice(name, part, steps)
             }
-            Kind::Function(_) if part.is_function(&["env"]) => {
+            Kind::Function(_) if part.is_function(words::ENV) => {
                 self.env(part, |walk, part| walk.step(part, steps))
             }
             _ => {
                 match self.look_up(part) {
                     Found::Token(token) => self.step_token(part, token, steps),
                     Found::Own => {}
-                    Found::Nothing => self.stray(part),
+                    _ => self.stray(part),
                 }
                 self.fallback(part, |walk, part| walk.step(part, steps));
             }
@@ -137,17 +139,18 @@ impl<'c> Walk<'_, 'c> {
             return self.fault(part, Problem::WrongKind(token));
         }
         let is_step = steps.scale.holds(token);
+        // A reference is on-token whatever its size. Its px would be so only on the scale.
+        let stays = self.keeps_references() || !matches!(self.origin, Origin::Write);
         let Some(px) = px_of(token) else {
-            if !is_step && !self.lacks(steps.scale) {
+            if !is_step && !stays && !self.lacks(steps.scale) {
                 self.fault(part, Problem::OffScale(None));
             }
             return self.write_var(token);
         };
-        if let Some(problem) = self.off_scale(px, steps, false) {
+        let problem = self.off_scale(px, steps, false);
+        if let Some(problem) = problem.filter(|problem| !stays || matches!(problem, Problem::Negative(_))) {
             self.fault(part, problem);
-        } else if (self.keeps_references() || steps.scale == Scale::Type)
-            && (token.kind == TokenKind::Dimension || is_step)
-        {
+        } else if stays || steps.scale == Scale::Type && (token.kind == TokenKind::Dimension || is_step) {
             self.write_var(token);
         } else {
             self.write_px(px, steps.scale);
@@ -219,10 +222,12 @@ impl<'c> Walk<'_, 'c> {
             return self.step(term, steps);
         }
         let (faults, mut is_open, mut has_reference) = (self.faults.len(), false, false);
+        let mut sizes = SmallVec::<[f64; 2]>::new();
         let total = fold_parts(terms, self.catalog.options().rem, &mut |part| {
             has_reference = true;
             let quantity = self.term(part, steps);
             is_open |= quantity.is_none();
+            sizes.extend(quantity.and_then(Quantity::fixed));
             // What has no known size is kept apart from the px, as a percentage is.
             quantity.or(Some(Quantity::Length { px: 0.0, percent: std::f64::consts::PI }))
         });
@@ -235,6 +240,14 @@ impl<'c> Walk<'_, 'c> {
             None => Some(Problem::OffScale(None)),
             // An unknown length may make up any difference.
             Some(_) if is_open && matches!(self.origin, Origin::Sheet(_)) => None,
+            // A stored token, negated or taken from a percentage, is still that token.
+            Some((px, percent))
+                if !matches!(self.origin, Origin::Write)
+                    && matches!(sizes[..], [size] if same_px(size, px.abs()))
+                    && (steps.negative || px > 0.0 || percent > 0.0) =>
+            {
+                None
+            }
             Some((px, percent)) if percent < 0.0 && px <= 0.0 && !steps.negative && !is_open => {
                 Some(Problem::OffScale(None))
             }
@@ -290,7 +303,7 @@ impl<'c> Walk<'_, 'c> {
             Kind::Dimension(_, unit) if is_among(unit, words::UNITS) => self.copy(part),
             Kind::Delim(',' | '+' | '-' | '*') if is_argument => self.copy(part),
             Kind::Word(word) if is_among(word, words::SIZES) => self.copy(part),
-            Kind::Function(name) if name.eq_ignore_ascii_case("env") => {
+            Kind::Function(name) if is_among(name, words::ENV) => {
                 self.env(part, |walk, part| walk.measure(part, rule, true));
             }
             Kind::Function(name) if is_among(name, words::MATH_FUNCTIONS) => {
@@ -309,7 +322,7 @@ impl<'c> Walk<'_, 'c> {
                     (Found::Nothing, Kind::Word(word)) if self.is_free_word(word, rule, is_argument) => {
                         self.copy(part);
                     }
-                    (Found::Nothing, _) => self.stray(part),
+                    _ => self.stray(part),
                 }
                 self.fallback(part, |walk, part| walk.measure(part, rule, true));
             }

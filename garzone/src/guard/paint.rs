@@ -88,7 +88,7 @@ impl<'c> Walk<'_, 'c> {
                 match self.look_up(part) {
                     Found::Token(token) => self.color_token(part, token, roles),
                     Found::Own => {}
-                    Found::Nothing => self.stray(part),
+                    _ => self.stray(part),
                 }
                 self.fallback(part, |walk, part| walk.color(part, roles));
             }
@@ -128,9 +128,9 @@ impl<'c> Walk<'_, 'c> {
                     });
                 });
             }
-            Found::Token(token) if in_sheet && token.kind == TokenKind::Other => {}
+
             Found::Own => {}
-            Found::Nothing if in_sheet => self.fault(first, Problem::Unknown),
+            Found::Foreign | Found::Nothing if in_sheet => self.fault(first, Problem::Unknown),
             _ => self.fault(part, Problem::RawColor),
         }
     }
@@ -193,7 +193,7 @@ impl<'c> Walk<'_, 'c> {
         let unprefixed = ["-webkit-", "-moz-", "-o-"].iter().find_map(|vendor| name.strip_prefix(vendor));
         let is_gradient = is_among(unprefixed.unwrap_or(name), words::GRADIENTS);
         let holds_files = is_among(name, words::IMAGE_FUNCTIONS);
-        if name.eq_ignore_ascii_case("env") {
+        if is_among(name, words::ENV) {
             self.env(part, |walk, part| _ = walk.argument(part, inside));
         } else if place.images && is_among(name, words::OPAQUE_FUNCTIONS) && part.inside.only().is_some() {
             self.call(name, |walk| match part.inside.only() {

@@ -8,8 +8,8 @@ use super::uses::raw_px;
 use super::walk::{Fault, Problem, inspect};
 pub(crate) use super::walk::{Found, Origin};
 use crate::css::color::{is_clipped, parse_rgba, to_bytes};
-use crate::css::value::Value;
-use crate::tokens::{Catalog, Token};
+use crate::css::value::{Value, is_among};
+use crate::tokens::{Catalog, Role, Token};
 use crate::tree::Text;
 
 /// A stored value with at least one fault.
@@ -28,7 +28,13 @@ pub(crate) fn audit<'a, 'c>(
     catalog: &'c Catalog,
     origin: Origin<'_, 'c>,
 ) -> Option<Audit<'a, 'c>> {
-    let rule = Rule::of(key, catalog);
+    let rule = match (Rule::of(key, catalog), origin) {
+        // In CSS these paint SVG, whose text and icons match the words around them.
+        (Rule::Paint(roles, shape), Origin::Sheet(_)) if is_among(key, &["fill", "stroke"]) => {
+            Rule::Paint(roles | Role::Text.into(), shape)
+        }
+        (rule, _) => rule,
+    };
     if !rule.takes_tokens() {
         return None;
     }

@@ -27,8 +27,10 @@ pub(crate) enum Origin<'o, 'c> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Found<'c> {
     Token(&'c Token),
-    /// A custom property of the style sheet's own, which may hold anything.
+    /// In a style sheet, a custom property that exists and may hold anything.
     Own,
+    /// A custom property that is named like no token, and that a script or another sheet may set.
+    Foreign,
     Nothing,
 }
 
@@ -70,6 +72,8 @@ impl<'c> Fault<'c> {
 pub(super) struct Walk<'o, 'c> {
     pub catalog: &'c Catalog,
     pub origin: Origin<'o, 'c>,
+    /// Whether the prop is held to tokens: its colours, or its lengths.
+    is_held: bool,
     pub out: Text,
     pub faults: Vec<Fault<'c>>,
 }
@@ -88,7 +92,8 @@ pub(crate) fn inspect<'c>(
         Rule::TokenWrite => return Err(vec![Fault::new(Problem::TokenWrite, 0..text.len())]),
         _ => {}
     }
-    let mut walk = Walk { catalog, origin, out: Text::default(), faults: Vec::new() };
+    let is_held = matches!(rule, Rule::Paint(..) | Rule::Steps(_));
+    let mut walk = Walk { catalog, origin, is_held, out: Text::default(), faults: Vec::new() };
     walk.value(rule, text, Value::parse(text).parts());
     if walk.faults.is_empty() { Ok(walk.out) } else { Err(walk.faults) }
 }
@@ -137,7 +142,7 @@ impl<'c> Walk<'_, 'c> {
                 }
                 Found::Token(token) => self.fault(part, Problem::WrongKind(token)),
                 Found::Own => {}
-                Found::Nothing => self.fault(part, Problem::Unknown),
+                _ => self.fault(part, Problem::Unknown),
             }
         }
         self.out.push_str(&text[copied..]);
@@ -174,7 +179,12 @@ impl<'c> Walk<'_, 'c> {
             let (written, found) = (self.out.len(), self.faults.len());
             self.each(part.inside, visit);
             self.out.truncate(written);
-            self.faults[found..].iter_mut().for_each(|fault| fault.in_fallback = true);
+            // In a sheet, what stands behind a token never shows. It may be an older name or size.
+            let is_unused = matches!((self.origin, part.kind),
+                (Origin::Sheet(_), Kind::Var(name)) if self.catalog.get(&name[2..]).is_some());
+            let faults = self.faults.split_off(found).into_iter();
+            let faults = faults.filter(|fault| !is_unused || fault.problem == Problem::RawColor);
+            self.faults.extend(faults.map(|fault| Fault { in_fallback: true, ..fault }));
         }
     }
 
@@ -196,7 +206,12 @@ impl<'c> Walk<'_, 'c> {
     pub fn look_up(&self, part: Part<'_>) -> Found<'c> {
         let token = match (part.kind, self.origin) {
             (Kind::Var(name), Origin::Sheet(own)) => {
-                return self.catalog.get(&name[2..]).map_or_else(|| own(name), Found::Token);
+                return match self.catalog.get(&name[2..]).map_or_else(|| own(name), Found::Token) {
+                    // With a fallback it is a hook, and the fallback is what shows.
+                    Found::Foreign if !self.is_held || !part.inside.is_empty() => Found::Own,
+                    Found::Token(token) if token.kind == TokenKind::Other => Found::Own,
+                    found => found,
+                };
             }
             (_, Origin::Sheet(_)) => None,
             _ => token_at(part, self.catalog),

@@ -29,6 +29,7 @@ words! {
     OPAQUE_FUNCTIONS = "url" "src" "type" "element";
     GRADIENTS = "linear-gradient" "radial-gradient" "conic-gradient" "repeating-linear-gradient"
         "repeating-radial-gradient" "repeating-conic-gradient" "gradient";
+    ENV = "env" "constant";
     IMAGE_FUNCTIONS = "image" "image-set" "-webkit-image-set" "cross-fade";
     MATH_FUNCTIONS = "" "calc" "min" "max" "clamp" "round" "mod" "rem" "abs" "sign" "pow" "sqrt" "hypot"
         "sin" "cos" "tan" "fit-content";

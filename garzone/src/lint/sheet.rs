@@ -1,9 +1,10 @@
 //! Lints a style sheet.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::finding::Finding;
 use super::judge::Judge;
@@ -61,7 +62,11 @@ pub(super) fn check(css: &str, catalog: &Catalog) -> Result<Checked> {
         Item::Comment(comment) => waivers.read(&comment),
         Item::Declaration(declaration) => own.read(&declaration, catalog),
     })?;
-    let resolve = |name: &str| own.resolve(name, catalog);
+    let families = LazyCell::new(|| Families::of(catalog));
+    let resolve = |name: &str| {
+        let undefined = || if families.claims(&name[2..]) { Found::Nothing } else { Found::Foreign };
+        own.resolve(name, catalog).unwrap_or_else(undefined)
+    };
 
     let (mut judge, mut checked) = (Judge::default(), Checked { findings: Vec::new(), waived: 0 });
     let mut last_rule: (Vec<&str>, Arc<str>) = Default::default();
@@ -105,6 +110,28 @@ impl Checked {
             }
         }
         (out + &css[copied..], count)
+    }
+}
+
+/// The first words of a catalog's ids, after any that all of them share, such as `bs-`.
+struct Families<'c> {
+    prefix: &'c str,
+    words: HashSet<&'c str>,
+}
+
+impl<'c> Families<'c> {
+    fn of(catalog: &'c Catalog) -> Self {
+        let ids = || catalog.tokens().iter().map(|token| token.id.as_str());
+        let first = ids().next().and_then(|id| id.split_inclusive('-').next());
+        let prefix = first.filter(|first| ids().all(|id| id.starts_with(first))).unwrap_or_default();
+        Self { prefix, words: ids().filter_map(|id| id[prefix.len()..].split('-').next()).collect() }
+    }
+
+    /// Whether an id that names no token was meant to.
+    fn claims(&self, id: &str) -> bool {
+        id.strip_prefix(self.prefix)
+            .and_then(|rest| rest.split('-').next())
+            .is_some_and(|word| self.words.contains(word))
     }
 }
 
@@ -174,9 +201,9 @@ impl<'i> OwnProperties<'i> {
     }
 
     /// A property that is just another name for a token is held to that token's role.
-    fn resolve<'c>(&self, name: &str, catalog: &'c Catalog) -> Found<'c> {
+    fn resolve<'c>(&self, name: &str, catalog: &'c Catalog) -> Option<Found<'c>> {
         const MOST_STEPS: usize = 16;
-        let Some(mut definition) = self.0.get(name) else { return Found::Nothing };
+        let mut definition = self.0.get(name)?;
         for _ in 0..MOST_STEPS {
             let Some(value) = definition.only_value.filter(|value| value.len() < 200).map(Value::parse)
             else {
@@ -185,12 +212,14 @@ impl<'i> OwnProperties<'i> {
             let Some(Kind::Var(target)) = value.parts().only().map(|part| part.kind) else { break };
             match (catalog.get(&target[2..]), self.0.get(&**target)) {
                 // Giving a primitive a purpose is what a token's definition does.
-                (Some(token), _) if !token.roles.contains(Role::Primitive) => return Found::Token(token),
+                (Some(token), _) if !token.roles.contains(Role::Primitive) => {
+                    return Some(Found::Token(token));
+                }
                 (None, Some(next)) => definition = next,
                 _ => break,
             }
         }
-        Found::Own
+        Some(Found::Own)
     }
 
     fn redefines(&self, token: &Token) -> bool {

@@ -83,7 +83,11 @@ impl Catalog {
         }
         let scale = |role: Role| Scale::new(&tokens, by_role[role as usize].iter().copied());
         let (spacing, radius) = (scale(Role::Spacing), scale(Role::Radius));
-        let font_sizes = Scale::new(&tokens, (0..tokens.len()).filter(|&at| tokens[at].font_size));
+        let mut font_sizes = Scale::new(&tokens, (0..tokens.len()).filter(|&at| tokens[at].font_size));
+        // A lone `body-font-size` is one element's size, and no scale for all the others.
+        if matches!(font_sizes.0[..], [(_, at)] if tokens[at].id.to_ascii_lowercase().ends_with("size")) {
+            font_sizes.0.clear();
+        }
 
         let lacks = |role: Role| by_role[role as usize].is_empty();
         let unguarded: Vec<_> = [

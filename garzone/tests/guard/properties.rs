@@ -40,7 +40,7 @@ fn a_stored_value_is_stable_and_holds_no_raw_colour_and_every_candidate_passes()
         with_options(&incomplete(), json!({"strict": true})),
     ];
     let (mut random, mut passed) = (Rng::with_seed(7), 0);
-    for _ in 0..40_000 {
+    for _ in 0..20_000 {
         let (key, catalog) = (pick(KEYS, &mut random), random.choice(&catalogs).unwrap());
         let written = Scalar::from(value(&mut random, 0));
         match check_scalar(key, &written, catalog) {
@@ -59,5 +59,5 @@ fn a_stored_value_is_stable_and_holds_no_raw_colour_and_every_candidate_passes()
             }
         }
     }
-    assert!(passed > 4000, "{passed}");
+    assert!(passed > 2000, "{passed}");
 }

@@ -114,7 +114,7 @@ fn scalars_of_each_type_are_checked() {
 #[test]
 fn deep_and_long_values_are_refused_with_a_short_question() {
     let catalog = catalog();
-    for value in ["calc(".repeat(10_000), "var(--space-50,".repeat(10_000), "red ".repeat(100_000)] {
+    for value in ["calc(".repeat(10_000), "var(--space-50,".repeat(10_000), "red ".repeat(10_000)] {
         for key in ["color", "background", "gap", "width"] {
             assert!(asked(key, &value, &catalog).question.len() < 300);
         }

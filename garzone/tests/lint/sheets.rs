@@ -27,7 +27,7 @@ fn a_finding_has_its_place_reason_and_candidates() {
 
 #[test]
 fn only_what_a_browser_resolves_is_a_reference() {
-    let css = "a{color:text-primary}\na{color:var(--surface-raised)}\na{width:var(--nope)}\na{gap:8}\na{color:#12345}";
+    let css = "a{color:text-primary}\na{color:var(--surface-raised)}\na{width:var(--space-9)}\na{gap:8}\na{color:#12345}";
     assert_eq!(
         found(css, &Catalog::seed()),
         ["1:3 unknown-token", "2:3 wrong-role", "3:3 unknown-token", "4:3 unparseable", "5:3 unparseable"]
@@ -53,6 +53,26 @@ fn a_sheets_own_name_for_a_token_keeps_its_role() {
     let css = "a { --b: var(--surface-raised); --a: var(--b); --loop: var(--loop) }\n\
                a { background: var(--a); fill: var(--loop) }\na { color: var(--a) }";
     assert_eq!(found(css, &Catalog::seed()), ["3:5 wrong-role"]);
+}
+
+#[test]
+fn a_variable_from_elsewhere_is_a_finding_only_where_a_token_must_stand() {
+    let css = "a { width: var(--panel); color: var(--hook, var(--text-link)); fill: var(--text-link, var(--old)) }\n\
+               a { color: var(--panel) }\n\
+               a { color: var(--hook, red) }\n\
+               a { color: var(--text-lnk, var(--text-link)) }";
+    assert_eq!(found(css, &Catalog::seed()), ["2:5 unknown-token", "3:5 raw-colour", "4:5 unknown-token"]);
+}
+
+#[test]
+fn a_size_token_of_no_scale_is_on_token() {
+    let tokens = ":root { --space-8: 8px; --base-size-40: 40px; --body-font-size: 1rem }";
+    let folder = crate::folder(&[("tokens.css", tokens)]);
+    let catalog = Catalog::load([folder.path().join("tokens.css")]).unwrap();
+    let css = "a { gap: var(--base-size-40, 40px); margin: calc(-1 * var(--base-size-40)); font-size: 13px }\n\
+               a { gap: calc(var(--base-size-40) + 1px) }\n\
+               a { gap: 40px }";
+    assert_eq!(found(css, &catalog), ["2:5 off-scale", "3:5 off-scale"]);
 }
 
 #[test]
