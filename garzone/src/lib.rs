@@ -28,6 +28,8 @@ pub mod lint;
 
 #[cfg(feature = "mcp")]
 pub mod mcp;
+#[cfg(feature = "server")]
+pub mod server;
 
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -55,7 +57,7 @@ pub use engine::{
 };
 
 #[cfg(feature = "http")]
-pub use provider::Provider;
+pub use provider::{Account, Provider};
 pub use provider::{ProviderOptions, WireFormat};
 
 pub use document::Document;

@@ -12,6 +12,8 @@ mod mcp;
 mod options;
 mod outcome;
 mod preview;
+#[cfg(feature = "server")]
+mod serve;
 mod styled;
 mod swap;
 mod tokens;
@@ -60,6 +62,8 @@ enum Command {
     Preview(preview::Args),
     #[cfg(feature = "mcp")]
     Mcp(mcp::Args),
+    #[cfg(feature = "server")]
+    Serve(serve::Args),
 }
 
 impl Command {
@@ -72,6 +76,8 @@ impl Command {
             Self::Preview(args) => preview::run(&args, console, cancel),
             #[cfg(feature = "mcp")]
             Self::Mcp(args) => mcp::run(args, console, cancel),
+            #[cfg(feature = "server")]
+            Self::Serve(args) => serve::run(&args, console, cancel),
         }
     }
 }

@@ -10,7 +10,7 @@ use http::{HeaderMap, HeaderName, HeaderValue, Uri};
 use super::failure::{Failure, Fault};
 use super::secrets::Secrets;
 use super::wire::Codec;
-use super::{Decoder, ProviderOptions, SERVICES, Service, WireFormat};
+use super::{Decoder, ProviderOptions, Service, WireFormat};
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::{Message, ToolSpec};
 
@@ -134,12 +134,12 @@ impl fmt::Debug for Endpoint {
     }
 }
 
-pub(super) fn config(message: impl Into<String>) -> Error {
+pub(crate) fn config(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Config, message)
 }
 
 /// A variable that is set to something.
-pub(super) fn variable(env: Env<'_>, name: &str) -> Option<String> {
+pub(crate) fn variable(env: Env<'_>, name: &str) -> Option<String> {
     env(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
@@ -154,13 +154,9 @@ pub(super) fn bare_host(url: &Uri) -> &str {
     url.host().unwrap_or_default().trim_matches(['[', ']'])
 }
 
-fn split_name(name: &str) -> Result<(&'static Service, &str)> {
+pub(crate) fn split_name(name: &str) -> Result<(&'static Service, &str)> {
     let (provider, model) = name.split_once('/').unwrap_or((name, ""));
-    let Some(service) = SERVICES.iter().find(|service| service.name.eq_ignore_ascii_case(provider)) else {
-        // The name is not quoted, since a key may have been passed in its place.
-        let known = SERVICES.iter().map(|service| service.name).collect::<Vec<_>>().join(", ");
-        return Err(config(format!("a model is named provider/model, where provider is one of {known}")));
-    };
+    let service = Service::named(provider)?;
     if model.is_empty() && service.format != WireFormat::Proxy {
         return Err(config(format!("name a model after the provider: {}/MODEL", service.name)));
     }

@@ -36,6 +36,12 @@ impl Failure {
         let wait = self.wait.unwrap_or_else(|| backoff.mul_f64(1.0 - fastrand::f64() / 4.0));
         (self.passing && wait <= MAX_WAIT).then_some(wait)
     }
+
+    /// The same advice about retrying, with another error.
+    #[cfg(feature = "server")]
+    pub(crate) fn reworded(self, error: Error) -> Self {
+        Self { error, ..self }
+    }
 }
 
 impl From<Error> for Failure {

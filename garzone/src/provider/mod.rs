@@ -3,6 +3,8 @@
 //! `Provider`, under the `http` feature, is the blocking client. Everything else here does no I/O, so a
 //! host with an HTTP stack of its own can use the same codecs: see [`Endpoint`].
 
+#[cfg(feature = "http")]
+mod account;
 mod decoder;
 #[cfg(feature = "http")]
 mod default;
@@ -17,6 +19,8 @@ mod sse;
 mod transport;
 mod wire;
 
+#[cfg(feature = "http")]
+pub use account::{Account, Allowance, ConversationInfo, DailyUsage, KeyInfo, SavedConversation};
 pub use decoder::Decoder;
 #[cfg(feature = "http")]
 pub use default::DefaultProvider;
@@ -29,3 +33,11 @@ pub use services::{SERVICES, Service};
 pub use transport::Provider;
 pub use wire::WireFormat;
 pub use wire::proxy::{Frame, ProxyRequest};
+
+// The server reaches providers by the same rules as the blocking client.
+#[cfg(feature = "server")]
+pub(crate) use {
+    account::check_name,
+    endpoint::{config, split_name, variable},
+    transport::{DEFAULT_RETRIES, LINGER, Route},
+};

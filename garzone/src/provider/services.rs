@@ -1,6 +1,8 @@
 //! The provider names, as data.
 
 use super::WireFormat;
+use super::endpoint::config;
+use crate::error::Result;
 
 /// What the part of a model's name before the slash stands for.
 #[derive(Debug)]
@@ -23,6 +25,16 @@ pub struct Service {
     /// Whether the key is a vendor's: needed at the vendor's address, and never sent in the clear unasked.
     pub(super) vendor: bool,
     pub(super) chat: ChatDialect,
+}
+
+impl Service {
+    pub(crate) fn named(name: &str) -> Result<&'static Self> {
+        SERVICES.iter().find(|service| service.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            // The name is not quoted, since a key may have been passed in its place.
+            let known = SERVICES.iter().map(|service| service.name).collect::<Vec<_>>().join(", ");
+            config(format!("a model is named provider/model, where provider is one of {known}"))
+        })
+    }
 }
 
 /// Where a service departs from the common Chat Completions.

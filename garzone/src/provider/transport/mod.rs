@@ -1,7 +1,10 @@
 //! The blocking client: ureq on the caller's thread, over sockets that notice a cancellation.
 
+mod exchange;
 mod pool;
 mod proxy_env;
+#[cfg(feature = "server")]
+mod route;
 mod socket;
 mod tls;
 mod watch;
@@ -12,6 +15,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::pool::{Link, Pool};
+#[cfg(feature = "server")]
+pub(crate) use self::route::Route;
 use self::watch::Stop;
 use super::failure::Fault;
 use super::{Decoder, Endpoint, Env, Failure, ProviderOptions, Quality};
@@ -20,9 +25,9 @@ use crate::engine::{Driver, OnText, TurnRequest};
 use crate::error::{ErrorKind, Result};
 use crate::message::{Message, ToolSpec, Turn};
 
-const DEFAULT_RETRIES: u32 = 2;
+pub(crate) const DEFAULT_RETRIES: u32 = 2;
 /// How long the rest of a body is waited for once the turn is whole, in order to reuse the connection.
-const LINGER: Duration = Duration::from_millis(250);
+pub(crate) const LINGER: Duration = Duration::from_millis(250);
 /// How long the body of a failed reply is waited for.
 const ERROR_BODY: Duration = Duration::from_secs(5);
 

@@ -14,7 +14,7 @@ use ureq::unversioned::transport::{
 };
 
 use super::watch::Watch;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::provider::endpoint::{bare_host, config};
 
 /// The roots of one provider. The system's are loaded at the first `https` connection, and only once.
@@ -41,18 +41,24 @@ impl Trust {
         Ok(Self { extra_roots, config: OnceCell::new() })
     }
 
+    /// Loads the system's roots now, for another HTTP stack.
+    #[cfg(feature = "server")]
+    pub fn into_config(self) -> Result<ClientConfig> {
+        load(self.extra_roots).map_err(cannot_start)
+    }
+
     fn config(&self, watch: &Watch) -> io::Result<Arc<ClientConfig>> {
         if let Some(config) = self.config.get() {
             return Ok(Arc::clone(config));
         }
         let roots = self.extra_roots.clone();
-        let loaded = watch.wait_for(|| load(roots))?.map_err(|cause| {
-            watch.fail(config(format!(
-                "TLS cannot start; install the system's certificates, or pass a root: {cause}"
-            )))
-        })?;
+        let loaded = watch.wait_for(|| load(roots))?.map_err(|cause| watch.fail(cannot_start(cause)))?;
         Ok(Arc::clone(self.config.get_or_init(|| Arc::new(loaded))))
     }
+}
+
+fn cannot_start(cause: rustls::Error) -> Error {
+    config(format!("TLS cannot start; install the system's certificates, or pass a root: {cause}"))
 }
 
 fn load(extra_roots: Vec<CertificateDer<'static>>) -> Result<ClientConfig, rustls::Error> {

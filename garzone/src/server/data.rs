@@ -1,0 +1,101 @@
+//! The data folder, and secrets from the environment or from files in it.
+
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use ring::rand::{SystemRandom, generate};
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::provider::{Env, config, variable};
+
+/// A shorter secret could be guessed from one token or one stored key.
+const MIN_SECRET: usize = 32;
+
+/// The value of `name`, or the text of the file that `name_FILE` names.
+pub fn given(env: Env<'_>, name: &str) -> Result<Option<String>> {
+    match (variable(env, name), variable(env, &format!("{name}_FILE"))) {
+        (Some(_), Some(_)) => Err(config(format!("set {name} or {name}_FILE, not both"))),
+        (None, Some(path)) => read(path.as_ref()).map(Some).map_err(|error| error.at(format!("{name}_FILE"))),
+        (value, None) => Ok(value),
+    }
+}
+
+/// The secrets in `text`, one on each line.
+pub fn secrets(text: &str, place: &str) -> Result<Vec<String>> {
+    let lines: Vec<String> =
+        text.lines().map(str::trim).filter(|line| !line.is_empty()).map(Into::into).collect();
+    if lines.is_empty()
+        || lines
+            .iter()
+            .any(|line| line.len() < MIN_SECRET || line.starts_with(['#', '"']) || line.contains('\0'))
+    {
+        return Err(config(format!(
+            "{place}: each line must be a secret of at least {MIN_SECRET} characters, with no comment or \
+             quotes; `openssl rand -hex 32` makes one"
+        )));
+    }
+    Ok(lines)
+}
+
+/// The secrets in the file `name` of `folder`, which is made with a random one if it is missing.
+pub fn generated(folder: &Path, name: &str) -> Result<Vec<String>> {
+    let secret = hex::encode(random::<32>()?) + "\n";
+    let path = private_file(folder, name, secret.as_bytes())?;
+    secrets(&read(&path)?, &path.display().to_string())
+}
+
+/// The path of a file that only its owner can read, which is made with `content` if it is missing.
+pub fn private_file(folder: &Path, name: &str, content: &[u8]) -> Result<PathBuf> {
+    let path = folder.join(name);
+    if !path.exists() {
+        create(folder, &path, content).map_err(|cause| Error::io(&path, &cause))?;
+    }
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        if fs::metadata(&path).map_err(|cause| Error::io(&path, &cause))?.permissions().mode() & 0o077 != 0 {
+            return Err(config(format!("{}: others can open it; run chmod 600 on it", path.display())));
+        }
+    }
+    Ok(path)
+}
+
+/// Keeps other processes out until the file is dropped.
+pub fn lock(folder: &Path) -> Result<File> {
+    let path = private_file(folder, "start.lock", b"")?;
+    File::open(&path).and_then(|file| file.lock().map(|()| file)).map_err(|cause| Error::io(&path, &cause))
+}
+
+pub fn random<const N: usize>() -> Result<[u8; N]>
+where
+    [u8; N]: ring::rand::RandomlyConstructable,
+{
+    let bytes = generate(&SystemRandom::new()).map(|random| random.expose());
+    bytes.map_err(|_| Error::new(ErrorKind::Internal, "the system gives no random numbers"))
+}
+
+/// Of processes that start together, one writes the file, whole, and all read that one.
+fn create(folder: &Path, path: &Path, content: &[u8]) -> io::Result<()> {
+    if !folder.exists() {
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(folder)?;
+        // The folder is often made inside a checkout.
+        create(folder, &folder.join(".gitignore"), b"*\n")?;
+    }
+    let mut file = NamedTempFile::new_in(folder)?;
+    file.write_all(content)?;
+    file.as_file().sync_all()?;
+    match file.persist_noclobber(path) {
+        Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => Err(failure.error),
+        _ => Ok(()),
+    }
+}
+
+fn read(path: &Path) -> Result<String> {
+    let text = fs::read_to_string(path).map_err(|cause| Error::io(path, &cause))?;
+    Ok(text.trim_start_matches('\u{feff}').trim().to_owned())
+}

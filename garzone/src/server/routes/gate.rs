@@ -1,0 +1,82 @@
+//! What every request goes through: the token, the user's rate, the body's size, and the log.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::body::{Body, BodyDataStream};
+use axum::extract::{MatchedPath, Request, State};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use futures_util::StreamExt;
+use http::header::{AUTHORIZATION, CACHE_CONTROL};
+use http::{HeaderValue, StatusCode};
+use tokio::time::timeout;
+
+use super::Shared;
+use super::stream::LogsItself;
+use crate::error::ErrorKind;
+use crate::server::refusal::{Code, Refusal};
+
+const BODY_TIME: Duration = Duration::from_secs(60);
+const DISCARD_TIME: Duration = Duration::from_secs(2);
+
+pub async fn pass(State(app): Shared, request: Request, next: Next) -> Response {
+    let (started, (mut head, body)) = (Instant::now(), request.into_parts());
+    let (method, route) = (head.method.clone(), head.extensions.get::<MatchedPath>().cloned());
+    let (mut body, mut user) = (body.into_data_stream(), None);
+    let admitted = async {
+        let header = head.headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok());
+        let caller = app.limiter.admit(user.insert(app.settings.authority.user(header)?), started)?;
+        Ok::<_, Refusal>((Arc::new(caller), read(&mut body, app.settings.limits.body_bytes).await?))
+    };
+    let mut response = match admitted.await {
+        Ok((caller, body)) => {
+            head.extensions.insert(caller);
+            next.run(Request::from_parts(head, Body::from(body))).await
+        }
+        Err(refusal) => {
+            // A client that is still sending would see a broken connection in place of the refusal.
+            let _ = timeout(DISCARD_TIME, async { while let Some(Ok(_)) = body.next().await {} }).await;
+            refusal.into_response()
+        }
+    };
+    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store, no-transform"));
+    if response.extensions().get::<LogsItself>().is_none() {
+        tracing::info!(
+            user,
+            method = method.as_str().get(..method.as_str().len().min("OPTIONS".len())),
+            // The pattern, since the path is the user's text.
+            route = route.as_ref().map(MatchedPath::as_str),
+            status = response.status().as_u16(),
+            code = response.extensions().get::<Code>().map(|code| code.0),
+            ms = started.elapsed().as_millis() as u64,
+            "request"
+        );
+    }
+    response
+}
+
+async fn read(body: &mut BodyDataStream, limit: usize) -> Result<Vec<u8>, Refusal> {
+    let whole = async {
+        let mut whole = Vec::new();
+        while let Some(piece) = body.next().await {
+            let piece = piece.map_err(|_| Refusal::bad_request("the body broke off"))?;
+            if whole.len() + piece.len() > limit {
+                let message =
+                    format!("a request may have {limit} bytes; select less, or start a new conversation");
+                return Err(Refusal::new(
+                    StatusCode::PAYLOAD_TOO_LARGE,
+                    "too_large",
+                    ErrorKind::ContextLength,
+                    message,
+                ));
+            }
+            whole.extend_from_slice(&piece);
+        }
+        Ok(whole)
+    };
+    timeout(BODY_TIME, whole).await.unwrap_or_else(|_| {
+        let message = format!("the body did not arrive within {BODY_TIME:?}");
+        Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "too_slow", ErrorKind::Network, message))
+    })
+}

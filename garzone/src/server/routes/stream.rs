@@ -1,0 +1,64 @@
+//! `POST /stream`: chooses the key, admits the turn, and hands it to the relay.
+
+use axum::Extension;
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::response::{IntoResponse, Response};
+
+use super::{Shared, User, parse};
+use crate::provider::ProxyRequest;
+use crate::server::App;
+use crate::server::models::{ModelName, Target};
+use crate::server::refusal::Refusal;
+use crate::server::relay::Relay;
+use crate::tools::tool_specs;
+
+/// A parsed message takes ten times the room of the shortest one's text.
+const MAX_MESSAGES: usize = 20_000;
+
+/// Marks a reply whose line in the log is written when its body ends.
+#[derive(Clone)]
+pub struct LogsItself;
+
+pub async fn turn(State(app): Shared, Extension(user): User, body: Bytes) -> Result<Response, Refusal> {
+    let ProxyRequest { messages, model } = parse(&body)?;
+    drop(body);
+    if messages.len() > MAX_MESSAGES {
+        return Err(Refusal::bad_request(format!("a request may have {MAX_MESSAGES} messages")));
+    }
+    let model = app.settings.models.choose(model.as_deref())?;
+    let own = with_own_key(&app, user.name(), &model).await?;
+    let is_metered = own.is_none();
+    let target = own.map_or_else(|| app.settings.models.pooled(&model), Ok)?;
+    let request = target.endpoint.request(&messages, tool_specs())?;
+    drop(messages);
+
+    let limits = &app.settings.limits;
+    // No token is shorter than a byte, so the turn can cost no more than this.
+    let most = request.0.len() as u64 + u64::from(limits.output_tokens);
+    let reservation = if is_metered { Some(app.store.admit(user.name(), most, limits).await?) } else { None };
+
+    let relay = Relay::new(app, user, target, reservation, request);
+    let headers = [
+        ("content-type", "text/event-stream"),
+        ("garzone-key-source", relay.key_source()),
+        // Or nginx would hold the frames back.
+        ("x-accel-buffering", "no"),
+    ];
+    Ok((headers, Extension(LogsItself), relay.into_body()).into_response())
+}
+
+async fn with_own_key(app: &App, user: &str, model: &ModelName) -> Result<Option<Target>, Refusal> {
+    let provider = model.provider;
+    let Some(upstream) = app.settings.models.taking_own_keys(provider) else { return Ok(None) };
+    let Some(sealed) = app.store.key(user, provider).await? else { return Ok(None) };
+    // The user chose their own account, so the pool does not step in.
+    let key = app.settings.vault.open(user, provider, &sealed).ok_or_else(|| {
+        tracing::error!(user, provider, "a stored key cannot be decrypted");
+        Refusal::forbidden(
+            "key_unreadable",
+            format!("the stored {provider} key cannot be read; set it again"),
+        )
+    })?;
+    Ok(Some(Target { endpoint: upstream.with_own_key(&model.whole, &key)?, upstream: upstream.clone() }))
+}

@@ -1,0 +1,103 @@
+//! The meter. A turn is charged the most that it can cost before it starts, and the rest is given back after.
+
+use std::time::Duration;
+
+use sqlx::{query, query_as};
+use time::UtcDateTime;
+
+use super::{Store, patiently, signed, unsigned};
+use crate::error::ErrorKind;
+use crate::provider::{Allowance, DailyUsage};
+use crate::server::now;
+use crate::server::refusal::Refusal;
+use crate::server::settings::Limits;
+
+const DAY: u64 = 86_400;
+
+/// A day in UTC.
+pub struct Day {
+    /// As `2030-01-31`.
+    name: String,
+    ends_at: u64,
+}
+
+impl Day {
+    pub fn of(time: u64) -> Self {
+        let date = UtcDateTime::from_unix_timestamp(signed(time)).unwrap_or(UtcDateTime::MAX).date();
+        Self { name: date.to_string(), ends_at: time - time % DAY + DAY }
+    }
+}
+
+/// Tokens set aside for one turn. A turn that runs past midnight belongs to the day that it began on.
+pub struct Reservation {
+    day: Day,
+    tokens: u64,
+}
+
+impl Store {
+    /// Counts a request and sets `tokens` aside, if both fit. It is one statement, so no race can admit more.
+    pub async fn admit(&self, user: &str, tokens: u64, limits: &Limits) -> Result<Reservation, Refusal> {
+        let day = Day::of(now());
+        let upsert = query(
+            "INSERT INTO garzone_usage (user_id, day, requests, tokens) VALUES ($1, $2, 1, $3)
+             ON CONFLICT (user_id, day) DO UPDATE
+             SET requests = garzone_usage.requests + 1, tokens = garzone_usage.tokens + $3
+             WHERE garzone_usage.requests < $4 AND garzone_usage.tokens + $3 <= $5",
+        );
+        let upsert = upsert.bind(user).bind(&day.name).bind(signed(tokens));
+        let upsert = upsert.bind(signed(limits.daily_requests)).bind(signed(limits.daily_tokens));
+        // The statement's condition does not cover the day's first request.
+        if tokens <= limits.daily_tokens && patiently(upsert.execute(&self.turns)).await?.rows_affected() == 1
+        {
+            return Ok(Reservation { day, tokens });
+        }
+        let DailyUsage { requests, tokens: Allowance { used, limit }, .. } =
+            self.usage(user, &day, limits).await?;
+        let problem = if requests.used >= requests.limit {
+            format!("today's {} requests are used up", requests.limit)
+        } else {
+            format!(
+                "this request may take {tokens} tokens, and {} of today's {limit} are left",
+                limit.saturating_sub(used)
+            )
+        };
+        let message = format!("{problem}; the count starts again at midnight UTC");
+        let wait = Duration::from_secs(day.ends_at.saturating_sub(now()));
+        Err(Refusal::too_many("quota_exceeded", ErrorKind::Quota, message, wait))
+    }
+
+    pub async fn settle(&self, user: &str, reservation: &Reservation, cost: u64) -> Result<(), Refusal> {
+        // No count that a provider reports may overflow the column.
+        let change = signed(cost.min(u32::MAX.into())) - signed(reservation.tokens);
+        let update = query("UPDATE garzone_usage SET tokens = tokens + $1 WHERE user_id = $2 AND day = $3");
+        patiently(update.bind(change).bind(user).bind(&reservation.day.name).execute(&self.turns))
+            .await
+            .map(drop)
+    }
+
+    pub async fn usage(&self, user: &str, day: &Day, limits: &Limits) -> Result<DailyUsage, Refusal> {
+        let select = query_as("SELECT requests, tokens FROM garzone_usage WHERE user_id = $1 AND day = $2");
+        let row = patiently(select.bind(user).bind(&day.name).fetch_optional(&self.turns)).await?;
+        let (requests, tokens) = row.unwrap_or_default();
+        let of =
+            |used, limit| Allowance { used: unsigned(used), limit: if limits.metering { limit } else { 0 } };
+        Ok(DailyUsage {
+            metering: limits.metering,
+            requests: of(requests, limits.daily_requests),
+            tokens: of(tokens, limits.daily_tokens),
+            resets_at: day.ends_at,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_day_ends_at_midnight_in_utc() {
+        let [last, first] = [1_709_251_199, 1_709_251_200].map(Day::of);
+        assert_eq!((&*last.name, last.ends_at), ("2024-02-29", 1_709_251_200));
+        assert_eq!((&*first.name, first.ends_at), ("2024-03-01", 1_709_337_600));
+    }
+}

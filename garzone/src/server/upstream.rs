@@ -1,0 +1,106 @@
+//! One provider as the operator has set it up. Nothing in a request can change its address or options.
+
+use std::time::Duration;
+
+use axum::body::Bytes;
+use reqwest::{Client, Proxy, redirect};
+
+use super::data;
+use crate::error::Result;
+use crate::provider::{
+    DEFAULT_RETRIES, Endpoint, Env, ProviderOptions, Route, Service, WireFormat, config, variable,
+};
+
+const STAND_IN_KEY: &str = "a-key-of-the-user";
+/// Shorter than providers keep a quiet connection.
+const MAX_IDLE_AGE: Duration = Duration::from_secs(50);
+
+pub struct Upstream {
+    service: &'static Service,
+    options: ProviderOptions,
+    client: Client,
+}
+
+impl Upstream {
+    pub fn load(service: &'static Service, env: Env<'_>) -> Result<Self> {
+        let name = format!("GARZONE_{}_OPTIONS", service.name.to_uppercase());
+        // The parser's own words might quote a key.
+        let malformed = |cause: serde_json::Error| {
+            let (line, column) = (cause.line(), cause.column());
+            config(format!("{name} must be a JSON object of provider options (line {line}, column {column})"))
+        };
+        let json = data::given(env, &name)?.unwrap_or_else(|| "{}".into());
+        let mut options: ProviderOptions = serde_json::from_str(&json).map_err(malformed)?;
+        options.base_url = options.base_url.or_else(|| variable(env, service.url_variable?));
+
+        let sample = endpoint(&options, &format!("{}/model", service.name), STAND_IN_KEY)?;
+        if sample.format() == WireFormat::Proxy {
+            return Err(config("a server relays to a provider, not to a proxy"));
+        }
+        let Route { limits, tls, proxy } =
+            Route::new(sample.url(), &options, env).map_err(|error| error.at(&name))?;
+        let builder = Client::builder()
+            .tls_backend_preconfigured(tls)
+            // A redirect would carry the key to wherever it points.
+            .redirect(redirect::Policy::none())
+            .connect_timeout(limits.connect)
+            .read_timeout(limits.idle)
+            .timeout(limits.turn)
+            .pool_idle_timeout(MAX_IDLE_AGE);
+        let client = match proxy {
+            Some(proxy) => Proxy::all(proxy.to_string()).and_then(|proxy| builder.proxy(proxy).build()),
+            None => builder.no_proxy().build(),
+        };
+        let client = client.map_err(|cause| config(format!("{}: {}", service.name, cause.without_url())))?;
+        Ok(Self { service, options, client })
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.service.name
+    }
+
+    pub fn max_retries(&self) -> u32 {
+        self.options.max_retries.unwrap_or(DEFAULT_RETRIES)
+    }
+
+    /// Whether it is a vendor at its own address, and so sure to check a key. Any other might serve a made-up
+    /// key at the operator's cost, unmetered.
+    pub fn is_public(&self) -> bool {
+        !self.service.key_variables.is_empty()
+            && self.options.base_url.is_none()
+            && self.options.headers.is_empty()
+    }
+
+    /// Fails if one of the operator's headers would take the place of a user's key.
+    pub fn check_takes_keys(&self) -> Result<()> {
+        let sample = self.with_own_key(&format!("{}/model", self.name()), STAND_IN_KEY)?;
+        if sample.headers().values().any(|value| value.as_bytes().ends_with(STAND_IN_KEY.as_bytes())) {
+            return Ok(());
+        }
+        Err(config(format!("a header in {}'s options would replace users' keys; use `apiKey`", self.name())))
+    }
+
+    pub fn with_own_key(&self, model: &str, key: &str) -> Result<Endpoint> {
+        endpoint(&self.options, model, key)
+    }
+
+    pub fn with_pool_key(&self, model: &str, output_cap: u32, env: Env<'_>) -> Result<Endpoint> {
+        let (model, max_output_tokens) = (Some(model.to_owned()), Some(output_cap));
+        Endpoint::new(&ProviderOptions { model, max_output_tokens, ..self.options.clone() }, env)
+    }
+
+    pub async fn post(&self, endpoint: &Endpoint, body: Bytes) -> reqwest::Result<reqwest::Response> {
+        self.client
+            .post(endpoint.url().to_string())
+            .headers(endpoint.headers().clone())
+            .body(body)
+            .send()
+            .await
+    }
+}
+
+/// It is given no environment, so the operator's key cannot stand in for this one.
+fn endpoint(options: &ProviderOptions, model: &str, key: &str) -> Result<Endpoint> {
+    let (model, api_key) = (Some(model.to_owned()), Some(key.to_owned()));
+    Endpoint::new(&ProviderOptions { model, api_key, ..options.clone() }, &|_| None)
+}
