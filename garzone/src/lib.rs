@@ -23,8 +23,8 @@ pub mod engine;
 pub mod provider;
 
 pub mod document;
-pub mod preview;
 pub mod lint;
+pub mod preview;
 
 #[cfg(feature = "mcp")]
 pub mod mcp;

@@ -6,6 +6,8 @@ mod batch;
 mod console;
 mod diff;
 mod edit;
+#[cfg(feature = "eval")]
+mod eval;
 mod lint;
 #[cfg(feature = "mcp")]
 mod mcp;
@@ -60,6 +62,8 @@ enum Command {
     Tokens(tokens::Args),
     Swap(swap::Args),
     Preview(preview::Args),
+    #[cfg(feature = "eval")]
+    Eval(eval::Args),
     #[cfg(feature = "mcp")]
     Mcp(mcp::Args),
     #[cfg(feature = "server")]
@@ -74,6 +78,8 @@ impl Command {
             Self::Tokens(args) => tokens::run(&args, console),
             Self::Swap(args) => swap::run(&args, console, cancel),
             Self::Preview(args) => preview::run(&args, console, cancel),
+            #[cfg(feature = "eval")]
+            Self::Eval(args) => eval::run(&args, console, cancel),
             #[cfg(feature = "mcp")]
             Self::Mcp(args) => mcp::run(args, console, cancel),
             #[cfg(feature = "server")]

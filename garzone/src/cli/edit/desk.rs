@@ -11,6 +11,7 @@ use crate::cli::options::Opener;
 use crate::cli::outcome::{check_output, note_seed_catalog, questions, tokens_used};
 use crate::cli::styled::{DIM, Styled, count};
 use crate::document::write_atomically;
+use crate::provider::Quality;
 use crate::{
     Cancel, Conversation, Document, Error, Outcome, Provider, Request, Response, Result, RunOptions, Usage,
     preview, respond,
@@ -45,6 +46,12 @@ impl<'a> Desk<'a> {
         let conversation =
             args.conversation.as_deref().map(read_conversation).transpose()?.unwrap_or_default();
         let provider = args.model.provider()?;
+        if provider.quality() == Quality::Weak {
+            console.note(format_args!(
+                "{} measured as weak in `garzone eval`: review its edits",
+                provider.model()
+            ));
+        }
         if document.catalog().is_seed() {
             note_seed_catalog(console, file.display());
         }

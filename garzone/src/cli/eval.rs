@@ -1,0 +1,153 @@
+//! `garzone eval`: measures a model, and keeps its label.
+
+use super::DONE;
+use super::console::Console;
+use super::options::ModelArgs;
+use super::styled::{BOLD, DIM, GREEN, RED, Styled};
+use crate::document::write_atomically;
+use crate::eval::{Conditions, Report, Summary, Task, TaskResult, tasks};
+use crate::provider::Quality;
+use crate::{Cancel, Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  garzone eval --model ollama/qwen3                   Every task; gives the model its label
+  garzone eval --model ollama/qwen3 --only swap,add   Some kinds or tasks; gives no label
+  garzone eval --list
+
+A whole run makes about 100 requests of some 2,000 tokens each.";
+
+/// Measure how well a model edits designs
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Run only these: tasks, kinds of task, `held-out` or `tuned`
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    only: Vec<String>,
+    /// List the tasks, and run none
+    #[arg(long)]
+    list: bool,
+    /// Keep the token context from the model, to see what it is worth; the guard stays
+    #[arg(long)]
+    without_context: bool,
+    /// Show the model's calls and replies
+    #[arg(short, long)]
+    verbose: bool,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+fn group(task: &Task) -> &'static str {
+    if task.held_out { "held-out" } else { "tuned" }
+}
+
+fn chosen(only: &[String]) -> Result<Vec<&'static Task>> {
+    let is_named =
+        |task: &Task, name: &str| [task.id.as_str(), task.kind.as_str(), group(task)].contains(&name);
+    if let Some(name) = only.iter().find(|name| !tasks().iter().any(|task| is_named(task, name))) {
+        return Err(Error::invalid_input(format!(
+            "--only: no task or kind is called {name:?}; --list shows them"
+        )));
+    }
+    Ok(tasks()
+        .iter()
+        .filter(|task| only.is_empty() || only.iter().any(|name| is_named(task, name)))
+        .collect())
+}
+
+pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
+    let tasks = chosen(&args.only)?;
+    if args.list {
+        for task in tasks {
+            console.line(format_args!(
+                "{:18} {:12} {:9} {}",
+                task.id,
+                task.kind.as_str(),
+                group(task),
+                task.request
+            ));
+        }
+        return Ok(DONE);
+    }
+    let mut provider = args.model.provider()?;
+    let conditions = Conditions { without_context: args.without_context, cancel: cancel.clone() };
+    let mut results = Vec::new();
+    for (done, task) in tasks.iter().enumerate() {
+        let spinner = console.spinner(&task.id);
+        let result = task.run(&mut provider, &conditions)?;
+        drop(spinner);
+        console.tell(
+            Styled::new()
+                .paint(DIM, format_args!("{:>2}/{} ", done + 1, tasks.len()))
+                .append(&progress(&result, args.verbose)),
+        );
+        results.push(result);
+    }
+
+    let mut report = Report::new(provider.model(), results);
+    if args.without_context {
+        report.quality = Quality::Unmeasured;
+    }
+    if args.json {
+        console.json(&report)
+    } else {
+        console.print(&table(&report))
+    }
+    match report.quality {
+        Quality::Unmeasured => console.note("only a whole run with the context gives a label"),
+        quality => record(&report.model, quality)?,
+    }
+    Ok(DONE)
+}
+
+fn progress(result: &TaskResult, is_verbose: bool) -> Styled {
+    let mut line = Styled::new();
+    let (style, verdict) = if result.passed { (GREEN, "pass") } else { (RED, "FAIL") };
+    line.paint(style, verdict).plain(format_args!(" {:18} {}", result.id, result.ending));
+    if !result.out_of_scope.is_empty() {
+        line.plain(format_args!(", and changed {}", result.out_of_scope.join(" ")));
+    }
+    line.end();
+    for step in result.transcript.iter().filter(|_| is_verbose) {
+        line.paint(DIM, format_args!("      {step}")).end();
+    }
+    line
+}
+
+fn table(report: &Report) -> Styled {
+    let mut table = Styled::new();
+    table.end().paint(BOLD, format_args!("{:26}{:>9}{:>9}{:>9}", "", "all", "tuned", "held out")).end();
+    let mut row = |title: &str, cell: &dyn Fn(&Summary) -> String| {
+        let [all, tuned, held_out] = [&report.all, &report.tuned, &report.held_out].map(cell);
+        table.plain(format_args!("{title:26}{all:>9}{tuned:>9}{held_out:>9}")).end();
+    };
+    row("Edits", &|sums| sums.edits.to_string());
+    row("  of one step", &|sums| sums.one_step_edits.to_string());
+    row("  amid orders in the text", &|sums| sums.orders.to_string());
+    row("  by doing nothing", &|sums| sums.baseline.to_string());
+    row("Questions", &|sums| sums.questions.to_string());
+    row("Needless questions", &|sums| sums.needless_questions.to_string());
+    row("Changes out of scope", &|sums| sums.out_of_scope.to_string());
+    row("Values refused in edits", &|sums| sums.refused_values.to_string());
+    row("Off-token writes", &|sums| sums.off_token_writes.to_string());
+    row("Median turns", &|sums| sums.median_turns.to_string());
+    row("Tokens read", &|sums| sums.usage.input.to_string());
+    row("  of them cached", &|sums| sums.usage.cached.to_string());
+    row("Tokens written", &|sums| sums.usage.output.to_string());
+    table.end().plain(format_args!("{}: ", report.model)).paint(BOLD, report.quality.as_str()).end();
+    table
+}
+
+fn record(model: &str, quality: Quality) -> Result<()> {
+    let env = |name: &str| std::env::var(name).ok();
+    let Some(file) = Quality::file(&env) else { return Ok(()) };
+    let mut labels = Quality::recorded(&env);
+    labels.insert(model.into(), quality);
+    if let Some(folder) = file.parent() {
+        std::fs::create_dir_all(folder).map_err(|cause| Error::io(folder, &cause))?;
+    }
+    write_atomically(&file, &serde_json::to_vec_pretty(&labels).expect("labels are plain data"))
+}
