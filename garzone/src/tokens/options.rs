@@ -60,7 +60,8 @@ impl Options {
         Ok(super::Config::load(path)?.options)
     }
 
-    pub(super) fn validate(&self) -> Result<()> {
+    /// Fails if a value is out of range. Loading does this by itself.
+    pub fn validate(&self) -> Result<()> {
         if !(self.rem > 0.0 && self.rem <= 1000.0) {
             let message = format!("`rem` is {}, but must be above 0 and at most 1000", self.rem);
             return Err(Error::new(ErrorKind::Config, message));
