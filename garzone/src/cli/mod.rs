@@ -118,3 +118,17 @@ pub fn run(args: impl IntoIterator<Item = OsString>, cancel: &Cancel) -> u8 {
         }
     }
 }
+
+/// [`run`] as the whole of a process, whose Ctrl-C it takes over: the first cancels, and the second exits.
+pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let cancel = Cancel::new();
+    let handle = cancel.clone();
+    // Without the handler Ctrl-C still ends the process, and files are only ever replaced whole.
+    let _ = ctrlc::set_handler(move || {
+        if handle.is_cancelled() {
+            std::process::exit(INTERRUPTED.into());
+        }
+        handle.cancel();
+    });
+    run(args, &cancel)
+}
