@@ -7,8 +7,9 @@ FEATURES := cli,mcp
 export GARZONE_BIN := $(CURDIR)/target/debug/garzone
 
 .PHONY: test test-rust test-cli test-token-sets lint binary demo test-live test-live-rust
+.PHONY: module test-python test-packaging test-live-python
 
-test: test-rust test-cli
+test: test-rust test-cli test-python
 
 $(VENV)/ready: tests/requirements.txt
 	$(PYTHON) -m venv $(VENV)
@@ -24,6 +25,17 @@ test-rust:
 # The command on a terminal, under signals, and with the official MCP client.
 test-cli: binary $(VENV)/ready
 	$(BIN)/pytest tests/cli
+
+# The Python package, as a debug build in the virtual environment.
+module: $(VENV)/ready
+	VIRTUAL_ENV=$(CURDIR)/$(VENV) $(BIN)/maturin develop --quiet
+
+test-python: module
+	$(BIN)/pytest tests/python
+
+# Slow: installs from the wheel, the folder, the sdist and git, on each interpreter that GARZONE_PYTHONS lists.
+test-packaging: $(VENV)/ready
+	$(BIN)/pytest tests/packaging
 
 # Roles and contexts of fifteen real design systems, fetched from npm.
 test-token-sets:
@@ -43,7 +55,10 @@ demo: binary
 	@scripts/with-model scripts/demo
 
 test-live:
-	scripts/with-model $(MAKE) test-live-rust
+	scripts/with-model $(MAKE) test-live-rust test-live-python
 
 test-live-rust:
 	cargo test --features $(FEATURES) --test live -- --ignored --test-threads 1 $(ONLY)
+
+test-live-python: module
+	$(BIN)/pytest tests/python -m live

@@ -1,0 +1,177 @@
+"""From what Python users naturally pass to Garzone's JSON, and back. The native module calls these."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from types import CoroutineType as CoroutineType
+
+from ._errors import error_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_ID_KEYS = ("id", "parent", "copyOf")
+_HOLDER_KEYS = ("edit", "edits", "node", "children")
+_CAMEL_CASE = {"tool_calls": "toolCalls", "tool_call_id": "toolCallId", "is_error": "isError"}
+
+
+class _NoJsonError(Exception):
+    """Tells the encoder's complaint from an exception in the user's code, such as a generator."""
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "to_dict"):
+        return value.to_dict()
+    if hasattr(value, "__dataclass_fields__"):
+        return {name: getattr(value, name) for name in value.__dataclass_fields__}
+    if hasattr(value, "__index__"):
+        return int(value)
+    if hasattr(value, "__float__"):
+        return float(value)
+    if isinstance(value, Iterable) and not isinstance(value, bytes | bytearray):
+        return list(value)
+    raise _NoJsonError(f"{type(value).__name__} is not JSON data")
+
+
+loads = json.JSONDecoder().decode
+_encode = json.JSONEncoder(allow_nan=False, ensure_ascii=False, separators=(",", ":"), default=_plain).encode
+
+
+def dumps(value: object, kind: str, what: str) -> str:
+    try:
+        return _encode(value)
+    except (_NoJsonError, TypeError, ValueError, RecursionError) as error:
+        if _came_through_plain(error) and not isinstance(error, _NoJsonError | RecursionError):
+            raise
+        raise error_of(kind, f"{what}: {error}") from None
+
+
+def _came_through_plain(error: Exception) -> bool:
+    entry = error.__traceback__
+    while entry and entry.tb_frame.f_code is not _plain.__code__:
+        entry = entry.tb_next
+    return entry is not None
+
+
+def refuse_coroutine(coroutine: CoroutineType[Any, Any, Any]) -> None:
+    coroutine.close()
+    raise TypeError(f"{coroutine.__qualname__} is async, but Garzone's callbacks are plain functions")
+
+
+def paths_in(value: Any) -> list[str] | None:
+    items = value if isinstance(value, list | tuple) and value else [value]
+    if all(isinstance(item, str | os.PathLike) for item in items):
+        return [os.fspath(item) for item in items]
+    return None
+
+
+def flat_paths(arguments: Iterable[Any]) -> list[str]:
+    """The paths among `*paths`, each of which may be an iterable of paths, such as a glob."""
+    groups = ([each] if isinstance(each, str | bytes | os.PathLike) else each for each in arguments)
+    paths = [os.fsdecode(path) for group in groups for path in group]
+    if not paths:
+        raise error_of("invalid_input", "no path was given")
+    return paths
+
+
+def with_options(tokens: Any, options: dict[str, Any] | None) -> object:
+    """Tokens in the `{"tokens", "options"}` form, which they may have already."""
+    if not options:
+        return tokens
+    if isinstance(tokens, Mapping) and "tokens" in tokens and "options" in tokens:
+        return {**tokens, "options": {**(tokens["options"] or {}), **options}}
+    return {"tokens": tokens, "options": options}
+
+
+def in_order(answers: object, ids: list[str | int]) -> object:
+    """The answer of `read_nodes`, which may be a mapping by id."""
+    return [answers.get(id) for id in ids] if isinstance(answers, Mapping) else answers
+
+
+def has_integer_root(selection: Any) -> bool:
+    root = selection["root"] if isinstance(selection, Mapping) else getattr(selection, "root", "")
+    return not isinstance(root, str)
+
+
+def with_integer_ids(data: Any) -> Any:
+    """Ids, edits or what holds them, with each id that is a decimal integer as an `int`."""
+    if isinstance(data, str):
+        is_integer = data.removeprefix("-").isdecimal() and len(data) <= 20 and str(int(data)) == data
+        return int(data) if is_integer else data
+    if isinstance(data, list):
+        return [with_integer_ids(item) for item in data]
+    if isinstance(data, dict) and data.get("type") not in ("tool-call", "tool-result"):
+        for key in _ID_KEYS + _HOLDER_KEYS:
+            if key in data:
+                data[key] = with_integer_ids(data[key])
+    return data
+
+
+def _without_envelope(item: Any) -> Any:
+    """A call or a tool, which Chat Completions wraps in `{"type": "function", "function": ...}`."""
+    return {**item, **item["function"]} if isinstance(item, Mapping) and "function" in item else item
+
+
+def _message_in(message: Any) -> Any:
+    if not isinstance(message, Mapping):
+        return message
+    fields = {_CAMEL_CASE.get(key, key): value for key, value in message.items() if value is not None}
+    if "toolCalls" in fields:
+        fields["toolCalls"] = [_without_envelope(call) for call in fields["toolCalls"]]
+    return fields
+
+
+def messages_in(messages: Any) -> list[Any]:
+    if isinstance(messages, str):
+        return [{"role": "user", "content": messages}]
+    return [_message_in(message) for message in ([messages] if isinstance(messages, Mapping) else messages)]
+
+
+def tools_in(tools: Iterable[Any] | None) -> list[Any]:
+    return [_without_envelope(tool) for tool in tools or ()]
+
+
+def script_in(turns: Iterable[Any]) -> list[Any]:
+    return [{"text": turn} if isinstance(turn, str) else turn for turn in turns]
+
+
+def reader_of_reply(reply: Any) -> Callable[[], Any]:
+    """A function that gives each piece of a driver's text, and then its turn in Garzone's JSON."""
+    return _parts_of_reply(reply).__next__
+
+
+def _parts_of_reply(reply: Any) -> Iterator[Any]:
+    pieces: list[str] = []
+    if isinstance(reply, Iterator):
+        stream, reply = reply, {}
+        while True:
+            try:
+                part = next(stream)
+            except StopIteration as end:
+                reply = end.value or reply
+                break
+            if isinstance(part, str):
+                pieces.append(part)
+                yield part
+            else:
+                reply = part
+    yield _turn_in({"text": reply} if isinstance(reply, str) else reply, "".join(pieces))
+
+
+def _turn_in(reply: Any, streamed: str) -> dict[str, Any]:
+    if not isinstance(reply, Mapping):
+        raise error_of("protocol", f"a driver returns a str, a dict or a Turn, not {type(reply).__name__}")
+    fields = _message_in(reply)
+    finish, usage = fields.pop("finish", None), fields.pop("usage", {})
+    message = {"role": "assistant", "content": streamed, **_message_in(fields.pop("message", {})), **fields}
+    if "text" in message:
+        message["content"] = message.pop("text")
+    if "calls" in message:
+        message["toolCalls"] = message.pop("calls")
+    usual_finish = "tool-calls" if message.get("toolCalls") else "stop"
+    return {"message": message, "finish": finish or usual_finish, "usage": usage}

@@ -1,0 +1,140 @@
+//! Data between the two languages. It crosses as JSON text, so a cycle or a deep nest is an error.
+
+use std::fmt::Display;
+
+use garzone::{Error, ErrorKind, NodeId};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyInt, PyString};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::OrRaise;
+use crate::invoke::Invoke;
+
+pub type Object<'py> = Bound<'py, PyAny>;
+
+/// An attribute of one of the package's Python modules, which is imported on first use.
+macro_rules! helper {
+    ($py:expr, $module:literal, $name:literal) => {{
+        static FOUND: pyo3::sync::PyOnceLock<pyo3::Py<pyo3::PyAny>> = pyo3::sync::PyOnceLock::new();
+        FOUND.import($py, concat!("garzone.", $module), $name)
+    }};
+}
+pub(crate) use helper;
+
+pub fn json(value: &(impl Serialize + ?Sized)) -> String {
+    serde_json::to_string(value).expect("Garzone's types are plain data")
+}
+
+pub fn loads<'py>(py: Python<'py>, json: &str) -> PyResult<Object<'py>> {
+    helper!(py, "_convert", "loads")?.invoke((json,))
+}
+
+/// As dicts and lists.
+pub fn plain<'py>(py: Python<'py>, value: &(impl Serialize + ?Sized)) -> PyResult<Object<'py>> {
+    loads(py, &json(value))
+}
+
+/// Plain data as the class of that name in `_records.py`; a list as a list of them.
+pub fn as_record<'py>(class: &str, data: Object<'py>) -> PyResult<Object<'py>> {
+    helper!(data.py(), "_records", "wrap_as")?.invoke((class, data))
+}
+
+pub fn record<'py>(py: Python<'py>, class: &str, value: &(impl Serialize + ?Sized)) -> PyResult<Object<'py>> {
+    as_record(class, plain(py, value)?)
+}
+
+/// The JSON text of a value. If it has none, the error is of `kind` and starts with `what`.
+pub fn dumps(value: &Object<'_>, kind: ErrorKind, what: &str) -> PyResult<String> {
+    helper!(value.py(), "_convert", "dumps")?.invoke((value, kind.as_str(), what))?.extract()
+}
+
+/// Reads a value as `T`. If it is none, the error is of `kind`, and names `what` and the place in it.
+pub fn read<T: DeserializeOwned>(value: &Object<'_>, kind: ErrorKind, what: &str) -> PyResult<T> {
+    let json = dumps(value, kind, what)?;
+    serde_json::from_str(&json).or_else(|_| read_with_path(&json, kind, what)).or_raise(value.py())
+}
+
+/// [`read`] for what the caller passed.
+pub fn argument<T: DeserializeOwned>(value: &Object<'_>, what: &str) -> PyResult<T> {
+    read(value, ErrorKind::InvalidInput, what)
+}
+
+fn read_with_path<T: DeserializeOwned>(json: &str, kind: ErrorKind, what: &str) -> garzone::Result<T> {
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(|error| {
+        // The line and column are those of a text that the user never saw.
+        let cause = error.inner().to_string();
+        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
+        let error_at = Error::new(kind, cause);
+        if error.path().iter().len() == 0 { error_at } else { error_at.at(error.path()) }.at(what)
+    })
+}
+
+pub fn wrong_type(value: &Object<'_>, wanted: impl Display) -> PyErr {
+    match value.get_type().name() {
+        Ok(name) => PyTypeError::new_err(format!("{wanted}, not {name}")),
+        Err(failure) => failure,
+    }
+}
+
+/// A node's id, from a string or an integer.
+pub struct Id(pub NodeId);
+
+impl FromPyObject<'_, '_> for Id {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if let Ok(text) = value.cast::<PyString>() {
+            Ok(Self(text.to_str()?.into()))
+        } else if value.is_instance_of::<PyInt>() && !value.is_instance_of::<PyBool>() {
+            Ok(Self(value.extract::<i128>()?.to_string().into()))
+        } else {
+            Err(wrong_type(&value, "an id is a str or an int"))
+        }
+    }
+}
+
+/// Ids, from one or from any iterable of them.
+pub struct Ids(pub Vec<NodeId>);
+
+impl FromPyObject<'_, '_> for Ids {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if value.is_instance_of::<PyString>() || value.is_instance_of::<PyInt>() {
+            return Ok(Self(vec![value.extract::<Id>()?.0]));
+        }
+        value.try_iter()?.map(|id| Ok(id?.extract::<Id>()?.0)).collect::<PyResult<_>>().map(Self)
+    }
+}
+
+/// The form in which a host gets its ids back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IdForm {
+    Text,
+    /// An id that is a decimal integer is an `int`.
+    Integer,
+}
+
+impl IdForm {
+    /// Ids, edits or what holds them, as dicts and lists.
+    pub fn loads<'py>(self, py: Python<'py>, json: &str) -> PyResult<Object<'py>> {
+        match (self, loads(py, json)?) {
+            (Self::Text, data) => Ok(data),
+            (Self::Integer, data) => helper!(py, "_convert", "with_integer_ids")?.invoke((data,)),
+        }
+    }
+
+    pub fn plain<'py>(self, py: Python<'py>, value: &(impl Serialize + ?Sized)) -> PyResult<Object<'py>> {
+        self.loads(py, &json(value))
+    }
+}
+
+/// Python's own `repr` of a text, cut to fit on a line.
+pub fn short_repr(py: Python<'_>, text: &str) -> PyResult<String> {
+    const MOST_CHARS: usize = 80;
+    let shown =
+        text.char_indices().nth(MOST_CHARS).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]));
+    PyString::new(py, &shown).repr()?.extract()
+}

@@ -1,0 +1,173 @@
+//! The sources of a model's turns: a provider, a script, or Python code.
+
+use garzone::engine::OnText;
+use garzone::{Driver, Error, ErrorKind, Message, ToolSpec, Turn, TurnRequest};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use crate::calls::{Calls, call};
+use crate::convert::{Object, argument, helper, plain, read, record, wrong_type};
+use crate::error::OrRaise;
+use crate::invoke::Invoke;
+use crate::provider::Provider;
+use crate::state::Cancel;
+
+/// What an agent keeps for what it was given as a provider: a model's name becomes a `Provider`.
+pub fn provider_from<'py>(given: &Object<'py>) -> PyResult<Object<'py>> {
+    if given.is_instance_of::<PyString>() {
+        given.py().get_type::<Provider>().invoke((given,))
+    } else if given.is_callable() || given.hasattr("turn")? {
+        Ok(given.clone())
+    } else {
+        Err(wrong_type(given, "a provider is a Provider, a model's name, a function or has a turn method"))
+    }
+}
+
+/// A provider, lent to one response.
+pub enum Source<'a> {
+    Native(Box<dyn Driver + Send + 'a>),
+    Python(PythonDriver<'a>),
+}
+
+impl<'a> Source<'a> {
+    pub fn new(provider: &'a Object<'_>, calls: &'a Calls) -> Self {
+        if let Ok(provider) = provider.cast::<Provider>() {
+            Self::Native(Box::new(&provider.get().0))
+        } else if let Ok(script) = provider.cast::<ScriptedDriver>() {
+            Self::Native(Box::new(script.get().0.clone()))
+        } else {
+            Self::Python(PythonDriver { object: provider.as_unbound(), calls, failure: None })
+        }
+    }
+
+    pub fn driver(&mut self) -> &mut dyn Driver {
+        match self {
+            Self::Native(driver) => driver,
+            Self::Python(driver) => driver,
+        }
+    }
+
+    /// The exception that Python code raised, if that is what `error` stands for.
+    pub fn raised_as(self, error: &Error) -> Option<PyErr> {
+        match self {
+            Self::Python(PythonDriver { failure: Some((made, raised)), .. }) if made == *error => {
+                Some(raised)
+            }
+            _ => None,
+        }
+    }
+}
+
+pub struct PythonDriver<'a> {
+    object: &'a Py<PyAny>,
+    calls: &'a Calls,
+    /// Its last `GarzoneError`. The loop may get over one, as it does over a provider's.
+    failure: Option<(Error, PyErr)>,
+}
+
+impl PythonDriver<'_> {
+    fn play(
+        &self,
+        py: Python<'_>,
+        request: TurnRequest<'_>,
+        on_text: OnText<'_>,
+    ) -> PyResult<garzone::Result<Turn>> {
+        let object = self.object.bind(py);
+        let function = object.getattr_opt("turn")?.unwrap_or_else(|| object.clone());
+        let reply = call(&function, (plain(py, request.messages)?, plain(py, request.tools)?))?;
+        let next_part = helper!(py, "_convert", "reader_of_reply")?.invoke((reply,))?;
+        loop {
+            let part = next_part.invoke(())?;
+            let Ok(text) = part.cast::<PyString>() else {
+                return read(&part, ErrorKind::Protocol, "the driver's turn").map(Ok);
+            };
+            if let Err(stopped) = on_text(text.to_str()?) {
+                return Ok(Err(stopped));
+            }
+        }
+    }
+}
+
+impl Driver for PythonDriver<'_> {
+    fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> garzone::Result<Turn> {
+        let calls = self.calls;
+        calls.attach(ErrorKind::Provider, |py| {
+            self.play(py, request, on_text).or_else(|raised| {
+                let kind = helper!(py, "_errors", "kind_of")?.invoke((raised.value(py),))?;
+                let kind = kind.extract::<Option<&str>>()?;
+                let Some(&kind) = ErrorKind::ALL.iter().find(|known| Some(known.as_str()) == kind) else {
+                    return Err(raised);
+                };
+                let error = Error::new(kind, raised.value(py).to_string());
+                self.failure = Some((error.clone(), raised));
+                Ok(Err(error))
+            })
+        })?
+    }
+}
+
+/// One turn of a native driver, asked for from Python.
+pub fn one_turn<'py>(
+    mut driver: impl Driver + Send,
+    messages: &Object<'py>,
+    tools: Option<&Object<'py>>,
+    on_text: Option<Py<PyAny>>,
+    cancel: Option<&Cancel>,
+) -> PyResult<Object<'py>> {
+    let py = messages.py();
+    let messages: Vec<Message> =
+        argument(&helper!(py, "_convert", "messages_in")?.invoke((messages,))?, "messages")?;
+    let tools: Vec<ToolSpec> = argument(&helper!(py, "_convert", "tools_in")?.invoke((tools,))?, "tools")?;
+    let calls = Calls::default();
+    let cancel = calls.cancel(cancel);
+    let mut hear = |text: &str| match &on_text {
+        Some(listener) => calls.attach(ErrorKind::Port, |py| call(listener.bind(py), (text,)).map(drop)),
+        None => Ok(()),
+    };
+    let turn = py.detach(|| {
+        driver.turn(TurnRequest { messages: &messages, tools: &tools, cancel: &cancel }, &mut hear)
+    });
+    record(py, "Turn", &calls.finish(py, turn)?)
+}
+
+/// A driver that plays a list of turns in order, for testing a host without a model.
+#[pyclass(frozen, module = "garzone")]
+pub struct ScriptedDriver(garzone::ScriptedDriver);
+
+#[pymethods]
+impl ScriptedDriver {
+    #[new]
+    fn new(turns: &Object<'_>) -> PyResult<Self> {
+        let py = turns.py();
+        let turns = helper!(py, "_convert", "script_in")?.invoke((turns,))?;
+        Ok(Self(garzone::ScriptedDriver::new(argument::<Vec<_>>(&turns, "the script")?)))
+    }
+
+    /// From a JSON array of turns.
+    #[staticmethod]
+    fn from_json(py: Python<'_>, text: &str) -> PyResult<Self> {
+        garzone::ScriptedDriver::from_json(text).map(Self).or_raise(py)
+    }
+
+    /// The messages of each request so far.
+    #[getter]
+    fn requests<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        record(py, "Message", &self.0.requests())
+    }
+
+    /// Plays the next turn.
+    #[pyo3(signature = (messages, tools=None, *, on_text=None, cancel=None))]
+    fn turn<'py>(
+        &self,
+        messages: &Object<'py>,
+        tools: Option<&Object<'py>>,
+        on_text: Option<Py<PyAny>>,
+        cancel: Option<&Cancel>,
+    ) -> PyResult<Object<'py>> {
+        one_turn(self.0.clone(), messages, tools, on_text, cancel)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<ScriptedDriver requests={}>", self.0.requests().len())
+    }
+}

@@ -1,0 +1,30 @@
+//! Garzone's errors as exceptions, whose classes are in `_errors.py`.
+
+use pyo3::prelude::*;
+
+use crate::convert::helper;
+use crate::invoke::Invoke;
+
+pub fn exception(py: Python<'_>, error: &garzone::Error) -> PyErr {
+    let arguments = (error.kind().as_str(), error.message(), error.committed());
+    helper!(py, "_errors", "error_of")
+        .and_then(|error_of| error_of.invoke(arguments))
+        .map_or_else(|failure| failure, PyErr::from_value)
+}
+
+pub trait OrRaise<T> {
+    fn or_raise(self, py: Python<'_>) -> PyResult<T>;
+}
+
+impl<T> OrRaise<T> for garzone::Result<T> {
+    fn or_raise(self, py: Python<'_>) -> PyResult<T> {
+        self.map_err(|error| exception(py, &error))
+    }
+}
+
+/// The same exception, marked as having come after the commit.
+pub fn after_commit(py: Python<'_>, raised: PyErr) -> PyErr {
+    // An exception that takes no attributes still comes out, and `Agent.last_response` still tells.
+    let _ = helper!(py, "_errors", "mark_committed").and_then(|mark| mark.invoke((raised.value(py),)));
+    raised
+}

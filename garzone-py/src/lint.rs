@@ -1,0 +1,134 @@
+//! The guard over style sheets and design files.
+
+use std::path::PathBuf;
+
+use garzone::lint::{Format, Report, Settings, lint_paths};
+use garzone::tokens::Options;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::catalog::{Keywords, catalog_from, flat_paths, options_over};
+use crate::convert::{Object, plain, record};
+use crate::error::{OrRaise, exception};
+
+/// Checks style sheets, design files and the folders that hold them.
+#[pyfunction(name = "lint")]
+#[pyo3(signature = (*paths, tokens=None, fix=false, baseline=None, update_baseline=false, **options))]
+pub fn lint_files(
+    paths: &Bound<'_, PyTuple>,
+    tokens: Option<&Object<'_>>,
+    fix: bool,
+    baseline: Option<PathBuf>,
+    update_baseline: bool,
+    options: Option<&Keywords<'_>>,
+) -> PyResult<LintReport> {
+    let py = paths.py();
+    let paths: Vec<PathBuf> = flat_paths(paths)?.extract()?;
+    let settings = Settings {
+        tokens: tokens.map(|tokens| catalog_from(tokens, options)).transpose()?,
+        options: options_over(&Options::default(), options)?,
+        fix,
+        baseline,
+        update_baseline,
+    };
+    py.detach(|| lint_paths(paths, &settings)).map(LintReport).or_raise(py)
+}
+
+/// The findings in the text of a style sheet.
+#[pyfunction]
+pub fn lint_css<'py>(css: &str, tokens: &Object<'py>) -> PyResult<Object<'py>> {
+    let (py, catalog) = (tokens.py(), catalog_from(tokens, None)?);
+    record(py, "Finding", &py.detach(|| garzone::lint::lint_css(css, &catalog)).or_raise(py)?)
+}
+
+/// The sheet with each raw value bound that exactly one token has, and how many declarations changed.
+#[pyfunction]
+pub fn fix_css(css: &str, tokens: &Object<'_>) -> PyResult<(String, usize)> {
+    let (py, catalog) = (tokens.py(), catalog_from(tokens, None)?);
+    py.detach(|| garzone::lint::fix_css(css, &catalog)).or_raise(py)
+}
+
+/// What `lint` found, and what it did not look at. It prints as the command's text report.
+#[pyclass(frozen, eq, module = "garzone")]
+#[derive(PartialEq)]
+pub struct LintReport(Report);
+
+#[pymethods]
+impl LintReport {
+    /// Whether every file could be checked, and nothing was found.
+    #[getter]
+    fn ok(&self) -> bool {
+        self.exit_status() == 0
+    }
+
+    /// 2 if any file could not be checked, else 1 if there are findings, else 0.
+    #[getter]
+    fn exit_status(&self) -> u8 {
+        self.0.exit_status()
+    }
+
+    /// In order of file and place. Those that were fixed, waived or in the baseline are only counted.
+    #[getter]
+    fn findings<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        record(py, "Finding", &self.0.findings)
+    }
+
+    /// The files that were checked.
+    #[getter]
+    fn checked(&self) -> &[String] {
+        &self.0.checked
+    }
+
+    /// How many files were passed over, by the reason.
+    #[getter]
+    fn skipped<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        plain(py, &self.0.skipped)
+    }
+
+    /// One for each file that could not be checked or fixed.
+    #[getter]
+    fn errors(&self, py: Python<'_>) -> Vec<PyErr> {
+        self.0.errors.iter().map(|error| exception(py, error)).collect()
+    }
+
+    /// How many values were changed.
+    #[getter]
+    fn fixed(&self) -> usize {
+        self.0.fixed
+    }
+
+    /// How many findings a comment waived.
+    #[getter]
+    fn waived(&self) -> usize {
+        self.0.waived
+    }
+
+    /// How many findings the baseline holds.
+    #[getter]
+    fn baselined(&self) -> usize {
+        self.0.baselined
+    }
+
+    /// The report as `text`, `json`, `github` or `sarif`.
+    #[pyo3(signature = (format="text"))]
+    fn render(&self, py: Python<'_>, format: &str) -> PyResult<String> {
+        Ok(self.0.render(format.parse().or_raise(py)?))
+    }
+
+    /// Its JSON as a dict.
+    fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        plain(py, &self.0)
+    }
+
+    fn __bool__(&self) -> bool {
+        self.ok()
+    }
+
+    fn __str__(&self) -> String {
+        self.0.render(Format::Text)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<LintReport {}>", self.0.summary())
+    }
+}

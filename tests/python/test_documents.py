@@ -1,0 +1,116 @@
+import copy
+import json
+import shutil
+
+import pytest
+from support import ROOT, card, node, scripted
+
+import garzone
+from garzone import Catalog, Document
+
+SHEET = "a { color: #1c1b22; gap: 13px }"
+
+
+def test_edit_undo_redo_and_save(tmp_path):
+    path = tmp_path / "card.json"
+    path.write_text(json.dumps(card()))
+    document = Document.open(path)
+    document.select(["card"])
+    scripted(document).run("Loosen it")
+    assert (document.path, document.format, document.is_modified) == (path, "garzone", True)
+    assert document.undo() == document.redo_label == "Loosen it"
+    assert (document.to_dict(), document.undo()) == (card(), None)
+    document.redo()
+    document.save(tmp_path / "out.json")
+    assert json.loads(path.read_text()) == card()
+    assert Document.open(str(tmp_path / "out.json")).tree("card").props == {"gap": "8px"}
+
+
+def test_saving_over_a_changed_file_is_a_conflict(tmp_path):
+    path = shutil.copy(ROOT / "examples/pricing.pen", tmp_path)
+    document = Document.open(path)
+    assert document.format == "pen"
+    assert not document.catalog.is_seed
+    (tmp_path / "pricing.pen").write_text("theirs")
+    with pytest.raises(garzone.ConflictError):
+        document.save()
+
+
+def test_tokens_and_options():
+    ink = [{"id": "ink", "roles": ["text"], "value": "#111"}]
+    assert Document(card(), tokens=ink, strict=True).catalog == Catalog(ink, strict=True)
+    document = Document(card(), lengths="var")
+    assert scripted(document).run("Go").edits[0].value == "var(--space-8)"
+
+
+def test_selecting_and_reading():
+    document = Document(node("1", "frame", node("2", "text", name="Title")))
+    for ids in ("2", 2, ["2"], (id for id in [2]), document.resolve("title")):
+        document.select(ids)
+        assert document.selected == ["2"]
+    assert (document.node(2).parent, document.node("3"), document.tree().children[0].type) == (
+        "1",
+        None,
+        "text",
+    )
+    with pytest.raises(garzone.InvalidInputError, match="nope"):
+        document.select(["nope"])
+    with pytest.raises(TypeError, match=r"Document\.open"):
+        Document("app.pen")
+
+
+def test_copies_are_independent():
+    document = Document(card())
+    for twin in (document.copy(), copy.copy(document), copy.deepcopy(document)):
+        scripted(twin).run("Go")
+        assert twin.to_dict() != document.to_dict() == card()
+
+
+def test_a_responses_change_commits_elsewhere():
+    first, second = Document(card()), Document(card())
+    second.commit(scripted(first).run("Go").change)
+    assert second.to_text() == first.to_text()
+
+
+def test_lint_and_fix_a_document():
+    document = Document(node("title", "text", color="#1c1b22"), tokens=Catalog.seed())
+    (finding,) = document.lint()
+    assert (finding.node, finding.reason, finding.fix) == ("title", "raw-colour", "var(--text-primary)")
+    assert (document.fix(), document.lint()) == (1, [])
+
+
+def test_lint_and_fix_text():
+    assert [finding.key for finding in garzone.lint_css(SHEET, Catalog.seed())] == ["color", "gap"]
+    assert garzone.fix_css(SHEET, Catalog.seed()) == (SHEET.replace("#1c1b22", "var(--text-primary)"), 1)
+
+
+def test_lint_files(tmp_path):
+    (tmp_path / "app.css").write_text(SHEET)
+    report = garzone.lint(tmp_path, tmp_path / "gone.css", tokens=Catalog.seed(), fix=True)
+    assert (report.ok, report.fixed, report.findings[0].value, report.errors[0].kind) == (
+        False,
+        1,
+        "13px",
+        "io",
+    )
+    assert json.loads(report.render("sarif"))["version"] == "2.1.0"
+    assert "13px" in str(report)
+    baseline = tmp_path / "known.json"
+    report = garzone.lint(
+        [tmp_path / "app.css"], tokens=Catalog.seed(), baseline=baseline, update_baseline=True
+    )
+    assert (report.ok, report.baselined, baseline.exists()) == (True, 1, True)
+
+
+def test_notebooks_draw_documents_and_changes(port):
+    document = Document(node("card", "frame", node("title", "text", text="<b>Hi"), gap="4px"))
+    assert "&lt;b&gt;Hi" in document.preview()
+    assert document._repr_html_().startswith("<iframe sandbox")
+    for commit in (False, True):
+        response = scripted(document).run("Go", commit=commit)
+        assert "Before" in response.preview()
+        assert response._repr_html_().startswith("<iframe sandbox")
+    assert scripted(document, "QUESTION: Which?").run("Go")._repr_html_() is None
+    foreign = scripted(port).run("Go")
+    assert foreign._repr_html_() is None
+    assert "Before" in foreign.preview(Document(card()))

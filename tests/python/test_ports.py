@@ -1,0 +1,239 @@
+"""What a port may answer, and what happens when it answers wrongly or raises."""
+
+import dataclasses
+import itertools
+import types
+
+import pytest
+from support import ROOT, DictPort, Port, call, card, node, scripted, set_prop
+
+import garzone
+
+INSERT = call("insertNode", parentId="card", type="text", props={"text": "New"})
+INK = [{"id": "ink", "roles": ["text"], "value": "#111111"}]
+
+
+def raiser(error):
+    def callback(*_):
+        raise error
+
+    return callback
+
+
+def test_the_example_port_is_short_and_conforms():
+    assert len((ROOT / "examples/python/port.py").read_text().splitlines()) <= 40
+    port = DictPort(card(), ["card"])
+    report = garzone.check_port(port)
+    assert report, str(report)
+    assert report.restored
+    assert port.root == card()
+
+
+def test_conformance_finds_a_wrong_move(port):
+    commit = port.commit
+
+    def append_always(change):
+        commit(
+            {"edits": [{**edit, "index": 99} if edit["op"] == "move" else edit for edit in change["edits"]]}
+        )
+
+    port.commit = append_always
+    report = garzone.check_port(port)
+    assert not report
+    assert "move" in report.problems[0].check
+    assert report.problems[0].message in str(report)
+
+
+def test_conformance_lets_an_interrupt_out(port):
+    port.commit = raiser(KeyboardInterrupt())
+    with pytest.raises(KeyboardInterrupt):
+        garzone.check_port(port)
+
+
+def test_callbacks_get_plain_dicts(port):
+    checked = []
+    port.check_edit, port.new_id = checked.append, lambda: "fresh"
+    scripted(port, INSERT, "Done.").run("Add")
+    edit = {"op": "insert", "parent": "card", "index": 1, "node": node("fresh", "text", text="New")}
+    assert checked == port.commits[0]["edits"] == [edit]
+    assert {type(checked[0]), type(port.commits[0]), type(port.commits[0]["edits"][0])} == {dict}
+
+
+def test_the_model_hears_a_veto_and_a_description(port):
+    port.check_edit, port.describe = lambda edit: "the layer is locked", lambda: {"notes": "Cards are square"}
+    agent = scripted(port)
+    with pytest.raises(garzone.IncompleteError, match="locked"):
+        agent.run("Go")
+    assert "Cards are square" in agent.provider.requests[0][-1].content
+
+
+@pytest.mark.parametrize(
+    "tokens",
+    [
+        INK,
+        tuple(INK),
+        garzone.Catalog(INK),
+        garzone.Catalog(INK).tokens,
+        {"tokens": INK, "options": {}},
+        {"ink": {"$type": "color", "$value": "#111111"}},
+    ],
+)
+def test_tokens_in_any_form(port, tokens):
+    port.list_tokens = lambda: tokens
+    response = scripted(port, set_prop("title", color="ink"), "Done.").run("Ink")
+    assert (response.edits[0].value, response.tokens[0].id, response.used_seed_catalog) == (
+        "var(--ink)",
+        "ink",
+        False,
+    )
+
+
+@pytest.mark.parametrize("tokens", [None, [], {}])
+def test_no_tokens_mean_the_seed(port, tokens):
+    port.list_tokens, port.describe, port.new_id, port.check_edit = (
+        lambda: tokens,
+        lambda: None,
+        lambda: None,
+        None,
+    )
+    assert scripted(port, INSERT, "Done.").run("Add").used_seed_catalog
+
+
+def test_tokens_changed_in_place_are_seen(port):
+    tokens = [dict(INK[0])]
+    port.list_tokens = lambda: tokens
+    agent = scripted(port, "Hi.", set_prop("title", color="coal"), "Done.")
+    agent.run("Hi")
+    tokens[0]["id"] = "coal"
+    assert agent.run("Coal").outcome == "committed"
+
+
+@pytest.mark.parametrize("commit", [True, False])
+def test_integer_ids_come_back_as_integers(commit):
+    port = DictPort(node(1, "frame", node(2, "frame", node(3, "text", text="7"))), [2])
+    port.new_id, events = itertools.count(10).__next__, []
+    agent = scripted(port, call("duplicateNode", nodeId="2"), set_prop("3", text="8"), "Done.")
+    response = agent.run("Twice", within=[1], commit=commit, on_event=events.append)
+    if not commit:
+        agent.apply(response)
+    copy, text = response.edits
+    assert (copy.parent, copy.node.id, copy.node.copy_of, copy.node.children[0].id) == (1, 10, 2, 11)
+    assert (text.id, text.value, text.was) == (3, "8", "7")
+    assert [event.edit for event in events if event.type == "edit"] == response.edits
+    assert sorted(port.found) == [1, 2, 3, 10, 11]
+    assert garzone.check_port(port)
+
+
+def test_dataclasses_generators_and_mappings_are_data():
+    @dataclasses.dataclass
+    class Record:
+        id: str
+        type: str
+        props: object
+
+    class Host:
+        def get_selection(self):
+            return {"root": "card", "ids": {"card"}}
+
+        def read_nodes(self, ids):
+            for id in ids:
+                yield Record(id, "frame", types.MappingProxyType({"gap": 4})) if id == "card" else None
+
+        def commit(self, change):
+            pass
+
+    assert scripted(Host()).run("Go").edits[0].was == 4
+
+
+@pytest.mark.parametrize(
+    "name", ["get_selection", "read_nodes", "list_tokens", "describe", "check_edit", "new_id", "commit"]
+)
+@pytest.mark.parametrize("error_class", [ValueError, KeyboardInterrupt, StopIteration, garzone.ConflictError])
+def test_an_exception_comes_out_as_it_went_in(port, name, error_class):
+    error, types = error_class("mine"), []
+    setattr(port, name, raiser(error))
+    with pytest.raises(error_class) as caught:
+        scripted(port, INSERT, "Done.").run("Add", on_event=lambda event: types.append(event.type))
+    assert caught.value is error
+    assert caught.traceback[-1].name == "callback"
+    assert (port.root, types[-1]) == (card(), "error")
+
+
+def test_an_exception_in_a_generator_comes_out_too(port):
+    error = ValueError("mine")
+    port.read_nodes = lambda ids: map(raiser(error), ids)
+    with pytest.raises(ValueError, match="mine") as caught:
+        scripted(port).run("Go")
+    assert caught.value is error
+
+
+@pytest.mark.parametrize("on", ["tool-call", "tool-result", "edit", "turn-end", "text-delta"])
+def test_a_listener_that_raises_commits_nothing(port, on):
+    raised = []
+
+    def hear(event):
+        if event.type == on or raised:
+            raised.append(RuntimeError(event.type))
+            raise raised[-1]
+
+    agent = scripted(port)
+    with pytest.raises(RuntimeError) as caught:
+        agent.run("Go", on_event=hear)
+    assert caught.value is raised[0]
+    assert (port.commits, agent.last_response, hasattr(caught.value, "committed")) == ([], None, False)
+
+
+def test_an_exception_on_done_says_that_it_came_after_the_commit(port):
+    error, agent = RuntimeError("late"), scripted(port)
+    with pytest.raises(RuntimeError) as caught:
+        agent.run("Go", on_event=lambda event: event.type == "done" and raiser(error)())
+    assert caught.value is error
+    assert (error.committed, agent.last_response.outcome, len(port.commits)) == (True, "committed", 1)
+
+
+def record(**fields):
+    return lambda ids: [{"id": id, "type": "frame", **fields} for id in ids]
+
+
+CYCLIC = {}
+CYCLIC["gap"] = CYCLIC
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "message"),
+    [
+        ("get_selection", lambda: None, "get_selection: invalid type: null"),
+        ("get_selection", lambda: {"ids": []}, "get_selection: missing field `root`$"),
+        ("read_nodes", lambda ids: [], "0 answers"),
+        ("read_nodes", record(props={"gap": [4]}), r"read_nodes: \[0\].props.gap: invalid type"),
+        ("read_nodes", record(props={"gap": float("nan")}), "read_nodes: Out of range"),
+        ("read_nodes", record(props={"gap": object()}), "read_nodes: object is not JSON"),
+        ("read_nodes", record(props=CYCLIC), "read_nodes: Circular"),
+        ("read_nodes", record(parent="card", children=["card"]), "card"),
+        ("list_tokens", lambda: 7, "list_tokens"),
+        ("check_edit", lambda edit: True, "check_edit"),
+        ("describe", lambda: {"prop": []}, "describe"),
+        ("commit", lambda change: False, "returned False"),
+    ],
+)
+def test_a_wrong_answer_is_named(port, name, answer, message):
+    setattr(port, name, answer)
+    with pytest.raises(garzone.PortError, match=message):
+        scripted(port).run("Go")
+    assert port.root == card()
+
+
+def test_an_async_method_is_refused_rather_than_skipped():
+    class Host(Port):
+        async def commit(self, change):
+            pass
+
+    with pytest.raises(TypeError, match="commit is async"):
+        scripted(Host()).run("Go")
+
+
+def test_what_is_no_port_or_provider_is_refused_at_once(port):
+    with pytest.raises(TypeError, match="this str has no get_selection"):
+        garzone.configure_garzone("app.pen")
+    with pytest.raises(TypeError, match="not dict"):
+        garzone.configure_garzone(port, provider={})
