@@ -71,8 +71,24 @@ fn scale(name: &str, props: &str, role: Role, catalog: &Catalog) -> Section {
     let mut sizes: Vec<f64> =
         catalog.scale(role).filter_map(|step| step.px).filter(|px| *px > 0.0).map(rounded).collect();
     sizes.dedup();
-    let entries = sizes.iter().map(|px| Entry { text: format_compact!("{px}"), rank: 0, tokens: 1 });
-    Section { weight: 2, ..Section::new(title(name, props, role, catalog), entries.collect()) }
+    Section { weight: 2, ..Section::new(title(name, props, role, catalog), runs(&sizes)) }
+}
+
+/// One entry for each size, or for each long run of even steps, such as the multiples of Tailwind's unit.
+fn runs(mut sizes: &[f64]) -> Vec<Entry> {
+    const SHORTEST_RUN: usize = 10;
+    let mut entries = Vec::new();
+    while let [first, rest @ ..] = sizes {
+        let step = rest.first().map(|next| rounded(next - first));
+        let length = 1 + sizes.windows(2).take_while(|pair| Some(rounded(pair[1] - pair[0])) == step).count();
+        let (text, tokens) = match step.filter(|_| length >= SHORTEST_RUN) {
+            Some(step) => (format_compact!("{first} to {} in steps of {step}", sizes[length - 1]), length),
+            None => (format_compact!("{first}"), 1),
+        };
+        entries.push(Entry { text, rank: 0, tokens });
+        sizes = &sizes[tokens..];
+    }
+    entries
 }
 
 fn listed<'c>(title: &str, tokens: impl Iterator<Item = &'c Token>) -> Section {

@@ -48,7 +48,9 @@ impl Entry {
         let lower = id.to_ascii_lowercase();
         let role_at = lower.split('-').position(|word| ROLE_WORDS.iter().any(|role| word.contains(role)));
         let words = id.matches(|letter: char| letter == '-' || letter.is_ascii_uppercase()).count();
-        Some(Self { text, rank: words + 3 * role_at.unwrap_or(1), tokens: 1 })
+        let is_special = !(lower.ends_with("default") || lower.ends_with("primary"));
+        let rank = words + usize::from(is_special) + 3 * (role_at.unwrap_or(2) + token.roles.iter().count());
+        Some(Self { text, rank, tokens: 1 })
     }
 }
 

@@ -337,6 +337,7 @@ impl<'c> Walk<'_, 'c> {
             && !is_among(word, words::SYSTEM_COLORS);
         is_keyword
             && (matches!(rule, Rule::Keyword(_))
+                || word.starts_with('-')
                 || matches!(self.origin, Origin::Sheet(_))
                 || is_argument && is_among(word, words::ARGUMENTS))
     }

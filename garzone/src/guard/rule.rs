@@ -177,8 +177,12 @@ impl Rule {
         if name.strip_prefix(b"border").and_then(side_count).is_some() {
             return Some(Self::Paint(BORDER, Shape::Line(words::LINE)));
         }
-        let measures: [&[u8]; 4] = [b"width", b"height", b"inlinesize", b"blocksize"];
-        measures.iter().any(|ending| name.ends_with(ending)).then_some(Self::Measure)
+        let sizes: [&[u8]; 4] = [b"width", b"height", b"inlinesize", b"blocksize"];
+        let before = sizes.iter().find_map(|size| name.strip_suffix(*size))?;
+        // A component's `fullWidth` is no length.
+        let is_css = matches!(before, b"" | b"min" | b"max" | b"line" | b"stroke" | b"outline")
+            || before.strip_prefix(b"border").and_then(side_count).is_some();
+        is_css.then_some(Self::Measure)
     }
 
     fn by_vocabulary(key: &str) -> Self {

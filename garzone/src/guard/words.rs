@@ -62,7 +62,7 @@ words! {
         "triangle" "sesame";
     /// Keywords of the props that are not held to a scale, which win over a token of the same name.
     SIZES = "fill" "hug" "auto" "none" "normal" "thin" "medium" "thick" "bold" "bolder" "lighter" "stretch"
-        "fit-content" "min-content" "max-content";
+        "content" "fit-content" "min-content" "max-content";
     FONT_SIZES = "xx-small" "x-small" "small" "medium" "large" "x-large" "xx-large" "xxx-large" "smaller"
         "larger";
     GENERIC_FONTS = "serif" "sans-serif" "monospace" "cursive" "fantasy" "system-ui" "math" "emoji";

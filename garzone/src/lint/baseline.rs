@@ -1,11 +1,10 @@
 //! Findings that are known and tolerated, so that only new ones fail.
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use foldhash::HashMap;
-use serde::Deserialize;
+use foldhash::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::files::{display, normalize};
@@ -22,7 +21,7 @@ struct File {
 }
 
 /// A finding without its line, so that it is still known after the lines above it have changed.
-#[derive(Clone, Deserialize, serde::Serialize, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Entry {
     file: Text,
     #[serde(alias = "selector", alias = "node")]

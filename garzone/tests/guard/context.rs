@@ -46,6 +46,13 @@ fn it_offers_just_what_the_guard_takes() {
 }
 
 #[test]
+fn even_steps_are_abridged() {
+    let step = |px| json!({"id": format!("s{px}"), "name": "", "kind": "dimension", "roles": ["spacing"], "value": "", "px": px});
+    let catalog = catalog_of([1].into_iter().chain((4..=96).step_by(4)).chain([128]).map(step).collect());
+    assert!(line(&catalog, "Spacing").unwrap().ends_with(": 1, 4 to 96 in steps of 4, 128"));
+}
+
+#[test]
 fn ramps_are_abridged() {
     let ids = ["red-1", "red-2", "blue-1", "blue-2", "ink"];
     let catalog = catalog_of(ids.map(|id| color(id.to_owned(), "primitive")).into_iter().collect());

@@ -51,6 +51,8 @@ fn a_length_token_becomes_px_on_any_prop() {
             ("width", "space-200", "16px"),
             ("width", "calc(100% - {space.100})", "calc(100% - 8px)"),
             ("width", "fill", "fill"),
+            ("width", "-moz-available", "-moz-available"),
+            ("fullWidth", "space-200", "space-200"),
             ("width", "space-999", "unknown-token"),
             ("width", "text-primary", "wrong-kind"),
             ("border", "var(--space-25) solid border-focus", "2px solid var(--border-focus)"),

@@ -1,0 +1,102 @@
+//! The custom properties that a style sheet uses and that are no tokens.
+
+use foldhash::{HashMap, HashSet};
+
+use super::scope::Scope;
+use crate::css::color::{parse_rgba, to_bytes};
+use crate::css::sheet::Declaration;
+use crate::css::value::{Kind, Value};
+use crate::guard::stored::Found;
+use crate::tokens::{Catalog, Role, Token};
+use crate::tree::Text;
+
+/// The custom properties that a sheet defines.
+#[derive(Default)]
+pub(super) struct OwnProperties<'i> {
+    definitions: HashMap<Text, Definition<'i>>,
+    scope: Scope<'i>,
+}
+
+#[derive(Default)]
+struct Definition<'i> {
+    /// Its value, if it is the same wherever it is defined.
+    only_value: Option<&'i str>,
+    /// Whether it gives a token of the catalog another value, outside the rules of a theme.
+    overrides: bool,
+}
+
+impl<'i> OwnProperties<'i> {
+    pub fn read(&mut self, declaration: &Declaration<'_, 'i>, catalog: &Catalog) {
+        let Declaration { path, name, value, .. } = *declaration;
+        if let Some(registered) = path.last().and_then(|head| head.strip_prefix("@property")) {
+            self.definitions.entry(registered.trim().into()).or_default().only_value = None;
+        }
+        let Some(id) = name.strip_prefix("--") else { return };
+        let definition = self
+            .definitions
+            .entry(name.into())
+            .or_insert(Definition { only_value: Some(value), overrides: false });
+        definition.only_value.take_if(|held| *held != value);
+        let Some(token) = catalog.get(id) else { return };
+        self.scope.enter(path, catalog);
+        if !self.scope.is_other_theme {
+            let rem = catalog.options().rem;
+            let px = Value::parse(value).parts().only().and_then(|part| part.px(rem));
+            definition.overrides |= match (parse_rgba(value), px) {
+                (Some(rgba), _) => token.rgba.map(to_bytes) != Some(to_bytes(rgba)),
+                (_, Some(_)) => token.px != px,
+                _ => !self.scope.is_root,
+            };
+        }
+    }
+
+    /// A property that is just another name for a token is held to that token's role.
+    pub fn resolve<'c>(&self, name: &str, catalog: &'c Catalog) -> Option<Found<'c>> {
+        const MOST_STEPS: usize = 16;
+        let mut definition = self.definitions.get(name)?;
+        for _ in 0..MOST_STEPS {
+            let Some(value) = definition.only_value.filter(|value| value.len() < 200).map(Value::parse)
+            else {
+                break;
+            };
+            let Some(Kind::Var(target)) = value.parts().only().map(|part| part.kind) else { break };
+            match (catalog.get(&target[2..]), self.definitions.get(&**target)) {
+                // Giving a primitive a purpose is what a token's definition does.
+                (Some(token), _) if !token.roles.contains(Role::Primitive) => {
+                    return Some(Found::Token(token));
+                }
+                (None, Some(next)) => definition = next,
+                _ => break,
+            }
+        }
+        Some(Found::Own)
+    }
+
+    pub fn redefines(&self, token: &Token) -> bool {
+        self.definitions
+            .get(format!("--{}", token.id).as_str())
+            .is_some_and(|definition| definition.overrides)
+    }
+}
+
+/// The first words of a catalog's ids, after any that all of them share, such as `bs-`.
+pub(super) struct Families<'c> {
+    prefix: &'c str,
+    words: HashSet<&'c str>,
+}
+
+impl<'c> Families<'c> {
+    pub fn of(catalog: &'c Catalog) -> Self {
+        let ids = || catalog.tokens().iter().map(|token| token.id.as_str());
+        let first = ids().next().and_then(|id| id.split_inclusive('-').next());
+        let prefix = first.filter(|first| ids().all(|id| id.starts_with(first))).unwrap_or_default();
+        Self { prefix, words: ids().filter_map(|id| id[prefix.len()..].split('-').next()).collect() }
+    }
+
+    /// Whether an id that names no token was meant to.
+    pub fn claims(&self, id: &str) -> bool {
+        id.strip_prefix(self.prefix)
+            .and_then(|rest| rest.split('-').next())
+            .is_some_and(|word| self.words.contains(word))
+    }
+}
