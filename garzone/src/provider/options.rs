@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use super::WireFormat;
+use crate::error::Result;
 
 /// How to reach a model. Every field is optional; as JSON the keys are camelCase.
 ///
@@ -52,6 +53,19 @@ impl ProviderOptions {
     /// The defaults for `provider/model`.
     pub fn new(model: impl Into<String>) -> Self {
         Self { model: Some(model.into()), ..Self::default() }
+    }
+
+    /// Reads the options from a JSON object. Unlike serde's own errors, these quote nothing, since a misplaced
+    /// value may be a key.
+    pub fn from_json(json: &str) -> Result<Self> {
+        serde_json::from_str(json).map_err(|cause| {
+            let said = cause.to_string();
+            let why = match said.rsplit_once(", expected ") {
+                Some((_, expected)) => format!("expected {expected}"),
+                None => said,
+            };
+            super::endpoint::config(format!("cannot read the provider's options: {why}"))
+        })
     }
 }
 
