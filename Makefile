@@ -4,12 +4,16 @@ PYTHON ?= python3
 VENV := build/venv
 BIN := $(CURDIR)/$(VENV)/bin
 FEATURES := cli,mcp
+PREFIX ?= /usr/local
+# The C library: http for all of it, agent for all but HTTP and TLS, or guard.
+C_BUILD ?= http
 export GARZONE_BIN := $(CURDIR)/target/debug/garzone
 
+.PHONY: install header build-c-tests test-c test-c-sizes test-live-c
 .PHONY: test test-rust test-cli test-token-sets lint binary demo test-live test-live-rust
 .PHONY: module test-python test-packaging test-live-python
 
-test: test-rust test-cli test-python
+test: test-rust test-cli test-c test-python
 
 $(VENV)/ready: tests/requirements.txt
 	$(PYTHON) -m venv $(VENV)
@@ -42,6 +46,26 @@ test-token-sets:
 	sets=$$(scripts/fetch-token-sets) && GARZONE_TOKEN_SETS=$$sets \
 		cargo test --features $(FEATURES) --test tokens sets:: -- --ignored --nocapture
 
+install:
+	scripts/install-c "$(PREFIX)" $(C_BUILD)
+
+header:
+	GARZONE_WRITE_HEADER=1 cargo test --quiet -p garzone-ffi --test header
+
+# These need CMake, pkg-config, and nlohmann-json (Debian's nlohmann-json3-dev).
+build-c-tests:
+	scripts/install-c build/c/prefix http dev
+	cmake -S tests/c -B build/c/tests -DCMAKE_PREFIX_PATH="$(CURDIR)/build/c/prefix" --log-level=WARNING
+	MAKEFLAGS=--no-print-directory cmake --build build/c/tests --parallel $$(getconf _NPROCESSORS_ONLN)
+
+# Under AddressSanitizer and LeakSanitizer.
+test-c: build-c-tests
+	cargo test --quiet -p garzone-ffi
+	cd build/c/tests && ctest --output-on-failure --timeout 300
+
+test-c-sizes:
+	tests/c/sizes "$(CURDIR)/build/c/dist"
+
 lint: $(VENV)/ready
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --all-features -- -D warnings
@@ -55,10 +79,13 @@ demo: binary
 	@scripts/with-model scripts/demo
 
 test-live:
-	scripts/with-model $(MAKE) test-live-rust test-live-python
+	scripts/with-model $(MAKE) test-live-rust test-live-c test-live-python
 
 test-live-rust:
 	cargo test --features $(FEATURES) --test live -- --ignored --test-threads 1 $(ONLY)
 
 test-live-python: module
 	$(BIN)/pytest tests/python -m live
+
+test-live-c: build-c-tests
+	build/c/tests/editor_test live

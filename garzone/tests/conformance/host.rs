@@ -47,7 +47,7 @@ impl Host {
     pub fn new(fault: Fault) -> Self {
         let mut host = Self { nodes: BTreeMap::new(), props: None, fault, counter: 100 };
         let page = r#"{"id": "1", "type": "frame", "children": [
-            {"id": "2", "type": "frame", "props": {"backgroundColor": "var(--surface-card)"}, "children": [
+            {"id": "2", "type": "frame", "props": {"backgroundColor": "var(--surface-raised)"}, "children": [
                 {"id": "3", "type": "text", "props": {"text": "Hi", "color": "var(--text-primary)"}}]}]}"#;
         host.add(&serde_json::from_str(page).unwrap(), None);
         match fault {

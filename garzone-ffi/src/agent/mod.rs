@@ -1,0 +1,19 @@
+//! A host's callbacks, and the loop that runs on them.
+
+mod cancel;
+
+mod reply;
+
+mod port;
+
+mod provider;
+
+mod conversation;
+
+mod event;
+
+pub mod response;
+
+mod handle;
+
+mod session;

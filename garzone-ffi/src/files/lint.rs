@@ -1,0 +1,107 @@
+//! The guard over what is already written.
+
+use std::path::PathBuf;
+
+use garzone::lint::{self, Settings};
+use garzone::tokens::Options;
+
+use super::document::{garzone_document, with_document};
+use crate::base::prelude::*;
+use crate::guard::catalog::{catalog_of, garzone_catalog};
+
+#[derive(Default, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+struct LintOptions {
+    format: Option<String>,
+    fix: bool,
+    baseline: Option<PathBuf>,
+    update_baseline: bool,
+    options: Options,
+}
+
+/// The off-token values of a style sheet, as a JSON array of findings.
+///
+/// Ownership: free `*out` with garzone_string_free. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_lint_css(
+    css: *const c_char,
+    catalog: *const garzone_catalog,
+    out: *mut *mut c_char,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
+    unsafe { produce(out, error, || give_json(&lint::lint_css(text("css", css)?, &catalog_of(catalog)?)?)) }
+}
+
+/// The sheet with each raw value bound that exactly one token has. `fixed`, which may be NULL, gets how many.
+///
+/// Ownership: free `*out` with garzone_string_free. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_fix_css(
+    css: *const c_char,
+    catalog: *const garzone_catalog,
+    fixed: *mut usize,
+    out: *mut *mut c_char,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
+    unsafe {
+        put(fixed, 0);
+        produce(out, error, || {
+            let (css, count) = lint::fix_css(text("css", css)?, &catalog_of(catalog)?)?;
+            put(fixed, count);
+            Ok(give_text(css))
+        })
+    }
+}
+
+/// The off-token values of a document, as a JSON array of findings. It fails if the document has no tokens.
+///
+/// Ownership: free `*out` with garzone_string_free. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_lint_document(
+    document: *const garzone_document,
+    out: *mut *mut c_char,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
+    unsafe { produce(out, error, || give_json(&with_document(document, |held| lint::lint_document(held))?)) }
+}
+
+/// Binds each raw value that exactly one token has, as one undo step. `fixed`, which may be NULL, gets how many.
+///
+/// Ownership: borrows. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_fix_document(
+    document: *mut garzone_document,
+    fixed: *mut usize,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
+    unsafe {
+        put(fixed, 0);
+        attempt(error, || with_document(document, lint::fix_document).map(|count| put(fixed, count)))
+    }
+}
+
+/// Lints files and folders, and gives the report. `catalog` may be NULL if there are only documents. `options_json`
+/// may be NULL, or hold "format" ("json", the default, "text", "github" or "sarif"), "fix", "baseline",
+/// "updateBaseline", and the "options" for a document's own tokens.
+///
+/// Ownership: free `*out` with garzone_string_free. Threads: any. It works on threads of its own, and joins them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_lint_paths(
+    paths: *const *const c_char,
+    count: usize,
+    catalog: *const garzone_catalog,
+    options_json: *const c_char,
+    out: *mut *mut c_char,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
+    unsafe {
+        produce(out, error, || {
+            let LintOptions { format, fix, baseline, update_baseline, options } =
+                json_or_default(options_json)?;
+            let format = format.as_deref().unwrap_or("json").parse()?;
+            let settings =
+                Settings { tokens: catalog_of(catalog).ok(), options, fix, baseline, update_baseline };
+            Ok(give_text(lint::lint_paths(texts("paths", paths, count)?, &settings)?.render(format)))
+        })
+    }
+}

@@ -1,0 +1,5 @@
+//! Design files, and the tools over them.
+
+pub mod document;
+
+mod lint;

@@ -1,0 +1,5 @@
+//! All that the guard-only library has.
+
+pub mod catalog;
+
+mod check;

@@ -1,0 +1,430 @@
+// Garzone for C++17: owning wrappers around garzone.h, whose comments give the JSON and the rules for threads.
+//
+// Failures are thrown as garzone::Error. An exception from a callback never crosses the ABI: it fails the call,
+// which then throws that same exception. Copies of a handle share it. An empty `options` means the defaults.
+
+#ifndef GARZONE_HPP
+#define GARZONE_HPP
+
+#include <garzone.h>
+
+#include <exception>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace garzone {
+
+class Error : public std::runtime_error {
+public:
+  Error(garzone_status status, const std::string &message, bool committed = false)
+      : std::runtime_error(message), status_(status), committed_(committed) {}
+
+  garzone_status status() const noexcept { return status_; }
+  const char *kind() const noexcept { return garzone_status_name(status_); }
+  // Whether the document was changed all the same. The listener's exception is then nested in this one.
+  bool committed() const noexcept { return committed_; }
+
+private:
+  garzone_status status_;
+  bool committed_;
+};
+
+// A borrowed string argument. One that holds a NUL is refused, since C would cut it short.
+class Text {
+public:
+  Text(const char *text = nullptr) noexcept : text_(text) {}
+  Text(const std::string &text) : text_(text.c_str()) {
+    if (text.find('\0') != std::string::npos) throw Error(GARZONE_ERROR_INVALID_INPUT, "a string holds a NUL");
+  }
+  operator const char *() const noexcept { return text_; }
+  const char *or_null() const noexcept { return text_ && *text_ ? text_ : nullptr; }
+
+private:
+  const char *text_;
+};
+
+namespace detail {
+
+struct Thrown {
+  std::exception_ptr exception;
+  garzone_status status = GARZONE_OK;
+};
+
+// Callbacks run on the thread of their call, so this is how an exception gets around the C frames.
+inline thread_local Thrown thrown;
+
+template <class Body> garzone_status shield(garzone_reply *reply, Body &&body) noexcept {
+  try {
+    return body();
+  } catch (...) {
+    garzone_status status = garzone_reply_fail(reply, "it threw an exception");
+    try {
+      throw;
+    } catch (const std::exception &exception) {
+      garzone_reply_fail(reply, exception.what());
+      if (auto *error = dynamic_cast<const Error *>(&exception); error && error->status()) status = error->status();
+    } catch (...) {
+    }
+    if (!thrown.exception) thrown = {std::current_exception(), status};
+    return status;
+  }
+}
+
+template <class Function, class... Arguments> void call(Function function, Arguments... arguments) {
+  Thrown outer = std::exchange(thrown, {});
+  garzone_error *raw = nullptr;
+  const garzone_status status = function(arguments..., &raw);
+  const Thrown inner = std::exchange(thrown, std::move(outer));
+  if (status == GARZONE_OK) return;
+  const std::unique_ptr<garzone_error, void (*)(garzone_error *)> owner(raw, garzone_error_free);
+  const Error error(status, garzone_error_message(raw), garzone_error_committed(raw));
+  if (!inner.exception || inner.status != status) throw error;
+  try {
+    std::rethrow_exception(inner.exception);
+  } catch (...) {
+    if (error.committed()) std::throw_with_nested(error);
+    throw;
+  }
+}
+
+template <class T, class Function, class... Arguments> T *make(Function function, Arguments... arguments) {
+  T *made = nullptr;
+  call(function, arguments..., &made);
+  return made;
+}
+
+inline std::optional<std::string> copy(const char *text) {
+  return text ? std::optional<std::string>(text) : std::nullopt;
+}
+
+template <class... Arguments> std::optional<std::string> optional_text(Arguments... arguments) {
+  return copy(std::unique_ptr<char, void (*)(char *)>(make<char>(arguments...), garzone_string_free).get());
+}
+
+template <class... Arguments> std::string text(Arguments... arguments) { return *optional_text(arguments...); }
+
+inline std::vector<const char *> pointers(const std::vector<std::string> &texts) {
+  std::vector<const char *> pointers;
+  for (const std::string &text : texts) pointers.push_back(Text(text));
+  return pointers;
+}
+
+inline garzone_status answer(garzone_reply *reply, const std::string &json) {
+  return json.empty() ? GARZONE_OK : garzone_reply_set(reply, json.data(), json.size());
+}
+
+template <class T, void (*Free)(T *)> class Handle {
+public:
+  // Takes ownership.
+  explicit Handle(T *raw) : raw_(raw, Free) {}
+  T *get() const noexcept { return raw_.get(); }
+
+private:
+  std::shared_ptr<T> raw_;
+};
+
+} // namespace detail
+
+class Catalog : public detail::Handle<garzone_catalog, garzone_catalog_free> {
+public:
+  using Handle::Handle;
+  static Catalog seed() { return from(garzone_catalog_seed); }
+  static Catalog from_json(Text json) { return from(garzone_catalog_from_json, json); }
+  static Catalog load(const std::vector<std::string> &paths, Text options = {}) {
+    return from(garzone_catalog_load, detail::pointers(paths).data(), paths.size(), options.or_null());
+  }
+  // Each source is a file's name and its text.
+  static Catalog from_sources(const std::vector<std::pair<std::string, std::string>> &sources, Text options = {}) {
+    std::vector<const char *> names, contents;
+    for (const auto &[name, content] : sources) names.push_back(Text(name)), contents.push_back(Text(content));
+    return from(garzone_catalog_from_sources, names.data(), contents.data(), names.size(), options.or_null());
+  }
+  Catalog with_options(Text options) const { return from(garzone_catalog_with_options, get(), options.or_null()); }
+  std::string to_json() const { return detail::text(garzone_catalog_to_json, get()); }
+
+private:
+  template <class... Arguments> static Catalog from(Arguments... arguments) {
+    return Catalog(detail::make<garzone_catalog>(arguments...));
+  }
+};
+
+class Verdict : public detail::Handle<garzone_verdict, garzone_verdict_free> {
+public:
+  using Handle::Handle;
+  bool ok() const noexcept { return garzone_verdict_value(get()) != nullptr; }
+  // Empty if it was refused.
+  std::string value() const { return detail::copy(garzone_verdict_value(get())).value_or(""); }
+  // Empty if it passed.
+  std::string question() const { return detail::copy(garzone_verdict_question(get())).value_or(""); }
+  std::string to_json() const { return detail::text(garzone_verdict_to_json, get()); }
+};
+
+inline Verdict check_prop(Text key, Text value, const Catalog &catalog) {
+  return Verdict(detail::make<garzone_verdict>(garzone_check_prop, key, value, catalog.get()));
+}
+inline Verdict check_prop_json(Text key, Text value_json, const Catalog &catalog) {
+  return Verdict(detail::make<garzone_verdict>(garzone_check_prop_json, key, value_json, catalog.get()));
+}
+inline std::string compose_token_context_message(const Catalog &catalog) {
+  return detail::text(garzone_compose_token_context_message, catalog.get());
+}
+
+class Cancel : public detail::Handle<garzone_cancel, garzone_cancel_free> {
+public:
+  Cancel() : Handle(garzone_cancel_new()) {}
+  void request() const noexcept { garzone_cancel_request(get()); }
+  bool is_requested() const noexcept { return garzone_cancel_is_requested(get()); }
+};
+
+class Document : public detail::Handle<garzone_document, garzone_document_free> {
+public:
+  using Handle::Handle;
+  static Document open(Text path) { return Document(detail::make<garzone_document>(garzone_document_open, path)); }
+  static Document parse(Text text) { return Document(detail::make<garzone_document>(garzone_document_parse, text)); }
+  void select(const std::vector<std::string> &ids) {
+    detail::call(garzone_document_select, get(), detail::pointers(ids).data(), ids.size());
+  }
+  void set_tokens(const Catalog &catalog) { detail::call(garzone_document_set_tokens, get(), catalog.get()); }
+  void set_options(Text options) { detail::call(garzone_document_set_options, get(), options.or_null()); }
+  Catalog catalog() const { return Catalog(detail::make<garzone_catalog>(garzone_document_catalog, get())); }
+  std::string info() const { return detail::text(garzone_document_info, get()); }
+  std::string node(Text id) const { return detail::text(garzone_document_node, get(), id); }
+  std::string tree(Text id = {}) const { return detail::text(garzone_document_tree, get(), id); }
+  void commit(Text change_json) { detail::call(garzone_document_commit, get(), change_json); }
+  std::optional<std::string> undo() { return detail::optional_text(garzone_document_undo, get()); }
+  std::optional<std::string> redo() { return detail::optional_text(garzone_document_redo, get()); }
+  std::string to_text() const { return detail::text(garzone_document_to_text, get()); }
+  void save(Text path = {}) { detail::call(garzone_document_save, get(), path); }
+};
+
+// A host's document. Strings are JSON, and an empty one is no answer. To fail, throw.
+class Port {
+public:
+  virtual ~Port() = default;
+  virtual std::string get_selection() = 0;
+  virtual std::string read_nodes(std::string_view ids_json) = 0;
+  virtual void commit(std::string_view change_json) = 0;
+  virtual std::optional<Catalog> list_tokens() { return std::nullopt; }
+  virtual std::string check_edit(std::string_view /*edit_json*/) { return {}; }
+  virtual std::string new_id() { return {}; }
+  virtual std::string describe() { return {}; }
+};
+
+// What a call takes as its port: a Document, which it shares, or a Port, which must outlive its use.
+class PortRef {
+public:
+  PortRef(const Document &document) noexcept { table_.document = document.get(); }
+  PortRef(Port &port) noexcept {
+    table_.user_data = &port;
+    table_.get_selection = ask<&Port::get_selection>;
+    table_.read_nodes = ask_about<&Port::read_nodes>;
+    table_.list_tokens = list_tokens;
+    table_.commit = commit;
+    table_.check_edit = ask_about<&Port::check_edit>;
+    table_.new_id = ask<&Port::new_id>;
+    table_.describe = ask<&Port::describe>;
+  }
+  const garzone_port *get() const noexcept { return &table_; }
+
+private:
+  static Port &port(void *user_data) noexcept { return *static_cast<Port *>(user_data); }
+  template <auto Method> static garzone_status ask(void *self, garzone_reply *reply) noexcept {
+    return detail::shield(reply, [&] { return detail::answer(reply, (port(self).*Method)()); });
+  }
+  template <auto Method> static garzone_status ask_about(void *self, const char *json, garzone_reply *reply) noexcept {
+    return detail::shield(reply, [&] { return detail::answer(reply, (port(self).*Method)(json)); });
+  }
+  static garzone_status list_tokens(void *self, garzone_reply *reply) noexcept {
+    return detail::shield(reply, [&] {
+      const std::optional<Catalog> catalog = port(self).list_tokens();
+      return catalog ? garzone_reply_set_catalog(reply, catalog->get()) : GARZONE_OK;
+    });
+  }
+  static garzone_status commit(void *self, const char *json, garzone_reply *reply) noexcept {
+    return detail::shield(reply, [&] { return port(self).commit(json), GARZONE_OK; });
+  }
+  static garzone_port blank() noexcept {
+    garzone_port table{};
+    table.struct_size = sizeof table;
+    return table;
+  }
+
+  garzone_port table_ = blank();
+};
+
+inline std::string check_port(PortRef port) { return detail::text(garzone_check_port, port.get()); }
+
+// It and its views last until the listener returns.
+class Event {
+public:
+  explicit Event(const garzone_event *raw) noexcept : raw_(raw) {}
+  std::string_view type() const noexcept { return garzone_event_type(raw_); }
+  // Empty unless it is a "text-delta".
+  std::string_view text() const noexcept { return view(garzone_event_text(raw_)); }
+  std::string_view json() const noexcept { return view(garzone_event_json(raw_)); }
+
+private:
+  static std::string_view view(const char *text) noexcept { return text ? text : ""; }
+  const garzone_event *raw_;
+};
+
+using Listener = std::function<void(const Event &)>;
+
+namespace detail {
+inline garzone_status hear(void *user_data, const garzone_event *event) noexcept {
+  const Listener &listener = *static_cast<const Listener *>(user_data);
+  return listener ? shield(nullptr, [&] { return listener(Event(event)), GARZONE_OK; }) : GARZONE_OK;
+}
+template <class T> void *lend(const T &value) noexcept { return const_cast<T *>(&value); }
+template <class T> void destroy(void *value) noexcept { delete static_cast<T *>(value); }
+} // namespace detail
+
+// Passes on a piece of the model's text, or with none just looks for a cancellation. It throws to end the turn.
+using Stream = std::function<void(std::string_view)>;
+// Takes {"messages", "tools"} and returns {"message", "finish", "usage"}.
+using Driver = std::function<std::string(std::string_view request_json, const Stream &)>;
+
+class Provider : public detail::Handle<garzone_provider, garzone_provider_free> {
+public:
+  // `model` is "provider/model", by default GARZONE_MODEL.
+  explicit Provider(Text model = {}, Text options = {})
+      : Handle(detail::make<garzone_provider>(garzone_provider_new, model.or_null(), options.or_null())) {}
+  explicit Provider(garzone_provider *raw) : Handle(raw) {}
+  static Provider scripted(Text turns_json) {
+    return Provider(detail::make<garzone_provider>(garzone_provider_scripted, turns_json));
+  }
+  static Provider from_driver(Driver driver) {
+    auto owner = std::make_unique<Driver>(std::move(driver));
+    const garzone_driver table{sizeof table, owner.get(), detail::destroy<Driver>, drive};
+    garzone_provider *raw = detail::make<garzone_provider>(garzone_provider_from_driver, &table);
+    owner.release();
+    return Provider(raw);
+  }
+  std::string requests() const { return detail::text(garzone_provider_requests, get()); }
+  std::string turn(Text messages_json, Text tools_json = {}, const Listener &on_event = {},
+                   const Cancel &cancel = {}) const {
+    return detail::text(garzone_provider_turn, get(), messages_json, tools_json.or_null(), cancel.get(), detail::hear,
+                        detail::lend(on_event));
+  }
+
+private:
+  static garzone_status drive(void *driver, const char *json, garzone_reply *reply) noexcept {
+    return detail::shield(reply, [&] {
+      const Stream stream = [reply](std::string_view text) {
+        const garzone_status status = garzone_reply_stream(reply, text.data(), text.size());
+        if (status != GARZONE_OK) throw Error(status, garzone_status_name(status));
+      };
+      return detail::answer(reply, (*static_cast<Driver *>(driver))(json, stream));
+    });
+  }
+};
+
+class Conversation : public detail::Handle<garzone_conversation, garzone_conversation_free> {
+public:
+  explicit Conversation(Text json = {}) : Handle(detail::make<garzone_conversation>(garzone_conversation_new, json)) {}
+  std::string to_json() const { return detail::text(garzone_conversation_to_json, get()); }
+  void mark_undone() { detail::call(garzone_conversation_mark_undone, get()); }
+};
+
+enum class Outcome {
+  committed = GARZONE_OUTCOME_COMMITTED,
+  pending = GARZONE_OUTCOME_PENDING,
+  asked = GARZONE_OUTCOME_ASKED,
+  unchanged = GARZONE_OUTCOME_UNCHANGED,
+};
+
+class Response : public detail::Handle<garzone_response, garzone_response_free> {
+public:
+  using Handle::Handle;
+  Outcome outcome() const noexcept { return static_cast<Outcome>(garzone_response_outcome(get())); }
+  std::string text() const { return detail::copy(garzone_response_text(get())).value_or(""); }
+  std::string to_json() const { return detail::text(garzone_response_to_json, get()); }
+  void apply(PortRef port) { detail::call(garzone_response_apply, get(), port.get()); }
+};
+
+struct RunOptions {
+  // {"commit", "within", "maxTurns", ...}
+  std::string json;
+  std::optional<Conversation> conversation;
+  std::optional<Cancel> cancel;
+  Listener on_event;
+};
+
+class Agent : public detail::Handle<garzone_agent, garzone_agent_free> {
+public:
+  explicit Agent(PortRef port) : Handle(detail::make<garzone_agent>(configure_garzone, port.get())) {}
+  Agent(PortRef port, const Provider &provider) : Agent(port) { set_provider(provider); }
+  void set_port(PortRef port) { detail::call(garzone_agent_set_port, get(), port.get()); }
+  void set_provider(const Provider &provider) { detail::call(garzone_agent_set_provider, get(), provider.get()); }
+
+  Response run(Text request, const RunOptions &options = {}) {
+    const garzone_run_options raw{sizeof raw,
+                                  Text(options.json).or_null(),
+                                  options.conversation ? options.conversation->get() : nullptr,
+                                  options.cancel ? options.cancel->get() : nullptr,
+                                  detail::hear,
+                                  detail::lend(options.on_event)};
+    return Response(detail::make<garzone_response>(garzone_agent_run, get(), request, &raw));
+  }
+  void apply(Response &response) { detail::call(garzone_agent_apply, get(), response.get()); }
+
+  // `listener` hears "port" or "provider". The change has been made by then, so what it throws is dropped.
+  uint64_t subscribe_config(std::function<void(std::string_view)> listener) {
+    using Held = decltype(listener);
+    auto owner = std::make_unique<Held>(std::move(listener));
+    const auto tell = [](void *held, const char *changed) noexcept {
+      detail::shield(nullptr, [&] { return (*static_cast<Held *>(held))(changed), GARZONE_OK; });
+    };
+    uint64_t subscription = 0;
+    detail::call(garzone_agent_subscribe_config, get(), +tell, owner.get(), detail::destroy<Held>, &subscription);
+    owner.release();
+    return subscription;
+  }
+  void unsubscribe_config(uint64_t subscription) {
+    detail::call(garzone_agent_unsubscribe_config, get(), subscription);
+  }
+};
+
+inline std::string tool_specs() { return detail::text(garzone_tool_specs); }
+
+class Session : public detail::Handle<garzone_session, garzone_session_free> {
+public:
+  explicit Session(PortRef port, Text options = {}, const Cancel &cancel = {})
+      : Handle(detail::make<garzone_session>(garzone_session_open, port.get(), options.or_null(), cancel.get())) {}
+  std::string call(Text name, Text arguments) { return detail::text(garzone_session_call, get(), name, arguments); }
+  std::string overview() { return detail::text(garzone_session_overview, get()); }
+  Catalog catalog() const { return Catalog(detail::make<garzone_catalog>(garzone_session_catalog, get())); }
+  std::string edits() const { return detail::text(garzone_session_edits, get()); }
+  void commit(Text label) { detail::call(garzone_session_commit, get(), label); }
+  void discard() { detail::call(garzone_session_discard, get()); }
+};
+
+inline std::string lint_css(Text css, const Catalog &catalog) {
+  return detail::text(garzone_lint_css, css, catalog.get());
+}
+inline std::string fix_css(Text css, const Catalog &catalog, size_t *fixed = nullptr) {
+  return detail::text(garzone_fix_css, css, catalog.get(), fixed);
+}
+inline std::string lint_document(const Document &document) {
+  return detail::text(garzone_lint_document, document.get());
+}
+inline size_t fix_document(Document &document) {
+  size_t fixed = 0;
+  detail::call(garzone_fix_document, document.get(), &fixed);
+  return fixed;
+}
+inline std::string lint_paths(const std::vector<std::string> &paths, const std::optional<Catalog> &catalog = {},
+                              Text options = {}) {
+  return detail::text(garzone_lint_paths, detail::pointers(paths).data(), paths.size(),
+                      catalog ? catalog->get() : nullptr, options.or_null());
+}
+
+} // namespace garzone
+
+#endif

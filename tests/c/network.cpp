@@ -1,0 +1,118 @@
+// Providers over a real socket, with the threads, signals and forks of a real host.
+#include <sys/wait.h>
+
+#include <csignal>
+#include <future>
+
+#include "server.hpp"
+
+using namespace std::chrono_literals;
+
+namespace {
+
+const char *const hello = R"([{"role": "user", "content": "Hello"}])";
+
+std::string silence(const std::string &) { return ""; }
+
+void one_turn_streams_and_runs_no_tool() {
+  const Server server([](const std::string &request) {
+    CHECK_HAS(request, "Bearer sk-test-secret");
+    CHECK_HAS(request, "swapToken");
+    return Server::say("Hi there");
+  });
+  std::string heard;
+  const auto listener = [&](const garzone::Event &event) { heard += event.text(); };
+  CHECK_HAS(server.provider().turn(hello, garzone::tool_specs(), listener), R"("content":"Hi there")");
+  CHECK(heard == "Hi there");
+}
+
+void an_error_has_its_kind_and_no_key() {
+  const Server server(
+      [](auto &) { return Server::reply("401 No", R"({"error": {"message": "bad sk-test-secret"}})"); });
+  const garzone::Error error = thrown_by([&] { server.provider().turn(hello); });
+  CHECK(error.status() == GARZONE_ERROR_AUTH && !strcmp(error.kind(), "auth"));
+  CHECK(!strstr(error.what(), "sk-test-secret"));
+}
+
+void a_stalled_agent_is_busy_and_can_be_cancelled_from_another_thread() {
+  const Server server(silence);
+  auto document = garzone::Document::parse(PAGE);
+  garzone::Agent agent(document, server.provider());
+  const garzone::RunOptions options{{}, garzone::Conversation(), garzone::Cancel(), {}};
+  auto run = std::async(std::launch::async, [&] { return agent.run("Hello", options); });
+  server.await_request();
+  CHECK(thrown_by([&] { agent.run("Hello again"); }).status() == GARZONE_ERROR_BUSY);
+  CHECK(thrown_by([&] { options.conversation->to_json(); }).status() == GARZONE_ERROR_BUSY);
+  CHECK_HAS(document.tree(), "Old");
+  options.cancel->request();
+  CHECK(thrown_by([&] { run.get(); }).status() == GARZONE_ERROR_CANCELLED);
+}
+
+void ctrl_c_can_cancel() {
+  static const garzone::Cancel cancel;
+  std::signal(SIGINT, [](int) { cancel.request(); });
+  const Server server([main = pthread_self()](auto &) { return pthread_kill(main, SIGINT), std::string(); });
+  CHECK(thrown_by([&] { server.provider().turn(hello, {}, {}, cancel); }).status() == GARZONE_ERROR_CANCELLED);
+  std::signal(SIGINT, SIG_DFL);
+}
+
+// Rust programs ignore SIGPIPE, but a C host dies of it.
+void a_server_that_hangs_up_raises_no_signal() {
+  std::signal(SIGPIPE, SIG_DFL);
+  Server server(silence);
+  server.hangs_up = true;
+  const std::string large = R"([{"role": "user", "content": ")" + std::string(4 << 20, 'a') + "\"}]";
+  CHECK(thrown_by([&] { server.provider().turn(large); }).status() == GARZONE_ERROR_NETWORK);
+}
+
+void threads_share_one_provider() {
+  // Nobody is answered until all have asked, so this ends only if they run side by side.
+  std::atomic<int> waiting{0};
+  const Server server([&](auto &) {
+    for (waiting++; waiting < 4;) std::this_thread::sleep_for(1ms);
+    return Server::say("Hi");
+  });
+  const garzone::Provider provider = server.provider();
+  const auto document = garzone::Document::parse(PAGE);
+  std::vector<std::future<std::string>> runs;
+  for (int i = 0; i < 4; i++)
+    runs.push_back(std::async(std::launch::async, [&] { return garzone::Agent(document, provider).run("Hi").text(); }));
+  for (auto &run : runs) CHECK(run.get() == "Hi");
+}
+
+template <class Body> void in_child(Body body) {
+  const pid_t child = fork();
+  if (child == 0) alarm(30), body(), _exit(0);
+  int status = -1;
+  CHECK(waitpid(child, &status, 0) == child && status == 0);
+}
+
+void an_idle_provider_survives_a_fork_and_shares_no_socket() {
+  const Server server([](auto &) { return Server::say("Hi"); });
+  const garzone::Provider provider = server.provider();
+  provider.turn(hello);
+  in_child([&] { CHECK_HAS(provider.turn(hello), "Hi"); });
+  CHECK_HAS(provider.turn(hello), "Hi");
+  CHECK(server.connections == 2);
+}
+
+// This one is last: the process ends while the thread is still in its turn.
+void the_process_can_exit_during_a_turn() {
+  static const Server *server = new Server(silence);
+  std::thread([] { server->provider().turn(hello); }).detach();
+  server->await_request();
+}
+
+} // namespace
+
+int main() {
+  alarm(120);
+  RUN(one_turn_streams_and_runs_no_tool);
+  RUN(an_error_has_its_kind_and_no_key);
+  RUN(a_stalled_agent_is_busy_and_can_be_cancelled_from_another_thread);
+  RUN(ctrl_c_can_cancel);
+  RUN(a_server_that_hangs_up_raises_no_signal);
+  RUN(threads_share_one_provider);
+  RUN(an_idle_provider_survives_a_fork_and_shares_no_socket);
+  RUN(the_process_can_exit_during_a_turn);
+}

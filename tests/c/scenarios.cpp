@@ -1,0 +1,137 @@
+// Runs tests/scenarios through the C ABI: once on a document as the port, and once through callbacks.
+// Usage: scenarios FOLDER
+#include <filesystem>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "check.hpp"
+
+using nlohmann::json;
+namespace fs = std::filesystem;
+
+namespace {
+
+std::string current;
+
+#define EXPECT(holds, seen) check(holds, #holds, (current + ": " + json(seen).dump()).c_str(), __FILE__, __LINE__)
+
+struct CallbackPort : garzone::Port {
+  garzone::Document document;
+  std::optional<garzone::Catalog> tokens;
+
+  explicit CallbackPort(garzone::Document shared) : document(std::move(shared)) {}
+
+  std::string get_selection() override {
+    const json info = json::parse(document.info());
+    return json{{"root", info["root"]}, {"ids", info["selection"]}}.dump();
+  }
+  std::string read_nodes(std::string_view ids) override {
+    json records = json::array();
+    for (const json &id : json::parse(ids)) records.push_back(json::parse(document.node(id.get<std::string>())));
+    return records.dump();
+  }
+  std::optional<garzone::Catalog> list_tokens() override { return tokens; }
+  void commit(std::string_view change) override { document.commit(std::string(change)); }
+};
+
+bool matches(const json &seen, const json &pattern) {
+  if (!pattern.is_structured()) return seen == pattern;
+  if (seen.type() != pattern.type() || (pattern.is_array() && seen.size() != pattern.size())) return false;
+  for (const auto &item : pattern.items()) {
+    if (pattern.is_array() ? !matches(seen[std::stoul(item.key())], item.value())
+                           : !matches(seen.value(item.key(), json()), item.value()))
+      return false;
+  }
+  return true;
+}
+
+struct Seen {
+  std::string text_before;
+  json response, error, events = json::array(), requests;
+};
+
+void check_model_saw(const json &requests, const json &saw) {
+  const json &messages = requests.at(saw["turn"].get<size_t>());
+  const long at = saw["message"];
+  const std::string content = messages.at(static_cast<size_t>(at < 0 ? at + long(messages.size()) : at))["content"];
+  for (const json &part : saw.value("has", json::array()))
+    EXPECT(content.find(part.get<std::string>()) != content.npos, json({part, content}));
+  for (const json &part : saw.value("lacks", json::array()))
+    EXPECT(content.find(part.get<std::string>()) == content.npos, json({part, content}));
+}
+
+void check_expectation(const std::string &key, const json &expected, const Seen &seen, garzone::Document &document) {
+  if (key == "response") {
+    EXPECT(matches(seen.response, expected), seen.response);
+  } else if (key == "commits") {
+    EXPECT((document.to_text() != seen.text_before) == (expected == 1), document.to_text());
+    if (expected == 1) EXPECT(document.undo() && document.to_text() == seen.text_before && document.redo(), key);
+  } else if (key == "events") {
+    EXPECT(seen.events == expected, seen.events);
+  } else if (key == "firstCandidate") {
+    EXPECT(seen.response.at("clarifications").at(0).at("candidates").at(0) == expected, seen.response);
+  } else if (key == "nodes") {
+    for (const auto &node : expected.items())
+      EXPECT(matches(json::parse(document.tree(node.key())), node.value()), document.tree(node.key()));
+  } else if (key == "modelSaw") {
+    for (const json &saw : expected) check_model_saw(seen.requests, saw);
+  } else {
+    EXPECT(key == "error", key);
+  }
+}
+
+void run(const fs::path &file, bool uses_callbacks) {
+  const json scenario = json::parse(std::ifstream(file));
+  const auto fixture = [&](const json &name) {
+    return (file.parent_path() / "fixtures" / name.get<std::string>()).string();
+  };
+  CallbackPort port(garzone::Document::open(fixture(scenario["document"])));
+  garzone::Document &document = port.document;
+  document.select(scenario.value("select", std::vector<std::string>()));
+  garzone::Agent agent(uses_callbacks ? garzone::PortRef(port) : garzone::PortRef(document));
+  const garzone::Conversation conversation;
+
+  for (const json &step : scenario["responses"]) {
+    if (step.contains("tokens"))
+      document.set_tokens(*(port.tokens = garzone::Catalog::load({fixture(step["tokens"])})));
+    const auto provider = garzone::Provider::scripted(step["turns"].dump());
+    agent.set_provider(provider);
+    Seen seen;
+    seen.text_before = document.to_text();
+    const garzone::Cancel cancel;
+    const auto listener = [&](const garzone::Event &event) {
+      const json type = json::parse(event.json())["type"];
+      if (type != "text-delta" || seen.events.empty() || seen.events.back() != type) seen.events.push_back(type);
+      if (step.value("cancelOn", "") == event.type()) cancel.request();
+    };
+    try {
+      const garzone::RunOptions options{step.value("options", json::object()).dump(), conversation, cancel, listener};
+      garzone::Response response = agent.run(step["request"].get<std::string>(), options);
+      if (step.value("apply", false)) agent.apply(response);
+      seen.response = json::parse(response.to_json());
+    } catch (const garzone::Error &error) {
+      seen.error = error.kind();
+      current += std::string(", which said ") + error.what();
+    }
+    seen.requests = json::parse(provider.requests());
+    EXPECT(seen.error == step["expect"].value("error", json()), seen.error);
+    for (const auto &item : step["expect"].items()) check_expectation(item.key(), item.value(), seen, document);
+  }
+}
+
+} // namespace
+
+int main(int count, char **arguments) {
+  CHECK(count == 2);
+  int passed = 0;
+  for (const fs::path &file : fs::directory_iterator(arguments[1])) {
+    if (file.extension() != ".json") continue;
+    for (const bool uses_callbacks : {false, true}) {
+      current = file.filename().string() + (uses_callbacks ? " through callbacks" : "");
+      run(file, uses_callbacks);
+    }
+    passed++;
+  }
+  CHECK(passed > 0);
+  std::printf("ok %d scenarios, each on a document and through callbacks\n", passed);
+}

@@ -1,0 +1,171 @@
+// garzone.hpp: each call reaches the library, and no exception crosses it.
+#include <fstream>
+
+#include "check.hpp"
+
+using namespace garzone;
+
+namespace {
+
+// No std::exception, so that nothing but the very object can pass for it.
+struct Own {
+  int number;
+};
+
+void the_guard_and_the_composer() {
+  const Catalog seed = Catalog::seed();
+  CHECK(check_prop("color", "text.primary", seed).value() == "var(--text-primary)");
+  CHECK(check_prop("text", std::string(100, 'a'), seed).value() == std::string(100, 'a'));
+  CHECK(check_prop("text", "", seed).ok());
+  CHECK(check_prop_json("gap", "8", seed).value() == "8px" && check_prop_json("gap", "null", seed).value() == "null");
+  const Verdict refused = check_prop("color", "#f00", seed);
+  CHECK(!refused.ok() && refused.value().empty());
+  CHECK_HAS(refused.question(), "#f00");
+  CHECK_HAS(refused.to_json(), R"("status":"needs-clarification","reason":"raw-colour")");
+  CHECK_HAS(compose_token_context_message(seed), R"({"role":"system","content":")");
+  CHECK(thrown_by([&] { check_prop("color", std::string("none\0red", 8), seed); }).status() ==
+        GARZONE_ERROR_INVALID_INPUT);
+  CHECK_HAS(garzone_version(), std::to_string(GARZONE_VERSION_MAJOR) + "." + std::to_string(GARZONE_VERSION_MINOR));
+}
+
+void catalogs() {
+  std::ofstream("tokens.css") << ":root { --space-wide: 2rem }";
+  CHECK(check_prop("gap", "space-wide", Catalog::load({"tokens.css"}, R"({"rem": 10})")).value() == "20px");
+  const Catalog catalog = Catalog::from_sources({{"a.css", ":root { --space-wide: 24px }"}});
+  CHECK(check_prop("gap", "24px", catalog.with_options(R"({"lengths": "var"})")).value() == "var(--space-wide)");
+  CHECK(check_prop("gap", "space-wide", Catalog::from_json(catalog.to_json())).value() == "24px");
+  CHECK(thrown_by([] { Catalog::load({"missing.json"}); }).status() == GARZONE_ERROR_IO);
+}
+
+void documents_and_sessions() {
+  Document document = Document::parse(PAGE);
+  CHECK_HAS(check_port(document), R"("ok":true,"restored":true)");
+  document = Document::parse(PAGE);
+  document.select({"title"});
+  Session session(document, R"({"within": ["title"]})");
+  CHECK_HAS(session.call("insertNode", R"({"parentId": "page", "type": "text"})"), "outside");
+  CHECK_HAS(session.call("setProp", RETITLE), R"("status":"ok")");
+  CHECK_HAS(session.edits(), "New");
+  CHECK(session.catalog().to_json() == document.catalog().to_json());
+  CHECK_HAS(document.node("title"), "Old");
+  session.commit("Retitle");
+  CHECK_HAS(document.info(), R"("undo":"Retitle")");
+  document.save("saved.json");
+  CHECK_HAS(Document::open("saved.json").tree("title"), "New");
+  CHECK(document.undo() == "Retitle" && !document.undo() && document.to_text() == PAGE && document.redo());
+  CHECK(document.node("ghost") == "null");
+  std::ofstream("saved.json") << PAGE;
+  CHECK(thrown_by([&] { document.save(); }).status() == GARZONE_ERROR_CONFLICT);
+}
+
+void lint() {
+  const Catalog seed = Catalog::seed();
+  const char *css = "a { color: #1c1b22 }";
+  size_t fixed = 0;
+  CHECK_HAS(lint_css(css, seed), "raw-colour");
+  CHECK(fix_css(css, seed, &fixed) == "a { color: var(--text-primary) }" && fixed == 1);
+  std::ofstream("sheet.css") << css;
+  CHECK_HAS(lint_paths({"sheet.css"}, seed), R"("findings")");
+  CHECK_HAS(lint_paths({"sheet.css"}, seed, R"({"format": "github"})"), "file=sheet.css");
+
+  Document document = Document::parse(R"({"id": "title", "type": "text", "props": {"color": "#1c1b22"}})");
+  document.set_tokens(seed);
+  CHECK_HAS(lint_document(document), "raw-colour");
+  CHECK(fix_document(document) == 1 && lint_document(document) == "[]");
+}
+
+struct ThrowingPort : Port {
+  std::string place;
+  int commits = 0;
+
+  void enter(const char *callback) const {
+    if (place == callback) throw Own{7};
+  }
+  std::string get_selection() override { return enter("get_selection"), R"({"root": "title"})"; }
+  std::string read_nodes(std::string_view ids) override {
+    enter("read_nodes");
+    std::string records;
+    for (size_t at = ids.find('"'); at != ids.npos; at = ids.find('"', ids.find('"', at + 1) + 1))
+      records += ids.substr(at, 7) == R"("title")" ? R"(,{"id": "title", "type": "frame"})" : ",null";
+    return "[" + records.substr(1) + "]";
+  }
+  void commit(std::string_view) override { enter("commit"), commits++; }
+  std::optional<Catalog> list_tokens() override { return enter("list_tokens"), Catalog::seed(); }
+  std::string check_edit(std::string_view) override { return enter("check_edit"), ""; }
+  std::string new_id() override { return enter("new_id"), ""; }
+  std::string describe() override { return enter("describe"), ""; }
+};
+
+const char *const insert_script =
+    R"([{"calls": [{"name": "insertNode", "arguments": {"parentId": "title", "type": "text"}}]}, {"text": "Done."}])";
+
+void an_exception_in_any_callback_comes_out_as_itself() {
+  for (const char *place : {"get_selection", "read_nodes", "commit", "list_tokens", "check_edit", "new_id", "describe",
+                            "tool-call", "edit", "text-delta"}) {
+    ThrowingPort port;
+    port.place = place;
+    Agent agent(port, Provider::scripted(insert_script));
+    RunOptions options;
+    options.on_event = [&](const Event &event) { port.enter(std::string(event.type()).c_str()); };
+    CHECK(thrown_by<Own>([&] { agent.run("Add", options); }).number == 7 && port.commits == 0);
+
+    port.place.clear();
+    agent.set_provider(Provider::scripted(insert_script));
+    CHECK(agent.run("Add", options).outcome() == Outcome::committed);
+  }
+}
+
+void an_exception_after_the_commit_says_so() {
+  ThrowingPort port;
+  RunOptions options;
+  options.on_event = [](const Event &event) {
+    if (event.type() == "done") throw Own{8};
+  };
+  try {
+    Agent(port, Provider::scripted(insert_script)).run("Add", options);
+    CHECK(!"an exception");
+  } catch (const Error &error) {
+    CHECK(error.committed() && port.commits == 1);
+    CHECK(thrown_by<Own>([&] { std::rethrow_if_nested(error); }).number == 8);
+  }
+}
+
+void a_driver_streams_throws_and_is_cancelled() {
+  const Document document = Document::parse(PAGE);
+  const auto alive = std::make_shared<int>();
+  const Cancel cancel;
+  {
+    Agent agent(document, Provider::from_driver([alive, cancel](std::string_view request, const Stream &stream) {
+                  if (request.find("Throw it") != request.npos) throw Own{9};
+                  if (request.find("Stall it") != request.npos) cancel.request();
+                  stream({});
+                  stream("Hello");
+                  return std::string(R"({"message": {"role": "assistant", "content": "Hello"}, "finish": "stop"})");
+                }));
+    Conversation conversation;
+    CHECK(agent.run("Greet", {{}, conversation, {}, {}}).text() == "Hello");
+    CHECK_HAS(Conversation(conversation.to_json()).to_json(), "Greet");
+    CHECK(thrown_by<Own>([&] { agent.run("Throw it"); }).number == 9);
+    CHECK(thrown_by([&] { agent.run("Stall it", {{}, {}, cancel, {}}); }).status() == GARZONE_ERROR_CANCELLED);
+
+    int heard = 0;
+    const uint64_t subscription = agent.subscribe_config([&heard, alive](std::string_view) { throw Own{++heard}; });
+    agent.set_port(document);
+    agent.unsubscribe_config(subscription);
+    agent.set_port(document);
+    CHECK(heard == 1 && alive.use_count() == 2);
+  }
+  CHECK(alive.use_count() == 1);
+}
+
+} // namespace
+
+int main() {
+  RUN(the_guard_and_the_composer);
+  RUN(catalogs);
+  RUN(documents_and_sessions);
+  RUN(lint);
+  RUN(an_exception_in_any_callback_comes_out_as_itself);
+  RUN(an_exception_after_the_commit_says_so);
+  RUN(a_driver_streams_throws_and_is_cancelled);
+}
