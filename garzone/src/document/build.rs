@@ -3,9 +3,9 @@
 use super::Format;
 use super::editor::{Editor, Refusal, no_node};
 use super::json::{Json, Place, quote};
-use super::store::{Index, Item, List, Op};
+use super::store::{Index, Item, List, Op, ROOT};
 use super::{native, pen};
-use crate::tree::{MAX_DEPTH, Node, NodeId, Props};
+use crate::tree::{MAX_DEPTH, Node, NodeId, NodeRecord, Props};
 
 impl Editor<'_> {
     /// Makes `node` and its descendants, which may have this many `levels`.
@@ -67,11 +67,12 @@ impl Editor<'_> {
 
     /// Makes the node's props these and no others.
     pub fn match_props(&mut self, id: &str, props: &Props) -> Result<(), Refusal> {
-        let held = self.read(id).props;
+        let NodeRecord { props: held, inherited, .. } = self.read(id);
         if held == *props {
             return Ok(());
         }
-        for (key, _) in held.iter().filter(|(key, _)| props.get(key).is_none()) {
+        let is_unwanted = |key: &str| props.get(key).is_none() && inherited.iter().all(|below| below != key);
+        for (key, _) in held.iter().filter(|(key, _)| is_unwanted(key)) {
             self.write(id, key, None, Place::Last)?;
         }
         self.write_all(id, props)
@@ -87,7 +88,7 @@ impl Editor<'_> {
         let original = self.store.find(source.rsplit('/').next().unwrap_or(source));
         let original = original.filter(|_| self.store.exists(source)).ok_or_else(|| no_node(source))?;
         let kind = self.read(source).kind;
-        if kind != node.kind || (self.store.format == Format::Pen && original == super::store::ROOT) {
+        if kind != node.kind || (self.store.format == Format::Pen && original == ROOT) {
             return Err(format!("a {} cannot be made as a copy of the {kind} {source}", node.kind));
         }
         let overrides: Vec<_> =
@@ -147,7 +148,7 @@ impl Editor<'_> {
         if is_bare {
             put(self.store.list_key(List::Entries), None);
         }
-        if original == super::store::ROOT {
+        if original == ROOT {
             ["version", "tokens"].into_iter().for_each(|key| put(key, None));
         }
         let line = self.store.line(original, 0);
@@ -160,6 +161,8 @@ impl Editor<'_> {
             key: source.key.clone().filter(|_| !is_top),
             component: source.component.clone(),
             reusable: source.reusable,
+            // A copy from inside an instance may take its theme from an override.
+            has_theme: true,
             has_children: source.has_children,
             ..Item::default()
         };

@@ -176,7 +176,9 @@ impl Document {
         if !self.tokens.bindings.has_themes || !self.store.exists(id) {
             return Theme::new();
         }
-        let theme = self.store.layers(id).all().rev().find_map(|layer| self.store[layer].json().get("theme"));
+        let layers = self.store.layers(id);
+        let mut themed = layers.all().rev().map(|layer| &self.store[layer]).filter(|item| item.has_theme);
+        let theme = themed.find_map(|item| item.json().get("theme"));
         let choices = theme.into_iter().flat_map(Json::members);
         choices.filter_map(|choice| Some((choice.key.into(), choice.value.text()?.into()))).collect()
     }

@@ -127,6 +127,7 @@ impl Parser<'_> {
                 "type" => kind = value,
                 "ref" => component = value,
                 "props" => props = value,
+                "theme" => self.store[index].has_theme = index != ROOT,
                 "reusable" => self.store[index].reusable = &text[value_start..at] == "true",
                 _ => {}
             }

@@ -43,6 +43,8 @@ pub(super) struct Item {
     /// What an instance points at.
     pub component: Option<NodeId>,
     pub reusable: bool,
+    /// Whether it may set a theme, which spares most nodes the search.
+    pub has_theme: bool,
     /// Whether it has a list of children, which in an instance or an entry replaces the component's.
     pub has_children: bool,
     pub children: Vec<Index>,

@@ -112,8 +112,8 @@ struct Escaped<'a>(&'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const SPECIAL: [char; 5] = ['&', '<', '>', '"', '\''];
-        const ENTITIES: [&str; 5] = ["&amp;", "&lt;", "&gt;", "&quot;", "&#39;"];
+        const SPECIAL: [char; 6] = ['\0', '&', '<', '>', '"', '\''];
+        const ENTITIES: [&str; 6] = ["&#xfffd;", "&amp;", "&lt;", "&gt;", "&quot;", "&#39;"];
         self.0.split_inclusive(SPECIAL).try_for_each(|run| {
             match SPECIAL.iter().position(|&c| run.ends_with(c)) {
                 Some(at) => write!(f, "{}{}", &run[..run.len() - 1], ENTITIES[at]),

@@ -177,6 +177,7 @@ fn a_write_that_does_not_fit_is_refused_with_a_lesson() {
         ("rectangle", "fill", "var(--bg)", "its colour is backgroundColor"),
         ("icon", "borderColor", "var(--bg)", "an icon has no borderColor"),
         ("text", "paddingTop", "8px", "a text has no padding; set it on a frame around it"),
+        ("group", "gap", "8px", "a group has no layout"),
         ("frame", "text", "Hello", "set it on a text node inside"),
         ("frame", "marginTop", "8px", "cannot hold marginTop"),
         ("frame", "alignItems", "stretch", "width or height to fill"),

@@ -110,6 +110,9 @@ impl Writer<'_, '_> {
         use Field::*;
         let text = value.map(Scalar::to_string);
         let word = text.as_deref();
+        if matches!(field, Gap | Padding | Justify | Align) && value.is_some() {
+            self.check_layout()?;
+        }
         let binder = &mut *self.binder;
         let one_of = |words: &[&str]| match word {
             Some(word) if !words.contains(&word) => Err(format!("{key} is one of {} here", words.join(", "))),
@@ -195,10 +198,18 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
+    /// Groups lost their layout in later versions.
+    fn check_layout(&self) -> Result<(), Refusal> {
+        if self.fields.body == Body::Group && self.binder.bindings.is_recent {
+            return Err("a group has no layout; wrap its children in a frame".into());
+        }
+        Ok(())
+    }
+
     fn direction(&mut self, direction: Option<&str>) -> Result<(), Refusal> {
         let is_group = self.fields.body == Body::Group;
-        if is_group && direction.is_some() && self.binder.bindings.is_recent {
-            return Err("a group has no layout; wrap its children in a frame".into());
+        if direction.is_some() {
+            self.check_layout()?;
         }
         let layout = match direction {
             Some("column") => Some("vertical"),
