@@ -10,7 +10,7 @@ C_BUILD ?= http
 export GARZONE_BIN := $(CURDIR)/target/debug/garzone
 
 .PHONY: install header build-c-tests test-c test-c-sizes test-live-c
-.PHONY: test test-rust test-cli test-token-sets lint binary demo test-live test-live-rust
+.PHONY: test test-rust test-cli test-browser test-token-sets lint binary demo test-live test-live-rust
 .PHONY: module test-python test-packaging test-live-python
 
 test: test-rust test-cli test-c test-python
@@ -29,6 +29,10 @@ test-rust:
 # The command on a terminal, under signals, and with the official MCP client.
 test-cli: binary $(VENV)/ready
 	$(BIN)/pytest tests/cli
+
+# Needs Chromium on the PATH.
+test-browser: binary $(VENV)/ready
+	$(BIN)/pytest tests/browser
 
 # The Python package, as a debug build in the virtual environment.
 module: $(VENV)/ready

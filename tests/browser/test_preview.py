@@ -100,7 +100,11 @@ def test_a_wide_board_shrinks_to_fit(show):
 
 def test_free_nodes_and_shapes_are_where_the_file_says(show):
     ring = {"id": "ring", "type": "ellipse", "innerRadius": 0.5, "fill": "#F00"}
-    group = {"id": "group", "type": "group", "children": [{**ring, "x": 10, "y": 20, "width": 80, "height": 80}]}
+    group = {
+        "id": "group",
+        "type": "group",
+        "children": [{**ring, "x": 10, "y": 20, "width": 80, "height": 80}],
+    }
     page = show({"version": "2.17", "children": [group]})
     assert box(page, "group", "group") == [0, 0, 90, 100]
     assert box(page, "ring", "group") == [10, 20, 80, 80]
@@ -112,7 +116,9 @@ def test_free_nodes_and_shapes_are_where_the_file_says(show):
 def test_garzones_own_format_is_drawn_as_css_with_the_seed_tokens(show):
     text = {"id": "text", "type": "text", "props": {"text": "Hi", "color": "var(--text-link)", "height": 20}}
     props = {"display": "flex", "flexDirection": "column", "width": 200, "paddingTop": 4, "padding": "8px"}
-    page = show({"id": "a", "type": "frame", "props": {**props, "border": "2px solid #000"}, "children": [text]})
+    page = show(
+        {"id": "a", "type": "frame", "props": {**props, "border": "2px solid #000"}, "children": [text]}
+    )
     assert box(page, "text", "a") == [10, 6, 180, 20]
     assert style(page, "text", "color") == "rgb(58, 69, 196)"
 
@@ -125,6 +131,8 @@ def test_text_stays_text_and_nothing_is_loaded(show):
         {"id": "path", "type": "path", "geometry": odd},
     ]
     variables = {"ink": {"type": "string", "value": "red;background:url(photo.png)"}}
-    page = show({"version": "2.17", "themes": {odd: [odd, "b"]}, "variables": variables, "children": children})
+    page = show(
+        {"version": "2.17", "themes": {odd: [odd, "b"]}, "variables": variables, "children": children}
+    )
     assert node(page, "text").inner_text() == odd
     assert page.locator("img, script").count() == 0
