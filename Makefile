@@ -10,10 +10,10 @@ C_BUILD ?= http
 export GARZONE_BIN := $(CURDIR)/target/debug/garzone
 
 .PHONY: install header build-c-tests test-c test-c-sizes test-live-c
-.PHONY: test test-rust test-cli test-browser test-token-sets lint binary demo test-live test-live-rust
+.PHONY: test test-rust test-wire test-cli test-browser test-token-sets lint binary demo test-live test-live-rust
 .PHONY: module test-python test-packaging test-live-python
 
-test: test-rust test-cli test-c test-python
+test: test-rust test-wire test-cli test-c test-python
 
 $(VENV)/ready: tests/requirements.txt
 	$(PYTHON) -m venv $(VENV)
@@ -25,6 +25,10 @@ binary:
 
 test-rust:
 	cargo test --features $(FEATURES)
+
+# Request bodies, held to the types of the vendors' own packages.
+test-wire: $(VENV)/ready
+	FEATURES=$(FEATURES) $(BIN)/pytest tests/wire
 
 # The command on a terminal, under signals, and with the official MCP client.
 test-cli: binary $(VENV)/ready

@@ -44,7 +44,6 @@ fn failures(model: &str) -> Vec<Reply> {
         ])),
         Reply::stream(format!("data: {echo}\n\n")),
         Reply::stream(format!("data: {echo}")).then_hang_up(),
-        Reply::stream(format!(": {echo}\n")).then_stall(),
         Reply::raw(format!("{echo}\r\n\r\n")),
         Reply::raw(format!("HTTP/1.1 200 {KEY}\r\ncontent-length: {KEY}\r\n\r\n")),
         Reply::raw(format!("HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\n\r\n{KEY}\r\n")),
@@ -60,14 +59,14 @@ fn failures(model: &str) -> Vec<Reply> {
 }
 
 /// All that a host can see of a response that gets this reply after a first turn, and whether it failed.
-fn observe(model: &str, reply: Reply) -> (String, bool) {
+fn observe(model: &str, reply: Reply, idle_timeout: Option<f64>) -> (String, bool) {
     let first = Script { tag: "a", text: "Looking.", calls: &[("getSelection", json!({}))] };
     let server = Server::start([Reply::stream(first.stream(model)).header("connection", "close"), reply]);
     let options = ProviderOptions {
         api_key: Some(KEY.into()),
         base_url: Some(format!("{}?token={QUERY}", server.url())),
         headers: [("cf-aig-authorization".into(), format!("Bearer {HEADER}"))].into(),
-        idle_timeout: Some(0.5),
+        idle_timeout,
         ..server.options(model)
     };
     let mut provider = Provider::with_options(&options).unwrap();
@@ -76,10 +75,7 @@ fn observe(model: &str, reply: Reply) -> (String, bool) {
     let request = request.on_event(|event| write!(shown, "{event:?} {}", json!(event)).unwrap());
     let result = respond(&mut document(), &mut provider, request);
 
-    assert!(
-        server.requests()[1].headers.iter().any(|(_, value)| value.ends_with(KEY)),
-        "the key was planted"
-    );
+    assert!(server.requests().iter().all(|sent| sent.headers.iter().any(|(_, value)| value.ends_with(KEY))));
     let (headers, decoder) =
         (provider.endpoint().headers(), provider.endpoint().request(&question(), &[]).unwrap().1);
     write!(shown, "{result:?} {options:?} {provider:#?} {headers:?} {decoder:?} {}", conversation.to_json())
@@ -91,10 +87,13 @@ fn observe(model: &str, reply: Reply) -> (String, bool) {
 fn no_failure_shows_a_secret() {
     for model in FORMATS {
         for reply in failures(model) {
-            let (shown, failed) = observe(model, reply);
+            let (shown, failed) = observe(model, reply, None);
             assert!(failed, "{shown}");
             assert_clean(&shown);
         }
+        let (shown, _) = observe(model, Reply::stream(format!(": {KEY}\n")).then_stall(), Some(0.1));
+        assert!(shown.contains("was silent"), "{shown}");
+        assert_clean(&shown);
     }
 }
 
@@ -103,7 +102,7 @@ fn nor_does_a_failure_that_is_dressed_as_an_answer() {
     for model in FORMATS {
         let text = format!("Error: the key {KEY} has expired");
         let (shown, failed) =
-            observe(model, Reply::stream(Script { tag: "b", text: &text, calls: &[] }.stream(model)));
+            observe(model, Reply::stream(Script { tag: "b", text: &text, calls: &[] }.stream(model)), None);
         assert!(!failed && shown.contains("the key [redacted] has expired"), "{shown}");
         assert_clean(&shown);
     }

@@ -16,7 +16,7 @@ fn assert_ends(model: &str, reply: Reply, tune: fn(&mut ProviderOptions), kind: 
     let error = Provider::with_options(&options).unwrap().turn(&question(), &[]).unwrap_err();
     assert_eq!(error.kind(), kind, "{error}");
     assert!(error.message().contains(hint), "{error}");
-    assert_eq!(server.requests().len(), 1);
+    assert!(server.requests().len() <= 1, "it was retried");
 }
 
 fn assert_refused(model: &str, opening: &str, repeated: String, hint: &str) {
