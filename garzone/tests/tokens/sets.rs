@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use garzone::compose_token_context_message;
+
 use garzone::tokens::{Catalog, DiagnosticKind, Options, Role, Token, TokenKind};
+use garzone::{Document, Session, compose_token_context_message};
 use serde::Deserialize;
 
 const FIRST: &str = include_str!("data/sets.json");

@@ -67,14 +67,14 @@ const REST: &str = r##"{"status": 200, "error": false, "meta": {
     "V:4": {"name": "Card/Border", "variableCollectionId": "C:1", "resolvedType": "COLOR", "scopes": ["ALL_SCOPES"],
             "valuesByMode": {"1:0": {"type": "VARIABLE_ALIAS", "id": "V:5"}}},
     "V:5": {"name": "Gone", "variableCollectionId": "C:1", "resolvedType": "COLOR", "deletedButReferenced": true,
-            "valuesByMode": {"1:0": {"r": 1, "g": 0, "b": 0, "a": 1}}}}}}"##;
+            "valuesByMode": {"1:0": {"r": "1", "g": 0, "b": 0, "a": 1}}}}}}"##;
 
 #[test]
 fn figmas_rest_answer() {
     let catalog = load(REST);
-    assert_eq!(values(&catalog), ["Ink=#111111", "ds-ink=#111111", "Inset-M=12.8px", "Card-Border=#ff0000"]);
+    assert_eq!(values(&catalog), ["Base-Ink=#111111", "ds-ink=#111111", "Inset-M=12.8px", "Card-Border=#ff0000"]);
     assert_eq!(
-        ["Ink", "ds-ink", "Inset-M", "Card-Border"].map(|id| roles(&catalog, id)),
+        ["Base-Ink", "ds-ink", "Inset-M", "Card-Border"].map(|id| roles(&catalog, id)),
         ["primitive", "text+icon", "spacing", "border"]
     );
     assert_eq!([1, 3].map(|at| catalog.tokens()[at].rule), [Some(Rule::Metadata), Some(Rule::Word)]);

@@ -70,9 +70,10 @@ impl<'a> Json<'a> {
         if let Self::String(text) = self { Some(text) } else { None }
     }
 
-    pub(super) fn number(&self) -> Option<f64> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
-    }
+    /// A number, even one in quotes.
+pub(super) fn number(&self) -> Option<f64> {
+if let Self::Number(number) = self { Some(*number) } else { self.str()?.trim().parse().ok() }
+}
 
     pub(super) fn is_object(&self) -> bool {
         matches!(self, Self::Object(_))

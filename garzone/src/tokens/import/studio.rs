@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::json::Json;
 use super::literal::{self, Text};
 use super::{Import, Origin, tree};
+use crate::tokens::words::words;
 
 /// A set: its name, its tokens and its file.
 pub(super) type Set<'a> = (&'a str, &'a Json<'a>, Origin);
@@ -63,10 +64,11 @@ pub(super) fn read_sets(import: &mut Import, mut sets: Vec<Set<'_>>, themes: &Js
 fn selected_sets<'a>(import: &mut Import, themes: &'a Json<'a>) -> HashMap<&'a str, bool> {
     let mut groups: HashMap<_, Vec<_>> = HashMap::default();
     for theme in themes.items() {
-        groups.entry(theme.at("group").str()).or_default().push(theme);
+        groups.entry(theme.at("group").str().map(words)).or_default().push(theme);
     }
     let mut selected = HashMap::default();
-    for (group, themes) in groups {
+    for themes in groups.into_values() {
+let group = themes[0].at("group").str();
         let names = themes.iter().map(|theme| theme.at("name").str().unwrap_or_default());
         let theme = themes[import.themes.pick(group, names).unwrap_or(0)];
         for (set, status) in theme.at("selectedTokenSets").entries() {
