@@ -31,10 +31,12 @@ pub fn to_bytes(rgba: Rgba) -> [u8; 4] {
 
 /// `#rrggbb`, or `#rrggbbaa` unless it is opaque.
 pub fn to_hex(rgba: Rgba) -> String {
-    match u32::from_be_bytes(to_bytes(rgba)) {
-        bits if bits & 0xff == 0xff => format!("#{:06x}", bits >> 8),
-        bits => format!("#{bits:08x}"),
-    }
+    let bytes = to_bytes(rgba);
+    let digits = bytes[..3 + usize::from(bytes[3] < 255)].iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    let mut hex = String::with_capacity(9);
+    hex.push('#');
+    hex.extend(digits.filter_map(|digit| char::from_digit(digit.into(), 16)));
+    hex
 }
 
 /// A colour's Oklab coordinates and alpha. Convert once to compare it with many.

@@ -12,6 +12,16 @@ fn is_kept(c: char) -> bool {
 
 /// `name` with one hyphen for each run of other characters than those of an id.
 pub(super) fn from_name(name: &str) -> String {
+    // A plain dotted path, which most names are.
+    let is_plain =
+        |pair: &[u8]| matches!(pair, [b'a'..=b'z' | b'0'..=b'9', _] | [b'.', b'a'..=b'z' | b'0'..=b'9']);
+    let is_word = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+    if is_word(name.as_bytes().first())
+        && is_word(name.as_bytes().last())
+        && name.as_bytes().windows(2).all(is_plain)
+    {
+        return name.replace('.', "-");
+    }
     let mut id = String::with_capacity(name.len());
     for part in name.trim_start_matches('-').split(|c| !is_kept(c)).filter(|part| !matches!(*part, "" | "-"))
     {

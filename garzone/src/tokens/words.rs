@@ -5,30 +5,40 @@ use compact_str::CompactString;
 /// The lower-case words of `name`, split at punctuation, case changes and digits.
 pub(super) fn words(name: &str) -> Vec<CompactString> {
     let mut words = Vec::with_capacity(6);
-    let mut push = |word: &str| {
-        if !word.is_empty() {
-            let mut word = CompactString::new(word);
+    let bytes = name.as_bytes();
+    let mut at = 0;
+    while let Some(first) = bytes.get(at) {
+        let run = |from: usize, is_member: fn(&u8) -> bool| {
+            from + bytes[from..].iter().take_while(|byte| is_member(byte)).count()
+        };
+        let start = at;
+        at = match first {
+            b'0'..=b'9' => run(at, u8::is_ascii_digit),
+            b'A'..=b'Z' => match run(at, u8::is_ascii_uppercase) {
+                // In `FGColor` the last capital starts the next word.
+                end if end > at + 1 => end - usize::from(bytes.get(end).is_some_and(u8::is_ascii_lowercase)),
+                end => end_of_letters(name, end),
+            },
+            _ => end_of_letters(name, at),
+        };
+        if at == start {
+            at = name.ceil_char_boundary(at + 1);
+            continue;
+        }
+        let mut word = CompactString::new(&name[start..at]);
+        if first.is_ascii_uppercase() {
             word.make_ascii_lowercase();
-            words.push(word);
         }
-    };
-    let (mut start, mut last) = (0, '-');
-    for (at, c) in name.char_indices() {
-        if !c.is_alphanumeric() {
-            push(&name[start..at]);
-            start = at + c.len_utf8();
-        } else if c.is_ascii_digit() != last.is_ascii_digit()
-            || (c.is_ascii_uppercase()
-                && (last.is_ascii_lowercase()
-                    || name.as_bytes().get(at + 1).is_some_and(u8::is_ascii_lowercase)))
-        {
-            push(&name[start..at]);
-            start = at;
-        }
-        last = c;
+        words.push(word);
     }
-    push(&name[start..]);
     words
+}
+
+/// The end of the run of small letters, and of letters outside ASCII, that starts at `from`.
+#[inline]
+fn end_of_letters(name: &str, from: usize) -> usize {
+    let is_letter = |c: char| c.is_ascii_lowercase() || (!c.is_ascii() && c.is_alphanumeric());
+    name[from..].find(|c| !is_letter(c)).map_or(name.len(), |length| from + length)
 }
 
 /// Whether `$words` holds a word that matches the pattern.

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-
 use garzone::tokens::{Catalog, DiagnosticKind, Options, Role, Token, TokenKind};
 use garzone::{Document, Session, compose_token_context_message};
 use serde::Deserialize;
@@ -139,5 +138,23 @@ fn each_context_is_short_and_shows_every_role_and_scale() {
         for (role, title) in TITLES {
             assert_eq!(context.contains(title), catalog.has_role(role), "{}: {title}", set.name);
         }
+    }
+}
+
+#[test]
+#[ignore = "needs packages from npm"]
+fn list_tokens_reaches_every_token() {
+    for (set, catalog) in catalogs(FIRST).chain(catalogs(MORE)) {
+        let mut document = Document::parse(r#"{"id": "page", "type": "frame"}"#).unwrap();
+        document.set_tokens(catalog.clone());
+        let mut session = Session::open(document).unwrap();
+        let (mut listed, mut group) = (0, Some(String::new()));
+        while let Some(next) = group {
+            let page = session.call("listTokens", &format!(r#"{{"group": "{next}"}}"#)).unwrap().content;
+            let (tokens, rest) = page.split_once("</tokens>").unwrap();
+            listed += tokens.lines().filter(|line| line.contains('=')).count();
+            group = rest.split('"').nth(1).map(str::to_owned);
+        }
+        assert_eq!(listed, catalog.tokens().len(), "{}", set.name);
     }
 }

@@ -97,6 +97,7 @@ fn tailwinds_spacing_is_a_unit() {
     assert_eq!(catalog.step(Role::Spacing, 13.0), None);
     assert_eq!(catalog.type_scale().map(|token| &*token.id).collect::<Vec<_>>(), ["text-xs"]);
     assert_eq!(catalog.get("radius"), None);
+    assert!(garzone::compose_token_context_message(&catalog).content.contains(": 2 to 384 in steps of 2\n"));
     assert_eq!(load(":root { --spacing: 4px }").scale(Role::Spacing).len(), 1);
 }
 

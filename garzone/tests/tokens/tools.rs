@@ -72,7 +72,10 @@ const REST: &str = r##"{"status": 200, "error": false, "meta": {
 #[test]
 fn figmas_rest_answer() {
     let catalog = load(REST);
-    assert_eq!(values(&catalog), ["Base-Ink=#111111", "ds-ink=#111111", "Inset-M=12.8px", "Card-Border=#ff0000"]);
+    assert_eq!(
+        values(&catalog),
+        ["Base-Ink=#111111", "ds-ink=#111111", "Inset-M=12.8px", "Card-Border=#ff0000"]
+    );
     assert_eq!(
         ["Base-Ink", "ds-ink", "Inset-M", "Card-Border"].map(|id| roles(&catalog, id)),
         ["primitive", "text+icon", "spacing", "border"]

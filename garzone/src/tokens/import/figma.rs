@@ -38,7 +38,9 @@ pub(super) fn read(import: &mut Import, origin: &Origin, meta: &Json<'_>) {
 
     // A name is unique only within its collection. The variable that designers are offered keeps it.
     let mut in_turn: Vec<_> = members(meta.at("variables")).collect();
-    in_turn.sort_by_key(|&(id, item)| (is_deleted(item), item.at("remote").is_set(), item.at("scopes").items().is_empty(), id));
+    in_turn.sort_by_key(|&(id, item)| {
+        (is_deleted(item), item.at("remote").is_set(), item.at("scopes").items().is_empty(), id)
+    });
     let mut taken = HashSet::default();
     let names: HashMap<_, _> = (in_turn.into_iter())
         .map(|(id, item)| {

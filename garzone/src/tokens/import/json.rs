@@ -71,9 +71,9 @@ impl<'a> Json<'a> {
     }
 
     /// A number, even one in quotes.
-pub(super) fn number(&self) -> Option<f64> {
-if let Self::Number(number) = self { Some(*number) } else { self.str()?.trim().parse().ok() }
-}
+    pub(super) fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { self.str()?.trim().parse().ok() }
+    }
 
     pub(super) fn is_object(&self) -> bool {
         matches!(self, Self::Object(_))

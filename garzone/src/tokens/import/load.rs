@@ -185,6 +185,8 @@ fn load(sources: &[Source<'_>], files: &Files<'_>, options: Options, names: &[St
                 .push(Diagnostic { file: origin.file.as_deref().map(str::to_owned), ..note });
         }
     }
+    // The tokens can then reuse this memory.
+    drop(parsed);
     if import.builder.variables.iter().all(|variable| variable.private) {
         let place = if names.is_empty() { "an empty list of files".to_owned() } else { names.join(", ") };
         let formats = "DTCG, Tokens Studio, Style Dictionary or Figma JSON, or CSS with custom properties";

@@ -68,7 +68,7 @@ fn selected_sets<'a>(import: &mut Import, themes: &'a Json<'a>) -> HashMap<&'a s
     }
     let mut selected = HashMap::default();
     for themes in groups.into_values() {
-let group = themes[0].at("group").str();
+        let group = themes[0].at("group").str();
         let names = themes.iter().map(|theme| theme.at("name").str().unwrap_or_default());
         let theme = themes[import.themes.pick(group, names).unwrap_or(0)];
         for (set, status) in theme.at("selectedTokenSets").entries() {

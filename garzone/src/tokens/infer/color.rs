@@ -76,8 +76,9 @@ fn paired_fill(words: &Words, neighbours: &Neighbours<'_>) -> Option<Role> {
 }
 
 fn hinted_slot(words: &Words) -> Option<Role> {
-    let is_ramp_step = numbered(words).is_some_and(|(stem, _)| stem.last().is_some_and(|word| is_hue(word)));
-    let hinted = words.iter().rev().find_map(|word| hint(word)).filter(|_| !is_ramp_step);
+    let is_ramp_step =
+        || numbered(words).is_some_and(|(stem, _)| stem.last().is_some_and(|word| is_hue(word)));
+    let hinted = words.iter().rev().find_map(|word| hint(word)).filter(|_| !is_ramp_step());
     // After a component or a brand word, `focus` is only a state.
     let is_focus = has!(words[..words.len().min(3)], "focus") && !words.iter().any(|word| is_brand(word));
     hinted.or((is_focus && numbered(words).is_none()).then_some(Role::Border))
@@ -95,8 +96,8 @@ fn ramp(words: &Words, neighbours: &Neighbours<'_>) -> Option<Roles> {
         };
         return Some(primitive | role.into());
     }
-    let is_shade = stem.iter().rev().take(2).any(|word| is_hue(word)) && step >= 5;
-    (neighbours.is_ramp(stem) || is_shade).then_some(primitive)
+    let is_shade = || step >= 5 && stem.iter().rev().take(2).any(|word| is_hue(word));
+    (neighbours.is_ramp(stem) || is_shade()).then_some(primitive)
 }
 
 /// A hue's name alone does not make a primitive: many files have a `green` that designs use directly.

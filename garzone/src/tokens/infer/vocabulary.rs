@@ -71,6 +71,7 @@ pub(super) fn is_hue(word: &str) -> bool {
     matches!(
         word,
         "slate" | "zinc" | "stone" | "amber" | "emerald" | "sky" | "rose" | "mint" | "sand" | "mauve"
-    ) || cssparser::color::parse_named_color(word).is_ok()
+    ) // Most words of most names are one of these, which spares the lookup.
+|| (word.len() > 2 && !matches!(word, "color" | "base") && cssparser::color::parse_named_color(word).is_ok())
         || word == "transparent"
 }
