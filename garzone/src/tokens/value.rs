@@ -175,11 +175,12 @@ impl Draft {
                 || part.is_function(MATH)
         };
         let has_lengths = parts.filter(|part| is_quantity(*part)).count() >= 2;
+        let is_shorthand = has_lengths && { parts }.all(is_quantity);
         match variable.kind {
             Some(TokenKind::Color) if !is_keyword && !text.contains("gradient(") => {
                 Err(format!("`{text:.80}` is not a colour"))
             }
-            Some(TokenKind::Dimension) if !is_keyword && !(has_lengths && { parts }.all(is_quantity)) => {
+            Some(TokenKind::Dimension) if !is_keyword && !is_shorthand => {
                 Err(format!("`{text:.80}` is not a length"))
             }
             None if has_lengths && has!(self.words, "shadow" | "shadows" | "elevation") => {

@@ -1,6 +1,6 @@
 //! DTCG's `$extends`: a group takes the tokens of another that it does not define itself.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use foldhash::HashMap;
 
@@ -86,10 +86,13 @@ pub(super) fn apply(
                         link.diagnostic("and the groups inherit more than 64 MiB in all").to_string(),
                     )
                 })?;
-                if !places.contains_key(&name) {
-                    let copy =
-                        Variable { name: name[..name.len() - 1].to_owned(), id: None, ..original.clone() };
-                    places.insert(name, variables.len());
+                if let Entry::Vacant(place) = places.entry(name) {
+                    let copy = Variable {
+                        name: place.key()[..place.key().len() - 1].to_owned(),
+                        id: None,
+                        ..original.clone()
+                    };
+                    place.insert(variables.len());
                     variables.push(copy);
                 }
             }

@@ -77,11 +77,11 @@ pub(super) fn apply_scopes(variable: &mut Variable, scopes: &Json<'_>) {
             _ => None,
         })
         .collect();
-    if scopes.is_empty() {
+    if scopes.is_empty() && variable.roles.is_none() {
         // A colour that is offered nowhere is there only for others to refer to.
         roles = Role::Primitive.into();
     }
-    if !roles.is_empty() && !(scopes.is_empty() && variable.roles.is_some()) {
+    if !roles.is_empty() {
         variable.roles = Some((roles, Some(Rule::Metadata)));
     }
     if names().any(|name| matches!(name, "FONT_SIZE" | "fontSize")) {
