@@ -19,7 +19,10 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
 fn resolve(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
     fs::canonicalize(path).unwrap_or_else(|_| {
-        let follow = |link: &PathBuf| Some(link.with_file_name("").join(fs::read_link(link).ok()?));
+        // A link to a pipe leads somewhere, though to no path.
+        let follow = |link: &PathBuf| {
+            Some(link.with_file_name("").join(fs::read_link(link).ok().filter(|_| !link.exists())?))
+        };
         std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last().unwrap_or_default()
     })
 }

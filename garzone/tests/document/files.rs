@@ -110,3 +110,14 @@ fn a_file_that_is_not_text_is_named() {
         Document::open(&path).unwrap_err().message().contains("design.pen: not a design file in plain JSON")
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_pipe_is_written_and_not_replaced() {
+    use std::os::fd::AsRawFd;
+    let (reader, writer) = std::io::pipe().unwrap();
+    let path = PathBuf::from(format!("/dev/fd/{}", writer.as_raw_fd()));
+    garzone::document::write_atomically(&path, b"page").unwrap();
+    drop(writer);
+    assert_eq!(std::io::read_to_string(reader).unwrap(), "page");
+}
