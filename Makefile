@@ -67,7 +67,7 @@ build-c-tests:
 	MAKEFLAGS=--no-print-directory cmake --build build/c/tests --parallel $$(getconf _NPROCESSORS_ONLN)
 
 # Under AddressSanitizer and LeakSanitizer.
-test-c: build-c-tests
+test-c: build-c-tests binary
 	cargo test --quiet -p garzone-ffi
 	cd build/c/tests && ctest --output-on-failure --timeout 300
 

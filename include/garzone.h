@@ -33,6 +33,10 @@
 // See GARZONE_VERSION_MAJOR.
 #define GARZONE_VERSION_PATCH 0
 
+// One user's conversations, provider keys and usage on a `garzone serve`. Each call on it blocks. A library that
+// was built without HTTP lacks its functions.
+typedef struct garzone_account garzone_account;
+
 // Edits one host's document on request.
 typedef struct garzone_agent garzone_agent;
 
@@ -54,6 +58,9 @@ typedef struct garzone_error garzone_error;
 
 // One step of a response. It lasts until the callback returns.
 typedef struct garzone_event garzone_event;
+
+// One turn in a provider's wire format, for a driver that sends the HTTP request itself.
+typedef struct garzone_exchange garzone_exchange;
 
 // A source of a model's turns.
 typedef struct garzone_provider garzone_provider;
@@ -413,6 +420,14 @@ garzone_status garzone_provider_scripted(const char *turns_json,
                                          struct garzone_provider **out,
                                          struct garzone_error **error);
 
+// {"model", "quality"}: "provider/model", or null for a driver or a script, and its label from `garzone
+// eval`: "agent-grade", "basic", "weak" or "unmeasured".
+//
+// Ownership: free `*out` with garzone_string_free. Threads: any.
+garzone_status garzone_provider_info(const struct garzone_provider *provider,
+                                     char **out,
+                                     struct garzone_error **error);
+
 // What a scripted provider was asked so far: an array of messages for each turn.
 //
 // Ownership: free `*out` with garzone_string_free. Threads: any.
@@ -628,6 +643,132 @@ garzone_status garzone_session_discard(struct garzone_session *session, struct g
 // Ownership: frees `session`, drops its edits and destroys its port; during a call, once that ends. Threads: any.
 void garzone_session_free(struct garzone_session *session);
 
+// Encodes a driver's `request_json`. `model` and `options_json` are as for garzone_provider_new.
+//
+// Ownership: free `*out` with garzone_exchange_free. Threads: any.
+garzone_status garzone_exchange_new(const char *model,
+                                    const char *options_json,
+                                    const char *request_json,
+                                    struct garzone_exchange **out,
+                                    struct garzone_error **error);
+
+// What to POST: {"url", "headers", "body"}. The key is among the headers, so do not log it, and follow no
+// redirect.
+//
+// Ownership: free `*out` with garzone_string_free. Threads: one call at a time.
+garzone_status garzone_exchange_request(const struct garzone_exchange *exchange,
+                                        char **out,
+                                        struct garzone_error **error);
+
+// Takes the next bytes of a 2xx response, cut anywhere, and streams the text in them to the driver's `reply`.
+// Unless it returns GARZONE_OK, stop and return its status.
+//
+// Ownership: borrows. Threads: as garzone_reply_stream.
+garzone_status garzone_exchange_feed(struct garzone_exchange *exchange,
+                                     struct garzone_reply *reply,
+                                     const char *bytes,
+                                     size_t length);
+
+// Answers the driver's `reply` with the turn, once a 2xx response has ended. Return its status from the driver.
+//
+// Ownership: borrows. Threads: as garzone_reply_stream.
+garzone_status garzone_exchange_finish(struct garzone_exchange *exchange,
+                                       struct garzone_reply *reply);
+
+// Fails the driver's `reply` with what any other response means, such as GARZONE_ERROR_AUTH, and with no key in
+// the message. Return its status from the driver.
+//
+// Ownership: borrows. Threads: as garzone_reply_stream.
+garzone_status garzone_exchange_fail(struct garzone_exchange *exchange,
+                                     struct garzone_reply *reply,
+                                     uint16_t http_status,
+                                     const char *body,
+                                     size_t length);
+
+// Ownership: frees `exchange`. Threads: any.
+void garzone_exchange_free(struct garzone_exchange *exchange);
+
+// The user of a "proxy" provider, with its address and token. `cancel`, which may be NULL, stops its calls.
+//
+// Ownership: free `*out` with garzone_account_free. Threads: any.
+garzone_status garzone_account_new(const struct garzone_provider *provider,
+                                   const struct garzone_cancel *cancel,
+                                   struct garzone_account **out,
+                                   struct garzone_error **error);
+
+// A project's conversations, the last saved first: [{"id", "title", "revision", "updatedAt"}].
+//
+// Ownership: free `*out` with garzone_string_free. Threads: any.
+garzone_status garzone_account_list(const struct garzone_account *account,
+                                    const char *project,
+                                    char **out,
+                                    struct garzone_error **error);
+
+// A saved conversation, or NULL if there is none by that id. `revision`, which may be NULL, gets what the
+// next save must pass.
+//
+// Ownership: free `*out` with garzone_conversation_free. Threads: any.
+garzone_status garzone_account_load(const struct garzone_account *account,
+                                    const char *project,
+                                    const char *id,
+                                    uint64_t *revision,
+                                    struct garzone_conversation **out,
+                                    struct garzone_error **error);
+
+// Saves over `revision`, which is 0 for a new conversation, and gives {"id", "title", "revision",
+// "updatedAt"}. A NULL `title` keeps the old one. If the server holds another revision, it returns
+// GARZONE_ERROR_CONFLICT.
+//
+// Ownership: free `*out` with garzone_string_free. Threads: any.
+garzone_status garzone_account_save(const struct garzone_account *account,
+                                    const char *project,
+                                    const char *id,
+                                    const struct garzone_conversation *conversation,
+                                    uint64_t revision,
+                                    const char *title,
+                                    char **out,
+                                    struct garzone_error **error);
+
+// Deletes a conversation, if there is one.
+//
+// Ownership: borrows. Threads: any.
+garzone_status garzone_account_delete(const struct garzone_account *account,
+                                      const char *project,
+                                      const char *id,
+                                      struct garzone_error **error);
+
+// The providers for which the user has set a key: [{"provider", "updatedAt"}].
+//
+// Ownership: free `*out` with garzone_string_free. Threads: any.
+garzone_status garzone_account_keys(const struct garzone_account *account,
+                                    char **out,
+                                    struct garzone_error **error);
+
+// Stores the user's own key for a provider, such as "anthropic". It never comes back.
+//
+// Ownership: borrows. Threads: any.
+garzone_status garzone_account_set_key(const struct garzone_account *account,
+                                       const char *provider,
+                                       const char *key,
+                                       struct garzone_error **error);
+
+// Deletes the user's key for a provider, if there is one.
+//
+// Ownership: borrows. Threads: any.
+garzone_status garzone_account_delete_key(const struct garzone_account *account,
+                                          const char *provider,
+                                          struct garzone_error **error);
+
+// Today's use of the operator's pool: {"metering", "requests", "tokens", "resetsAt"}.
+//
+// Ownership: free `*out` with garzone_string_free. Threads: any.
+garzone_status garzone_account_usage(const struct garzone_account *account,
+                                     char **out,
+                                     struct garzone_error **error);
+
+// Ownership: frees `account`. Threads: any.
+void garzone_account_free(struct garzone_account *account);
+
 // Reads a file. Its content tells its format.
 //
 // Ownership: free `*out` with garzone_document_free. Threads: any.
@@ -649,6 +790,15 @@ garzone_status garzone_document_select(struct garzone_document *document,
                                        const char *const *ids,
                                        size_t count,
                                        struct garzone_error **error);
+
+// The id of the node that has this id, or else this layer name. It fails if no node or several have the
+// name.
+//
+// Ownership: free `*out` with garzone_string_free. Threads: any.
+garzone_status garzone_document_resolve(const struct garzone_document *document,
+                                        const char *id_or_name,
+                                        char **out,
+                                        struct garzone_error **error);
 
 // Holds the document to `catalog` instead of its own tokens.
 //
@@ -776,6 +926,15 @@ garzone_status garzone_lint_paths(const char *const *paths,
                                   const char *options_json,
                                   char **out,
                                   struct garzone_error **error);
+
+// A self-contained HTML page with no script: the document, or with a `response` that is pending or was
+// committed to it, what that affects before and after. `response` may be NULL.
+//
+// Ownership: free `*out` with garzone_string_free. Threads: one call at a time on `response`.
+garzone_status garzone_preview(const struct garzone_document *document,
+                               const struct garzone_response *response,
+                               char **out,
+                               struct garzone_error **error);
 
 #ifdef __cplusplus
 }  // extern "C"

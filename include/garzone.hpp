@@ -59,9 +59,20 @@ struct Thrown {
 // Callbacks run on the thread of their call, so this is how an exception gets around the C frames.
 inline thread_local Thrown thrown;
 
+// Unwinds a driver whose reply already holds the real failure.
+struct Stopped {
+  garzone_status status;
+};
+
+inline void pass(garzone_status status) {
+  if (status != GARZONE_OK) throw Stopped{status};
+}
+
 template <class Body> garzone_status shield(garzone_reply *reply, Body &&body) noexcept {
   try {
     return body();
+  } catch (const Stopped &stopped) {
+    return stopped.status;
   } catch (...) {
     garzone_status status = garzone_reply_fail(reply, "it threw an exception");
     try {
@@ -190,6 +201,7 @@ public:
   void select(const std::vector<std::string> &ids) {
     detail::call(garzone_document_select, get(), detail::pointers(ids).data(), ids.size());
   }
+  std::string resolve(Text id_or_name) const { return detail::text(garzone_document_resolve, get(), id_or_name); }
   void set_tokens(const Catalog &catalog) { detail::call(garzone_document_set_tokens, get(), catalog.get()); }
   void set_options(Text options) { detail::call(garzone_document_set_options, get(), options.or_null()); }
   Catalog catalog() const { return Catalog(detail::make<garzone_catalog>(garzone_document_catalog, get())); }
@@ -285,8 +297,29 @@ template <class T> void *lend(const T &value) noexcept { return const_cast<T *>(
 template <class T> void destroy(void *value) noexcept { delete static_cast<T *>(value); }
 } // namespace detail
 
-// Passes on a piece of the model's text, or with none just looks for a cancellation. It throws to end the turn.
-using Stream = std::function<void(std::string_view)>;
+// A driver's way back. Its calls throw to end the turn; let that pass.
+struct Stream {
+  garzone_reply *reply;
+  // Passes on a piece of the model's text, or with none just looks for a cancellation.
+  void operator()(std::string_view text) const { detail::pass(garzone_reply_stream(reply, text.data(), text.size())); }
+};
+
+// For a driver on the host's own HTTP stack, which returns "" after `finish`.
+class Exchange : public detail::Handle<garzone_exchange, garzone_exchange_free> {
+public:
+  Exchange(Text model, Text options, Text request_json)
+      : Handle(detail::make<garzone_exchange>(garzone_exchange_new, model.or_null(), options.or_null(), request_json)) {
+  }
+  std::string request() const { return detail::text(garzone_exchange_request, get()); }
+  void feed(const Stream &stream, std::string_view bytes) {
+    detail::pass(garzone_exchange_feed(get(), stream.reply, bytes.data(), bytes.size()));
+  }
+  void finish(const Stream &stream) { detail::pass(garzone_exchange_finish(get(), stream.reply)); }
+  void fail(const Stream &stream, uint16_t http_status, std::string_view body) {
+    detail::pass(garzone_exchange_fail(get(), stream.reply, http_status, body.data(), body.size()));
+  }
+};
+
 // Takes {"messages", "tools"} and returns {"message", "finish", "usage"}.
 using Driver = std::function<std::string(std::string_view request_json, const Stream &)>;
 
@@ -306,6 +339,7 @@ public:
     owner.release();
     return Provider(raw);
   }
+  std::string info() const { return detail::text(garzone_provider_info, get()); }
   std::string requests() const { return detail::text(garzone_provider_requests, get()); }
   std::string turn(Text messages_json, Text tools_json = {}, const Listener &on_event = {},
                    const Cancel &cancel = {}) const {
@@ -315,19 +349,15 @@ public:
 
 private:
   static garzone_status drive(void *driver, const char *json, garzone_reply *reply) noexcept {
-    return detail::shield(reply, [&] {
-      const Stream stream = [reply](std::string_view text) {
-        const garzone_status status = garzone_reply_stream(reply, text.data(), text.size());
-        if (status != GARZONE_OK) throw Error(status, garzone_status_name(status));
-      };
-      return detail::answer(reply, (*static_cast<Driver *>(driver))(json, stream));
-    });
+    return detail::shield(reply,
+                          [&] { return detail::answer(reply, (*static_cast<Driver *>(driver))(json, {reply})); });
   }
 };
 
 class Conversation : public detail::Handle<garzone_conversation, garzone_conversation_free> {
 public:
   explicit Conversation(Text json = {}) : Handle(detail::make<garzone_conversation>(garzone_conversation_new, json)) {}
+  explicit Conversation(garzone_conversation *raw) : Handle(raw) {}
   std::string to_json() const { return detail::text(garzone_conversation_to_json, get()); }
   void mark_undone() { detail::call(garzone_conversation_mark_undone, get()); }
 };
@@ -424,6 +454,29 @@ inline std::string lint_paths(const std::vector<std::string> &paths, const std::
   return detail::text(garzone_lint_paths, detail::pointers(paths).data(), paths.size(),
                       catalog ? catalog->get() : nullptr, options.or_null());
 }
+
+inline std::string preview(const Document &document, const std::optional<Response> &change = {}) {
+  return detail::text(garzone_preview, document.get(), change ? change->get() : nullptr);
+}
+
+class Account : public detail::Handle<garzone_account, garzone_account_free> {
+public:
+  explicit Account(const Provider &proxy, const Cancel &cancel = {})
+      : Handle(detail::make<garzone_account>(garzone_account_new, proxy.get(), cancel.get())) {}
+  std::string list(Text project) const { return detail::text(garzone_account_list, get(), project); }
+  std::optional<Conversation> load(Text project, Text id, uint64_t *revision = nullptr) const {
+    auto *raw = detail::make<garzone_conversation>(garzone_account_load, get(), project, id, revision);
+    return raw ? std::optional(Conversation(raw)) : std::nullopt;
+  }
+  std::string save(Text project, Text id, const Conversation &conversation, uint64_t revision, Text title = {}) const {
+    return detail::text(garzone_account_save, get(), project, id, conversation.get(), revision, title);
+  }
+  void remove(Text project, Text id) const { detail::call(garzone_account_delete, get(), project, id); }
+  std::string keys() const { return detail::text(garzone_account_keys, get()); }
+  void set_key(Text provider, Text key) const { detail::call(garzone_account_set_key, get(), provider, key); }
+  void remove_key(Text provider) const { detail::call(garzone_account_delete_key, get(), provider); }
+  std::string usage() const { return detail::text(garzone_account_usage, get()); }
+};
 
 } // namespace garzone
 

@@ -35,6 +35,10 @@ endforeach()
 program(scenarios scenarios.cpp garzone::garzone nlohmann_json::nlohmann_json)
 add_test(scenarios scenarios ${root}/tests/scenarios)
 
+program(account account.cpp garzone::garzone)
+add_test(account ${root}/tests/c/with_server ./account)
+set_tests_properties(account PROPERTIES SKIP_RETURN_CODE 77)
+
 program(with_provider with_provider.cpp garzone::garzone)
 program(guard_c ${root}/examples/c/guard.c garzone::static)
 program(edit_c ${root}/examples/c/edit.c garzone::garzone)

@@ -52,6 +52,12 @@ static void null_handles(void) {
   INVALID("`document`", garzone_lint_document, NULL, &text);
   INVALID("`document`", garzone_fix_document, NULL, NULL);
   INVALID("`paths`", garzone_lint_paths, NULL, 1, NULL, NULL, &text);
+  INVALID("`document`", garzone_preview, NULL, NULL, &text);
+  INVALID("`provider`", garzone_provider_info, NULL, &text);
+  INVALID("`exchange`", garzone_exchange_request, NULL, &text);
+  INVALID("`account`", garzone_account_usage, NULL, &text);
+  INVALID("`conversation`", garzone_account_save, NULL, "site", "hero", NULL, 0, NULL, &text);
+  CHECK(garzone_exchange_feed(NULL, NULL, NULL, 1) && garzone_exchange_finish(NULL, NULL));
   CHECK(garzone_catalog_seed(NULL, NULL) == GARZONE_ERROR_INVALID_INPUT);
   CHECK(garzone_reply_set(NULL, "1", 1) && garzone_reply_set_catalog(NULL, seed) && garzone_reply_fail(NULL, NULL));
   CHECK(garzone_reply_stream(NULL, NULL, 0) == GARZONE_ERROR_INVALID_INPUT);

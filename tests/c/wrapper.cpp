@@ -74,6 +74,38 @@ void lint() {
   CHECK(fix_document(document) == 1 && lint_document(document) == "[]");
 }
 
+void previews() {
+  Document document = Document::parse(PAGE);
+  CHECK(document.resolve("title") == "title");
+  const Provider provider = Provider::scripted(RETITLE_SCRIPT);
+  CHECK(provider.info() == R"({"model":null,"quality":"unmeasured"})");
+  const Response response = Agent(document, provider).run("Retitle", {R"({"commit": false})", {}, {}, {}});
+  CHECK(preview(document).find(">New<") == std::string::npos);
+  CHECK_HAS(preview(document), ">Old<");
+  CHECK_HAS(preview(document, response), ">New<");
+}
+
+void a_driver_on_its_own_http_stack_uses_the_wire_formats() {
+  const char *const hello = R"([{"role": "user", "content": "Hello"}])";
+  uint16_t http_status = 200;
+  const Provider provider = Provider::from_driver([&](std::string_view request, const Stream &stream) {
+    Exchange exchange("groq/any", R"({"apiKey": "sk-test-secret"})", std::string(request));
+    for (const char *part : {R"("authorization":"Bearer sk-test-secret")", "/chat/completions", R"(\"Hello\")"})
+      CHECK_HAS(exchange.request(), part);
+    if (http_status != 200) exchange.fail(stream, http_status, R"({"error": {"message": "Not for sk-test-secret"}})");
+    const std::string body = R"(data: {"choices": [{"delta": {"content": "Caffè"}, "finish_reason": "stop"}]})";
+    for (const char byte : body) exchange.feed(stream, {&byte, 1});
+    exchange.finish(stream);
+    return std::string();
+  });
+  std::string heard;
+  CHECK_HAS(provider.turn(hello, {}, [&](const Event &event) { heard += event.text(); }), R"("content":"Caffè")");
+  CHECK(heard == "Caffè");
+  http_status = 401;
+  const Error error = thrown_by([&] { provider.turn(hello); });
+  CHECK(error.status() == GARZONE_ERROR_AUTH && strstr(error.what(), "Not for") && !strstr(error.what(), "secret"));
+}
+
 struct ThrowingPort : Port {
   std::string place;
   int commits = 0;
@@ -165,6 +197,8 @@ int main() {
   RUN(catalogs);
   RUN(documents_and_sessions);
   RUN(lint);
+  RUN(previews);
+  RUN(a_driver_on_its_own_http_stack_uses_the_wire_formats);
   RUN(an_exception_in_any_callback_comes_out_as_itself);
   RUN(an_exception_after_the_commit_says_so);
   RUN(a_driver_streams_throws_and_is_cancelled);

@@ -8,6 +8,10 @@ use crate::base::shared::Shared;
 /// Earlier requests and replies. It holds no key and no system message.
 pub struct garzone_conversation(pub Shared<Conversation>);
 
+pub fn give_conversation(conversation: Conversation) -> *mut garzone_conversation {
+    boxed(garzone_conversation(Shared::new("conversation", conversation)))
+}
+
 /// An empty conversation for NULL, or else the one that garzone_conversation_to_json wrote.
 ///
 /// Ownership: free `*out` with garzone_conversation_free. Threads: any.
@@ -20,7 +24,7 @@ pub unsafe extern "C" fn garzone_conversation_new(
     unsafe {
         produce(out, error, || {
             let saved = optional_text("json", json)?.map(Conversation::from_json).transpose()?;
-            Ok(boxed(garzone_conversation(Shared::new("conversation", saved.unwrap_or_default()))))
+            Ok(give_conversation(saved.unwrap_or_default()))
         })
     }
 }

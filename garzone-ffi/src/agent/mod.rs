@@ -17,3 +17,8 @@ pub mod response;
 mod handle;
 
 mod session;
+
+mod exchange;
+
+#[cfg(feature = "http")]
+mod account;

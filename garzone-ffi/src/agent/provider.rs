@@ -3,11 +3,12 @@
 use std::ffi::c_void;
 
 use garzone::engine::OnText;
+use garzone::provider::Quality;
 use garzone::{Driver, ErrorKind, Message, ScriptedDriver, ToolSpec, Turn, TurnRequest};
 
 use super::cancel::{cancel_of, garzone_cancel};
 use super::event::{Events, garzone_event_callback};
-use super::reply::{Callback, UserData, garzone_reply};
+use super::reply::{Answer, Callback, UserData, garzone_reply};
 use crate::base::prelude::*;
 use crate::base::shared::{Shared, retain};
 
@@ -32,6 +33,13 @@ pub struct garzone_driver {
     >,
 }
 
+/// A driver's `request_json`.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct Asked<M, T> {
+    pub messages: M,
+    pub tools: T,
+}
+
 struct HostDriver {
     user_data: UserData,
     turn: unsafe extern "C" fn(*mut c_void, *const c_char, *mut garzone_reply) -> garzone_status,
@@ -40,14 +48,12 @@ struct HostDriver {
 impl Driver for HostDriver {
     fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
         const TURN: Callback = Callback("the driver's turn", ErrorKind::Provider);
-        #[derive(serde::Serialize)]
-        struct Asked<'a> {
-            messages: &'a [Message],
-            tools: &'a [ToolSpec],
-        }
         let json = c_json(&Asked { messages: request.messages, tools: request.tools })?;
         let turn = |reply| unsafe { (self.turn)(self.user_data.pointer, json.as_ptr(), reply) };
-        TURN.read(&TURN.call(Some((&mut |text| on_text(text), request.cancel)), turn)?)
+        match TURN.call(Some((&mut |text| on_text(text), request.cancel)), turn)? {
+            Answer::Turn(turn) => Ok(turn),
+            answer => TURN.read(&answer),
+        }
     }
 }
 
@@ -61,6 +67,16 @@ enum Source {
     Http(garzone::Provider),
     Host(Shared<HostDriver>),
     Script(ScriptedDriver),
+}
+
+#[cfg(feature = "http")]
+impl garzone_provider {
+    pub fn http(&self) -> Result<&garzone::Provider> {
+        match &self.0 {
+            Source::Http(provider) => Ok(provider),
+            _ => Err(Error::new(ErrorKind::Config, "this provider is a driver or a script, not a server")),
+        }
+    }
 }
 
 impl Driver for garzone_provider {
@@ -145,6 +161,28 @@ pub unsafe extern "C" fn garzone_provider_scripted(
         produce(out, error, || {
             let script = ScriptedDriver::from_json(text("turns_json", turns_json)?)?;
             Ok(boxed(garzone_provider(Source::Script(script))))
+        })
+    }
+}
+
+/// {"model", "quality"}: "provider/model", or null for a driver or a script, and its label from `garzone
+/// eval`: "agent-grade", "basic", "weak" or "unmeasured".
+///
+/// Ownership: free `*out` with garzone_string_free. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_provider_info(
+    provider: *const garzone_provider,
+    out: *mut *mut c_char,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
+    unsafe {
+        produce(out, error, || {
+            let (model, quality): (Option<&str>, _) = match &borrow("provider", provider)?.0 {
+                #[cfg(feature = "http")]
+                Source::Http(provider) => (Some(provider.model()), provider.quality()),
+                _ => (None, Quality::default()),
+            };
+            give_json(&serde_json::json!({"model": model, "quality": quality}))
         })
     }
 }

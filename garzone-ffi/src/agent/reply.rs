@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use std::ptr;
 
 use garzone::engine::OnText;
-use garzone::{Cancel, Catalog, ErrorKind};
+use garzone::{Cancel, Catalog, ErrorKind, Turn};
 use serde::Deserialize;
 
 use crate::base::prelude::*;
@@ -27,6 +27,7 @@ pub enum Answer {
     Nothing,
     Json(String),
     Catalog(Catalog),
+    Turn(Turn),
 }
 
 /// One of a host's callbacks: what errors call it, and their kind unless it returns another.
@@ -76,7 +77,7 @@ impl Callback {
         match answer {
             Answer::Json(json) => serde_json::from_str(json).map_err(|cause| self.unreadable(cause)),
             Answer::Nothing => serde_json::from_str("null").map_err(|_| self.unreadable("it set none")),
-            Answer::Catalog(_) => Err(self.unreadable("only list_tokens answers with a catalog")),
+            _ => Err(self.unreadable("only list_tokens answers with a catalog")),
         }
     }
 
@@ -187,11 +188,29 @@ pub unsafe extern "C" fn garzone_reply_stream(
     length: usize,
 ) -> garzone_status {
     unsafe {
+        drive(reply, |on_text| {
+            if length > 0 {
+                on_text(counted("text", text, length)?)?;
+            }
+            Ok(None)
+        })
+    }
+}
+
+/// Lets `body` stream to a driver's reply, unless the turn is cancelled, and perhaps answer it.
+pub unsafe fn drive(
+    reply: *mut garzone_reply<'_>,
+    body: impl FnOnce(OnText<'_>) -> Result<Option<Turn>>,
+) -> garzone_status {
+    unsafe {
         fill(reply, |reply| {
             let (on_text, cancel) =
                 reply.stream.as_mut().ok_or_else(|| Error::port("only a driver streams text"))?;
             cancel.poll()?;
-            if length == 0 { Ok(()) } else { on_text(counted("text", text, length)?) }
+            if let Some(turn) = body(on_text)? {
+                reply.answer = Answer::Turn(turn);
+            }
+            Ok(())
         })
     }
 }

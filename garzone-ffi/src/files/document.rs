@@ -61,6 +61,25 @@ pub unsafe extern "C" fn garzone_document_select(
     }
 }
 
+/// The id of the node that has this id, or else this layer name. It fails if no node or several have the
+/// name.
+///
+/// Ownership: free `*out` with garzone_string_free. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_document_resolve(
+    document: *const garzone_document,
+    id_or_name: *const c_char,
+    out: *mut *mut c_char,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
+    unsafe {
+        produce(out, error, || {
+            let id = with_document(document, |document| document.resolve(text("id_or_name", id_or_name)?))?;
+            Ok(give_text(id.as_str()))
+        })
+    }
+}
+
 /// Holds the document to `catalog` instead of its own tokens.
 ///
 /// Ownership: `catalog` stays yours. Threads: any.

@@ -3,3 +3,4 @@
 pub mod document;
 
 mod lint;
+mod preview;

@@ -75,3 +75,20 @@ fn a_veto_is_respected_and_reported() {
     assert!(report.ok && report.skipped.len() == 12, "{report}");
     assert!(report.to_string().contains("skipped insert: check_edit refuses it: locked"));
 }
+
+#[test]
+fn documents_of_both_formats_conform_and_keep_their_text() {
+    let own = r#"{"id": "page", "type": "frame", "children": [
+        {"id": "chip", "type": "frame", "children": [
+            {"id": "label", "type": "text", "props": {"text": "Hi", "color": "var(--text-primary)"}}]},
+        {"id": "use", "type": "instance", "props": {"component": "chip"}}]}"#;
+    let pen = r##"{"version": "2.17", "variables": {"text-main": {"type": "color", "value": "#111111"}}, "children": [
+        {"id": "chip", "type": "frame", "reusable": true, "children": [
+            {"id": "label", "type": "text", "content": "Hi", "fill": "$text-main"}]}]}"##;
+    for text in [own, pen] {
+        let mut document = garzone::Document::parse(text).unwrap();
+        let report = check_port(&mut document).unwrap();
+        assert!(report.ok && report.skipped.is_empty(), "{report}");
+        assert_eq!(document.to_text(), text);
+    }
+}
