@@ -11,6 +11,7 @@ export GARZONE_BIN := $(CURDIR)/target/debug/garzone
 
 .PHONY: install header build-c-tests test-c test-c-sizes test-live-c
 .PHONY: test test-rust test-wire test-cli test-browser test-token-sets lint binary demo test-live test-live-rust
+.PHONY: test-server
 .PHONY: module test-python test-packaging test-live-python
 
 test: test-rust test-wire test-cli test-c test-python
@@ -33,6 +34,12 @@ test-wire: $(VENV)/ready
 # The command on a terminal, under signals, and with the official MCP client.
 test-cli: binary $(VENV)/ready
 	$(BIN)/pytest tests/cli
+
+# One suite of real server processes, on SQLite and then on PostgreSQL.
+test-server:
+	cargo test --features server --lib server::
+	env -u GARZONE_TEST_DATABASE_URL cargo test --features server --test server
+	.ci/with-postgres cargo test --features server --test server
 
 # Needs Chromium on the PATH.
 test-browser: binary $(VENV)/ready
@@ -93,6 +100,7 @@ test-live-rust:
 	cargo test --features $(FEATURES) --test live -- --ignored --test-threads 1 $(ONLY)
 
 test-live-python: module
+	cargo build --quiet --features server
 	$(BIN)/pytest tests/python -m live
 
 test-live-c: build-c-tests

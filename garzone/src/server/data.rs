@@ -25,7 +25,7 @@ pub fn given(env: Env<'_>, name: &str) -> Result<Option<String>> {
 /// The secrets in `text`, one on each line.
 pub fn secrets(text: &str, place: &str) -> Result<Vec<String>> {
     let lines: Vec<String> =
-        text.lines().map(str::trim).filter(|line| !line.is_empty()).map(Into::into).collect();
+        text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).map(Into::into).collect();
     if lines.is_empty()
         || lines
             .iter()
@@ -39,11 +39,10 @@ pub fn secrets(text: &str, place: &str) -> Result<Vec<String>> {
     Ok(lines)
 }
 
-/// The secrets in the file `name` of `folder`, which is made with a random one if it is missing.
-pub fn generated(folder: &Path, name: &str) -> Result<Vec<String>> {
+/// The text of the file `name` in `folder`, which is made with a random secret if it is missing.
+pub fn generated(folder: &Path, name: &str) -> Result<String> {
     let secret = hex::encode(random::<32>()?) + "\n";
-    let path = private_file(folder, name, secret.as_bytes())?;
-    secrets(&read(&path)?, &path.display().to_string())
+    read(&private_file(folder, name, secret.as_bytes())?)
 }
 
 /// The path of a file that only its owner can read, which is made with `content` if it is missing.

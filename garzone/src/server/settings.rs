@@ -45,16 +45,17 @@ impl Settings {
     /// [`ErrorKind::Config`](crate::ErrorKind::Config), naming the variable or the file.
     pub fn load(data: &Path, env: Env<'_>) -> Result<Self> {
         const MASTER_KEY: &str = "GARZONE_MASTER_KEY";
+        const MASTER_FILE: &str = "master.key";
         let limits = Limits::load(env)?;
         let models = Models::load(env, limits.metering.then_some(limits.output_tokens))?;
         let database = Database::new(data::given(env, "DATABASE_URL")?, data)?;
         let authority = Authority::load(data, env)?;
-        let master_key = data::given(env, MASTER_KEY)?;
-        let vault = Vault::new(&match &master_key {
-            Some(text) => data::secrets(&text.replace(',', "\n"), MASTER_KEY)?,
-            None => data::generated(data, "master.key")?,
-        });
-        Ok(Self { authority, vault, database, models, limits, master_key_is_local: master_key.is_none() })
+        let (master_keys, place) = match data::given(env, MASTER_KEY)? {
+            Some(text) => (text, MASTER_KEY),
+            None => (data::generated(data, MASTER_FILE)?, MASTER_FILE),
+        };
+        let vault = Vault::new(&data::secrets(&master_keys.replace(',', "\n"), place)?);
+        Ok(Self { authority, vault, database, models, limits, master_key_is_local: place == MASTER_FILE })
     }
 
     pub(super) fn log_summary(&self, address: SocketAddr) {

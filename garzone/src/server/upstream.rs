@@ -24,13 +24,8 @@ pub struct Upstream {
 impl Upstream {
     pub fn load(service: &'static Service, env: Env<'_>) -> Result<Self> {
         let name = format!("GARZONE_{}_OPTIONS", service.name.to_uppercase());
-        // The parser's own words might quote a key.
-        let malformed = |cause: serde_json::Error| {
-            let (line, column) = (cause.line(), cause.column());
-            config(format!("{name} must be a JSON object of provider options (line {line}, column {column})"))
-        };
         let json = data::given(env, &name)?.unwrap_or_else(|| "{}".into());
-        let mut options: ProviderOptions = serde_json::from_str(&json).map_err(malformed)?;
+        let mut options = ProviderOptions::from_json(&json).map_err(|error| error.at(&name))?;
         options.base_url = options.base_url.or_else(|| variable(env, service.url_variable?));
 
         let sample = endpoint(&options, &format!("{}/model", service.name), STAND_IN_KEY)?;

@@ -17,6 +17,7 @@ use crate::error::Result;
 use crate::provider::{Env, check_name, config, variable};
 
 const SECRET: &str = "GARZONE_JWT_SECRET";
+const SECRET_FILE: &str = "jwt.secret";
 const PUBLIC_KEY: &str = "GARZONE_JWT_PUBLIC_KEY";
 /// Seconds by which the backend's clock may be ahead. Expiry gets no such grace.
 const CLOCK_SKEW: u64 = 60;
@@ -46,7 +47,7 @@ impl Authority {
             }
             Some(text) => data::secrets(&text, SECRET)?,
             None if pem.is_some() => Vec::new(),
-            None => data::generated(data, "jwt.secret")?,
+            None => data::secrets(&data::generated(data, SECRET_FILE)?, SECRET_FILE)?,
         };
         let audience = variable(env, "GARZONE_JWT_AUDIENCE").unwrap_or_else(|| "garzone".into());
         let issuer = variable(env, "GARZONE_JWT_ISSUER");

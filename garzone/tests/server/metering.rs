@@ -1,0 +1,136 @@
+//! The pool's limits, and those that always apply.
+
+use std::sync::{Arc, RwLock};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use garzone::{ErrorKind, Message};
+use serde_json::json;
+
+use crate::scripted::{Reply, Server, events};
+use crate::site::*;
+
+#[test]
+fn of_200_racing_requests_on_two_replicas_a_limit_of_50_admits_50() {
+    let site = Site::greeting().with("GARZONE_DAILY_REQUESTS", 50).with("GARZONE_REQUESTS_AT_ONCE", 200);
+    let (replicas, token) = ([site.start(), site.start()], site.token("ann"));
+    let answers = racing(200, |index| replicas[index % 2].ask(&token, None));
+    let (admitted, refused): (Vec<_>, Vec<_>) = answers.iter().partition(|answer| answer.status == 200);
+    assert_eq!((admitted.len(), site.provider.requests().len()), (50, 50));
+    assert!(admitted.iter().all(|answer| answer.frames().last().unwrap()["type"] == "turn-end"));
+    refused.iter().for_each(|answer| assert_eq!(answer.refusal(), "429 quota_exceeded"));
+
+    let usage = replicas[0].account(&token).usage().unwrap();
+    assert_eq!((usage.requests.used, usage.requests.limit, usage.tokens.used), (50, 50, 750));
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs();
+    assert!(usage.resets_at.is_multiple_of(86_400) && (now..=now + 86_400).contains(&usage.resets_at));
+    let error = replicas[1].provider(&token, "default").turn(&hello(), &[]).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Quota, "{error}");
+    assert_eq!(replicas[0].ask(&site.token("bob"), None).status, 200);
+
+    site.database.run("UPDATE garzone_usage SET day = '2001-01-01'");
+    assert_eq!(replicas[0].ask(&token, None).status, 200);
+}
+
+#[test]
+fn parallel_turns_cannot_outrun_the_token_limit() {
+    let gate = Arc::new(RwLock::new(()));
+    let held = Arc::clone(&gate);
+    let provider = Server::answering(move |_| {
+        drop(held.read());
+        Reply::text("Hi")
+    });
+    let site =
+        Site::new(provider).with("GARZONE_DAILY_TOKENS", 350_000).with("GARZONE_MAX_OUTPUT_TOKENS", 100_000);
+    let (replicas, token) = ([site.start(), site.start()], site.token("ann"));
+    let closed = gate.write().unwrap();
+    std::thread::scope(|scope| {
+        let race = scope.spawn(|| racing(20, |index| replicas[index % 2].ask(&token, None).status));
+        eventually(|| {
+            replicas.iter().map(|one| one.log().matches("quota_exceeded").count()).sum::<usize>() == 17
+        });
+        drop(closed);
+        assert_eq!(race.join().unwrap().iter().filter(|status| **status == 200).count(), 3);
+    });
+    assert_eq!(replicas[0].account(&token).usage().unwrap().tokens.used, 45);
+
+    // Nor can the day's first request, by its size.
+    let long = [Message::user("word ".repeat(60_000))];
+    let error = replicas[0].provider(&site.token("bob"), "default").turn(&long, &[]).unwrap_err();
+    assert_eq!((error.kind(), site.provider.requests().len()), (ErrorKind::Quota, 3));
+}
+
+#[test]
+fn a_refused_turn_costs_no_tokens_and_one_of_unknown_cost_the_most() {
+    let unreported = events([json!({"choices": [{"delta": {"content": "Hi"}, "finish_reason": "stop"}]})]);
+    let site = Site::new(Server::start([Reply::status(500, "oops"), Reply::stream(unreported)]));
+    let (replica, token) = (site.start(), site.token("ann"));
+    let cost = || {
+        replica.ask(&token, None).frames();
+        replica.account(&token).usage().unwrap().tokens.used
+    };
+    assert_eq!([cost(), cost()], [0, 8_192 + site.provider.requests()[1].body.len() as u64]);
+}
+
+#[test]
+fn the_pool_serves_nobody_unless_metering_is_on() {
+    let site = Site::greeting().with("GARZONE_METERING", "");
+    let (replica, token) = (site.start(), site.token("ann"));
+    assert_eq!(replica.ask(&token, None).refusal(), "403 key_required");
+    assert!(site.provider.requests().is_empty());
+    let usage = replica.account(&token).usage().unwrap();
+    assert_eq!((usage.metering, usage.requests.limit), (false, 0));
+    replica.account(&token).set_key("compatible", OWN_KEY).unwrap();
+    assert_eq!(replica.ask(&token, None).headers["garzone-key-source"], "user_byok");
+}
+
+#[test]
+fn a_made_up_key_does_not_open_the_operators_own_server() {
+    let site = Site::greeting().with("GARZONE_PROVIDERS", "");
+    let (replica, token) = (site.start(), site.token("ann"));
+    assert_eq!(
+        replica.send("PUT", "keys/compatible", &token, r#"{"key": "x"}"#).refusal(),
+        "403 not_enabled"
+    );
+    assert_eq!(replica.ask(&token, None).headers["garzone-key-source"], "arno_pool");
+}
+
+#[test]
+fn an_outage_refuses_and_the_server_comes_back_by_itself() {
+    let site = Site::greeting();
+    let (replica, token) = (site.start(), site.token("ann"));
+    replica.ask(&token, None).frames();
+    site.database.during_an_outage(|| {
+        assert_eq!(replica.ask(&token, None).refusal(), "503 unavailable");
+        if site.database.url().is_some() {
+            assert_eq!(replica.send("GET", "/health", "", "").status, 503);
+        }
+    });
+    assert_eq!(site.provider.requests().len(), 1);
+    eventually(|| replica.send("GET", "/health", "", "").status == 200);
+    eventually(|| replica.ask(&token, None).status == 200);
+}
+
+#[test]
+fn the_rate_limit_holds_for_own_keys_and_for_each_user_alone() {
+    let site = Site::greeting().with("GARZONE_METERING", "off").with("GARZONE_REQUESTS_PER_MINUTE", 2);
+    let (replica, token) = (site.start(), site.token("ann"));
+    replica.account(&token).set_key("compatible", OWN_KEY).unwrap();
+    assert_eq!(replica.ask(&token, None).status, 200);
+    let refused = replica.ask(&token, None);
+    assert_eq!(refused.refusal(), "429 rate_limited");
+    assert!((1..=30).contains(&refused.headers["retry-after"].to_str().unwrap().parse::<u8>().unwrap()));
+    assert_eq!(replica.account(&token).keys().unwrap_err().kind(), ErrorKind::RateLimit);
+    replica.account(&site.token("bob")).keys().unwrap();
+}
+
+#[test]
+fn a_stream_counts_as_open_until_it_ends() {
+    let site = Site::new(Server::start([endless()])).with("GARZONE_REQUESTS_AT_ONCE", 1);
+    let (replica, token) = (site.start(), site.token("ann"));
+    let request = garzone::TurnRequest { messages: &hello(), tools: &[], cancel: &garzone::Cancel::new() };
+    let meanwhile = replica
+        .provider(&token, "default")
+        .stream(request, &mut |_| replica.account(&token).keys().map(drop));
+    assert_eq!(meanwhile.unwrap_err().kind(), ErrorKind::RateLimit);
+    eventually(|| replica.account(&token).keys().is_ok());
+}
