@@ -11,8 +11,8 @@
 // Callbacks  They run on the thread of the call that causes them, and must not throw or longjmp. Their
 //            arguments last until they return.
 // Threads    No handle is tied to a thread. "One call at a time" means that another, from any thread or from
-//            a callback, returns GARZONE_ERROR_BUSY at once. A handle may be freed while a call that has begun
-//            uses it. Never unload the library.
+//            a callback, returns GARZONE_ERROR_BUSY at once. A callback may free the handles of its own call;
+//            otherwise free a handle only when no other thread is passing it in. Never unload the library.
 // Panics     A fault in Garzone is GARZONE_ERROR_INTERNAL. The handles that it struck can then only be freed.
 //
 // The guard-only library ends with garzone_compose_token_context_message.
