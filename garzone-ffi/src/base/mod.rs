@@ -11,7 +11,9 @@ pub mod shared;
 pub mod prelude {
     pub use std::ffi::c_char;
 
-    pub use garzone::{Error, Result};
+    #[cfg(feature = "agent")]
+    pub use garzone::Error;
+    pub use garzone::Result;
 
     pub use super::convert::*;
     pub use super::error::*;
