@@ -4,18 +4,18 @@ use http::Method;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::endpoint::config;
-use super::failure::{Fault, remote_kind};
+use super::failure::Fault;
 use super::{Provider, ProviderOptions, WireFormat};
 use crate::cancel::Cancel;
 use crate::engine::Conversation;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 /// One user's data on a `garzone serve`. Clones share their connections, and any thread may use one.
 ///
-/// A refused token is [`ErrorKind::Auth`]. Every call blocks.
+/// A refused token is [`ErrorKind::Auth`](crate::ErrorKind::Auth). Every call blocks.
 ///
 /// ```no_run
 /// let account = garzone::Account::new("https://garzone.example.com", "the user's JWT")?;
@@ -88,14 +88,6 @@ pub struct Allowance {
     pub limit: u64,
 }
 
-/// The body of each of the server's replies with a status other than 2xx, under `error`.
-#[derive(Deserialize)]
-struct Refusal {
-    code: String,
-    kind: ErrorKind,
-    message: String,
-}
-
 impl Account {
     /// The user whose JWT is `token`, on the server at `base_url`. Nothing is sent yet.
     pub fn new(base_url: &str, token: &str) -> Result<Self> {
@@ -110,7 +102,7 @@ impl Account {
     /// The user of a `proxy` provider, with its address, token, options and connections.
     ///
     /// # Errors
-    /// [`ErrorKind::Config`] for any other provider.
+    /// [`ErrorKind::Config`](crate::ErrorKind::Config) for any other provider.
     pub fn of(provider: &Provider) -> Result<Self> {
         if provider.endpoint().format() != WireFormat::Proxy {
             return Err(config("only a proxy keeps conversations, keys and usage: name the model proxy/…"));
@@ -142,7 +134,7 @@ impl Account {
     /// Saves over `revision`, which is 0 for a new conversation. Without a title, the old one stays.
     ///
     /// # Errors
-    /// [`ErrorKind::Conflict`] if the server holds another revision, which it then keeps.
+    /// [`ErrorKind::Conflict`](crate::ErrorKind::Conflict) if the server holds another revision, which it then keeps.
     pub fn save(
         &self,
         project: &str,
@@ -196,10 +188,6 @@ impl Account {
 
     /// `None` only if the server itself says that the thing is missing: a wrong base URL is a 404 too.
     fn find<T: DeserializeOwned>(&self, method: Method, path: &str, body: &[u8]) -> Result<Option<T>> {
-        #[derive(Deserialize)]
-        struct Reply {
-            error: Refusal,
-        }
         let (head, reply) = self.provider.exchange(&method, path, body, &self.cancel)?.into_parts();
         if head.status.is_success() {
             let malformed = Fault::protocol("the reply is not a Garzone server's; check the base URL");
@@ -208,15 +196,10 @@ impl Account {
                 .map(Some)
                 .map_err(|cause| self.failed(malformed.quoting(cause)));
         }
-        match serde_json::from_slice(&reply).map(|reply: Reply| reply.error) {
-            Ok(refusal) if refusal.code == "not_found" => Ok(None),
-            Ok(Refusal { kind, message, .. }) => {
-                Err(self.failed(Fault::new(remote_kind(kind), "the server reports").quoting(message)))
-            }
-            Err(_) => {
-                Err(self.provider.endpoint().failure(head.status.as_u16(), &head.headers, &reply).into())
-            }
+        if serde_json::from_slice::<Value>(&reply).is_ok_and(|json| json["error"]["code"] == "not_found") {
+            return Ok(None);
         }
+        Err(self.provider.endpoint().failure(head.status.as_u16(), &head.headers, &reply).into())
     }
 
     fn failed(&self, fault: Fault) -> Error {

@@ -260,6 +260,8 @@ impl Report {
             _ => false,
         };
         let advice = match kind {
+            // Garzone's own server says what to do about it.
+            _ if self.stated_kind.is_some() => "the server reports",
             ErrorKind::Auth => "the key was refused; check that it is current and may use this model",
             ErrorKind::RateLimit => "too many requests; wait, then try again",
             ErrorKind::Quota => "the account's credit or allowance is used up; check its billing and limits",
