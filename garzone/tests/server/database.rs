@@ -10,7 +10,7 @@ use reqwest::Url;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection, raw_sql};
 use tokio::runtime::{Builder, Runtime};
 
-use crate::scripted::Listener;
+use crate::server::Listener;
 
 pub enum Database {
     Sqlite(PathBuf),

@@ -3,7 +3,7 @@
 use garzone::{Account, Conversation, ErrorKind, Request, configure_garzone};
 use serde_json::json;
 
-use crate::scripted::{Reply, Server};
+use crate::server::{Reply, Server};
 use crate::site::*;
 
 pub fn saying(text: &str) -> Conversation {

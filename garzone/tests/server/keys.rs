@@ -3,7 +3,7 @@
 use garzone::ErrorKind;
 use serde_json::json;
 
-use crate::scripted::{Reply, Server};
+use crate::server::{Reply, Server};
 use crate::site::*;
 
 fn last_key(site: &Site) -> String {

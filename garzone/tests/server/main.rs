@@ -3,7 +3,9 @@
 #![cfg(all(feature = "server", unix))]
 
 #[path = "../support/server.rs"]
-mod scripted;
+mod server;
+#[path = "../support/tls.rs"]
+mod tls;
 
 mod database;
 mod site;

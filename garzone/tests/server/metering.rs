@@ -6,7 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use garzone::{ErrorKind, Message};
 use serde_json::json;
 
-use crate::scripted::{Reply, Server, events};
+use crate::server::{Reply, Server, events};
 use crate::site::*;
 
 #[test]
@@ -76,6 +76,11 @@ fn the_pool_serves_nobody_unless_metering_is_on() {
     let site = Site::greeting().with("GARZONE_METERING", "");
     let (replica, token) = (site.start(), site.token("ann"));
     assert_eq!(replica.ask(&token, None).refusal(), "403 key_required");
+    let error = replica.provider(&token, "default").turn(&hello(), &[]).unwrap_err();
+    assert!(
+        error.message().contains("the server reports (HTTP 403): set your own compatible key"),
+        "{error}"
+    );
     assert!(site.provider.requests().is_empty());
     let usage = replica.account(&token).usage().unwrap();
     assert_eq!((usage.metering, usage.requests.limit), (false, 0));
@@ -92,6 +97,17 @@ fn a_made_up_key_does_not_open_the_operators_own_server() {
         "403 not_enabled"
     );
     assert_eq!(replica.ask(&token, None).headers["garzone-key-source"], "arno_pool");
+}
+
+#[test]
+fn by_default_users_may_set_keys_for_the_named_vendor_unless_a_gateway_stands_in_for_it() {
+    let site = Site::greeting().with("GARZONE_PROVIDERS", "").with("GARZONE_METERING", "off");
+    let site = site.with("GARZONE_MODEL", "anthropic/m");
+    let token = site.token("ann");
+    let takes = |site: &Site, provider| site.start().account(&token).set_key(provider, OWN_KEY).is_ok();
+    assert!(takes(&site, "anthropic") && !takes(&site, "openai"));
+    let gateway = json!({"baseUrl": site.provider.url()});
+    assert!(!takes(&site.with("GARZONE_ANTHROPIC_OPTIONS", gateway), "anthropic"));
 }
 
 #[test]

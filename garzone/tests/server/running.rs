@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use garzone::{Cancel, ErrorKind, Event, Request, TurnRequest, configure_garzone};
 
-use crate::scripted::{Reply, Server};
+use crate::server::{Reply, Server};
 use crate::site::*;
 
 #[test]

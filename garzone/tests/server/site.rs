@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tempfile::{NamedTempFile, TempDir};
 
 use crate::database::Database;
-use crate::scripted::{Reply, Server, events};
+use crate::server::{Reply, Server, events};
 
 pub const POOL_KEY: &str = "sk-pool-4Jq9wZt7Rb2mXc8LhV5n";
 pub const OWN_KEY: &str = "sk-own-Yd3Kp6Fs1Gu0TeW9aNx7";

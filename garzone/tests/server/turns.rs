@@ -10,8 +10,9 @@ use garzone::provider::Endpoint;
 use garzone::{Cancel, Error, ErrorKind, Message, Outcome, TurnRequest, configure_garzone, tool_specs};
 use serde_json::{Value, json};
 
-use crate::scripted::{Listener, Reply, Request, Server, events};
+use crate::server::{Listener, Reply, Request, Server, events};
 use crate::site::*;
+use crate::tls::TlsFront;
 
 #[test]
 fn a_document_is_edited_through_the_proxy() {
@@ -85,6 +86,26 @@ fn a_passing_failure_is_retried_and_a_silence_is_not() {
     assert_eq!(provider.turn(&hello(), &[]).unwrap().text(), "Hi");
     assert!(provider.turn(&hello(), &[]).unwrap_err().message().contains("took too long"));
     assert_eq!(site.provider.requests().len(), 3);
+}
+
+#[test]
+fn a_provider_is_reached_over_tls_only_if_its_certificate_is_trusted() {
+    let site = Site::greeting();
+    let (front, token) = (TlsFront::start(site.provider.listener.address), site.token("ann"));
+    let site = site.with("GARZONE_BASE_URL", front.url());
+    assert_eq!(site.start().ask(&token, None).frames()[0]["kind"], "network");
+    assert!(site.provider.requests().is_empty());
+
+    let site = site.with("GARZONE_COMPATIBLE_OPTIONS", json!({"rootCertificate": front.certificate}));
+    assert_eq!(site.start().ask(&token, None).frames().last().unwrap()["type"], "turn-end");
+}
+
+#[test]
+fn a_long_silence_is_filled_with_comments() {
+    let slow = endless().then_repeat(Reply::text(", done").body(), Duration::from_secs(17));
+    let site = Site::new(Server::start([slow]));
+    let answer = site.start().ask(&site.token("ann"), None);
+    assert!(answer.body.contains("\n\n:\n\n") && answer.frames().len() == 3, "{answer:?}");
 }
 
 #[test]

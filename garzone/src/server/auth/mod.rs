@@ -122,7 +122,7 @@ impl fmt::Debug for Authority {
 
 fn public_keys(pem: &str) -> Result<Vec<(DecodingKey, Algorithm)>> {
     let read = |(start, _)| {
-        let block = pem[start..].as_bytes();
+        let block = &pem.as_bytes()[start..];
         if let Ok(key) = DecodingKey::from_ec_pem(block) {
             // A point is a tag and two coordinates.
             return match key.try_get_as_bytes().ok()?.len() {
