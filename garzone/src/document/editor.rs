@@ -125,6 +125,13 @@ impl<'a> Editor<'a> {
             return Err(format!("{key} must be a finite number"));
         }
         let layers = self.store.layers(id);
+        if self.store.format == Format::Pen && key != "component" {
+            let patch = pen::write(self.store, &layers, key, value, &mut self.binder)?;
+            if !patch.is_empty() && matches!(key, "borderColor" | "stroke") {
+                self.stroked.push(id.into());
+            }
+            return self.patch(id, patch, place);
+        }
         let held = self.store.read(&layers, self.binder.bindings);
         if held.props.get(key) == value {
             return Ok(());
@@ -133,11 +140,7 @@ impl<'a> Editor<'a> {
             return self.point(id, value.and_then(Scalar::as_str));
         }
         if self.store.format == Format::Pen {
-            if matches!(key, "borderColor" | "stroke") {
-                self.stroked.push(id.into());
-            }
-            let patch = pen::write(self.store, &layers, &held, key, value, &mut self.binder)?;
-            return self.patch(id, patch, place);
+            return pen::write(self.store, &layers, key, value, &mut self.binder).map(drop);
         }
         if held.props.len() >= Props::MAX && held.props.get(key).is_none() {
             return Err(format!("a node has at most {} props", Props::MAX));

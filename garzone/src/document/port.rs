@@ -115,6 +115,10 @@ impl Editor<'_> {
         if value.is_none() && self.read(id).inherited.iter().any(|held| held == key) {
             return Err(inherited(key));
         }
+        if self.store.format == Format::Pen && key != "component" && !id.contains('/') {
+            // Splicing the members into a node's own text cannot fail, so a rehearsal spares it.
+            return pen::write(self.store, &self.store.layers(id), key, value, &mut self.binder).map(drop);
+        }
         self.set(id, key, value)
     }
 }

@@ -17,10 +17,12 @@ pub(super) const ALIGNMENTS: [(&str, &str); 5] = [
 ];
 
 pub(in crate::document) fn read(store: &Store, layers: &Layers, bindings: &Bindings) -> NodeRecord {
-    let fields = Fields::of(store, layers);
-    let inherits = !layers.below.is_empty();
+    read_fields(&Fields::of(store, layers), !layers.below.is_empty(), bindings)
+}
+
+pub(super) fn read_fields(fields: &Fields, inherits: bool, bindings: &Bindings) -> NodeRecord {
     let mut reader =
-        Reader { fields: &fields, bindings, inherits, props: Vec::with_capacity(12), inherited: Vec::new() };
+        Reader { fields, bindings, inherits, props: Vec::with_capacity(12), inherited: Vec::new() };
     reader.content();
     reader.layout();
     reader.geometry();

@@ -2,7 +2,7 @@
 
 use super::fields::{Body, Field, Fields, four_sides};
 use super::fill::{self, Stack};
-use super::read::ALIGNMENTS;
+use super::read::{ALIGNMENTS, read_fields};
 use super::stroke::{self, Aspect, Stroke};
 use super::variables::first_font;
 use super::{BORDER_WIDTHS, Binder, CORNERS, PADDINGS, Patch, read, shadow, with_article};
@@ -10,22 +10,23 @@ use crate::document::editor::Refusal;
 use crate::document::instances::Layers;
 use crate::document::json::{Json, Style, quote};
 use crate::document::store::{ROOT, Store};
+use crate::tree::Scalar;
 use crate::tree::vocabulary::{Holds, holds};
-use crate::tree::{NodeRecord, Scalar};
 
-/// The members that give the node `held` this value. Unsetting an override brings back the component's.
+/// The members that give the node this value. Unsetting an override brings back the component's.
 pub(in crate::document) fn write(
     store: &Store,
     layers: &Layers,
-    held: &NodeRecord,
     key: &str,
     value: Option<&Scalar>,
     binder: &mut Binder,
 ) -> Result<Patch, Refusal> {
     let fields = Fields::of(store, layers);
+    let held = read_fields(&fields, false, binder.bindings);
     let is_content = holds(key) == Some(Holds::Content);
     let px = |value: Option<&Scalar>| value?.as_px().filter(|_| !is_content);
-    if px(value).is_some_and(|wanted| Some(wanted) == px(held.props.get(key))) {
+    let was = held.props.get(key);
+    if was == value || px(value).is_some_and(|wanted| Some(wanted) == px(was)) {
         return Ok(Patch::new());
     }
     let field = fields.holding(key).ok_or_else(|| lesson(&fields, &held.kind, key))?;
