@@ -1,5 +1,8 @@
 //! Checks one value of any type.
 
+// Boxing a question would cost each refusal one more allocation, and a verdict holds it unboxed anyway.
+#![allow(clippy::result_large_err)]
+
 use compact_str::format_compact;
 use serde_json::{Map, Value as Json};
 

@@ -21,7 +21,12 @@ pub(crate) struct Audit<'a, 'c> {
     catalog: &'c Catalog,
 }
 
-/// What is off-token in a stored value, if anything.
+/// Whether a stored value of this prop can be off-token. A token's definition cannot.
+pub(crate) fn is_guarded(key: &str, catalog: &Catalog) -> bool {
+    Rule::of(key, catalog).takes_tokens()
+}
+
+/// What is off-token in the stored value of a [guarded](is_guarded) prop, if anything.
 pub(crate) fn audit<'a, 'c>(
     key: &'a str,
     text: &'a str,
@@ -35,9 +40,7 @@ pub(crate) fn audit<'a, 'c>(
         }
         (rule, _) => rule,
     };
-    if !rule.takes_tokens() {
-        return None;
-    }
+
     let mut faults = inspect(rule, text, catalog, origin).err()?;
     // Lint is no validator: CSS has more syntax than the guard lets a model write.
     let knows_all_syntax = matches!(rule, Rule::Paint(_, Shape::Colors(..)) | Rule::Steps(_));

@@ -1,15 +1,18 @@
-//! Judges stored values against one catalog. Files repeat their values, so each is explained once.
+//! Judges stored values against one catalog. Files repeat their values, so each is judged once.
 
 use foldhash::HashMap;
 
 use super::finding::Finding;
-use crate::guard::stored::{Origin, audit};
+use crate::guard::stored::{Origin, audit, is_guarded};
 use crate::tokens::{Catalog, Token};
 use crate::tree::Text;
 
+type Values = HashMap<Text, Option<Box<Finding>>>;
+
 #[derive(Default)]
 pub(super) struct Judge {
-    explained: HashMap<(Text, Text), Finding>,
+    /// By key, then by value. A key that is not guarded has `None`, so that content is not kept.
+    judged: HashMap<Text, Option<Values>>,
 }
 
 impl Judge {
@@ -22,8 +25,15 @@ impl Judge {
         origin: Origin<'_, 'c>,
         may_bind: impl Fn(&Token) -> bool,
     ) -> Option<Finding> {
-        let audit = audit(key, value, catalog, origin)?;
-        let explain = || {
+        let values = match self.judged.get_mut(key) {
+            Some(values) => values,
+            None => self.judged.entry(key.into()).or_insert(is_guarded(key, catalog).then(Values::default)),
+        };
+        let values = values.as_mut()?;
+        if let Some(known) = values.get(value) {
+            return known.as_deref().cloned();
+        }
+        let finding = audit(key, value, catalog, origin).map(|audit| {
             let refusal = audit.refusal();
             Finding {
                 file: None,
@@ -39,7 +49,8 @@ impl Judge {
                 candidates: refusal.candidates().map(|token| token.id.clone()).collect(),
                 fix: audit.bind(may_bind),
             }
-        };
-        Some(self.explained.entry((key.into(), value.into())).or_insert_with(explain).clone())
+        });
+        values.insert(value.into(), finding.clone().map(Box::new));
+        finding
     }
 }
