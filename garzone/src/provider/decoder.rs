@@ -23,6 +23,8 @@ pub struct Decoder {
     stream: Stream,
     draft: Draft,
     received: usize,
+    /// How many bytes of the draft's text were passed on.
+    shown: usize,
     any_event: bool,
 }
 
@@ -30,7 +32,7 @@ impl Decoder {
     pub(super) fn new(endpoint: Endpoint, fingerprint: Option<u64>) -> Self {
         let stream = Stream::new(endpoint.format());
         let (events, draft) = Default::default();
-        Self { endpoint, fingerprint, events, stream, draft, received: 0, any_event: false }
+        Self { endpoint, fingerprint, events, stream, draft, received: 0, shown: 0, any_event: false }
     }
 
     /// Forgets what it has read, for another attempt at the same request.
@@ -49,9 +51,8 @@ impl Decoder {
             let Some(data) = self.events.next(&mut bytes, &mut scratch).map_err(|e| self.too_long(e))? else {
                 break;
             };
-            let start = self.draft.text.len();
             self.read(data).map_err(|fault| self.endpoint.explain(fault))?;
-            self.pass_on(start, on_text)?;
+            self.pass_on(false, on_text)?;
         }
         if self.received > MAX_REPLY && !self.draft.done {
             let advice = format!("the reply went past {} MiB without ending", MAX_REPLY >> 20);
@@ -80,11 +81,9 @@ impl Decoder {
     /// # Errors
     /// As [`feed`](Self::feed), and [`ErrorKind::Network`] if the body ended before the turn did.
     pub fn finish(&mut self, on_text: OnText<'_>) -> Result<Turn, Failure> {
-        let start = self.draft.text.len();
         let (last, stray) = self.events.finish().map_err(|e| self.too_long(e))?;
         self.read_end(&last, &stray).map_err(|fault| self.endpoint.explain(fault))?;
-        self.pass_on(start, on_text)?;
-        self.endpoint.secrets().scrub(&mut self.draft.text, 0);
+        self.pass_on(true, on_text)?;
         self.stream.close(&mut self.draft);
         let turn = self.draft.take_turn(self.endpoint.model(), self.endpoint.format(), self.fingerprint);
         turn.map_err(|fault| self.endpoint.explain(fault))
@@ -116,10 +115,14 @@ impl Decoder {
         if self.draft.done || self.draft.finish.is_some() { Ok(()) } else { Err(cut()) }
     }
 
-    fn pass_on(&mut self, start: usize, on_text: OnText<'_>) -> Result<(), Failure> {
-        if self.draft.text.len() > start {
-            self.endpoint.secrets().scrub(&mut self.draft.text, start);
-            on_text(&self.draft.text[start..])?;
+    fn pass_on(&mut self, is_last: bool, on_text: OnText<'_>) -> Result<(), Failure> {
+        let (text, start) = (&mut self.draft.text, self.shown);
+        if text.len() > start {
+            let safe = self.endpoint.secrets().scrub(text, start);
+            self.shown = if is_last { text.len() } else { safe };
+        }
+        if self.shown > start {
+            on_text(&text[start..self.shown])?;
         }
         Ok(())
     }

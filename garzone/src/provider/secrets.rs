@@ -5,24 +5,35 @@ const REMOVED: &str = "[redacted]";
 const FRAGMENT: usize = 8;
 /// Shorter keys are placeholders such as `ollama`, which a model may well write.
 const REAL_KEY: usize = 20;
+/// So much of a secret's start, such as `sk-`, is not worth delaying an answer for.
+const HARMLESS: usize = 3;
 const MAX_QUOTE: usize = 1_000;
 
 /// The key, and the other values that must not be shown.
 #[derive(Default)]
 pub(super) struct Secrets {
-    key: Option<String>,
+    /// Those that are too long to be in an answer by chance.
+    long: Vec<String>,
     words: Vec<String>,
 }
 
 impl Secrets {
     pub fn add_key(&mut self, key: &str) {
-        self.key = (key.len() >= REAL_KEY).then(|| key.to_owned());
+        self.add_long(key);
         self.add(key);
     }
 
     pub fn add(&mut self, value: &str) {
-        let words = value.split(is_separator).filter(|word| !word.is_empty() && *word != "Bearer");
-        self.words.extend(words.map(|word| word.trim_end_matches('.').to_owned()));
+        for word in value.split(is_separator).filter(|word| !word.is_empty() && *word != "Bearer") {
+            self.add_long(word);
+            self.words.push(word.trim_end_matches('.').to_owned());
+        }
+    }
+
+    fn add_long(&mut self, secret: &str) {
+        if secret.len() >= REAL_KEY && secret.is_ascii() && !self.long.iter().any(|held| held == secret) {
+            self.long.push(secret.to_owned());
+        }
     }
 
     /// A server's words, fit for an error: one short line with no secret, whole or in part.
@@ -41,15 +52,32 @@ impl Secrets {
         quote
     }
 
-    /// Takes the key out of a reply's text from `start` on: some gateways report failures as text.
-    pub fn scrub(&self, text: &mut String, start: usize) {
-        if let Some(key) = &self.key
-            && text.len() - start >= key.len()
-            && text[start..].contains(key)
-        {
-            let clean = text[start..].replace(key, REMOVED);
-            text.replace_range(start.., &clean);
+    /// Takes secrets out of a reply's text after the `shown` bytes: some gateways report failures as text.
+    ///
+    /// Says how much may be shown now, since the end may be the start of a secret.
+    pub fn scrub(&self, text: &mut String, shown: usize) -> usize {
+        let earliest = shown.saturating_sub(HARMLESS);
+        for secret in &self.long {
+            if text.len() - earliest < secret.len() {
+                continue;
+            }
+            if let Some(at) =
+                (earliest..shown).find(|&at| text.as_bytes()[at..].starts_with(secret.as_bytes()))
+            {
+                text.replace_range(shown..at + secret.len(), REMOVED);
+            }
+            if text[shown..].contains(secret) {
+                let clean = text[shown..].replace(secret, REMOVED);
+                text.replace_range(shown.., &clean);
+            }
         }
+        let text = text.as_bytes();
+        let begun = self.long.iter().map(String::as_bytes).filter_map(|secret| {
+            let mut starts =
+                earliest.max(text.len().saturating_sub(secret.len()))..text.len().saturating_sub(HARMLESS);
+            starts.find(|&at| text[at] == secret[0] && secret.starts_with(&text[at..]))
+        });
+        begun.min().map_or(text.len(), |at| at.max(shown))
     }
 
     fn gives_away(&self, word: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use garzone::provider::Endpoint;
 use garzone::{Conversation, Provider, ProviderOptions, Request, respond};
 use serde_json::json;
 
@@ -122,5 +123,25 @@ fn nor_does_a_key_that_is_put_in_the_wrong_place() {
         let made = serde_json::from_value(options).map(|options| Provider::with_options(&options));
         assert!(!matches!(made, Ok(Ok(_))));
         assert_clean(&format!("{made:?}"));
+    }
+}
+
+#[test]
+fn nor_does_an_answer_that_spells_a_secret_in_pieces() {
+    let gateway_key = HEADER.repeat(2);
+    let options = ProviderOptions {
+        api_key: Some(KEY.into()),
+        headers: [("cf-aig-authorization".into(), format!("Bearer {gateway_key}"))].into(),
+        ..ProviderOptions::new(CHAT)
+    };
+    let endpoint = Endpoint::new(&options, &|_| None).unwrap();
+    let text: Vec<char> = format!("é{KEY}é and {gateway_key} have expired, unlike sk-proj").chars().collect();
+    for size in 1..=text.len() {
+        let pieces = text.chunks(size).map(String::from_iter);
+        let stream = events(pieces.map(|piece| json!({"choices": [{"delta": {"content": piece}}]})));
+        let decoder = endpoint.request(&question(), &[]).unwrap().1;
+        let turn = feed(decoder, format!("{stream}data: [DONE]\n\n").as_bytes(), usize::MAX).unwrap();
+        assert_clean(turn.text());
+        assert!(turn.text().ends_with("[redacted] have expired, unlike sk-proj"), "{}", turn.text());
     }
 }
