@@ -281,3 +281,11 @@ fn insufficient_quota_is_not_retried() {
     let error = retrying(&server, RESPONSES).turn(&question(), &[]).unwrap_err();
     assert_eq!((error.kind(), server.requests().len()), (ErrorKind::Quota, 1));
 }
+
+#[test]
+fn calls_without_ids_in_a_final_output_stay_apart() {
+    let call = |name| json!({"type": "function_call", "name": name, "arguments": "{}"});
+    let end = json!({"type": "response.completed", "response": {"output": [call("first"), call("second")]}});
+    let turn = decode(RESPONSES, events([end])).unwrap();
+    assert_eq!(turn.tool_calls().iter().map(|call| &call.name).collect::<Vec<_>>(), ["first", "second"]);
+}

@@ -181,7 +181,7 @@ impl State {
         for raw in output.iter() {
             let Some((kind, told)) = parse_item(raw)? else { continue };
             let same_call =
-                self.items.iter().position(|item| kind == Kind::Call && item.call.id == *told.call_id);
+                self.items.iter().position(|item| !told.call_id.is_empty() && item.call.id == *told.call_id);
             let same_kind = || Some(next + self.items[next..].iter().position(|item| item.kind == kind)?);
             let position = match same_call.or_else(same_kind) {
                 Some(position) => position,
