@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::endpoint::Env;
+use super::endpoint::{Env, variable};
 
 /// The label that `garzone eval` gave a model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +40,7 @@ impl Quality {
 
     /// Where the user's own evaluations are kept: `garzone/quality.json` in their data folder.
     pub fn file(env: Env<'_>) -> Option<PathBuf> {
+        let env = |name| variable(env, name);
         let folder = env("XDG_DATA_HOME").or_else(|| env("LOCALAPPDATA")).map(PathBuf::from);
         let folder = folder.or_else(|| Some(PathBuf::from(env("HOME")?).join(".local/share")))?;
         Some(folder.join("garzone/quality.json"))
