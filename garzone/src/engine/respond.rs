@@ -43,13 +43,12 @@ fn run(port: &mut dyn ToolPort, driver: &mut dyn Driver, request: Request<'_>) -
             return Err(error);
         }
     };
-    if let Some(conversation) = conversation {
+    let heard = output.emit(Event::Done(&response));
+    let is_committed = response.outcome == Outcome::Committed;
+    if let Some(conversation) = conversation.filter(|_| heard.is_ok() || is_committed) {
         conversation.record(messages, Arc::clone(&response.is_held_back));
     }
-    match output.emit(Event::Done(&response)) {
-        Err(error) if response.outcome == Outcome::Committed => Err(error.after_commit()),
-        heard => heard.map(|()| response),
-    }
+    heard.map(|()| response).map_err(|error| if is_committed { error.after_commit() } else { error })
 }
 
 /// Where events and the reply go.
@@ -173,6 +172,8 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     fn converse(&mut self, driver: &mut dyn Driver, max_turns: u32) -> Result<()> {
+        // A model that asks beside a call often has nothing to add after its result.
+        let mut last_question = None;
         while self.clarifications.is_empty() {
             if self.turns == max_turns {
                 let message =
@@ -186,9 +187,13 @@ impl<'r, 'a> Run<'r, 'a> {
                 }
                 taken => taken?,
             };
+            let said = self.output.text[text_start..].trim();
+            if is_question || !said.is_empty() {
+                last_question = is_question.then(|| own_question(said));
+            }
             let is_last = turn.tool_calls().is_empty();
-            if is_last && is_question {
-                self.ask(own_question(self.output.text[text_start..].trim()))?;
+            if let Some(question) = last_question.take_if(|_| is_last) {
+                self.ask(question)?;
             }
             self.run_calls(turn)?;
             if is_last {

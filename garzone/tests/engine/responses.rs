@@ -3,8 +3,8 @@
 use std::sync::mpsc;
 
 use garzone::{
-    Agent, ConfigChange, Error, ErrorKind, Outcome, Request, ScriptedDriver, ScriptedTurn, Usage, respond,
-    subscribe_garzone_config,
+    Agent, ConfigChange, Conversation, Error, ErrorKind, Outcome, Request, ScriptedDriver, ScriptedTurn,
+    Usage, respond, subscribe_garzone_config,
 };
 use serde_json::json;
 
@@ -85,4 +85,26 @@ fn listeners_hear_of_each_replacement_until_they_leave() {
     agent.set_port(Host::sample());
     assert_eq!(heard.iter().collect::<Vec<_>>(), [ConfigChange::Provider, ConfigChange::Port]);
     assert_eq!(agent.run("Hello").unwrap().text, "Done.");
+}
+
+#[test]
+fn a_question_beside_a_call_stands_if_the_model_says_no_more() {
+    let asking = || ScriptedTurn { text: "QUESTION: The others too?".into(), ..rename() };
+    let response = Host::sample().run(vec![asking(), ScriptedTurn::say("")]).unwrap();
+    assert_eq!(response.outcome, Outcome::Asked);
+    assert_eq!(response.clarifications[0].question, "The others too?");
+    assert_eq!(Host::sample().run(vec![asking(), done()]).unwrap().outcome, Outcome::Committed);
+}
+
+#[test]
+fn a_response_that_its_listener_fails_joins_the_conversation_only_if_it_committed() {
+    for commit in [false, true] {
+        let mut conversation = Conversation::new();
+        let request =
+            Request::new("Do it").commit(commit).conversation(&mut conversation).try_on_event(|event| {
+                if event.type_name() == "done" { Err(Error::port("listener")) } else { Ok(()) }
+            });
+        respond(&mut Host::sample(), &mut ScriptedDriver::new([rename(), done()]), request).unwrap_err();
+        assert_eq!(conversation.messages().is_empty(), !commit);
+    }
 }
