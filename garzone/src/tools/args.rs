@@ -3,13 +3,15 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::fault::{Attempt, Fault, malformed};
 use super::read::quote::quoted;
-use crate::tree::{Scalar, Text};
+use crate::tree::vocabulary::{Holds, holds};
+use crate::tree::{Scalar, Text, host_id};
 
 /// The largest arguments of one call, in bytes.
 const MAX_BYTES: usize = 16 << 20;
@@ -44,7 +46,29 @@ impl<'de, V: Deserialize<'de>> Deserialize<'de> for Entries<V> {
 }
 
 /// Props as a model wrote them: unchecked, and null to unset.
-pub(super) type DraftProps = Entries<Option<Scalar>>;
+#[derive(Debug, Default)]
+pub(super) struct DraftProps(pub Vec<(Text, Option<Scalar>)>);
+
+impl<'de> Deserialize<'de> for DraftProps {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Entries::<&RawValue>(entries) = Entries::deserialize(deserializer)?;
+        let read = |(key, json): (Text, &RawValue)| {
+            let value = match digits(json.get()).filter(|_| holds(&key) == Some(Holds::Content)) {
+                Some(digits) => Some(digits.into()),
+                None => Deserialize::deserialize(json).map_err(|error| {
+                    de::Error::custom(format_args!("{}: {}", quoted(&key), without_place(&error)))
+                })?,
+            };
+            Ok((key, value))
+        };
+        entries.into_iter().map(read).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+/// A JSON number as it was written. As a float, the price `19.90` or a 64-bit id would become another.
+fn digits(json: &str) -> Option<Text> {
+    json.starts_with(|c: char| c.is_ascii_digit() || c == '-').then(|| json.into())
+}
 
 /// One id or a list of them. Hosts with integer ids get them back as numbers from some models.
 struct Ids(Vec<Text>);
@@ -63,9 +87,8 @@ impl<'de> Deserialize<'de> for Ids {
             fn visit_u64<E: de::Error>(self, id: u64) -> Result<Ids, E> {
                 self.visit_str(&id.to_string())
             }
-            fn visit_seq<A: SeqAccess<'de>>(self, mut ids: A) -> Result<Ids, A::Error> {
-                let ids = std::iter::from_fn(|| ids.next_element::<Scalar>().transpose());
-                ids.map(|id| id.map(as_text)).collect::<Result<_, _>>().map(Ids)
+            fn visit_seq<A: SeqAccess<'de>>(self, ids: A) -> Result<Ids, A::Error> {
+                host_id::many(SeqAccessDeserializer::new(ids)).map(Ids)
             }
         }
         deserializer.deserialize_any(IdsVisitor)
@@ -125,6 +148,9 @@ impl<'a> Args<'a> {
 
     /// A word or an id. Models fill optional ones with `""`, which counts as absent.
     pub fn text(&self, name: &str) -> Attempt<Option<Text>> {
+        if let Some(digits) = self.raw(name).and_then(digits) {
+            return Ok(Some(digits));
+        }
         Ok(self.get::<Scalar>(name)?.map(as_text).filter(|text| !text.is_empty()))
     }
 
@@ -140,6 +166,12 @@ impl<'a> Args<'a> {
     pub fn require<T>(&self, name: &str, read: fn(&Self, &str) -> Attempt<Option<T>>) -> Attempt<T> {
         read(self, name)?.ok_or_else(|| Fault::Malformed(format!("{name} is missing or empty.")))
     }
+}
+
+/// A line and a column inside one value would only mislead.
+fn without_place(error: &serde_json::Error) -> String {
+    let said = error.to_string();
+    said.rsplit_once(" at line ").map_or(&*said, |(what, _)| what).into()
 }
 
 /// serde quotes the offending value, which may be as long as the call.
