@@ -7,7 +7,7 @@ use crate::host::{Host, assert_malformed};
 
 fn host() -> Host {
     let props = "paddingTop paddingRight paddingBottom paddingLeft gap borderWidth borderColor borderRadius \
-                 backgroundColor width opacity text";
+                 backgroundColor width opacity lineHeight text";
     let props = Some(props.split_whitespace().map(Into::into).collect());
     Host { description: Description { props, ..Description::default() }, ..Host::sample() }
 }
@@ -25,6 +25,7 @@ fn shorthands_are_expanded_into_plain_values() {
         ),
         (json!({"background": "surface-card"}), json!({"backgroundColor": "var(--surface-card)"})),
         (json!({"borderRadius": "6px 6px", "width": 120}), json!({"borderRadius": "6px", "width": "120px"})),
+        (json!({"lineHeight": "1.5rem"}), json!({"lineHeight": "24px"})),
         (json!({"width": "fill", "opacity": "0.5"}), json!({"width": "fill", "opacity": 0.5})),
     ] {
         let mut host = host();

@@ -129,7 +129,8 @@ impl Lowering<'_, '_> {
         let rem = || Some(text.strip_suffix("rem")?.parse::<f64>().ok()? * self.tools.catalog.options().rem);
         match (kind, value.as_px().or_else(rem).filter(|px| px.is_finite())) {
             (Some(Holds::Length | Holds::Size), Some(px)) => Ok(Scalar::px(px)),
-            (Some(Holds::Number), Some(_)) => Ok(text.parse::<f64>().map_or(value, Scalar::Number)),
+            (Some(Holds::Number), Some(px)) if text.ends_with(char::is_alphabetic) => Ok(Scalar::px(px)),
+            (Some(Holds::Number), Some(number)) => Ok(number.into()),
             _ if is_keyword || is_token => Ok(value),
             (None | Some(Holds::Content | Holds::Composite), _) => Ok(value),
             (Some(Holds::Size), _) => {
