@@ -54,6 +54,8 @@ pub(super) struct Scope<P: ?Sized> {
     pub selection: Selection,
     pub read_budget: usize,
     pub within: Option<Vec<NodeId>>,
+    /// The ids of `within`, which may be as many as a selection.
+    fence: HashSet<NodeId>,
     pub memory: Memory,
     pub refusals: Refusals,
     pub copy: WorkingCopy<P>,
@@ -76,14 +78,14 @@ impl<P: ToolPort> Scope<P> {
             host: port.describe()?,
             selection: port.get_selection()?,
             read_budget,
+            fence: within.iter().flatten().cloned().collect(),
             within,
             memory: Memory::default(),
             refusals: Refusals::default(),
             copy: WorkingCopy::new(port, cancel),
         };
-        let fence = scope.within.clone().unwrap_or_default();
-        scope.copy.load(&fence)?;
-        for id in &fence {
+        scope.copy.load(scope.within.iter().flatten())?;
+        for id in scope.within.iter().flatten() {
             if scope.copy.find(id)?.is_none() {
                 return Err(Error::invalid_input(format!("within: there is no node {id:?}")));
             }
@@ -208,9 +210,11 @@ impl Tools<'_> {
 
     /// Fails unless the node lies inside the fence.
     pub fn check_fence(&mut self, slot: Slot) -> Attempt<()> {
-        let Some(within) = &self.within else { return Ok(()) };
+        if self.within.is_none() {
+            return Ok(());
+        }
         for ancestor in self.copy.lineage(slot)? {
-            if within.contains(&self.copy.node(ancestor).id) {
+            if self.fence.contains(&self.copy.node(ancestor).id) {
                 return Ok(());
             }
             self.copy.rely(ancestor, Reliance::Parent);
