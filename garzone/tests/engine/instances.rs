@@ -1,6 +1,6 @@
 //! Components and their instances, on a `Document`.
 
-use garzone::{Document, Session};
+use garzone::{CallStatus, Change, Document, Edit, Session, ToolPort};
 use serde_json::{Value, json};
 
 use crate::host::{assert_malformed, catalog, commit_calls};
@@ -82,4 +82,35 @@ fn the_inside_of_an_instance_keeps_its_structure() {
     ] {
         assert_malformed(&mut document(), tool, arguments, lesson);
     }
+}
+
+#[test]
+fn what_has_left_a_component_is_gone_from_its_instances() {
+    for leave in [
+        ("removeNodes", json!({"nodeIds": ["label"]})),
+        ("moveNodes", json!({"nodeIds": ["label"], "parentId": "page"})),
+    ] {
+        let mut session = Session::open(document()).unwrap();
+        let mut call = |tool, arguments: Value| session.call(tool, &arguments.to_string()).unwrap().status;
+        assert_eq!(call(leave.0, leave.1), CallStatus::Ok);
+        assert_eq!(call("swapToken", json!({"from": "text-strong", "to": "text-quiet"})), CallStatus::Ok);
+        let rename = json!({"nodeIds": ["own/label"], "props": {"text": "x"}});
+        assert_eq!(call("setProp", rename), CallStatus::Malformed);
+        session.commit("test").unwrap();
+    }
+}
+
+#[test]
+fn an_instance_keeps_nothing_of_its_former_component() {
+    let mut document = document();
+    let chip = json!({"parentId": "page", "type": "frame", "props": {"gap": 16}, "as": "chip"});
+    commit_calls(&mut document, &[("insertNode", chip)]);
+    let chip = document.tree().children[3].id.clone();
+    let instance = json!({"id": "other", "type": "instance", "props": {"component": chip}});
+    let edit =
+        Edit::Insert { parent: "page".into(), index: 0, node: serde_json::from_value(instance).unwrap() };
+    document.commit(&Change { edits: vec![edit], ..Change::default() }).unwrap();
+    let set = |props| ("setProp", json!({"nodeIds": ["plain"], "props": props}));
+    commit_calls(&mut document, &[set(json!({"component": chip})), set(json!({"gap": "4px"}))]);
+    assert_eq!(document.node("plain").unwrap().props.text("gap"), Some("4px"));
 }

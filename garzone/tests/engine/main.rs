@@ -2,6 +2,7 @@
 
 mod conflicts;
 mod conversation;
+mod documents;
 mod host;
 mod instances;
 mod lowering;

@@ -1,9 +1,10 @@
 //! What each writing tool does, and what it teaches when it cannot.
 
+use garzone::port::Component;
 use garzone::{CallStatus, Session, SessionOptions, tool_specs};
 use serde_json::{Value, json};
 
-use crate::host::{Host, assert_malformed, commit_calls, node};
+use crate::host::{Host, assert_malformed, commit_calls, node, text};
 
 #[test]
 fn structure_comes_out_as_asked() {
@@ -247,4 +248,91 @@ fn the_catalog_of_tools_is_fixed() {
                     duplicateNode wrapNodes alignNodes swapToken";
     assert_eq!(names.join(" "), expected);
     assert!(tool_specs().iter().all(|tool| json!(tool)["parameters"]["type"] == "object"));
+}
+
+#[test]
+fn numbers_that_stand_for_text_keep_their_digits() {
+    let (even, odd) = ("9007199254740992", "9007199254740993");
+    let mut host = Host::new(node("page", "frame", json!({}), vec![text(even), text(odd)]));
+    let mut session = Session::open(&mut host).unwrap();
+    session.call("setProp", &format!(r#"{{"nodeIds": [{odd}], "props": {{"text": 19.90}}}}"#)).unwrap();
+    session.call("duplicateNode", &format!(r#"{{"nodeId": {odd}}}"#)).unwrap();
+    session.commit("test").unwrap();
+    let texts: Vec<_> = host.root.children.iter().map(|child| child.props.text("text").unwrap()).collect();
+    assert_eq!(texts, [even, "19.90", "19.90"]);
+}
+
+#[test]
+fn wrapped_nodes_lie_as_they_did() {
+    let column = json!({"display": "flex", "flexDirection": "column", "gap": "8px", "alignItems": "center"});
+    for (props, wrapper) in [
+        (
+            json!({}),
+            json!({"display": "flex", "flexDirection": "column", "gap": "8px", "alignItems": "center", "width": "fill"}),
+        ),
+        (
+            json!({"gap": 4, "width": "90px"}),
+            json!({"display": "flex", "flexDirection": "column", "gap": "4px", "alignItems": "center", "width": "90px"}),
+        ),
+        (json!({"display": "block"}), json!({"display": "block", "width": "fill"})),
+    ] {
+        let children = vec![node("a", "frame", json!({"width": "fill"}), vec![]), text("b")];
+        let mut host = Host::new(node("page", "frame", column.clone(), children));
+        host.call("wrapNodes", json!({"nodeIds": ["a", "b"], "props": props}));
+        assert_eq!(json!(host.root.children[0].props), wrapper);
+    }
+}
+
+#[test]
+fn a_position_that_is_not_in_px_is_never_taken_for_zero() {
+    let canvas = |place: Value| {
+        let children =
+            vec![node("a", "frame", place, vec![]), node("b", "frame", json!({"left": 50}), vec![])];
+        Host::new(node("page", "frame", json!({}), children))
+    };
+    let left = json!({"nodeIds": ["a", "b"], "edge": "left"});
+    for place in [json!({"left": "50%"}), json!({"position": "absolute", "right": 0})] {
+        assert_malformed(&mut canvas(place), "alignNodes", &left, "is not known");
+    }
+    let mut host = canvas(json!({"left": "var(--space-l)"}));
+    host.call("alignNodes", left);
+    assert_eq!(
+        [host.props("a"), host.props("b")],
+        [json!({"left": "var(--space-l)"}), json!({"left": "16px"})]
+    );
+}
+
+#[test]
+fn no_component_comes_to_hold_itself() {
+    let instance = |id, component| node(id, "instance", json!({"component": component}), vec![]);
+    let frame = |id, children| node(id, "frame", json!({}), children);
+    for (tool, arguments) in [
+        ("insertNode", json!({"parentId": "inner", "type": "instance", "props": {"component": "outer"}})),
+        ("moveNodes", json!({"nodeIds": ["loose"], "parentId": "inner"})),
+        ("moveNodes", json!({"nodeIds": ["outer"], "parentId": "inner"})),
+        ("setProp", json!({"nodeIds": ["nested"], "props": {"component": "outer"}})),
+    ] {
+        let outer = frame("outer", vec![instance("nested", "inner")]);
+        let mut host =
+            Host::new(frame("page", vec![frame("inner", vec![]), outer, instance("loose", "inner")]));
+        host.description.components =
+            ["inner", "outer"].map(|id| Component { id: id.into(), name: String::new() }).into();
+        assert_malformed(&mut host, tool, arguments, "inside that component");
+    }
+}
+
+#[test]
+fn moved_nodes_arrive_in_the_order_given() {
+    for seed in 0..200 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut ids = ["a", "b", "c", "d"];
+        rng.shuffle(&mut ids);
+        let moving = &ids[..rng.usize(1..=ids.len())];
+        let mut expected: Vec<_> = ["a", "b", "c"].into_iter().filter(|id| !moving.contains(id)).collect();
+        let at = rng.usize(..=expected.len());
+        let mut host = Host::sample();
+        host.call("moveNodes", json!({"nodeIds": moving, "parentId": "card", "before": expected.get(at)}));
+        expected.splice(at..at, moving.iter().copied());
+        assert!(host.get("card").children.iter().map(|child| child.id.as_str()).eq(expected), "seed {seed}");
+    }
 }

@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::reliance::Reliance;
 use super::store::{Slot, WorkingCopy};
 use crate::error::Result;
 use crate::port::ToolPort;
+use crate::tools::fault::{Attempt, malformed};
+use crate::tools::read::quote::quoted;
 use crate::tree::{MAX_DEPTH, NodeId, NodeRecord, Scalar};
 
 impl<P: ToolPort + ?Sized> WorkingCopy<P> {
@@ -27,9 +31,55 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         source.map_or(Ok(None), |source| self.find(source))
     }
 
-    /// Whether this is the child of an instance, and its source was removed by this response.
+    /// Whether this is the child of an instance, and this response has taken its source out of the component.
     pub fn is_orphaned(&mut self, slot: Slot) -> Result<bool> {
-        Ok(self.owner(slot)?.is_some() && self.node(slot).id.split('/').any(|step| self.was_removed(step)))
+        if self.owner(slot)?.is_none() {
+            return Ok(false);
+        }
+        let node = self.snapshot(slot);
+        let mut path = node.id.as_str();
+        while let Some((instance, source)) = path.split_once('/') {
+            let head = source.split_once('/').map_or(source, |(head, _)| head);
+            if self.was_removed(source) || self.was_removed(head) || self.has_left(head, instance)? {
+                return Ok(true);
+            }
+            path = source;
+        }
+        Ok(false)
+    }
+
+    /// Whether this response has moved the node `id` out of the component of `instance`.
+    fn has_left(&mut self, id: &str, instance: &str) -> Result<bool> {
+        if !self.state.has_moves {
+            return Ok(false);
+        }
+        let (Some(slot), Some(instance)) = (self.find(id)?, self.find(instance)?) else { return Ok(false) };
+        let (component, lineage) = (self.source(instance)?, self.lineage(slot)?);
+        let was_moved =
+            |&slot: &Slot| self.base(slot).is_none_or(|base| base.parent != self.node(slot).parent);
+        Ok(lineage.iter().any(was_moved) && component.is_some_and(|component| !lineage.contains(&component)))
+    }
+
+    /// Fails if instances of `components` at or inside `holder` would make a component hold itself.
+    pub fn refuse_cycle(&mut self, mut components: Vec<NodeId>, holder: Slot) -> Attempt<()> {
+        let lineage = self.lineage(holder)?;
+        let mut seen = HashSet::default();
+        while let Some(id) = components.pop() {
+            let Some(component) = self.find(&id)?.filter(|&component| seen.insert(component)) else {
+                continue;
+            };
+            if lineage.contains(&component) {
+                malformed!("An instance of {} cannot go inside that component.", quoted(&id));
+            }
+            components.extend(self.components_in(&[component], usize::MAX)?);
+        }
+        Ok(())
+    }
+
+    /// What the instances in the subtrees at `roots` point at, down to `max_depth`.
+    pub fn components_in(&mut self, roots: &[Slot], max_depth: usize) -> Result<Vec<NodeId>> {
+        let slots = self.subtrees(roots, max_depth)?;
+        Ok(slots.iter().filter_map(|&slot| self.node(slot).props.text("component")).map(Into::into).collect())
     }
 
     /// The node, with what this response has written to its component showing through.
@@ -65,6 +115,21 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
             slot = source;
         }
         Ok(None)
+    }
+
+    /// Makes an instance whose `component` was just set show that component, and nothing of the one before.
+    pub(super) fn repoint(&mut self, instance: Slot) -> Result<()> {
+        for part in self.subtrees(&[instance], usize::MAX)?.into_iter().skip(1) {
+            self.mark_removed(part);
+        }
+        self.node_mut(instance).children.clear();
+        let Some(component) = self.source(instance)? else { return Ok(()) };
+        let model = self.effective(component)?;
+        let NodeRecord { props, inherited, .. } = self.node_mut(instance);
+        for key in inherited {
+            props.set(key, model.props.get(key).cloned());
+        }
+        self.expand(instance, component, false)
     }
 
     /// Gives `instance` the children of `model`: its component, or the instance that it is a copy of.

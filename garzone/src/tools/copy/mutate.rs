@@ -36,6 +36,9 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
 
     /// Sets a prop whose value has passed the guard. `was` is its effective value.
     pub fn set(&mut self, slot: Slot, key: &str, value: Option<Scalar>, was: Option<Scalar>) -> Attempt<()> {
+        if key == "component" {
+            self.refuse_cycle(value.iter().filter_map(Scalar::as_str).map(Into::into).collect(), slot)?;
+        }
         let node = self.node_mut(slot);
         node.props.set(key, value.clone());
         node.inherited.retain(|held| held != key);
@@ -47,17 +50,9 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         }
         self.state.edits.push(edit);
         if key == "component" {
-            for part in self.subtrees(&[slot], usize::MAX)?.into_iter().skip(1) {
-                self.mark_removed(part);
-            }
-            self.node_mut(slot).children.clear();
-            self.expand_from_component(slot)?;
+            self.repoint(slot)?;
         }
         Ok(())
-    }
-
-    fn expand_from_component(&mut self, instance: Slot) -> Result<()> {
-        self.source(instance)?.map_or(Ok(()), |component| self.expand(instance, component, false))
     }
 
     fn rely_on_place(&mut self, parent: Slot) -> Result<()> {
@@ -69,6 +64,8 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     }
 
     pub fn insert(&mut self, parent: Slot, index: usize, node: Node) -> Attempt<Slot> {
+        let components = node.walk().filter_map(|node| node.props.text("component"));
+        self.refuse_cycle(components.map(Into::into).collect(), parent)?;
         let parent_id = self.node(parent).id.clone();
         let mut instances = Vec::new();
         let slot = self.add_subtree(&parent_id, &node, &mut instances)?;
@@ -80,7 +77,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         for instance in instances {
             match self.state.origins.get(&instance).and_then(|origin| self.loaded(origin)) {
                 Some(origin) => self.expand(instance, origin, true)?,
-                None => self.expand_from_component(instance)?,
+                None => self.repoint(instance)?,
             }
         }
         self.node_mut(parent).children.insert(index, id);
@@ -112,44 +109,45 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         Ok(slot)
     }
 
-    /// Moves a node from `old_parent` to just before `before` in `parent`, or to its end.
-    pub fn relocate(
-        &mut self,
-        slot: Slot,
-        old_parent: Slot,
-        parent: Slot,
-        before: Option<Slot>,
-    ) -> Attempt<()> {
-        let old_index = self.index_in(old_parent, slot)?;
-        let id = self.node_mut(old_parent).children.remove(old_index);
-        let index = match before {
-            Some(sibling) => self.index_in(parent, sibling)?,
-            None => self.node(parent).children.len(),
-        };
-        self.node_mut(parent).children.insert(index, id.clone());
-        if (parent, index) == (old_parent, old_index) {
+    /// Moves nodes, each given with its parent, to just before `before` in `parent`, or to its end.
+    ///
+    /// None may be `before`, or hold `parent` or another of them.
+    pub fn relocate(&mut self, nodes: &[(Slot, Slot)], parent: Slot, before: Option<Slot>) -> Attempt<()> {
+        let then = self.snapshot(parent);
+        let end = before.map_or(Ok(then.children.len()), |sibling| self.index_in(parent, sibling))?;
+        let ids: Vec<NodeId> = nodes.iter().map(|&(slot, _)| self.node(slot).id.clone()).collect();
+        let moving: HashSet<&NodeId> = ids.iter().collect();
+        let ahead: HashSet<&NodeId> = then.children[..end].iter().filter(|id| moving.contains(id)).collect();
+        if then.children[..end].ends_with(&ids) {
             return Ok(());
         }
-        let parent_id = self.node(parent).id.clone();
-        self.node_mut(slot).parent = Some(parent_id.clone());
-        let edit = Edit::Move { id, parent: parent_id, index };
-        self.ask_host_about(slot, &edit)?;
-        self.rely(slot, Reliance::Parent);
+        self.detach(nodes)?;
+        let start = end - ahead.len();
+        self.node_mut(parent).children.splice(start..start, ids.iter().cloned());
+        self.state.has_moves = true;
         self.rely_on_place(parent)?;
-        self.state.edits.push(edit);
+
+        // Each edit counts the siblings that have yet to leave.
+        let mut siblings_ahead = end;
+        for (&(slot, _), id) in nodes.iter().zip(&ids) {
+            siblings_ahead += usize::from(!ahead.contains(id));
+            self.node_mut(slot).parent = Some(then.id.clone());
+            let edit = Edit::Move { id: id.clone(), parent: then.id.clone(), index: siblings_ahead - 1 };
+            self.ask_host_about(slot, &edit)?;
+            self.rely(slot, Reliance::Parent);
+            self.state.edits.push(edit);
+        }
         Ok(())
     }
 
     /// Removes nodes, each given with its parent. None may lie inside another.
     pub fn remove(&mut self, nodes: &[(Slot, Slot)]) -> Attempt<()> {
-        let mut leaving: HashMap<Slot, HashSet<NodeId>> = HashMap::default();
-        for &(slot, parent) in nodes {
+        for &(slot, _) in nodes {
             let edit = Edit::Remove { id: self.node(slot).id.clone() };
             if !self.is_new(slot) {
                 self.ask_host(&edit)?;
             }
             self.rely(slot, Reliance::Parent);
-            leaving.entry(parent).or_default().insert(edit.target().clone());
             self.state.edits.push(edit);
         }
         let roots: Vec<Slot> = nodes.iter().map(|(slot, _)| *slot).collect();
@@ -157,8 +155,20 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
             self.rely(slot, Reliance::Content);
             self.mark_removed(slot);
         }
-        for (parent, ids) in leaving {
-            self.node_mut(parent).children.retain(|child| !ids.contains(child));
+        Ok(self.detach(nodes)?)
+    }
+
+    /// Takes nodes out of their parents' children, in one pass over each parent.
+    fn detach(&mut self, nodes: &[(Slot, Slot)]) -> Result<()> {
+        let mut leaving: HashMap<Slot, HashMap<NodeId, Slot>> = HashMap::default();
+        for &(slot, parent) in nodes {
+            leaving.entry(parent).or_default().insert(self.node(slot).id.clone(), slot);
+        }
+        for (parent, mut slots) in leaving {
+            self.node_mut(parent).children.retain(|child| slots.remove(child).is_none());
+            if let Some(&unlisted) = slots.values().min() {
+                return Err(self.unlisted(unlisted, parent));
+            }
         }
         Ok(())
     }

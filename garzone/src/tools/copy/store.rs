@@ -43,6 +43,8 @@ pub(super) struct State {
     pub new_ids: Vec<NodeId>,
     /// Every key that was set, so that instances look upstream only for those.
     pub written_keys: HashSet<Text>,
+    /// Whether any node was moved, so that instances look for parts that have left only then.
+    pub has_moves: bool,
     /// The source of each duplicate.
     pub origins: HashMap<Slot, NodeId>,
     journal: Vec<(Slot, Arc<NodeRecord>, bool)>,

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 
 use super::store::{Slot, WorkingCopy};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::port::ToolPort;
 use crate::tree::{MAX_DEPTH, NodeId};
 
@@ -116,9 +116,19 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     /// The node's position among its parent's children.
     pub fn index_in(&mut self, parent: Slot, slot: Slot) -> Result<usize> {
         let id = &self.node(slot).id;
-        match self.node(parent).children.iter().position(|child| child == id) {
-            Some(index) => Ok(index),
-            None => Err(self.contradiction(&[slot, parent], "is not among its parent's children".into())),
-        }
+        let index = self.node(parent).children.iter().position(|child| child == id);
+        index.ok_or_else(|| self.unlisted(slot, parent))
+    }
+
+    /// Children of `parent`, in the order that it has them.
+    pub fn in_order(&mut self, parent: Slot, slots: &[Slot]) -> Result<Vec<Slot>> {
+        let mut left: HashSet<Slot> = slots.iter().copied().collect();
+        let children = self.node(parent).children.iter().filter_map(|id| self.loaded(id));
+        let in_order = children.filter(|child| left.remove(child)).collect();
+        left.into_iter().min().map_or(Ok(in_order), |slot| Err(self.unlisted(slot, parent)))
+    }
+
+    pub(super) fn unlisted(&mut self, slot: Slot, parent: Slot) -> Error {
+        self.contradiction(&[slot, parent], "is not among its parent's children".into())
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::geometry::{Axis, flows, rounded};
 use super::set::set_computed;
 use super::snap::{list_changes, snap_to_grid};
 use crate::tools::args::Args;
@@ -9,14 +10,7 @@ use crate::tools::copy::{Reliance, Slot};
 use crate::tools::fault::{Attempt, malformed};
 use crate::tools::read::quote::quoted;
 use crate::tools::scope::Tools;
-use crate::tree::{NodeRecord, Scalar};
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Axis {
-    X,
-    Y,
-}
+use crate::tree::NodeRecord;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -50,24 +44,10 @@ impl Edge {
     }
 }
 
-impl Axis {
-    /// The props that hold a node's offset and size along this axis.
-    fn keys(self) -> (&'static str, &'static str) {
-        if self == Self::X { ("left", "width") } else { ("top", "height") }
-    }
-
-    fn offset(self, node: &NodeRecord) -> f64 {
-        let measured = node.bounds.map(|bounds| if self == Self::X { bounds.x } else { bounds.y });
-        node.props.get(self.keys().0).and_then(Scalar::as_px).or(measured).unwrap_or(0.0)
-    }
-
-    fn size(self, node: &NodeRecord) -> Attempt<f64> {
-        let key = self.keys().1;
-        let measured = node.bounds.map(|bounds| if self == Self::X { bounds.width } else { bounds.height });
-        match node.props.get(key).and_then(Scalar::as_px).or(measured) {
-            Some(size) => Ok(size),
-            None => malformed!("The {key} of {} is not known. Set it in px first.", quoted(&node.id)),
-        }
+fn known(px: Option<f64>, key: &str, node: &NodeRecord) -> Attempt<f64> {
+    match px {
+        Some(px) => Ok(px),
+        None => malformed!("The {key} of {} is not known. Set it in px first.", quoted(&node.id)),
     }
 }
 
@@ -105,10 +85,7 @@ fn align(tools: &mut Tools<'_>, slots: &[Slot], axis: Axis, goal: Goal) -> Attem
         tools.copy.rely(slot, Reliance::Parent);
     }
     let outer = tools.copy.effective(parent)?;
-    let is_flex = outer.props.text("display").is_some_and(|display| display.ends_with("flex"));
-    let flowing = slots
-        .iter()
-        .filter(|&&slot| is_flex && tools.copy.node(slot).props.text("position") != Some("absolute"));
+    let flowing = slots.iter().filter(|&&slot| flows(tools.copy.node(slot), &outer.props));
     match flowing.count() {
         0 => place_freely(tools, &outer, slots, axis, goal),
         count if count == slots.len() => align_flex(tools, parent, &outer, axis, goal),
@@ -150,7 +127,11 @@ fn place_freely(
     goal: Goal,
 ) -> Attempt<()> {
     let (offset_key, size_key) = axis.keys();
-    let needs_size = !matches!(goal, Goal::Start);
+    let catalog = tools.catalog.clone();
+    let size = |node: &NodeRecord| match goal {
+        Goal::Start => Ok(0.0),
+        _ => known(axis.size(node, &catalog), size_key, node),
+    };
     let mut spans = Vec::with_capacity(slots.len());
     for &slot in slots {
         let node = tools.copy.effective(slot)?;
@@ -163,19 +144,21 @@ fn place_freely(
                 quoted(&outer.id)
             );
         }
-        spans.push((slot, axis.offset(&node), if needs_size { axis.size(&node)? } else { 0.0 }));
+        let offset = if slots.len() == 1 { Some(0.0) } else { axis.offset(&node, &catalog) };
+        spans.push((slot, known(offset, offset_key, &node)?, size(&node)?));
         tools.copy.rely(slot, Reliance::Prop(offset_key.into()));
         tools.copy.rely(slot, Reliance::Prop(size_key.into()));
     }
     spans.sort_by(|a, b| a.1.total_cmp(&b.1));
     let (start, end) = match (spans.len(), goal) {
         (..3, Goal::Distribute) => malformed!("Distributing takes three nodes or more."),
-        (1, _) => (0.0, if needs_size { axis.size(outer)? } else { 0.0 }),
+        (1, _) => (0.0, size(outer)?),
         _ => (spans[0].1, spans.iter().map(|(_, offset, size)| offset + size).fold(f64::MIN, f64::max)),
     };
     let gap = (end - start - spans.iter().map(|span| span.2).sum::<f64>()) / (spans.len() as f64 - 1.0);
     let mut next = start;
-    for (slot, _, size) in spans {
+    let is_alone = spans.len() == 1;
+    for (slot, was, size) in spans {
         let offset = match goal {
             Goal::Start => start,
             Goal::Center => (start + end - size) / 2.0,
@@ -183,7 +166,10 @@ fn place_freely(
             Goal::Distribute => next,
         };
         next += size + gap;
-        set_computed(tools, slot, offset_key, Scalar::px((offset * 100.0).round() / 100.0))?;
+        // A node that stays where it is keeps its token.
+        if is_alone || offset != was {
+            set_computed(tools, slot, offset_key, rounded(offset))?;
+        }
     }
     Ok(())
 }

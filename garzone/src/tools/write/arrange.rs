@@ -2,6 +2,8 @@
 
 use super::insert::{Draft, report};
 use super::place::{Place, common_parent, parent_of};
+use super::set::set_computed;
+use super::wrapper::fit_wrapper;
 use crate::tools::args::Args;
 use crate::tools::copy::Slot;
 use crate::tools::fault::{Attempt, malformed};
@@ -29,7 +31,8 @@ pub(in crate::tools) fn move_nodes(tools: &mut Tools<'_>, args: &Args<'_>) -> At
     let nodes = leaving(tools, args)?;
     let Place { parent, before } = Place::from_args(tools, args)?;
     let lineage = tools.copy.lineage(parent)?;
-    for (slot, old_parent) in nodes {
+    let slots: Vec<Slot> = nodes.iter().map(|&(slot, _)| slot).collect();
+    for &slot in &slots {
         let id = quoted(&tools.copy.node(slot).id);
         if lineage.contains(&slot) {
             malformed!("{id} cannot move into itself.");
@@ -37,8 +40,14 @@ pub(in crate::tools) fn move_nodes(tools: &mut Tools<'_>, args: &Args<'_>) -> At
         if before == Some(slot) {
             malformed!("{id} cannot move before itself. Name the sibling that is to follow it.");
         }
-        tools.copy.relocate(slot, old_parent, parent, before)?;
     }
+    // Only a move into a component is worth reading the whole subtrees for.
+    let is_component =
+        |&slot: &Slot| tools.host.components.iter().any(|listed| listed.id == tools.copy.node(slot).id);
+    let depth = if lineage.iter().any(is_component) { usize::MAX } else { 0 };
+    let components = tools.copy.components_in(&slots, depth)?;
+    tools.copy.refuse_cycle(components, parent)?;
+    tools.copy.relocate(&nodes, parent, before)?;
     Ok("Done.".into())
 }
 
@@ -46,25 +55,13 @@ pub(in crate::tools) fn wrap_nodes(tools: &mut Tools<'_>, args: &Args<'_>) -> At
     let mut frame = Draft::from_args("frame".into(), args)?.build(tools)?;
     let slots = tools.resolve_all(&args.require("nodeIds", Args::ids)?)?;
     let parent = common_parent(tools, &slots)?;
-    let mut in_order = Vec::with_capacity(slots.len());
-    for slot in slots {
-        in_order.push((tools.copy.index_in(parent, slot)?, slot));
-    }
-    in_order.sort_unstable();
-
-    // Nodes that flowed in their parent go on flowing the same way, unless the call says otherwise.
-    let outer = &tools.copy.node(parent).props;
-    if outer.text("display") == Some("flex") && frame.props.get("display").is_none() {
-        for key in ["display", "flexDirection"] {
-            if frame.props.get(key).is_none() && tools.host.supports(key) {
-                frame.props.set(key, outer.get(key).cloned());
-            }
-        }
-    }
+    let slots = tools.copy.in_order(parent, &slots)?;
+    let shifts = fit_wrapper(tools, &mut frame.props, parent, &slots)?;
     let report = report(&frame);
-    let frame = Place::new(tools, parent, Some(in_order[0].1))?.insert(tools, frame)?;
-    for (_, slot) in in_order {
-        tools.copy.relocate(slot, parent, frame, None)?;
+    let frame = Place::new(tools, parent, Some(slots[0]))?.insert(tools, frame)?;
+    tools.copy.relocate(&slots.iter().map(|&slot| (slot, parent)).collect::<Vec<_>>(), frame, None)?;
+    for (slot, key, offset) in shifts {
+        set_computed(tools, slot, key, offset)?;
     }
     Ok(report)
 }

@@ -3,6 +3,7 @@
 pub(super) mod align;
 pub(super) mod arrange;
 pub(super) mod duplicate;
+mod geometry;
 pub(super) mod insert;
 mod lower;
 mod place;
@@ -10,3 +11,4 @@ pub(super) mod set;
 mod snap;
 pub(super) mod swap;
 mod values;
+mod wrapper;

@@ -51,14 +51,8 @@ impl Place {
     }
 
     pub fn insert(self, tools: &mut Tools<'_>, node: Node) -> Attempt<Slot> {
-        let lineage = tools.copy.lineage(self.parent)?;
-        if lineage.len() + height(&node) > MAX_DEPTH {
+        if tools.copy.lineage(self.parent)?.len() + height(&node) > MAX_DEPTH {
             malformed!("The tree would be more than {MAX_DEPTH} levels deep.");
-        }
-        for component in node.walk().filter_map(|node| node.props.text("component")) {
-            if lineage.iter().any(|&ancestor| tools.copy.node(ancestor).id == component) {
-                malformed!("An instance of {} cannot go inside that component.", quoted(component));
-            }
         }
         let index = match self.before {
             Some(sibling) => tools.copy.index_in(self.parent, sibling)?,

@@ -53,7 +53,7 @@ pub(in crate::tools) fn swap_token(tools: &mut Tools<'_>, args: &Args<'_>) -> At
     let in_scope: HashSet<Slot> = slots.into_iter().collect();
     let mut own_uses = Vec::with_capacity(uses.len());
     for (slot, key, swapped) in uses {
-        if !follows_source(tools, slot, &key, &in_scope)? {
+        if !tools.copy.is_orphaned(slot)? && !follows_source(tools, slot, &key, &in_scope)? {
             own_uses.push((slot, key, swapped));
         }
     }

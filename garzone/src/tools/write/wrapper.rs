@@ -1,0 +1,80 @@
+//! The frame of `wrapNodes`, fitted so that what it wraps lies as it did, unless the call says otherwise.
+
+use std::sync::Arc;
+
+use super::geometry::{Axis, flows, is_flex, rounded};
+use crate::error::Result;
+use crate::tools::copy::{Reliance, Slot};
+use crate::tools::scope::Tools;
+use crate::tree::vocabulary::{longhands, shorthand_of};
+use crate::tree::{NodeRecord, Props, Scalar};
+
+/// A wrapped node's offset, counted from the frame.
+pub(super) type Shift = (Slot, &'static str, Scalar);
+
+/// Fills in the props that the call left out, and gives the offsets to set once `slots` are inside.
+pub(super) fn fit_wrapper(
+    tools: &mut Tools<'_>,
+    frame: &mut Props,
+    parent: Slot,
+    slots: &[Slot],
+) -> Result<Vec<Shift>> {
+    let outer = tools.copy.snapshot(parent);
+    let nodes = slots.iter().map(|&slot| tools.copy.effective(slot)).collect::<Result<Vec<_>>>()?;
+    let has_offset = |node: &Arc<NodeRecord>| ["left", "top"].iter().any(|key| node.props.get(key).is_some());
+    if nodes.iter().any(has_offset) && !nodes.iter().any(|node| flows(node, &outer.props)) {
+        return Ok(enclose(tools, frame, slots, &nodes));
+    }
+    if frame.get("display").is_none() {
+        for key in ["display", "flexDirection", "alignItems", "gap", "rowGap", "columnGap"] {
+            fill_in(tools, frame, key, outer.props.get(key).cloned());
+        }
+    }
+    // In a frame that hugs, a node that fills would shrink to nothing.
+    for key in ["width", "height"] {
+        let fills = nodes.iter().any(|node| node.props.text(key) == Some("fill"));
+        fill_in(tools, frame, key, fills.then(|| "fill".into()));
+    }
+    Ok(Vec::new())
+}
+
+/// Puts the frame around freely placed nodes.
+fn enclose(
+    tools: &mut Tools<'_>,
+    frame: &mut Props,
+    slots: &[Slot],
+    nodes: &[Arc<NodeRecord>],
+) -> Vec<Shift> {
+    // A .pen frame that states no layout is a row.
+    let display = if frame.get("flexDirection").is_some() { "flex" } else { "block" };
+    fill_in(tools, frame, "display", Some(display.into()));
+    fill_in(tools, frame, "position", nodes[0].props.get("position").cloned());
+    let mut shifts = Vec::new();
+    for axis in [Axis::X, Axis::Y] {
+        let (offset_key, size_key) = axis.keys();
+        let offsets = nodes.iter().map(|node| axis.offset(node, &tools.catalog));
+        let Some(offsets) = offsets.collect::<Option<Vec<_>>>() else { continue };
+        let start = offsets.iter().copied().fold(f64::MAX, f64::min);
+        let end = nodes
+            .iter()
+            .zip(&offsets)
+            .try_fold(start, |end, (node, offset)| Some(end.max(offset + axis.size(node, &tools.catalog)?)));
+        fill_in(tools, frame, offset_key, Some(rounded(start)));
+        fill_in(tools, frame, size_key, end.filter(|_| !is_flex(frame)).map(|end| rounded(end - start)));
+        for ((&slot, node), offset) in slots.iter().zip(nodes).zip(offsets) {
+            tools.copy.rely(slot, Reliance::Prop(offset_key.into()));
+            if start != 0.0 && !flows(node, frame) {
+                shifts.push((slot, offset_key, rounded(offset - start)));
+            }
+        }
+    }
+    shifts
+}
+
+/// Sets a prop that the host takes, unless the call gave it in any form.
+fn fill_in(tools: &Tools<'_>, frame: &mut Props, key: &str, value: Option<Scalar>) {
+    let related = longhands(key).unwrap_or_default().iter().copied().chain(shorthand_of(key));
+    if tools.host.lists(key) && related.chain([key]).all(|key| frame.get(key).is_none()) {
+        frame.set(key, value);
+    }
+}
