@@ -97,7 +97,8 @@ pub trait ToolPort {
     /// Why the host would refuse this edit, such as a locked layer. The model is told.
     ///
     /// Nothing is applied yet, so a parent may be a node that the host does not have. A write to such a node
-    /// is shown as an insert of that node alone, as it would then stand.
+    /// is shown as an insert of that node alone, as it would then stand. Before one of the host's own types
+    /// gets its first child, it is shown with an empty frame inside.
     fn check_edit(&mut self, _edit: &Edit) -> Result<Option<String>> {
         Ok(None)
     }

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use fastrand::Rng;
 use garzone::tokens::Role;
-use garzone::tree::vocabulary::TYPES;
 use garzone::{CallStatus, Catalog, Document, Node, ScriptedDriver, Session, respond};
 use serde_json::{Value, json};
 
@@ -111,8 +110,7 @@ fn random_call(rng: &mut Rng, near: &[&Node], catalog: &Catalog) -> (&'static st
         }
         6 => ("removeNodes", json!({"nodeIds": [id]})),
         7 => ("moveNodes", json!({"nodeIds": [id], "parentId": other.id})),
-        // Only the commit can tell that the copy of a shape takes no children.
-        8 => ("duplicateNode", json!({"nodeId": id, "as": name.filter(|_| TYPES.contains(&&*node.kind))})),
+        8 => ("duplicateNode", json!({"nodeId": id, "as": name})),
         9 => ("duplicateNode", json!({"nodeId": id, "overrides": {&*other.id: props}})),
         10 => ("wrapNodes", json!({"nodeIds": children, "as": name})),
         11 => {
@@ -180,4 +178,22 @@ fn free_nodes_stay_in_place_when_they_are_wrapped() {
         frame,
         json!({"type": "frame", "id": null, "layout": "none", "x": 100, "y": 50, "width": 40, "height": 30, "children": children})
     );
+}
+
+#[test]
+fn a_new_shape_takes_no_children() {
+    let file = json!({"version": "2.13", "children": [{"type": "ellipse", "id": "dot"}]});
+    let mut session = Session::open(Document::parse(&file.to_string()).unwrap()).unwrap();
+    let page = session.port().root().clone();
+    let mut call = |tool, arguments: Value| session.call(tool, &arguments.to_string()).unwrap().content;
+    call("duplicateNode", json!({"nodeId": "dot", "as": "copy"}));
+    call("insertNode", json!({"parentId": page, "type": "rectangle", "as": "new"}));
+    for parent in ["@copy", "@new"] {
+        assert!(
+            call("insertNode", json!({"parentId": parent, "type": "text"})).contains("holds no children")
+        );
+        assert!(
+            call("moveNodes", json!({"nodeIds": ["dot"], "parentId": parent})).contains("holds no children")
+        );
+    }
 }

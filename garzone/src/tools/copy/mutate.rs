@@ -28,9 +28,13 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         if !self.is_new(slot) {
             return self.ask_host(edit);
         }
+        self.ask_host_about_new(slot, Vec::new())
+    }
+
+    /// Shows the host a node that it does not have yet, as an insert of that node with only `children` inside.
+    pub fn ask_host_about_new(&mut self, slot: Slot, children: Vec<Node>) -> Attempt<()> {
         let NodeRecord { id, kind, props, parent, .. } = self.node(slot).clone();
-        let node =
-            Node { id, kind, props, children: Vec::new(), copy_of: self.state.origins.get(&slot).cloned() };
+        let node = Node { id, kind, props, children, copy_of: self.state.origins.get(&slot).cloned() };
         self.ask_host(&Edit::Insert { parent: parent.unwrap_or_default(), index: 0, node })
     }
 

@@ -46,6 +46,11 @@ impl Place {
             let (sibling, parent) = (quoted(&sibling.id), quoted(&node.id));
             malformed!("before must be a child of {parent}, and {sibling} is not. Leave it out to go last.");
         }
+        // Only the host knows which of its own types hold children, and it has yet to hear of this node.
+        if tools.copy.is_new(parent) && node.kind != "frame" && node.children.is_empty() {
+            let child = Node { id: tools.new_id()?, kind: "frame".into(), ..Node::default() };
+            tools.copy.ask_host_about_new(parent, vec![child])?;
+        }
         tools.check_fence(parent)?;
         Ok(Self { parent, before })
     }
