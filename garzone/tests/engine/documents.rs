@@ -21,7 +21,24 @@ fn files() -> Vec<(String, Document)> {
         None => eprintln!("skipped the corpus: GARZONE_CORPUS is not set"),
     }
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "pen"));
-    paths.iter().map(|path| (path.display().to_string(), Document::open(path).unwrap())).collect()
+    let files = paths.iter().map(|path| (path.display().to_string(), Document::open(path).unwrap()));
+    files.chain([("slots".into(), slots())]).collect()
+}
+
+/// Instances that hold nodes of their own, in each way that a .pen file allows.
+fn slots() -> Document {
+    let text = |id| json!({"type": "text", "id": id, "content": id, "fill": "#123456"});
+    let component = |id, children| json!({"type": "frame", "id": id, "reusable": true, "children": children});
+    let card = |id, key: &str, own| json!({"type": "ref", "id": id, "ref": "card", key: own});
+    let body = json!({"type": "frame", "id": "body", "children": [text("hint")]});
+    let children = json!([
+        component("chip", json!([text("label")])),
+        component("card", json!([text("title"), body, {"type": "ref", "id": "tag", "ref": "chip"}])),
+        card("filled", "descendants", json!({"body": {"children": [text("inner")]}})),
+        card("replaced", "descendants", json!({"title": text("heading")})),
+        card("owning", "children", json!([text("own")])),
+    ]);
+    Document::parse(&json!({"version": "2.13", "children": children}).to_string()).unwrap()
 }
 
 #[test]
@@ -101,7 +118,7 @@ fn random_call(rng: &mut Rng, near: &[&Node], catalog: &Catalog) -> (&'static st
     let (props, name) = (random_props(rng, catalog), rng.bool().then_some("x"));
     let component = near.iter().find_map(|node| node.props.text("component"));
     let children: Vec<_> = node.children.iter().map(|child| &child.id).collect();
-    match rng.u8(..14) {
+    match rng.u8(..15) {
         0..4 => ("setProp", json!({"nodeIds": [id], "props": props})),
         4 => ("insertNode", json!({"parentId": id, "type": pick(rng, &["frame", "text"]), "as": name})),
         5 => {
@@ -117,6 +134,7 @@ fn random_call(rng: &mut Rng, near: &[&Node], catalog: &Catalog) -> (&'static st
             let edge = pick(rng, &["left", "centerY", "right"]);
             ("alignNodes", json!({"nodeIds": children, "edge": edge, "grid": rng.bool()}))
         }
+        14 => ("setProp", json!({"nodeIds": [id], "props": {"component": other.id}})),
         _ => {
             let (from, to) = (other.props.get("color"), token(rng, catalog, Role::Text));
             let within: Vec<_> =
@@ -195,5 +213,19 @@ fn a_new_shape_takes_no_children() {
         assert!(
             call("moveNodes", json!({"nodeIds": ["dot"], "parentId": parent})).contains("holds no children")
         );
+    }
+}
+
+#[test]
+fn what_an_instance_holds_itself_has_no_id_in_its_copy_until_the_commit() {
+    for (instance, own) in [("filled", "inner"), ("replaced", "heading"), ("owning", "own")] {
+        let mut session = Session::open(slots()).unwrap();
+        let mut call = |tool, arguments: Value| session.call(tool, &arguments.to_string()).unwrap().status;
+        assert_eq!(call("duplicateNode", json!({"nodeId": instance, "as": "copy"})), CallStatus::Ok);
+        let rename = json!({"nodeIds": [format!("@copy/{own}")], "props": {"text": "New"}});
+        assert_eq!(call("setProp", rename), CallStatus::Malformed, "{instance}");
+        session.commit("test").unwrap();
+        let tree = session.port().tree();
+        assert_eq!(tree.walk().filter(|node| node.props.text("text") == Some(own)).count(), 2, "{instance}");
     }
 }

@@ -141,12 +141,16 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
             id if *id == model_id => instance_id.clone(),
             id => format!("{instance_id}/{}", id.strip_prefix(&own_prefix).unwrap_or(id)).into(),
         };
-        let parts = self.subtrees(&[model], usize::MAX)?;
-        for &part in &parts[1..] {
+        // The host clones the nodes that an instance holds itself, under ids that only the commit tells.
+        let has_id = |id: &&NodeId| !is_copy || id.starts_with(&own_prefix);
+        for part in self.subtrees(&[model], usize::MAX)?.into_iter().skip(1) {
+            if !has_id(&&self.node(part).id) {
+                continue;
+            }
             let mut record = Arc::unwrap_or_clone(self.effective(part)?);
             record.id = rename(&record.id);
             record.parent = record.parent.as_ref().map(rename);
-            record.children = record.children.iter().map(rename).collect();
+            record.children = record.children.iter().filter(has_id).map(rename).collect();
             if !is_copy {
                 record.inherited = record.props.iter().map(|(key, _)| key.into()).collect();
             }
@@ -154,7 +158,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         }
         let model = self.snapshot(model);
         let instance = self.node_mut(instance);
-        instance.children = model.children.iter().map(rename).collect();
+        instance.children = model.children.iter().filter(has_id).map(rename).collect();
         if is_copy {
             instance.inherited.clone_from(&model.inherited);
         }
