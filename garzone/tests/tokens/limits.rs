@@ -114,3 +114,17 @@ fn whatever_loads_has_unique_ids_and_round_trips() {
     }
     assert!(loaded > 400);
 }
+
+#[test]
+fn pointers_into_one_huge_group_each_find_their_own_value() {
+    const COUNT: usize = 20_000;
+    let sizes = (0..COUNT).map(|at| format!(r#""s{at}": {{"$value": {{"value": {at}, "unit": "px"}}}}"#));
+    let gaps = (0..=COUNT).map(|at| {
+        format!(r##""gap{at}": {{"$value": {{"value": {{"$ref": "#/s{at}/$value/value"}}, "unit": "px"}}}}"##)
+    });
+    let catalog = load(&object(sizes.chain(gaps)));
+    assert!((0..COUNT).all(|at| catalog.get(&format!("gap{at}")).unwrap().px == Some(at as f64)));
+    assert!(
+        notes(&catalog, DiagnosticKind::Broken)[0].contains("`#/s20000/$value/value`, which is not defined")
+    );
+}

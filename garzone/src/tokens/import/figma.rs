@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::json::Json;
+use super::pointer::Documents;
 use super::{Import, Origin, literal, metadata};
 use crate::tokens::Variable;
 use crate::tokens::variable::Value;
@@ -57,7 +58,7 @@ pub(super) fn read(import: &mut Import, origin: &Origin, meta: &Json<'_>) {
         let value = value.or(values.entries().first().map(|(_, value)| value)).unwrap_or(&Json::Null);
         let value = match value.at("id").str() {
             Some(target) => Value::Alias(names.get(target).map_or(target, String::as_str).to_owned()),
-            None => literal::to_css(value, &[]).map_or_else(Value::Broken, Value::Text),
+            None => literal::to_css(value, &Documents::default()).map_or_else(Value::Broken, Value::Text),
         };
         let mut variable =
             Variable { name: names[id].clone(), value, private: is_deleted(item), ..Variable::default() };

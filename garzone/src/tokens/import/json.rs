@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use percent_encoding::percent_decode_str;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Serialize, Serializer};
 
@@ -47,13 +46,6 @@ impl<'a> Json<'a> {
         self.entries().iter().rfind(|(name, _)| name == key).map(|(_, value)| value)
     }
 
-    /// What the keys or indexes lead to.
-    pub(super) fn follow(&self, path: &[String]) -> Option<&Self> {
-        path.iter().try_fold(self, |json, key| {
-            json.get(key).or_else(|| json.items().get(key.parse::<usize>().ok()?))
-        })
-    }
-
     pub(super) fn entries(&self) -> &[Entry<'a>] {
         if let Self::Object(entries) = self { entries } else { &[] }
     }
@@ -88,15 +80,6 @@ impl<'a> Json<'a> {
     pub(super) fn to<T: DeserializeOwned>(&self) -> Result<T, String> {
         serde_json::to_value(self).and_then(serde_json::from_value).map_err(|cause| cause.to_string())
     }
-}
-
-/// The keys of a JSON pointer such as `/a/b~1c`.
-pub(super) fn pointer_keys(pointer: &str) -> Vec<String> {
-    pointer
-        .split('/')
-        .skip(1)
-        .map(|key| percent_decode_str(key).decode_utf8_lossy().replace("~1", "/").replace("~0", "~"))
-        .collect()
 }
 
 impl<'de> de::Deserialize<'de> for Json<'de> {

@@ -1,6 +1,7 @@
 //! Garzone's own form: a list of tokens, in which all but a name and a value may be left out.
 
 use super::json::Json;
+use super::pointer::Documents;
 use super::{Import, Origin, literal, metadata};
 use crate::tokens::variable::{Numbers, Value};
 use crate::tokens::{Role, Roles, TokenKind, Variable};
@@ -22,7 +23,7 @@ pub(super) fn read(import: &mut Import, origin: &Origin, tokens: &[Json<'_>]) {
 
 fn fill(variable: &mut Variable, token: &Json<'_>) -> Result<(), String> {
     let value = token.at("value");
-    variable.value = Value::Text(literal::to_css(value, &[])?);
+    variable.value = Value::Text(literal::to_css(value, &Documents::default())?);
     for (key, field) in token.entries().iter().filter(|(_, field)| !matches!(field, Json::Null)) {
         let malformed = |why: String| format!("`{key}`: {why}");
         match (&**key, field.str()) {

@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use super::json::{Json, pointer_keys};
+use super::json::Json;
+use super::pointer::{self, Documents};
 use crate::css::color::{to_bytes, to_hex};
 use crate::tokens::value::rounded;
 
@@ -14,11 +15,8 @@ const MAX_PART_BYTES: usize = 4 << 10;
 /// The text, or why the value cannot be read.
 pub(super) type Text = Result<String, String>;
 
-/// The trees that a `$ref` may point into. The first that has its target counts.
-pub(super) type Documents<'a> = &'a [&'a Json<'a>];
-
 /// Reads the value of one token.
-pub(super) fn to_css(value: &Json<'_>, documents: Documents<'_>) -> Text {
+pub(super) fn to_css(value: &Json<'_>, documents: &Documents<'_>) -> Text {
     match value {
         Json::String(text) => Ok(text.to_string()),
         _ => Reader { documents, parts: Cell::new(0) }.css(value),
@@ -40,14 +38,14 @@ pub(super) fn srgb([red, green, blue]: [f64; 3], alpha: f64) -> Text {
 }
 
 /// The name of the token that a pointer such as `#/a/b` or `#/a/b/$value` leads to.
-pub(super) fn token_name(pointer: &str) -> Option<String> {
-    let mut keys = pointer_keys(pointer.split_once('#')?.1);
+pub(super) fn token_name(reference: &str) -> Option<String> {
+    let mut keys = reference.contains('#').then(|| pointer::keys(reference))?;
     keys.pop_if(|key| key == "$value");
     (!keys.iter().any(|key| key == "$value")).then(|| keys.join("."))
 }
 
 struct Reader<'a> {
-    documents: Documents<'a>,
+    documents: &'a Documents<'a>,
     parts: Cell<usize>,
 }
 
@@ -61,9 +59,7 @@ impl<'a> Reader<'a> {
             let Some(pointer) = value.at("$ref").str().filter(|pointer| token_name(pointer).is_none()) else {
                 return Ok(value);
             };
-            let keys = pointer_keys(pointer.split_once('#').unwrap_or_default().1);
-            let target = self.documents.iter().find_map(|root| root.follow(&keys));
-            value = target.ok_or_else(|| format!("refers to `{pointer}`, which is not defined"))?;
+            value = self.documents.follow(pointer)?;
         }
     }
 
@@ -98,6 +94,8 @@ impl<'a> Reader<'a> {
             self.color(object)
         } else if let Some(color) = channels(object) {
             color
+        } else if let Some(color) = hsl(object) {
+            Ok(with_alpha(color, object.at("a")))
         } else if has("blur") || has("offsetX") || has("offsetY") {
             let is_inset = object.at("inset").is_set() || object.at("type").str() == Some("innerShadow");
             let lengths = [["offsetX", "x"], ["offsetY", "y"], ["blur"; 2], ["spread"; 2]];
@@ -158,6 +156,15 @@ fn channels(object: &Json<'_>) -> Option<Text> {
     let rgb = [object.at("r").number()?, object.at("g").number()?, object.at("b").number()?];
     let most = if rgb.iter().any(|&channel| channel > 1.001) { 255.0 } else { 1.0 };
     Some(srgb(rgb.map(|channel| channel / most), object.at("a").number().unwrap_or(1.0)))
+}
+
+/// Style Dictionary's `{h, s, l}`, whose last two are fractions up to 1 and percentages above.
+fn hsl(object: &Json<'_>) -> Option<String> {
+    let percent = |key| match object.at(key).str().and_then(|text| text.strip_suffix('%')) {
+        Some(digits) => digits.parse().ok(),
+        None => object.at(key).number().map(|part| if part <= 1.0 { rounded(part * 100.0) } else { part }),
+    };
+    Some(format!("hsl({} {}% {}%)", object.at("h").number()?, percent("s")?, percent("l")?))
 }
 
 /// `color` with another alpha, if one is given, in the form that Tokens Studio uses for it.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::json::Json;
-use super::literal::Documents;
+use super::pointer::Documents;
 use super::source::{Files, Source, normalized};
 use super::theme::Themes;
 use super::{Import, Origin, figma, list, resolver, sheet, studio, tree};
@@ -122,7 +122,7 @@ fn read_json(
     import: &mut Import,
     origin: &Origin,
     root: &Json<'_>,
-    others: Documents<'_>,
+    others: &[&Json<'_>],
     path: &Path,
     files: &Files<'_>,
 ) -> Result<()> {
@@ -135,7 +135,7 @@ fn read_json(
     } else if studio::is_export(root) {
         studio::read_export(import, origin, root);
     } else {
-        tree::read(import, origin, root, &[&[root], others].concat());
+        tree::read(import, origin, root, &Documents::new(&[&[root], others].concat()));
     }
     import.check_size()
 }

@@ -7,6 +7,7 @@ mod list;
 mod literal;
 mod load;
 mod metadata;
+mod pointer;
 mod resolver;
 mod selector;
 mod sheet;

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
-use super::json::{Json, pointer_keys};
+use super::json::Json;
+use super::pointer::Documents;
 use super::source::{Files, normalized};
 use super::theme::Themes;
 use super::{Import, Origin, tree};
@@ -43,8 +44,10 @@ pub(super) fn read(
     path: &Path,
     files: &Files<'_>,
 ) -> Result<()> {
+    let own = [root];
+    let own = Documents::new(&own);
     let mut resolver =
-        Resolver { themes: &mut import.themes, root, path, steps: 0, inline: Vec::new(), files: Vec::new() };
+        Resolver { themes: &mut import.themes, own, path, steps: 0, inline: Vec::new(), files: Vec::new() };
     resolver.each(root.at("resolutionOrder"), 0)?;
     let Resolver { inline, files: named, .. } = resolver;
 
@@ -54,28 +57,26 @@ pub(super) fn read(
         .collect::<Result<Vec<_>>>()?;
     let mut trees: Vec<_> =
         inline.into_iter().map(|(step, tree)| (step, origin.file.clone(), tree)).collect();
-    for ((step, file, reference), json) in named.iter().zip(&parsed) {
-        trees.push((*step, Some(file.to_string_lossy().into()), pointed_at(json, reference)?));
+    let roots: Vec<_> = parsed.iter().collect();
+    for ((step, file, reference), root) in named.iter().zip(roots.chunks(1)) {
+        let tree = Documents::new(root).follow(reference).map_err(Error::invalid_input)?;
+        trees.push((*step, Some(file.to_string_lossy().into()), tree));
     }
     trees.sort_by_key(|(step, ..)| *step);
 
     // A `$ref` in a token points into the merged whole, where the last source wins.
     let merged: Vec<_> = trees.iter().rev().map(|(.., tree)| *tree).collect();
+    let merged = Documents::new(&merged);
     trees.into_iter().try_for_each(|(_, file, tree)| {
         tree::read(import, &Origin { file, layered: true, ..origin.clone() }, tree, &merged);
         import.check_size()
     })
 }
 
-fn pointed_at<'a>(root: &'a Json<'a>, reference: &str) -> Result<&'a Json<'a>> {
-    let target = root.follow(&pointer_keys(reference.split_once('#').unwrap_or_default().1));
-    target.ok_or_else(|| Error::invalid_input(format!("refers to `{reference}`, which is not defined")))
-}
-
 /// Lists the sources that apply, each with the step at which it was reached.
 struct Resolver<'a, 't> {
     themes: &'t mut Themes,
-    root: &'a Json<'a>,
+    own: Documents<'a>,
     path: &'a Path,
     steps: usize,
     inline: Vec<(usize, &'a Json<'a>)>,
@@ -121,7 +122,10 @@ impl<'a> Resolver<'a, '_> {
         }
         match file_of(reference, self.path) {
             Some(file) => self.files.push((self.steps, file, reference)),
-            None => self.step(pointed_at(self.root, reference)?, reference.rsplit('/').next(), depth + 1)?,
+            None => {
+                let target = self.own.follow(reference).map_err(Error::invalid_input)?;
+                self.step(target, reference.rsplit('/').next(), depth + 1)?;
+            }
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::json::Json;
 use super::literal::{self, Text};
+use super::pointer::Documents;
 use super::{Import, Origin, tree};
 use crate::tokens::words::words;
 
@@ -56,7 +57,7 @@ pub(super) fn read_sets(import: &mut Import, mut sets: Vec<Set<'_>>, themes: &Js
             Some(is_enabled) => Origin { private: !is_enabled, layered: true, ..origin },
             None => Origin { rank: import.themes.rank_of_path(name), layered: true, ..origin },
         };
-        tree::read(import, &origin, set, &[set]);
+        tree::read(import, &origin, set, &Documents::new(&[set]));
     }
 }
 
@@ -83,7 +84,7 @@ fn selected_sets<'a>(import: &mut Import, themes: &'a Json<'a>) -> HashMap<&'a s
 /// `color` after its modifier, if it has one.
 pub(super) fn modified(color: String, modifier: &Json<'_>) -> Text {
     let Some(kind) = modifier.at("type").str() else { return Ok(color) };
-    let amount = literal::to_css(modifier.at("value"), &[])?;
+    let amount = literal::to_css(modifier.at("value"), &Documents::default())?;
     let space = modifier.at("space").str().unwrap_or("srgb");
     let mix =
         |space: &str, other: &str| format!("color-mix(in {space}, {color}, {other} calc({amount} * 100%))");

@@ -2,7 +2,8 @@
 
 use super::extends::Extension;
 use super::json::Json;
-use super::literal::{self, Documents, Text};
+use super::literal::{self, Text};
+use super::pointer::Documents;
 use super::{Import, Origin, metadata, studio};
 use crate::tokens::Variable;
 use crate::tokens::variable::Value;
@@ -20,12 +21,12 @@ struct Inherited<'a> {
 struct Reader<'a> {
     import: &'a mut Import,
     origin: &'a Origin,
-    documents: Documents<'a>,
+    documents: &'a Documents<'a>,
     path: String,
 }
 
 /// Reads every token under `root`.
-pub(super) fn read(import: &mut Import, origin: &Origin, root: &Json<'_>, documents: Documents<'_>) {
+pub(super) fn read(import: &mut Import, origin: &Origin, root: &Json<'_>, documents: &Documents<'_>) {
     Reader { import, origin, documents, path: String::new() }.node(root, Inherited::default());
 }
 
