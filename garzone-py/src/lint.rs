@@ -7,6 +7,7 @@ use garzone::tokens::Options;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
+use crate::calls::Calls;
 use crate::catalog::{Keywords, catalog_from, flat_paths, options_over};
 use crate::convert::{Object, plain, record};
 use crate::error::{OrRaise, exception};
@@ -24,14 +25,16 @@ pub fn lint_files(
 ) -> PyResult<LintReport> {
     let py = paths.py();
     let paths: Vec<PathBuf> = flat_paths(paths)?.extract()?;
+    let calls = Calls::default();
     let settings = Settings {
         tokens: tokens.map(|tokens| catalog_from(tokens, options)).transpose()?,
         options: options_over(&Options::default(), options)?,
         fix,
         baseline,
         update_baseline,
+        cancel: calls.cancel(None),
     };
-    py.detach(|| lint_paths(paths, &settings)).map(LintReport).or_raise(py)
+    calls.finish(py, py.detach(|| lint_paths(paths, &settings))).map(LintReport)
 }
 
 /// The findings in the text of a style sheet.

@@ -99,8 +99,14 @@ pub unsafe extern "C" fn garzone_lint_paths(
             let LintOptions { format, fix, baseline, update_baseline, options } =
                 json_or_default(options_json)?;
             let format = format.as_deref().unwrap_or("json").parse()?;
-            let settings =
-                Settings { tokens: catalog_of(catalog).ok(), options, fix, baseline, update_baseline };
+            let settings = Settings {
+                tokens: catalog_of(catalog).ok(),
+                options,
+                fix,
+                baseline,
+                update_baseline,
+                ..Settings::default()
+            };
             Ok(give_text(lint::lint_paths(texts("paths", paths, count)?, &settings)?.render(format)))
         })
     }

@@ -1,13 +1,14 @@
 //! `garzone lint`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console::Console;
 use super::options::{Source, TokenArgs, note_broken_tokens};
 use super::styled::{BOLD, RED, Styled, YELLOW};
-use crate::lint::{Format, Report, Settings, lint_paths};
+use crate::lint::{Format, Project, Settings, lint_projects};
 use crate::{Cancel, Result};
 
 const EXAMPLES: &str = "\
@@ -47,26 +48,20 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 }
 
 pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
-    // Paths from several projects, as a commit hook passes them, are each held to their own garzone.toml.
-    let mut projects: Vec<(Source, Vec<&PathBuf>)> = Vec::new();
-    for path in &args.paths {
-        let source = args.tokens.source_for(path)?;
-        match projects.iter_mut().find(|(known, _)| *known == source) {
-            Some((_, paths)) => paths.push(path),
-            None => projects.push((source, vec![path])),
+    let Args { fix, update_baseline, .. } = *args;
+    let (baseline, cancel) = (args.baseline.clone(), cancel.clone());
+    let settings = Settings { fix, baseline, update_baseline, cancel, ..Settings::default() };
+    // Each file is held to its nearest garzone.toml, whether it was named or found in a folder.
+    let mut loaded: Vec<(Source, Result<Arc<Project>>)> = Vec::new();
+    let report = lint_projects(&args.paths, &settings, |file| {
+        let source = args.tokens.source_for(file)?;
+        if let Some((_, project)) = loaded.iter().find(|(known, _)| *known == source) {
+            return project.clone();
         }
-    }
-    let mut report = Report::default();
-    for (source, paths) in &projects {
-        cancel.poll()?;
-        match lint(args, source, paths, console) {
-            Ok(part) => merge(&mut report, part),
-            Err(error) => report.errors.push(error),
-        }
-    }
-    if let ([], [error, ..]) = (&report.checked[..], &report.errors[..]) {
-        return Err(error.clone());
-    }
+        let project = load(&source, console);
+        loaded.push((source, project.clone()));
+        project
+    })?;
     let rendered = report.render(args.format);
     match args.format {
         Format::Text => console.print(&highlighted(&rendered)),
@@ -77,28 +72,13 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
             console.tell(Styled::new().plain(report.summary()).end());
         }
     }
-    cancel.poll().map(|()| report.exit_status())
+    settings.cancel.poll().map(|()| report.exit_status())
 }
 
-fn lint(args: &Args, source: &Source, paths: &[&PathBuf], console: &Console) -> Result<Report> {
+fn load(source: &Source, console: &Console) -> Result<Arc<Project>> {
     let tokens = source.catalog()?;
     tokens.iter().for_each(|catalog| note_broken_tokens(catalog, console));
-    let Args { fix, update_baseline, .. } = *args;
-    let (options, baseline) = (source.options.clone(), args.baseline.clone());
-    lint_paths(paths, &Settings { tokens, options, fix, baseline, update_baseline })
-}
-
-fn merge(all: &mut Report, part: Report) {
-    let Report { findings, checked, skipped, errors, fixed, waived, baselined } = part;
-    all.findings.extend(findings);
-    all.checked.extend(checked);
-    all.errors.extend(errors);
-    for (why, number) in skipped {
-        *all.skipped.entry(why).or_default() += number;
-    }
-    all.fixed += fixed;
-    all.waived += waived;
-    all.baselined += baselined;
+    Ok(Arc::new(Project { tokens, options: source.options.clone() }))
 }
 
 /// Colours the reason that heads each group, and the closing counts.

@@ -6,6 +6,7 @@ use std::sync::mpsc;
 use foldhash::HashSet;
 use ignore::{WalkBuilder, WalkState};
 
+use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind};
 
 pub(super) struct File {
@@ -14,13 +15,13 @@ pub(super) struct File {
     pub is_named: bool,
 }
 
-/// Every file once, in order of path, and what could not be listed.
-pub(super) fn list(paths: &[&Path]) -> (Vec<File>, Vec<Error>) {
+/// Every file once, in order of path, and what could not be listed. Once cancelled, only some.
+pub(super) fn list(paths: &[&Path], cancel: &Cancel) -> (Vec<File>, Vec<Error>) {
     let (mut files, mut errors) = (Vec::new(), Vec::new());
     for &path in paths {
         match path.metadata() {
             Ok(folder) if folder.is_dir() => {
-                for found in walk(path) {
+                for found in walk(path, cancel) {
                     match found {
                         Ok(path) => files.push(File { path, is_named: false }),
                         Err(cause) => errors.push(Error::new(ErrorKind::Io, cause.to_string())),
@@ -43,7 +44,7 @@ pub(super) fn list(paths: &[&Path]) -> (Vec<File>, Vec<Error>) {
     (files, errors)
 }
 
-fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> {
+fn walk(folder: &Path, cancel: &Cancel) -> mpsc::IntoIter<Result<PathBuf, ignore::Error>> {
     let (sender, receiver) = mpsc::channel();
     let mut builder = WalkBuilder::new(folder);
     builder.require_git(false).filter_entry(|entry| entry.file_name() != "node_modules");
@@ -55,7 +56,7 @@ fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> {
             if !is_folder {
                 let _ = sender.send(entry.map(ignore::DirEntry::into_path));
             }
-            WalkState::Continue
+            if cancel.is_cancelled() { WalkState::Quit } else { WalkState::Continue }
         })
     });
     receiver.into_iter()

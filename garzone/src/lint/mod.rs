@@ -18,4 +18,6 @@ pub use document::{fix_document, lint_document};
 pub use finding::Finding;
 pub use report::{Format, Report};
 pub use run::{MAX_SHEET_BYTES, Settings, lint_paths};
+#[cfg(feature = "cli")]
+pub(crate) use run::{Project, lint_projects};
 pub use sheet::{fix_css, lint_css};

@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use foldhash::HashMap;
+
 use super::baseline::Baseline;
 use super::document::{fix_document, lint_document};
 use super::files::{self, File, Kind};
 use super::finding::Finding;
 use super::report::Report;
 use super::sheet;
+use crate::cancel::Cancel;
 use crate::document::{Document, write_atomically};
 use crate::error::{Error, ErrorKind, Result};
 use crate::tokens::{Catalog, Options};
@@ -31,12 +34,15 @@ pub struct Settings {
     pub baseline: Option<PathBuf>,
     /// First writes this run's findings to `baseline`, which need not exist yet.
     pub update_baseline: bool,
+    /// Stops the run between files. What was fixed by then stays fixed, and the baseline is left alone.
+    pub cancel: Cancel,
 }
 
 /// Lints style sheets and documents, in parallel. Folders are walked, honouring `.gitignore`.
 ///
 /// A file that cannot be checked is one of the report's `errors`, and does not stop the others. The run itself
-/// fails if the tokens are empty, if the baseline cannot be read, or if no file at all was checked.
+/// fails if the tokens are empty, if the baseline cannot be read, or if no file at all was checked. It reads no
+/// `garzone.toml`: every file is held to `settings`.
 ///
 /// ```no_run
 /// use garzone::Catalog;
@@ -48,7 +54,23 @@ pub struct Settings {
 /// # Ok::<(), garzone::Error>(())
 /// ```
 pub fn lint_paths<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>, settings: &Settings) -> Result<Report> {
-    settings.tokens.iter().try_for_each(sheet::require_tokens)?;
+    let project = Arc::new(Project { tokens: settings.tokens.clone(), options: settings.options.clone() });
+    lint_projects(paths, settings, |_| Ok(project.clone()))
+}
+
+/// What some files are held to.
+pub(crate) struct Project {
+    pub tokens: Option<Catalog>,
+    pub options: Options,
+}
+
+/// [`lint_paths`], with each file held to the project of its folder. `project_of` is asked once for each folder,
+/// with one of its files.
+pub(crate) fn lint_projects<P: AsRef<Path>>(
+    paths: impl IntoIterator<Item = P>,
+    settings: &Settings,
+    mut project_of: impl FnMut(&Path) -> Result<Arc<Project>>,
+) -> Result<Report> {
     if settings.update_baseline && settings.baseline.is_none() {
         return Err(Error::new(ErrorKind::Config, "there is no baseline to update; name its file"));
     }
@@ -56,9 +78,33 @@ pub fn lint_paths<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>, settings: 
     let baseline = settings.baseline.as_ref().map(load).transpose()?;
 
     let paths: Vec<P> = paths.into_iter().collect();
-    let (files, errors) = files::list(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+    let (files, errors) = files::list(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>(), &settings.cancel);
     let mut report = Report { errors, ..Report::default() };
-    for (file, outcome) in files.iter().zip(in_parallel(&files, |file| check(file, settings))) {
+    let (mut projects, mut jobs) = (HashMap::default(), Vec::new());
+    for file in &files {
+        settings.cancel.check()?;
+        let kind = match readable_kind(file) {
+            Ok(kind) => kind,
+            Err(why) => {
+                report.add(&file.path, Ok(Outcome::Skipped(why)));
+                continue;
+            }
+        };
+        let load = || {
+            let project = project_of(&file.path)?;
+            project.tokens.iter().try_for_each(sheet::require_tokens).map(|()| project)
+        };
+        match projects.entry(file.path.parent()).or_insert_with(load) {
+            Ok(project) => jobs.push((file, kind, project.clone())),
+            Err(error) if report.errors.contains(error) => {}
+            Err(error) => report.errors.push(error.clone()),
+        }
+    }
+    let outcomes = in_parallel(&jobs, &settings.cancel, |(file, kind, project)| match kind {
+        Kind::Css => check_sheet(&file.path, project, settings.fix),
+        _ => check_document(file, *kind, project, settings.fix),
+    })?;
+    for ((file, ..), outcome) in jobs.iter().zip(outcomes) {
         report.add(&file.path, outcome);
     }
     if report.checked.is_empty() {
@@ -110,46 +156,54 @@ fn nothing_checked(report: &Report) -> Error {
     Error::new(kind, format!("no file was checked: {cause}.{}", report.skipped_note()))
 }
 
-/// `work` of each file, in their order.
-fn in_parallel<T: Send>(files: &[File], work: impl Fn(&File) -> T + Sync) -> Vec<T> {
+/// `work` of each job, in their order.
+fn in_parallel<J: Sync, T: Send>(
+    jobs: &[J],
+    cancel: &Cancel,
+    work: impl Fn(&J) -> T + Sync,
+) -> Result<Vec<T>> {
     let next = AtomicUsize::new(0);
-    let take_turns = || {
-        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        turns.map_while(|at| Some((at, work(files.get(at)?)))).collect::<Vec<_>>()
+    let take_turns = |go_on: fn(&Cancel) -> Result<()>| {
+        let mut done = Vec::new();
+        loop {
+            // One thread that stops leaves no job to the others.
+            go_on(cancel).inspect_err(|_| next.store(jobs.len(), Ordering::Relaxed))?;
+            let at = next.fetch_add(1, Ordering::Relaxed);
+            let Some(job) = jobs.get(at) else { return Ok::<_, Error>(done) };
+            done.push((at, work(job)));
+        }
     };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(files.len());
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
     let mut done = std::thread::scope(|scope| {
         // If a thread cannot be started, the others do its share.
-        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, take_turns).ok();
+        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, || take_turns(Cancel::check)).ok();
         let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-        let mut done = take_turns();
+        let mut done = take_turns(Cancel::poll)?;
         for other in others {
-            done.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            done.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
         }
-        done
-    });
+        Ok::<_, Error>(done)
+    })?;
     done.sort_unstable_by_key(|(at, _)| *at);
-    done.into_iter().map(|(_, result)| result).collect()
+    Ok(done.into_iter().map(|(_, result)| result).collect())
 }
 
-fn check(file: &File, settings: &Settings) -> Result<Outcome> {
-    match files::kind_of(&file.path) {
-        None => Ok(Outcome::Skipped(
-            files::extension(&file.path)
-                .map_or("without an extension".into(), |extension| format!(".{extension}")),
-        )),
-        // A link may lead out of the folder, and a pipe may never end.
-        Some(_) if !file.is_named && !file.path.symlink_metadata().is_ok_and(|found| found.is_file()) => {
-            Ok(Outcome::Skipped("not a plain file".into()))
-        }
-        Some(Kind::Css) => check_sheet(&file.path, settings),
-        Some(kind) => check_document(file, kind, settings),
+/// How a file is read, or why it is skipped.
+fn readable_kind(file: &File) -> Result<Kind, String> {
+    let kind = files::kind_of(&file.path).ok_or_else(|| {
+        files::extension(&file.path)
+            .map_or("without an extension".into(), |extension| format!(".{extension}"))
+    })?;
+    // A link may lead out of the folder, and a pipe may never end.
+    if !file.is_named && !file.path.symlink_metadata().is_ok_and(|found| found.is_file()) {
+        return Err("not a plain file".into());
     }
+    Ok(kind)
 }
 
-fn check_sheet(path: &Path, settings: &Settings) -> Result<Outcome> {
+fn check_sheet(path: &Path, project: &Project, fix: bool) -> Result<Outcome> {
     let at_path = |error: Error| error.at(path.display());
-    let catalog = settings.tokens.as_ref().ok_or_else(|| {
+    let catalog = project.tokens.as_ref().ok_or_else(|| {
         at_path(Error::new(
             ErrorKind::Config,
             "a style sheet needs tokens to check against; give a token file",
@@ -161,9 +215,7 @@ fn check_sheet(path: &Path, settings: &Settings) -> Result<Outcome> {
     let read = || fs::read_to_string(path).map_err(|cause| Error::io(path, &cause));
     let css = read()?;
     let (mut checked, mut fixed) = (sheet::check(&css, catalog).map_err(at_path)?, 0);
-    if settings.fix
-        && let (mended, count @ 1..) = checked.fixed(&css)
-    {
+    if fix && let (mended, count @ 1..) = checked.fixed(&css) {
         if read()? != css {
             return Err(at_path(Error::new(
                 ErrorKind::Conflict,
@@ -176,7 +228,7 @@ fn check_sheet(path: &Path, settings: &Settings) -> Result<Outcome> {
     Ok(Outcome::Checked { waived: checked.waived, findings: checked.into_findings(), fixed })
 }
 
-fn check_document(file: &File, kind: Kind, settings: &Settings) -> Result<Outcome> {
+fn check_document(file: &File, kind: Kind, project: &Project, fix: bool) -> Result<Outcome> {
     let at_path = |error: Error| error.at(file.path.display());
     let mut document = match Document::open(&file.path) {
         Err(error) if kind == Kind::Json && !file.is_named && error.kind() == ErrorKind::InvalidInput => {
@@ -184,17 +236,17 @@ fn check_document(file: &File, kind: Kind, settings: &Settings) -> Result<Outcom
         }
         opened => opened?,
     };
-    if settings.options != Options::default() {
-        document.set_options(settings.options.clone()).map_err(at_path)?;
+    if project.options != Options::default() {
+        document.set_options(project.options.clone()).map_err(at_path)?;
     }
-    match &settings.tokens {
+    match &project.tokens {
         Some(catalog) => document.set_tokens(catalog.clone()),
         None if !file.is_named && !document.has_tokens() => {
             return Ok(Outcome::Skipped("without tokens".into()));
         }
         None => {}
     }
-    let fixed = if settings.fix { fix_document(&mut document).map_err(at_path)? } else { 0 };
+    let fixed = if fix { fix_document(&mut document).map_err(at_path)? } else { 0 };
     if fixed > 0 {
         document.save()?;
     }

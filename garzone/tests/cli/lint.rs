@@ -62,3 +62,19 @@ fn each_path_is_held_to_its_own_config() {
     project.run(&["lint", "one/src/app.css", "two/src", "--fix"]).exits(0).prints("2 fixed");
     assert_eq!(project.read("two/src/app.css"), "a { color: var(--text-two) }");
 }
+
+#[test]
+fn a_config_inside_a_walked_folder_holds_for_the_files_below_it() {
+    let project = Project::new();
+    for (folder, name) in [("web", "outer"), ("web/inner", "inner")] {
+        project.write(&format!("{folder}/garzone.toml"), "tokens = \"tokens.css\"");
+        project.write(&format!("{folder}/tokens.css"), &format!(":root {{ --text-{name}: #222222 }}"));
+        project.write(&format!("{folder}/src/app.css"), "a { color: #222 }");
+    }
+    project.write("web/broken/garzone.toml", "tokenz = 1");
+    project.write("web/broken/a.css", "");
+    project.write("web/broken/deeper/b.css", "");
+    project.run(&["lint", "web", "--fix"]).exits(2).prints("tokenz").prints("2 fixed; 1 failed");
+    assert_eq!(project.read("web/src/app.css"), "a { color: var(--text-outer) }");
+    assert_eq!(project.read("web/inner/src/app.css"), "a { color: var(--text-inner) }");
+}

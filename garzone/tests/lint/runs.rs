@@ -1,7 +1,7 @@
 use std::fs;
 
-use garzone::ErrorKind;
 use garzone::lint::{Format, Settings, lint_paths};
+use garzone::{Cancel, ErrorKind};
 
 use crate::documents::PEN;
 use crate::{folder, seeded};
@@ -95,4 +95,20 @@ fn a_json_report_serves_as_a_baseline() {
     fs::write(&baseline, lint_paths([folder.path()], &seeded()).unwrap().render(Format::Json)).unwrap();
     let report = lint_paths([folder.path()], &Settings { baseline: Some(baseline), ..seeded() }).unwrap();
     assert_eq!((report.exit_status(), report.baselined), (0, 4));
+}
+
+#[test]
+fn a_cancelled_run_fixes_no_more_files_and_writes_no_baseline() {
+    const BINDABLE: &str = "a { color: #1c1b22 }";
+    let folder = folder(&[("a.css", BINDABLE)]);
+    let baseline = folder.path().join("known.json");
+    let (cancelled, probed) = (Cancel::new(), Cancel::new().with_probe(|| true));
+    cancelled.cancel();
+    for cancel in [cancelled, probed] {
+        let baseline = Some(baseline.clone());
+        let settings = Settings { cancel, baseline, fix: true, update_baseline: true, ..seeded() };
+        assert_eq!(lint_paths([folder.path()], &settings).unwrap_err().kind(), ErrorKind::Cancelled);
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("a.css")).unwrap(), BINDABLE);
+    assert!(!baseline.exists());
 }
