@@ -16,6 +16,8 @@ pub enum Item<'a, 'i> {
     Declaration(Declaration<'a, 'i>),
     /// A comment. One that stands within a declaration comes before it.
     Comment(Comment<'i>),
+    /// An at-rule without a block, such as `@import "a.css"`, as written.
+    AtRule(&'i str),
 }
 
 /// One `name: value`.
@@ -148,6 +150,10 @@ impl<'i, V: FnMut(Item<'_, 'i>)> Walker<'i, V> {
     }
 
     fn declare(&mut self, statement: Option<Statement<'i>>) {
+        let text = statement.as_ref().map_or("", |statement| &self.text[statement.span.clone()]);
+        if text.starts_with('@') {
+            return (self.visit)(Item::AtRule(text));
+        }
         let Some(Statement { name: Some(name), after_colon: true, location, span, value, before_bang }) =
             statement
         else {

@@ -50,6 +50,7 @@ pub(super) fn check(css: &str, catalog: &Catalog) -> Result<Checked> {
     walk(css, |item| match item {
         Item::Comment(comment) => waivers.read(&comment),
         Item::Declaration(declaration) => own.read(&declaration, catalog),
+        Item::AtRule(_) => {}
     })?;
     let families = LazyCell::new(|| Families::of(catalog));
     let resolve = |name: &str| {

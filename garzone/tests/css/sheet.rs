@@ -4,6 +4,7 @@ fn items(css: &str) -> Vec<String> {
     let mut items = Vec::new();
     walk(css, |item| {
         items.push(match item {
+            Item::AtRule(rule) => rule.to_owned(),
             Item::Comment(comment) => format!("{}-{} /*{}*/", comment.line, comment.end_line, comment.text),
             Item::Declaration(found) => {
                 assert_eq!(&css[found.span.clone()], found.value);
@@ -23,6 +24,7 @@ fn declarations_come_with_their_rules_and_places() {
     assert_eq!(
         items(css),
         [
+            "@import url(a;b)",
             "2:22 @media (a:b) > a:hover | color=red!",
             "2:52 @media (a:b) > a:hover > b:focus | gap=calc(1px)",
             "3-4 /* é\r\n*/",

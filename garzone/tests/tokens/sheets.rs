@@ -144,3 +144,13 @@ fn bare_channels_are_stored_inside_their_function() {
         assert_eq!(verdict["value"], "hsl(var(--card))", "{spelling}");
     }
 }
+
+#[test]
+fn tailwinds_prefix_is_part_of_each_theme_variable() {
+    let theme = "@theme { --color-ink: #111; --spacing: 4px } :root { --bg-page: var(--tw-color-ink) }";
+    let catalog = load(&format!("@import 'tailwindcss' prefix(tw); {theme}"));
+    let references = ["color-ink", "bg-page", "spacing-2"]
+        .map(|id| catalog.named(&format!("--{id}")).unwrap().reference());
+    assert_eq!(references, ["var(--tw-color-ink)", "var(--bg-page)", "calc(var(--tw-spacing) * 2)"]);
+    assert!(load(&format!("/* @import 'tailwindcss' prefix(tw); */ {theme}")).get("color-ink").is_some());
+}

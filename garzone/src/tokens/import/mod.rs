@@ -48,6 +48,7 @@ struct Import {
     themes: Themes,
     extensions: Vec<Extension>,
     has_multiples: bool,
+    tailwind_prefix: Option<String>,
     /// Whether a value holds both a light and a dark colour.
     has_light_dark: bool,
     /// Tailwind's resets: a name or `--color-*`, and how many variables came before it.
@@ -61,6 +62,7 @@ impl Import {
             builder: Catalog::builder().options(options),
             extensions: Vec::new(),
             has_multiples: false,
+            tailwind_prefix: None,
             has_light_dark: false,
             resets: Vec::new(),
         }
@@ -122,6 +124,9 @@ impl Import {
     fn finish(mut self) -> Result<Catalog> {
         if !self.resets.is_empty() {
             self.apply_resets();
+        }
+        if let Some(prefix) = &self.tailwind_prefix {
+            sheet::apply_prefix(prefix, &mut self.builder.variables);
         }
         extends::apply(&self.extensions, &mut self.builder.variables, &mut self.builder.diagnostics)?;
         self.hide_built_css();

@@ -33,6 +33,11 @@ impl Block<'_> {
 pub(super) fn read(import: &mut Import, origin: &Origin, css: &str) -> Result<()> {
     let mut blocks: Vec<Block<'_>> = Vec::new();
     walk(css, |item| {
+        if let Item::AtRule(rule) = item
+            && let Some(prefix) = tailwind_prefix(rule)
+        {
+            import.tailwind_prefix = Some(prefix.to_owned());
+        }
         let Item::Declaration(found) = item else { return };
         if !found.name.starts_with("--") {
             return;
@@ -79,6 +84,23 @@ pub(super) fn read(import: &mut Import, origin: &Origin, css: &str) -> Result<()
         }
     }
     Ok(())
+}
+
+/// The `tw` of `@import "tailwindcss" prefix(tw)`.
+fn tailwind_prefix(rule: &str) -> Option<&str> {
+    let after = rule.strip_prefix("@import")?.split_once("tailwindcss")?.1;
+    Some(after.split_once("prefix(")?.1.split_once(')')?.0.trim())
+}
+
+/// Tailwind writes each variable of `@theme` to the page with the prefix before its name.
+pub(super) fn apply_prefix(prefix: &str, variables: &mut [Variable]) {
+    for variable in variables {
+        if variable.in_theme_rule {
+            variable.id = variable.id.take().map(|id| format!("{prefix}-{id}"));
+        } else if matches!(variable.roles, Some((_, Some(Rule::Multiple)))) {
+            variable.css = variable.css.take().map(|css| css.replace("--", &format!("--{prefix}-")));
+        }
+    }
 }
 
 fn rank(import: &mut Import, scope: &Scope, is_theme: impl Fn(&str) -> bool, lacks_root: bool) -> Rank {
