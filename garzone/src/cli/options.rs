@@ -141,6 +141,8 @@ pub fn note_broken_tokens(catalog: &Catalog, console: &Console) {
     if broken > 0 {
         console.note(format_args!("{} could not be read; `garzone tokens` says why", count(broken, "token")));
     }
+    let doubts = catalog.diagnostics().iter().filter(|note| note.kind == DiagnosticKind::NoUnit);
+    doubts.for_each(|note| console.note(format_args!("{note}")));
 }
 
 /// The ids of layers that an option gives by id or by name.

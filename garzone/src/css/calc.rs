@@ -107,13 +107,31 @@ fn product<'a>(
     rem: f64,
     leaf: &mut dyn FnMut(Part<'a>) -> Option<Quantity>,
 ) -> Option<Quantity> {
-    let mut total = factor(parts, rem, leaf)?;
+    let mut total = power(parts, rem, leaf)?;
     while let Some(sign) = parts.first().filter(|part| part.is_delim('*') || part.is_delim('/')) {
         parts.next();
-        let other = factor(parts, rem, leaf)?;
+        let other = power(parts, rem, leaf)?;
         total = if sign.is_delim('*') { total.times(other)? } else { total.over(other)? };
     }
     Some(total)
+}
+
+/// Tokens Studio writes a type scale as `{body} * 1.25^2`.
+fn power<'a>(
+    parts: &mut Parts<'a>,
+    rem: f64,
+    leaf: &mut dyn FnMut(Part<'a>) -> Option<Quantity>,
+) -> Option<Quantity> {
+    let base = factor(parts, rem, leaf)?;
+    if parts.first().is_none_or(|part| part.text() != "^") {
+        return Some(base);
+    }
+    parts.next();
+    match (base, factor(parts, rem, leaf)?) {
+        // `-2^2` may be read in two ways.
+        (Quantity::Number(base @ 0.0..), Quantity::Number(times)) => Some(Quantity::Number(base.powf(times))),
+        _ => None,
+    }
 }
 
 fn factor<'a>(

@@ -1,15 +1,14 @@
 //! From raw variables to a catalog.
 
+use std::collections::BTreeMap;
 use std::mem::take;
 
 use foldhash::HashMap;
-use std::collections::BTreeMap;
 
 use super::alias::{self, Resolution};
 use super::infer::{self, Subject};
 use super::value::Draft;
-use super::variable::Rank;
-
+use super::variable::{Rank, Value};
 use super::{Catalog, Diagnostic, DiagnosticKind, Options, Rule, Token, Variable, id};
 
 /// Turns raw variables into a [`Catalog`]: it makes ids, resolves aliases, and infers kinds and roles.
@@ -130,9 +129,20 @@ impl Builder {
             subjects.push(Subject { token, words, variable, is_aliased: *is_aliased });
         }
         infer::assign_roles(&mut subjects, &options, &mut diagnostics);
+        diagnostics.extend(subjects.iter().find_map(doubt_unit));
         let tokens = kept.into_iter().map(|draft| draft.token).collect();
         Catalog::assemble(tokens, options, diagnostics, themes, is_seed)
     }
+}
+
+/// Style Dictionary reads bare sizes as rem and most other tools as px. No text is set in 2px.
+fn doubt_unit(Subject { token, variable, .. }: &Subject<'_>) -> Option<Diagnostic> {
+    let px = token.px.filter(|px| token.font_size && *px > 0.0 && *px < 4.0)?;
+    let Value::Text(written) = &variable.value else { return None };
+    written.parse::<f64>().is_ok_and(|number| number == px).then(|| {
+        let message = format!("was read as {px}px; if bare sizes are rem, set `unitless = \"rem\"`");
+        Diagnostic { token: Some(token.name.clone()), ..variable.diagnostic(DiagnosticKind::NoUnit, message) }
+    })
 }
 
 /// The definition that wins for each name, in the place of the first.

@@ -15,6 +15,8 @@ pub enum DiagnosticKind {
     Collision,
     /// A file or an option was not used.
     Skipped,
+    /// A bare size was read as px, and is more likely rem.
+    NoUnit,
     /// Some colours have no role, so they pass on any colour prop.
     NoRole,
     /// The catalog lacks a role or a scale.

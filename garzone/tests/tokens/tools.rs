@@ -96,3 +96,38 @@ fn figmas_own_export() {
     assert_eq!(catalog.step(Role::Radius, 4.0).unwrap().name, "Corner.S");
     assert_eq!(roles(&catalog, "sheet"), "surface");
 }
+
+#[test]
+fn a_type_scale_may_be_made_of_powers() {
+    let catalog = load(
+        r#"{"body": {"value": "16", "type": "fontSizes"},
+            "h1": {"value": "roundTo({body}*1.25^5)", "type": "fontSizes"},
+            "small": {"value": "{body} * 2 ^ -1", "type": "fontSizes"}}"#,
+    );
+    assert_eq!(values(&catalog), ["body=16px", "h1=49px", "small=8px"]);
+}
+
+#[test]
+fn style_dictionary_colours_may_be_hsl_objects() {
+    let catalog = load(
+        r#"{"a": {"value": {"h": 200, "s": 0.5, "l": 0.25}}, "b": {"value": {"h": 0, "s": "1%", "l": 40}},
+            "c": {"value": {"h": 0, "s": 100, "l": 50, "a": 0.5}}}"#,
+    );
+    assert_eq!(values(&catalog), ["a=hsl(200 50% 25%)", "b=hsl(0 1% 40%)", "c=rgba(255, 0, 0, 0.5)"]);
+}
+
+#[test]
+fn a_bare_font_size_too_small_for_px_is_reported() {
+    use garzone::tokens::{DiagnosticKind, Options, Unitless};
+    let doubts = |size: &str, unitless| {
+        let text = format!(r#"{{"size": {{"font": {{"small": {{"value": "{size}"}}}}}}}}"#);
+        crate::notes(
+            &crate::load_with(&text, Options { unitless, ..Options::default() }),
+            DiagnosticKind::NoUnit,
+        )
+    };
+    let advice =
+        r#"tokens: size.font.small: was read as 0.75px; if bare sizes are rem, set `unitless = "rem"`"#;
+    assert_eq!(doubts("0.75", Unitless::Px), [advice]);
+    assert!(doubts("0.75", Unitless::Rem).is_empty() && doubts("12", Unitless::Px).is_empty());
+}
