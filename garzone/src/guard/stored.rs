@@ -46,6 +46,10 @@ pub(crate) fn audit<'a, 'c>(
     let knows_all_syntax = matches!(rule, Rule::Paint(_, Shape::Colors(..)) | Rule::Steps(_));
     let is_understood = knows_all_syntax || !faults.iter().any(Fault::is_syntax);
     faults.retain(|fault| match fault.problem {
+        // The guard takes this box for a token's name, which in a sheet it cannot be.
+        Problem::Unknown if is_among(key, &["background"]) && &text[fault.span.clone()] == "text" => {
+            !matches!(origin, Origin::Sheet(_))
+        }
         Problem::Unknown => is_understood || text[fault.span.clone()].contains('('),
         Problem::Syntax(_) => knows_all_syntax || text[fault.span.clone()].starts_with('#'),
         // Minifiers write `transparent` as `#0000`.

@@ -181,7 +181,7 @@ impl<'c> Walk<'_, 'c> {
             self.out.truncate(written);
             // In a sheet, what stands behind a token never shows. It may be an older name or size.
             let is_unused = matches!((self.origin, part.kind),
-                (Origin::Sheet(_), Kind::Var(name)) if self.catalog.get(&name[2..]).is_some());
+                (Origin::Sheet(_), Kind::Var(name)) if self.catalog.property(name).is_some());
             let faults = self.faults.split_off(found).into_iter();
             let faults = faults.filter(|fault| !is_unused || fault.problem == Problem::RawColor);
             self.faults.extend(faults.map(|fault| Fault { in_fallback: true, ..fault }));
@@ -206,7 +206,7 @@ impl<'c> Walk<'_, 'c> {
     pub fn look_up(&self, part: Part<'_>) -> Found<'c> {
         let token = match (part.kind, self.origin) {
             (Kind::Var(name), Origin::Sheet(own)) => {
-                return match self.catalog.get(&name[2..]).map_or_else(|| own(name), Found::Token) {
+                return match self.catalog.property(name).map_or_else(|| own(name), Found::Token) {
                     // With a fallback it is a hook, and the fallback is what shows.
                     Found::Foreign if !self.is_held || !part.inside.is_empty() => Found::Own,
                     Found::Token(token) if token.kind == TokenKind::Other => Found::Own,
@@ -288,7 +288,7 @@ impl<'c> Walk<'_, 'c> {
 /// The token that a part names, in any spelling. A bare colour name is never one.
 pub(super) fn token_at<'c>(part: Part<'_>, catalog: &'c Catalog) -> Option<&'c Token> {
     match part.kind {
-        Kind::Var(name) => catalog.get(&name[2..]),
+        Kind::Var(name) => catalog.property(name),
         Kind::Word(word) if is_named_color(word) => None,
         _ => catalog.resolve(part.reference()?),
     }

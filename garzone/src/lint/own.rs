@@ -13,40 +13,34 @@ use crate::tree::Text;
 /// The custom properties that a sheet defines.
 #[derive(Default)]
 pub(super) struct OwnProperties<'i> {
-    definitions: HashMap<Text, Definition<'i>>,
+    /// Each with its value, if that is the same wherever it is defined.
+    definitions: HashMap<Text, Option<&'i str>>,
+    /// The ids of the tokens that it gives another value, outside the rules of a theme.
+    redefined: HashSet<String>,
     scope: Scope<'i>,
-}
-
-#[derive(Default)]
-struct Definition<'i> {
-    /// Its value, if it is the same wherever it is defined.
-    only_value: Option<&'i str>,
-    /// Whether it gives a token of the catalog another value, outside the rules of a theme.
-    overrides: bool,
 }
 
 impl<'i> OwnProperties<'i> {
     pub fn read(&mut self, declaration: &Declaration<'_, 'i>, catalog: &Catalog) {
         let Declaration { path, name, value, .. } = *declaration;
         if let Some(registered) = path.last().and_then(|head| head.strip_prefix("@property")) {
-            self.definitions.entry(registered.trim().into()).or_default().only_value = None;
+            self.definitions.insert(registered.trim().into(), None);
         }
-        let Some(id) = name.strip_prefix("--") else { return };
-        let definition = self
-            .definitions
-            .entry(name.into())
-            .or_insert(Definition { only_value: Some(value), overrides: false });
-        definition.only_value.take_if(|held| *held != value);
-        let Some(token) = catalog.get(id) else { return };
+        if !name.starts_with("--") {
+            return;
+        }
+        self.definitions.entry(name.into()).or_insert(Some(value)).take_if(|held| *held != value);
+        let Some(token) = catalog.property(name) else { return };
         self.scope.enter(path, catalog);
         if !self.scope.is_other_theme {
             let rem = catalog.options().rem;
             let px = Value::parse(value).parts().only().and_then(|part| part.px(rem));
-            definition.overrides |= match (parse_rgba(value), px) {
+            let differs = match (parse_rgba(value), px) {
                 (Some(rgba), _) => token.rgba.map(to_bytes) != Some(to_bytes(rgba)),
                 (_, Some(_)) => token.px != px,
                 _ => !self.scope.is_root,
             };
+            self.redefined.extend(differs.then(|| token.id.clone()));
         }
     }
 
@@ -55,12 +49,11 @@ impl<'i> OwnProperties<'i> {
         const MOST_STEPS: usize = 16;
         let mut definition = self.definitions.get(name)?;
         for _ in 0..MOST_STEPS {
-            let Some(value) = definition.only_value.filter(|value| value.len() < 200).map(Value::parse)
-            else {
+            let Some(value) = definition.filter(|value| value.len() < 200).map(Value::parse) else {
                 break;
             };
             let Some(Kind::Var(target)) = value.parts().only().map(|part| part.kind) else { break };
-            match (catalog.get(&target[2..]), self.definitions.get(&**target)) {
+            match (catalog.property(target), self.definitions.get(&**target)) {
                 // Giving a primitive a purpose is what a token's definition does.
                 (Some(token), _) if !token.roles.contains(Role::Primitive) => {
                     return Some(Found::Token(token));
@@ -73,9 +66,7 @@ impl<'i> OwnProperties<'i> {
     }
 
     pub fn redefines(&self, token: &Token) -> bool {
-        self.definitions
-            .get(format!("--{}", token.id).as_str())
-            .is_some_and(|definition| definition.overrides)
+        self.redefined.contains(&token.id)
     }
 }
 

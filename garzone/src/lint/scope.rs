@@ -4,12 +4,22 @@ use std::sync::Arc;
 
 use crate::tokens::Catalog;
 
-/// Within these, `name: value` describes a font or the like, and takes no `var()`.
-const DESCRIPTOR_RULES: &[&str] =
-    &["@font-", "@property", "@counter-style", "@color-profile", "@view-transition"];
+/// Within these, `name: value` describes a font, paper or the like, or is handed to a script by CSS Modules.
+const DESCRIPTOR_RULES: &[&str] = &[
+    "@font-",
+    "@property",
+    "@counter-style",
+    "@color-profile",
+    "@view-transition",
+    "@page",
+    ":export",
+    ":import",
+];
 
 /// Under a rule with one of these in it, tokens may hold other values than the catalog's.
-const THEME_WORDS: &[&str] = &["dark", "light", "theme", "color-scheme", "color-mode", "contrast", "print"];
+const THEME_NAMES: &[&str] = &["dark", "light", "night", "dimmed", "contrast", "print"];
+/// So they may under one of these, unless the rule names the catalog's own theme.
+const THEME_SWITCHES: &[&str] = &["theme", "color-scheme", "color-mode"];
 
 /// The rules around the latest declaration. They are read once for all the declarations within them.
 #[derive(Default)]
@@ -47,7 +57,7 @@ fn selector(path: &[&str]) -> Arc<str> {
 }
 
 fn is_exempt(path: &[&str]) -> bool {
-    path.iter().filter(|head| head.starts_with('@')).any(|head| {
+    path.iter().filter(|head| head.starts_with(['@', ':'])).any(|head| {
         let head = head.to_ascii_lowercase();
         // Where the user has chosen the colours, a page is meant to use system colours.
         let forces_colors =
@@ -65,7 +75,10 @@ fn is_other_theme(path: &[&str], catalog: &Catalog) -> bool {
             head.match_indices(word)
                 .any(|(at, _)| !head[..at].ends_with(|before: char| before.is_ascii_alphabetic()))
         };
-        let is_own = own.as_deref().is_some_and(has_word) && !head.contains("not");
-        !is_own && THEME_WORDS.iter().any(|word| has_word(word))
+        let own = own.as_deref().filter(|own| has_word(own) && !head.contains("not"));
+        let offered = catalog.themes().iter().map(String::as_str);
+        let mut names = THEME_NAMES.iter().copied().chain(offered);
+        names.any(|name| !name.is_empty() && has_word(name) && !own.is_some_and(|own| own.contains(name)))
+            || own.is_none() && THEME_SWITCHES.iter().any(|word| has_word(word))
     })
 }

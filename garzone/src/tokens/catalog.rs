@@ -143,6 +143,11 @@ impl Catalog {
         self.0.by_id.get(id).map(|&at| &self.0.tokens[at])
     }
 
+    /// The token that a custom property is, even one such as `--space-1.5`, whose name is no id.
+    pub(crate) fn property(&self, name: &str) -> Option<&Token> {
+        self.get(name.strip_prefix("--")?).or_else(|| self.named(name).filter(|token| token.css.is_some()))
+    }
+
     /// The token that its file calls `name`.
     pub fn named(&self, name: &str) -> Option<&Token> {
         let index =

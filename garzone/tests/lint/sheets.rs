@@ -136,3 +136,36 @@ fn an_empty_catalog_is_an_error() {
     let empty = Catalog::new(Vec::new(), Options::default());
     assert_eq!(lint_css("a { color: red }", &empty).unwrap_err().kind(), ErrorKind::Config);
 }
+
+fn tokens(css: &str, theme: Option<&str>) -> Catalog {
+    Catalog::from_sources([("a.css", css)], Options { theme: theme.map(Into::into), ..Options::default() })
+        .unwrap()
+}
+
+#[test]
+fn a_token_whose_name_needs_an_escape_is_known_by_it() {
+    let catalog = tokens(r":root { --space-1\.5: 6px; --text-a\/50: #111 }", None);
+    assert_eq!(found(r"a { gap: var(--space-1\.5); color: var(--text-a\/50) }", &catalog), [""; 0]);
+    assert_eq!(fix_css("a { color: #111 }", &catalog).unwrap().0, r"a { color: var(--text-a\/50) }");
+    assert_eq!(fix_css(r"a { --text-a\/50: red; color: #111 }", &catalog).unwrap().1, 0);
+    let stored = garzone::check_prop("color", r"var(--text-a\/50)", &catalog);
+    assert_eq!(stored.value().unwrap().as_str(), Some(r"var(--text-a\/50)"));
+}
+
+#[test]
+fn exports_paper_and_the_text_box_are_no_findings() {
+    let css =
+        ":export { textColor: #1c1b22 } @page { margin: 1cm } a { background: var(--surface-raised) text }";
+    assert_eq!(found(css, &Catalog::seed()), [""; 0]);
+}
+
+#[test]
+fn nothing_is_fixed_under_any_other_theme_of_the_token_files() {
+    let css = ":root { --text-a: #111 } .dark { --text-a: #eee } :root.ocean { --text-a: #00f }";
+    let fixes = |rule: &str, value: &str, theme| {
+        fix_css(&format!("{rule} a {{ color: {value} }}"), &tokens(css, theme)).unwrap().1
+    };
+    assert_eq!([".card", ".ocean", ".night"].map(|rule| fixes(rule, "#111", None)), [1, 0, 0]);
+    let rules = ["[data-theme=dark]", ".dark .light", ".dark-high-contrast"];
+    assert_eq!(rules.map(|rule| fixes(rule, "#eee", Some("dark"))), [1, 0, 0]);
+}
