@@ -4,7 +4,7 @@ use super::candidates::takes;
 use super::length::same_px;
 use super::question::Refusal;
 use super::rule::{Rule, Shape};
-use super::uses::raw_px;
+use super::uses::{copy_up_to_function, raw_px};
 use super::walk::{Fault, Problem, inspect};
 pub(crate) use super::walk::{Found, Origin};
 use crate::css::color::{is_clipped, parse_rgba, to_bytes};
@@ -73,7 +73,7 @@ impl<'c> Audit<'_, 'c> {
         for fault in self.faults.iter().filter(|fault| !fault.in_fallback) {
             let Some(token) = self.only_token(fault).filter(|token| may_bind(token)) else { continue };
             if fault.span.start >= copied {
-                out.push_str(&self.text[copied..fault.span.start]);
+                copy_up_to_function(&self.text[copied..fault.span.start], &mut out);
                 token.push_reference(&mut out);
                 copied = fault.span.end;
             }

@@ -109,7 +109,7 @@ pub fn replace(key: &str, value: &Scalar, from: &Source, to: &Token, catalog: &C
             }
             _ => return,
         };
-        out.push_str(&text[copied.unwrap_or(0)..span.start]);
+        copy_up_to_function(&text[copied.unwrap_or(0)..span.start], &mut out);
         out.push_str(if negated { "calc(-1 * " } else { "" });
         to.push_reference(&mut out);
         out.push_str(if negated { ")" } else { "" });
@@ -118,6 +118,14 @@ pub fn replace(key: &str, value: &Scalar, from: &Source, to: &Token, catalog: &C
     let copied = copied?;
     out.push_str(value.as_str().map_or("", |text| &text[copied..]));
     Some(out.into())
+}
+
+/// Copies what stands before a `var()`. Minifiers write `solid#000`, which must not become `solidvar(`.
+pub(super) fn copy_up_to_function(before: &str, out: &mut Text) {
+    out.push_str(before);
+    if out.ends_with(|last: char| !last.is_ascii_whitespace() && !"(),/*".contains(last)) {
+        out.push(' ');
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -31,6 +31,7 @@ fn each_use_is_replaced_and_nothing_else() {
     for (key, value, from, to, expected) in [
         ("color", "var(--text-link)", "{text.link}", "text-danger", Some("var(--text-danger)")),
         ("color", "var(--text-link)", "#1c439e", "text-danger", None),
+        ("border", "1px solid#f00", "red", "border-danger", Some("1px solid var(--border-danger)")),
         (
             "borderColor",
             "RED  #f00 blue",
