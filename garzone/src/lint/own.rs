@@ -70,24 +70,36 @@ impl<'i> OwnProperties<'i> {
     }
 }
 
-/// The first words of a catalog's ids, after any that all of them share, such as `bs-`.
-pub(super) struct Families<'c> {
-    prefix: &'c str,
-    words: HashSet<&'c str>,
+/// How the ids of a catalog begin, and how a sheet's own properties do.
+pub(super) struct Families<'a> {
+    /// A first word that all ids share, such as `bs-`, and which so says nothing.
+    prefix: &'a str,
+    tokens: HashSet<&'a str>,
+    own: HashSet<&'a str>,
 }
 
-impl<'c> Families<'c> {
-    pub fn of(catalog: &'c Catalog) -> Self {
+impl<'a> Families<'a> {
+    pub fn of(catalog: &'a Catalog, own: &'a OwnProperties<'_>) -> Self {
         let ids = || catalog.tokens().iter().map(|token| token.id.as_str());
         let first = ids().next().and_then(|id| id.split_inclusive('-').next());
         let prefix = first.filter(|first| ids().all(|id| id.starts_with(first))).unwrap_or_default();
-        Self { prefix, words: ids().filter_map(|id| id[prefix.len()..].split('-').next()).collect() }
+        let own = own.definitions.keys().filter(|name| catalog.property(name).is_none());
+        let own = own.filter_map(|name| name.strip_prefix("--")).flat_map(beginnings).collect();
+        Self { prefix, tokens: ids().flat_map(beginnings).collect(), own }
     }
 
-    /// Whether an id that names no token was meant to.
+    /// Whether an id that names no token was meant to: it begins as one does, and as no own property does for longer.
     pub fn claims(&self, id: &str) -> bool {
-        id.strip_prefix(self.prefix)
-            .and_then(|rest| rest.split('-').next())
-            .is_some_and(|word| self.words.contains(word))
+        let longest = |known: &HashSet<&str>| {
+            beginnings(id).take_while(|start| known.contains(start)).last().map_or(0, str::len)
+        };
+        let shared = longest(&self.tokens);
+        shared > self.prefix.len() && shared >= longest(&self.own)
     }
+}
+
+/// An id's first word, its first two, and so on.
+fn beginnings(id: &str) -> impl Iterator<Item = &str> {
+    const MOST_WORDS: usize = 6;
+    id.match_indices('-').map(|(end, _)| &id[..end]).chain([id]).take(MOST_WORDS)
 }

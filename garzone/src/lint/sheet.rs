@@ -52,7 +52,7 @@ pub(super) fn check(css: &str, catalog: &Catalog) -> Result<Checked> {
         Item::Declaration(declaration) => own.read(&declaration, catalog),
         Item::AtRule(_) => {}
     })?;
-    let families = LazyCell::new(|| Families::of(catalog));
+    let families = LazyCell::new(|| Families::of(catalog, &own));
     let resolve = |name: &str| {
         let undefined = || if families.claims(&name[2..]) { Found::Nothing } else { Found::Foreign };
         own.resolve(name, catalog).unwrap_or_else(undefined)

@@ -169,3 +169,20 @@ fn nothing_is_fixed_under_any_other_theme_of_the_token_files() {
     let rules = ["[data-theme=dark]", ".dark .light", ".dark-high-contrast"];
     assert_eq!(rules.map(|rule| fixes(rule, "#eee", Some("dark"))), [1, 0, 0]);
 }
+
+#[test]
+fn a_hook_named_like_the_sheets_own_properties_is_no_misspelt_token() {
+    let catalog = tokens(":root { --ui-v6-text-body: #111; --ui-v6-space-md: 8px }", None);
+    let css = "a { --ui-v6-button-gap: 0; gap: var(--ui-v6-button-row-gap, 8px) }
+b { gap: var(--ui-v6-space-mdd, 8px) }
+i { gap: var(--ui-v6-button-column-gap, 9px) }";
+    assert_eq!(found(css, &catalog), ["2:5 unknown-token", "3:5 off-scale"]);
+}
+
+#[test]
+fn a_fix_in_minified_css_does_not_run_into_the_word_before_it() {
+    let catalog = tokens(":root { --border-a: #111 }", None);
+    let (fixed, _) =
+        fix_css("a{border:1px solid#111;box-shadow:0 0#111,0 1px#111,#111 0 0}", &catalog).unwrap();
+    assert_eq!(fixed.replace("var(--border-a)", "X"), "a{border:1px solid X;box-shadow:0 0 X,0 1px X,X 0 0}");
+}
