@@ -2,7 +2,6 @@
 
 use crate::guard::raw_colors_in_prose;
 use crate::message::Message;
-use crate::tools::quoted;
 
 pub(super) fn user_message(overview: String, request: &str, edits_not_applied: bool) -> Message {
     let mut text = overview;
@@ -11,12 +10,9 @@ pub(super) fn user_message(overview: String, request: &str, edits_not_applied: b
     }
     text += "\n\nRequest: ";
     text += request;
-    // A model that picks a near token by itself would bypass the guard's question.
+    // Unquoted: in quotes, a small model takes the colour for a text to write.
     for color in raw_colors_in_prose(request).into_iter().take(3) {
-        let color = quoted(color);
-        text += &format!(
-            "\nNote: {color} is no token. Do not choose a token in its place: pass {color} as it is."
-        );
+        text += &format!("\nNote: {color} is a raw colour, not a token. Do not choose a token in its place.");
     }
     Message::user(text)
 }

@@ -147,6 +147,11 @@ impl<'r, 'a> Run<'r, 'a> {
             let message = format!("the model left a failed call unmended, so nothing was applied. {failure}");
             return Err(Error::new(ErrorKind::Incomplete, message));
         }
+        if self.clarifications.is_empty()
+            && let Some(question) = self.session.substituted_color(text)
+        {
+            self.ask(question)?;
+        }
         let proposal = self.session.propose(&options.label.clone().unwrap_or_else(|| prompt::label(text)));
         let has_edits = !proposal.change().edits.is_empty();
         let outcome = match (self.clarifications.is_empty(), has_edits) {

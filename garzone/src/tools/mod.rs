@@ -8,6 +8,7 @@ mod read;
 mod registry;
 mod scope;
 mod session;
+mod substitution;
 mod write;
 
 pub use proposal::Proposal;
@@ -16,4 +17,3 @@ pub use scope::SessionOptions;
 pub use session::{CallStatus, Session, ToolResult};
 
 pub(crate) use proposal::change_of;
-pub(crate) use read::quote::quoted;

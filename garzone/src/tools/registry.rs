@@ -58,16 +58,16 @@ pub(super) static TOOLS: [Tool; 12] = [
     },
     Tool {
         name: "setProp",
-        description: "Change nodes. props: text, name, icon, src, or CSS in camelCase. width and height may be \
-                      fill or hug. null unsets.",
+        description: "Set the text, colour, spacing, size or layout of a node. props: text, name, icon, src, or CSS \
+                      in camelCase; width and height may be fill or hug; null unsets.",
         required: &[NODE_IDS, PROPS],
         optional: &[],
         run: write::set::set_prop,
     },
     Tool {
         name: "insertNode",
-        description: "Add a frame, text, icon, image or instance (props.component), last or before a sibling's \
-                      id. as \"x\" makes @x its id.",
+        description: "Add a new text, icon, image, frame or instance (props.component) to a parent. as \"x\" makes \
+                      @x its id.",
         required: &[PARENT_ID, ("type", STRING)],
         optional: &[PROPS, BEFORE, AS],
         run: write::insert::insert_node,
@@ -81,21 +81,21 @@ pub(super) static TOOLS: [Tool; 12] = [
     },
     Tool {
         name: "removeNodes",
-        description: "Delete nodes.",
+        description: "Delete a node.",
         required: &[NODE_IDS],
         optional: &[],
         run: write::arrange::remove_nodes,
     },
     Tool {
         name: "moveNodes",
-        description: "Move or reorder nodes.",
+        description: "Move a node into a parent, before a sibling's id or last.",
         required: &[NODE_IDS, PARENT_ID],
         optional: &[BEFORE],
         run: write::arrange::move_nodes,
     },
     Tool {
         name: "duplicateNode",
-        description: "Copy a node. overrides: {id in the original: props}.",
+        description: "Duplicate a node. overrides: {id in the original: props}.",
         required: &[NODE_ID],
         optional: &[PARENT_ID, BEFORE, ("overrides", OBJECT), AS],
         run: write::duplicate::duplicate_node,
@@ -120,7 +120,7 @@ pub(super) static TOOLS: [Tool; 12] = [
     },
     Tool {
         name: "swapToken",
-        description: "Replace every use of a token or raw value with a token.",
+        description: "Only for replacing a token or raw value with a token everywhere in the design.",
         required: &[("from", STRING), ("to", STRING)],
         optional: &[("within", STRINGS)],
         run: write::swap::swap_token,

@@ -9,6 +9,7 @@ use super::read::nodes::overview;
 use super::read::quote::{quoted, quoted_up_to};
 use super::registry::{TOOLS, find_tool};
 use super::scope::{Memory, Scope, SessionOptions, Tools};
+use super::substitution::substituted_color;
 use crate::error::Result;
 use crate::guard::Clarification;
 use crate::port::{Change, ToolPort};
@@ -111,6 +112,11 @@ impl<P: ToolPort> Session<P> {
     /// The selection, or else the page, and what the host offers for reuse: marked as data, within the budget.
     pub fn overview(&mut self) -> Result<String> {
         overview(self.tools()?)
+    }
+
+    /// The guard's question, if `request` asks for a raw colour and the edits put a token in its place.
+    pub(crate) fn substituted_color(&self, request: &str) -> Option<Clarification> {
+        substituted_color(&self.scope, request)
     }
 
     /// The catalog that values are held to.

@@ -63,6 +63,13 @@ fn malformed_calls_teach() {
         ("setProp", json!({"nodeIds": ["@selection"], "props": {"text": "x"}}), "Nothing is selected"),
         ("setProp", json!({"nodeIds": ["a", "d"], "props": {"text": "x"}}), "it is locked"),
         ("setProp", json!({"nodeIds": ["a"], "props": {"component": "b"}}), "Only an instance"),
+        (
+            "setProp",
+            json!({"nodeIds": ["card"], "props": {"text": "x"}}),
+            r#"insertNode {"parentId": "card","#,
+        ),
+        ("setProp", json!({"nodeIds": ["a"], "props": {"icon": "x"}}), "has no icon"),
+        ("setProp", json!({"nodeIds": ["card", "a"], "props": {"gap": 4}}), "no children to arrange"),
         ("insertNode", json!({"parentId": "a", "type": "text"}), "Its parent is \"card\""),
         ("insertNode", json!({"parentId": "card", "type": "button"}), "a frame with a text"),
         ("insertNode", json!({"parentId": "card", "type": "text", "before": "d"}), "must be a child"),
@@ -335,4 +342,24 @@ fn moved_nodes_arrive_in_the_order_given() {
         expected.splice(at..at, moving.iter().copied());
         assert!(host.get("card").children.iter().map(|child| child.id.as_str()).eq(expected), "seed {seed}");
     }
+}
+
+#[test]
+fn a_swap_or_a_snap_of_a_shorthand_keeps_its_longhands() {
+    for (tool, arguments, padding) in [
+        ("swapToken", json!({"from": "space-m", "to": "space-l"}), "8px"),
+        ("alignNodes", json!({"nodeIds": ["page"], "grid": true}), "15px"),
+    ] {
+        let mut host =
+            Host::new(node("page", "frame", json!({"padding": padding, "paddingLeft": "4px"}), vec![]));
+        host.call(tool, arguments);
+        assert_eq!(host.props("page"), json!({"padding": "16px", "paddingLeft": "4px"}), "{tool}");
+    }
+}
+
+#[test]
+fn a_shorthand_and_its_longhand_may_be_written_back_together() {
+    let props = json!({"padding": "13px", "paddingLeft": "5px"});
+    let mut host = Host::new(node("page", "frame", props.clone(), vec![]));
+    assert!(host.call("setProp", json!({"nodeIds": ["page"], "props": props})).contains("already so"));
 }

@@ -4,18 +4,18 @@ use std::fmt::{self, Write};
 
 /// Text as a JSON string that also escapes angle brackets and unusual line breaks, so that it can close no
 /// marker, forge no line and spell none of a model's control tokens.
-pub(crate) struct Quoted<'a> {
+pub(in crate::tools) struct Quoted<'a> {
     text: &'a str,
     max_bytes: usize,
 }
 
 /// An id or a name, cut only if it is absurdly long.
-pub(crate) fn quoted(text: &str) -> Quoted<'_> {
+pub(in crate::tools) fn quoted(text: &str) -> Quoted<'_> {
     quoted_up_to(text, 200)
 }
 
 /// Cut after about `max_bytes` of output, with a count of what is left.
-pub(crate) fn quoted_up_to(text: &str, max_bytes: usize) -> Quoted<'_> {
+pub(in crate::tools) fn quoted_up_to(text: &str, max_bytes: usize) -> Quoted<'_> {
     Quoted { text, max_bytes }
 }
 

@@ -3,6 +3,7 @@
 pub(super) mod align;
 pub(super) mod arrange;
 pub(super) mod duplicate;
+mod fit;
 mod geometry;
 pub(super) mod insert;
 mod lower;

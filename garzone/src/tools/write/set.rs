@@ -1,5 +1,6 @@
 //! `setProp`, and the one way that any tool sets props on an existing node.
 
+use super::fit::check_fit;
 use super::lower::Setting;
 use super::values::{known_key, prepare, prepare_one};
 use crate::tools::args::{Args, DraftProps};
@@ -20,6 +21,7 @@ pub(in crate::tools) fn set_prop(tools: &mut Tools<'_>, args: &Args<'_>) -> Atte
     let (targets, settings) = (targets?, settings?);
     let edits_before = tools.copy.edits().len();
     for &slot in &targets {
+        check_fit(tools.copy.node(slot), &settings)?;
         apply(tools, slot, &settings)?;
     }
     Ok(match tools.copy.edits().len() - edits_before {
@@ -35,22 +37,20 @@ pub(super) fn prepare_for(
     mut draft: DraftProps,
 ) -> Attempt<Vec<Setting>> {
     let nodes = targets.iter().map(|&slot| tools.copy.effective(slot)).collect::<Result<Vec<_>, _>>()?;
-    let keys: Vec<Text> =
-        draft.0.iter().map(|(key, _)| known_key(tools, key.clone()).unwrap_or_default()).collect();
-    let mut keys_left = keys.iter();
-    draft.0.retain(|(written, value)| {
-        let key = keys_left.next().filter(|key| !key.is_empty()).unwrap_or(written);
-        let is_held = |props: &Props| {
-            is_same(key, props.get(key), value.as_ref())
-                || is_same(key, props.folded().get(key), value.as_ref())
+    let judge = |(written, value): &(Text, Option<Scalar>)| {
+        let key = known_key(tools, written.clone()).unwrap_or_else(|_| written.clone());
+        let holds_it = |props: &Props| {
+            is_same(&key, props.get(&key), value.as_ref())
+                || is_same(&key, props.folded().get(&key), value.as_ref())
         };
-        // Beside a shorthand, even an unchanged longhand has work to do.
-        let stands_alone = !keys.iter().any(|other| covers(other, key));
-        !(value.is_some()
-            && stands_alone
-            && !nodes.is_empty()
-            && nodes.iter().all(|node| is_held(&node.props)))
-    });
+        let is_new = value.is_none() || nodes.is_empty() || !nodes.iter().all(|node| holds_it(&node.props));
+        (key, is_new)
+    };
+    let keys: Vec<(Text, bool)> = draft.0.iter().map(judge).collect();
+    // Beside a new shorthand, even an unchanged longhand has work to do.
+    let is_reset = |key: &str| keys.iter().any(|(other, is_new)| *is_new && covers(other, key));
+    let mut has_work = keys.iter().map(|(key, is_new)| *is_new || is_reset(key));
+    draft.0.retain(|_| has_work.next() == Some(true));
     prepare(tools, draft)
 }
 
@@ -80,11 +80,11 @@ pub(super) fn apply(tools: &mut Tools<'_>, slot: Slot, settings: &[Setting]) -> 
     Ok(())
 }
 
-/// Sets one value that a tool has worked out. It passes the guard like any other.
+/// Sets one value that a tool has worked out. It passes the guard like any other, but resets no longhand.
 pub(super) fn set_computed(tools: &mut Tools<'_>, slot: Slot, key: &str, value: Scalar) -> Attempt<()> {
     let mut settings = Vec::new();
     prepare_one(tools, key.into(), Some(value), &mut settings)?;
-    apply(tools, slot, &settings)
+    settings.iter().try_for_each(|(key, value)| apply_one(tools, slot, key, value.as_ref()))
 }
 
 fn apply_one(tools: &mut Tools<'_>, slot: Slot, key: &str, value: Option<&Scalar>) -> Attempt<()> {
