@@ -3,7 +3,7 @@
 PYTHON ?= python3
 VENV := build/venv
 BIN := $(CURDIR)/$(VENV)/bin
-FEATURES := cli,mcp
+FEATURES := server
 PREFIX ?= /usr/local
 # The C library: http for all of it, agent for all but HTTP and TLS, or guard.
 C_BUILD ?= http
@@ -12,7 +12,7 @@ export GARZONE_BIN := $(CURDIR)/target/debug/garzone
 .PHONY: install header build-c-tests test-c test-c-sizes test-live-c
 .PHONY: test test-rust test-wire test-cli test-browser test-token-sets lint binary demo test-live test-live-rust
 .PHONY: test-server
-.PHONY: module test-python test-packaging test-live-python
+.PHONY: check-crate bench module test-python test-packaging test-live-python
 
 test: test-rust test-wire test-cli test-c test-python
 
@@ -35,10 +35,8 @@ test-wire: $(VENV)/ready
 test-cli: binary $(VENV)/ready
 	$(BIN)/pytest tests/cli
 
-# One suite of real server processes, on SQLite and then on PostgreSQL.
+# The server's suite, which `make test` runs on SQLite, on a real PostgreSQL.
 test-server:
-	cargo test --features server --lib server::
-	env -u GARZONE_TEST_DATABASE_URL cargo test --features server --test server
 	.ci/with-postgres cargo test --features server --test server
 
 # Needs Chromium on the PATH.
@@ -88,9 +86,22 @@ lint: $(VENV)/ready
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# The crate as it is published: each feature alone, its docs, and its package.
+check-crate:
+	for feature in "" http cli mcp eval server; do \
+		cargo clippy -p garzone --no-default-features --features "$$feature" -- -D warnings || exit; \
+	done
+	RUSTDOCFLAGS="-D warnings" cargo doc -p garzone --no-deps --all-features
+	cargo package -p garzone --allow-dirty
+
+# Garzone from Rust, C and Python beside its peers. ARGS go to bench/peers/run.
+bench: $(VENV)/ready
+	bench/run $(ARGS)
+
 # With the model that GARZONE_MODEL names, or else with a small local one.
 
-demo: binary
+demo:
+	cargo build --features cli
 	@scripts/with-model scripts/demo
 
 test-live:

@@ -1,4 +1,27 @@
-//! Garzone lets any language model edit a design tree.
+//! Garzone lets any language model edit a design tree. A response is one undo step or nothing, and every colour,
+//! space and radius comes from the project's design tokens, or Garzone asks.
+//!
+//! ```no_run
+//! let mut document = garzone::Document::open("app.pen")?;
+//! let provider = garzone::Provider::new("anthropic/MODEL")?;
+//! let response = garzone::configure_garzone(&mut document).with_provider(provider).run("Add a primary button")?;
+//! for clarification in &response.clarifications {
+//!     println!("{}", clarification.question);
+//! }
+//! document.save()?;
+//! # Ok::<(), garzone::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Let a model edit your own scene graph | [`ToolPort`], then [`configure_garzone`] |
+//! | Edit `.pen` or JSON files | [`Document`] |
+//! | Check values against tokens, with no model | [`Catalog`], [`check_prop`], [`lint`] |
+//! | Run the tools in a loop of your own | [`Session`], [`compose_token_context_message`] |
+//! | Bring your own networking or model | [`Driver`] |
+//!
+//! The default feature, `http`, is the blocking client for providers. `cli`, `mcp`, `eval` and `server` add the
+//! command and its parts.
 
 #![forbid(unsafe_code)]
 
@@ -23,9 +46,12 @@ pub mod engine;
 pub mod provider;
 
 pub mod document;
+
 pub mod lint;
 pub mod preview;
 
+#[cfg(feature = "eval")]
+pub mod eval;
 #[cfg(feature = "mcp")]
 pub mod mcp;
 #[cfg(feature = "server")]
@@ -33,9 +59,6 @@ pub mod server;
 
 #[cfg(feature = "cli")]
 pub mod cli;
-
-#[cfg(feature = "eval")]
-pub mod eval;
 
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result};
@@ -70,4 +93,31 @@ pub fn configure_garzone<P: ToolPort>(port: P) -> Agent<P> {
     #[cfg(feature = "http")]
     let agent = agent.with_provider(provider::DefaultProvider::default());
     agent
+}
+
+/// The manual's examples run as tests.
+#[cfg(all(doctest, feature = "http"))]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    mod readme {}
+    #[doc = include_str!("../../docs/documents.md")]
+    mod documents {}
+    #[doc = include_str!("../../docs/guard.md")]
+    mod guard {}
+    #[doc = include_str!("../../docs/lint.md")]
+    mod lint {}
+    #[doc = include_str!("../../docs/port.md")]
+    mod port {}
+    #[doc = include_str!("../../docs/preview.md")]
+    mod preview {}
+    #[doc = include_str!("../../docs/providers.md")]
+    mod providers {}
+    #[doc = include_str!("../../docs/responses.md")]
+    mod responses {}
+    #[doc = include_str!("../../docs/server.md")]
+    mod server {}
+    #[doc = include_str!("../../docs/tokens.md")]
+    mod tokens {}
+    #[doc = include_str!("../../docs/tools.md")]
+    mod tools {}
 }

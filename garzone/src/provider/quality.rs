@@ -22,20 +22,15 @@ pub enum Quality {
     Unmeasured,
 }
 
-/// The models that this project has measured itself.
-const MEASURED: &[(&str, Quality)] = &[];
-
 impl Quality {
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
         ["agent-grade", "basic", "weak", "unmeasured"][self as usize]
     }
 
-    /// The label of `provider/model`: from the user's own evaluations, or else from this project's.
+    /// The label of `provider/model`, from the evaluations that the user has run.
     pub fn of(model: &str, env: Env<'_>) -> Self {
-        let built_in =
-            || MEASURED.iter().find(|(measured, _)| *measured == model).map(|(_, quality)| *quality);
-        Self::recorded(env).get(model).copied().or_else(built_in).unwrap_or_default()
+        Self::recorded(env).get(model).copied().unwrap_or_default()
     }
 
     /// Where the user's own evaluations are kept: `garzone/quality.json` in their data folder.

@@ -7,4 +7,5 @@ mod server;
 #[path = "../support/tls.rs"]
 mod tls;
 
+mod editing;
 mod wire_formats;

@@ -1,0 +1,48 @@
+//! The main job, and what it costs in model tokens.
+
+use garzone::{Catalog, Document, Outcome, Provider, compose_token_context_message, respond, tool_specs};
+use serde_json::{Value, json};
+
+#[test]
+#[ignore = "needs a model"]
+fn an_on_token_edit_is_one_undo_step() {
+    let mut document =
+        Document::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/pricing.pen")).unwrap();
+    document.select(["price"]).unwrap();
+    let before = document.to_text();
+
+    let response =
+        respond(&mut document, &mut Provider::from_env().unwrap(), "Give this text the success colour")
+            .unwrap();
+    assert_eq!(response.outcome, Outcome::Committed, "{}", response.text);
+    assert_eq!(document.node("price").unwrap().props.text("color"), Some("var(--accent-success)"));
+    assert_eq!(
+        document.to_text().matches("\"$accent-success\"").count(),
+        before.matches("\"$accent-success\"").count() + 1
+    );
+    document.undo();
+    assert_eq!(document.to_text(), before);
+}
+
+#[test]
+#[ignore = "needs llama.cpp"]
+fn the_tools_and_the_seed_context_fit_in_1800_tokens() {
+    let Ok(base_url) = std::env::var("GARZONE_BASE_URL") else {
+        return println!("skipped: only the local model counts tokens");
+    };
+    let tools: Vec<Value> =
+        tool_specs().iter().map(|tool| json!({"type": "function", "function": tool})).collect();
+    let content = compose_token_context_message(&Catalog::seed()).content + &json!(tools).to_string();
+    let url = format!("{}/tokenize", base_url.trim_end_matches("/v1"));
+    let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+    let counted = agent
+        .post(url)
+        .send(json!({"content": content}).to_string())
+        .unwrap()
+        .body_mut()
+        .read_to_string()
+        .unwrap();
+    let count = serde_json::from_str::<Value>(&counted).unwrap()["tokens"].as_array().unwrap().len();
+    println!("{count} tokens");
+    assert!(count < 1800);
+}
