@@ -193,13 +193,13 @@ fn api_key(service: &Service, options: &ProviderOptions, env: Env<'_>, base: &Ur
     let found = service.key_variables.iter().find_map(|name| Some((name, variable(env, name)?)));
     match found {
         Some((name, _)) if service.vendor && base.scheme_str() == Some("http") && !is_loopback(base) => {
-            Err(config(format!("{name} is not sent over plain HTTP; use https, or pass the key yourself")))
+            Err(config(format!("{name} is not sent over plain HTTP to another machine; use https")))
         }
         Some((_, key)) => Ok(Some(key)),
         // A gateway may hold the key, or a header may stand in for it.
         None if service.vendor && options.base_url.is_none() && options.headers.is_empty() => {
             let variable = service.key_variables.first().unwrap_or(&"");
-            Err(config(format!("{} needs a key: set {variable}, or pass one", service.name)))
+            Err(config(format!("{} needs a key, and {variable} is not set", service.name)))
         }
         None => Ok(None),
     }
