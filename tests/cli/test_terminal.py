@@ -183,6 +183,28 @@ def test_the_reply_streams_and_ctrl_c_stops_it(start, design, model):
     assert design.read_text() == original
 
 
+def test_ctrl_c_in_a_chat_stops_only_the_request(start, design, model):
+    released = threading.Event()
+
+    def stalling():
+        yield "I have made a start"
+        released.wait()
+
+    model.replies(colour_price("text-secondary"), stalling(), stalling(), *MUTE)
+    chat = start("edit", "pricing.pen", "--write")
+    for _ in range(2):
+        chat.types("Mute the price", "I have made a start")
+        chat.sendintr()
+        chat.sees("Stopped. Nothing changed.", "> ")
+    released.set()
+    assert price_fill(design) == "$text-primary"
+    chat.types("Mute the price", "Accept? [y/n]")
+    chat.types("y", "Saved pricing.pen.", "> ")
+    assert price_fill(design) == "$text-secondary"
+    chat.sendintr()
+    assert chat.ends() == 130
+
+
 def test_many_files_show_progress(start, design, model):
     design.with_name("other.pen").write_text(design.read_text())
     released = threading.Event()

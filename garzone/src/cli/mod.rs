@@ -8,6 +8,7 @@ mod diff;
 mod edit;
 #[cfg(feature = "eval")]
 mod eval;
+mod interrupt;
 mod lint;
 #[cfg(feature = "mcp")]
 mod mcp;
@@ -26,6 +27,7 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use self::console::Console;
+use self::interrupt::Interrupt;
 use crate::{Cancel, ErrorKind, Result};
 
 /// The exit status when the work is done.
@@ -71,9 +73,9 @@ enum Command {
 }
 
 impl Command {
-    fn run(self, console: &Console, cancel: &Cancel) -> Result<u8> {
+    fn run(self, console: &Console, cancel: &Cancel, interrupt: &Interrupt) -> Result<u8> {
         match self {
-            Self::Edit(args) => edit::run(&args, console, cancel),
+            Self::Edit(args) => edit::run(&args, console, cancel, interrupt),
             Self::Lint(args) => lint::run(&args, console, cancel),
             Self::Tokens(args) => tokens::run(&args, console),
             Self::Swap(args) => swap::run(&args, console, cancel),
@@ -97,6 +99,10 @@ impl Command {
 /// assert_eq!(status, 0);
 /// ```
 pub fn run(args: impl IntoIterator<Item = OsString>, cancel: &Cancel) -> u8 {
+    run_with(args, cancel, &Interrupt::default())
+}
+
+fn run_with(args: impl IntoIterator<Item = OsString>, cancel: &Cancel, interrupt: &Interrupt) -> u8 {
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(usage) => {
@@ -106,7 +112,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>, cancel: &Cancel) -> u8 {
         }
     };
     let console = Console::new();
-    match cli.command.run(&console, cancel).and_then(|status| console.check().map(|()| status)) {
+    match cli.command.run(&console, cancel, interrupt).and_then(|status| console.check().map(|()| status)) {
         Ok(status) => status,
         Err(error) if error.kind() == ErrorKind::Cancelled => {
             console.tell(styled::Styled::new().plain("Interrupted.").end());
@@ -120,15 +126,19 @@ pub fn run(args: impl IntoIterator<Item = OsString>, cancel: &Cancel) -> u8 {
 }
 
 /// [`run`] as the whole of a process, whose Ctrl-C it takes over: the first cancels, and the second exits.
+///
+/// While a chat waits for the model, Ctrl-C stops that request alone.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let cancel = Cancel::new();
-    let handle = cancel.clone();
+    let (cancel, interrupt) = (Cancel::new(), Interrupt::default());
+    let (handle, chat) = (cancel.clone(), interrupt.clone());
     // Without the handler Ctrl-C still ends the process, and files are only ever replaced whole.
     let _ = ctrlc::set_handler(move || {
         if handle.is_cancelled() {
             std::process::exit(INTERRUPTED.into());
         }
-        handle.cancel();
+        if !chat.stop_request() {
+            handle.cancel();
+        }
     });
-    run(args, &cancel)
+    run_with(args, &cancel, &interrupt)
 }

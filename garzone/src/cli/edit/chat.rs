@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::desk::Desk;
+use crate::cli::interrupt::Interrupt;
 use crate::cli::outcome::check_output;
 use crate::cli::styled::{BOLD, CYAN, DIM, Styled, count};
 use crate::cli::{DONE, diff};
@@ -22,14 +23,15 @@ const COMMANDS: [(&str, &str); 8] = [
 
 struct Chat<'a> {
     desk: Desk<'a>,
+    interrupt: &'a Interrupt,
     /// The response whose questions are open.
     asked: Option<Response>,
     /// The conversation before each undo since the last request, for redo to go back to.
     before_undo: Vec<Conversation>,
 }
 
-pub fn run(desk: Desk<'_>) -> Result<u8> {
-    let mut chat = Chat { desk, asked: None, before_undo: Vec::new() };
+pub fn run(desk: Desk<'_>, interrupt: &Interrupt) -> Result<u8> {
+    let mut chat = Chat { desk, interrupt, asked: None, before_undo: Vec::new() };
     chat.greet();
     let ended = chat.converse();
     if ended.is_err() {
@@ -101,7 +103,12 @@ impl Chat<'_> {
             self.asked.as_ref().map(|asked| pick(line, &asked.clarifications)).transpose()?.flatten();
         // The undo step is named for the request, not for the answer.
         let label = picked.as_ref().and(self.asked.as_ref()).map(|asked| asked.change().label.clone());
-        let mut response = self.desk.ask(picked.as_deref().unwrap_or(line), label)?;
+        let (text, command) = (picked.as_deref().unwrap_or(line), self.desk.cancel);
+        let Some(mut response) = self.interrupt.request(command, |stop| self.desk.ask(text, label, stop))?
+        else {
+            self.desk.console.line("Stopped. Nothing changed.");
+            return Ok(());
+        };
         self.asked = None;
         self.before_undo.clear();
         if let Err(error) = self.desk.preview(&response) {
@@ -231,7 +238,9 @@ impl Chat<'_> {
         for (command, meaning) in COMMANDS {
             out.paint(CYAN, format_args!("{command:17}")).plain(meaning).end();
         }
-        self.desk.console.print(out.plain("Anything else goes to the model.").end());
+        self.desk
+            .console
+            .print(out.plain("Anything else goes to the model, and Ctrl-C stops its reply.").end());
     }
 }
 

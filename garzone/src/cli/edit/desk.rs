@@ -63,10 +63,10 @@ impl<'a> Desk<'a> {
     }
 
     /// Runs a request and shows what came of it. The edits are left pending.
-    pub fn ask(&mut self, text: &str, label: Option<String>) -> Result<Response> {
+    pub fn ask(&mut self, text: &str, label: Option<String>, cancel: &Cancel) -> Result<Response> {
         let options = RunOptions { label, ..self.options.clone() };
         let mut request =
-            Request::new(text).options(options).cancel(self.cancel).conversation(&mut self.conversation);
+            Request::new(text).options(options).cancel(cancel).conversation(&mut self.conversation);
         if !self.args.json {
             let mut reply = Reply::new(self.console);
             request = request.on_event(move |event| reply.hear(event));

@@ -14,6 +14,7 @@ use clap::value_parser;
 use self::desk::Desk;
 use super::batch::{Attempt, Batch};
 use super::console::Console;
+use super::interrupt::Interrupt;
 use super::options::{ModelArgs, Opener, TokenArgs, fence, layers};
 use super::outcome::FileJson;
 use crate::{Cancel, Document, Error, Event, Request, Result, RunOptions, respond};
@@ -87,10 +88,12 @@ impl Args {
     }
 }
 
-pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
+pub fn run(args: &Args, console: &Console, cancel: &Cancel, interrupt: &Interrupt) -> Result<u8> {
     match (&args.files[..], &args.message) {
         ([file], Some(request)) => one_request(args, file, request, console, cancel),
-        ([file], None) if console.is_interactive() => chat::run(Desk::open(args, file, console, cancel)?),
+        ([file], None) if console.is_interactive() => {
+            chat::run(Desk::open(args, file, console, cancel)?, interrupt)
+        }
         ([_], None) => Err(Error::invalid_input("a chat needs a terminal; give the request with -m \"...\"")),
         (_, Some(request)) => many_files(args, request, console, cancel),
         (_, None) => {

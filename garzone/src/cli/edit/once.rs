@@ -14,7 +14,7 @@ pub struct Ending {
 }
 
 pub fn run(mut desk: Desk<'_>, request: &str, ending: &mut Ending) -> Result<u8> {
-    let response = ending.response.insert(desk.ask(request, None)?);
+    let response = ending.response.insert(desk.ask(request, None, desk.cancel)?);
     // A page or a conversation that cannot be written is no reason to drop the change.
     let previewed = desk.preview(response);
     let settled = settle(&mut desk, response);
