@@ -51,7 +51,7 @@ impl Editor<'_> {
         }
         self.write_all(&node.id, &node.props)?;
         if self.store.format == Format::Pen {
-            let patch = pen::complete(self.store, item, &node.kind)?;
+            let patch = pen::complete(self.store, item, &node.kind, &mut self.binder)?;
             self.patch(&node.id, patch, Place::Last)?;
         }
         Ok(item)

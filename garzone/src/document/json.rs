@@ -161,6 +161,16 @@ impl<'a> Json<'a> {
         self.0.starts_with('"').then(|| decode(self.0, self.0.contains('\\')))
     }
 
+    /// A node's type. One that Garzone knows may be spelled in any letter case.
+    pub fn node_type(self) -> Option<Cow<'a, str>> {
+        const KNOWN: &str = "frame text icon image instance \
+                             ref group rectangle ellipse polygon path line icon_font note prompt context";
+        let name = self.text()?;
+        let known = || KNOWN.split(' ').find(|known| known.eq_ignore_ascii_case(&name));
+        let respelled = name.bytes().any(|byte| byte.is_ascii_uppercase()).then(known).flatten();
+        Some(respelled.map_or(name, Cow::Borrowed))
+    }
+
     /// Whether it is this string.
     pub fn is(self, word: &str) -> bool {
         self.text().is_some_and(|text| text == word)

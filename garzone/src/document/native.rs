@@ -29,7 +29,7 @@ pub(super) fn identify(
     props: Option<Json>,
 ) -> Result<(), String> {
     item.id = id.ok_or("a node needs an \"id\": a string without a slash")?;
-    let kind = kind.and_then(Json::text).ok_or_else(|| format!("node {} needs a \"type\"", item.id))?;
+    let kind = kind.and_then(Json::node_type).ok_or_else(|| format!("node {} needs a \"type\"", item.id))?;
     let props = props.filter(|props| !props.is_null()).unwrap_or(Json("{}"));
     check_props(props).map_err(|fault| format!("node {}: {fault}", item.id))?;
     if kind == "instance" {
@@ -68,7 +68,7 @@ pub(super) fn read(store: &Store, layers: &Layers) -> NodeRecord {
     for layer in layers.all() {
         let (item, is_own) = (&store[layer], Some(layer) == layers.own);
         if item.is_node() {
-            record.kind = item.json().get("type").and_then(Json::text).unwrap_or_default().into();
+            record.kind = item.json().get("type").and_then(Json::node_type).unwrap_or_default().into();
             // An instance is not where its component is.
             for key in ["position", "left", "top", "right", "bottom"] {
                 record.props.set(key, None);

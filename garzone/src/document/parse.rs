@@ -61,6 +61,11 @@ fn format_of(text: &str, start: usize) -> Result<Format> {
     })
 }
 
+fn respelled_structure(name: &str) -> Option<&'static str> {
+    let keys = ["type", "props", "children", "descendants", "overrides"];
+    keys.into_iter().find(|key| key.eq_ignore_ascii_case(name) && *key != name)
+}
+
 struct Parser<'a> {
     text: &'a str,
     store: Store,
@@ -129,6 +134,12 @@ impl Parser<'_> {
                 "props" => props = value,
                 "theme" => self.store[index].has_theme = index != ROOT,
                 "reusable" => self.store[index].reusable = &text[value_start..at] == "true",
+                // Kept as an unknown member, it would hide a node's content from every reader.
+                _ if !is_props && let Some(meant) = respelled_structure(&name) => {
+                    return Err(
+                        self.error(value_start, format_args!("\"{name}\" must be spelled \"{meant}\""))
+                    );
+                }
                 _ => {}
             }
         };
@@ -147,7 +158,7 @@ impl Parser<'_> {
             item.reusable &= is_node;
             item.id =
                 if is_node { id.unwrap_or_else(|| format_compact!("{MADE_UP}")) } else { NodeId::default() };
-            if is_node && kind.is_some_and(|kind| kind.is("ref")) {
+            if is_node && kind.and_then(Json::node_type).is_some_and(|kind| kind == "ref") {
                 item.component = Some(component.and_then(Json::text).unwrap_or_default().into());
             }
         } else {

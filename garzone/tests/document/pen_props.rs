@@ -234,6 +234,52 @@ fn new_text_and_icons_can_be_seen() {
 }
 
 #[test]
+fn a_default_colour_passes_the_guard_and_is_never_missing() {
+    for near in ["$--bg", "$imported", "#FF0000"] {
+        let mut document =
+            one("2.17", json!({"type": "frame", "children": [{"type": "text", "fill": near}]}));
+        commit(&mut document, [insert("n", 1, json!({"id": "t", "type": "text"}))]);
+        assert_eq!(saved(&document, "/children/0/children/1/fill"), "$text/main", "beside {near}");
+    }
+    let text = r#"{"version": "2.17", "children": []}"#;
+    let mut document = Document::parse(text).unwrap();
+    commit(&mut document, [insert("document", 0, json!({"id": "t", "type": "text"}))]);
+    assert_eq!(saved(&document, "/children/0/fill"), "$text-primary");
+    assert_eq!(saved(&document, "/variables/text-primary/type"), "color");
+    document.undo();
+    assert_eq!(document.to_text(), text);
+}
+
+#[test]
+fn opacity_is_from_zero_to_one() {
+    let mut document = one("2.17", json!({"type": "frame"}));
+    for value in ["50", "-0.1", "150%"] {
+        assert!(refusal(&mut document, set("n", "opacity", value)).contains("from 0 to 1"));
+    }
+}
+
+#[test]
+fn a_type_may_be_respelled_and_a_structural_key_may_not() {
+    let native = r#"{"id": "p", "type": "frame", "children": [{"id": "c", "type": "frame", "children":
+        [{"id": "t", "type": "text"}]}, {"id": "i", "type": "instance", "props": {"component": "c"}}]}"#;
+    for text in [EXAMPLE, native] {
+        let mut respelled = text.to_owned();
+        for (kind, spelling) in
+            [("text", "Text"), ("frame", "FRAME"), ("ref", "Ref"), ("instance", "Instance")]
+        {
+            respelled =
+                respelled.replace(&format!(r#""type": "{kind}""#), &format!(r#""type": "{spelling}""#));
+        }
+        let document = Document::parse(&respelled).unwrap();
+        assert_ne!(respelled, text);
+        assert_eq!(document.tree(), Document::parse(text).unwrap().tree());
+        assert_eq!(document.to_text(), respelled);
+        let error = Document::parse(&text.replace("\"children\"", "\"Children\"")).unwrap_err();
+        assert!(error.message().contains(r#""Children" must be spelled "children" at line"#), "{error}");
+    }
+}
+
+#[test]
 fn missing_and_repeated_ids_are_made_up_and_not_saved() {
     let mut document = pen(
         "2.17",

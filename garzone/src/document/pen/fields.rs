@@ -98,7 +98,7 @@ impl<'a> Fields<'a> {
             }
             kind = kind.or(fields.get(Field::Type));
         }
-        fields.body = match kind.and_then(Json::text).as_deref().unwrap_or_default() {
+        fields.body = match kind.and_then(Json::node_type).as_deref().unwrap_or_default() {
             "frame" => Body::Frame,
             "group" => Body::Group,
             "rectangle" => Body::Rectangle,

@@ -83,7 +83,12 @@ pub(super) fn blank(id: &str, kind: &str, bindings: &Bindings) -> Result<String,
 }
 
 /// What a new node needs to be seen at all, and its props did not give.
-pub(super) fn complete(store: &Store, node: Index, kind: &str) -> Result<Patch, Refusal> {
+pub(super) fn complete(
+    store: &Store,
+    node: Index,
+    kind: &str,
+    binder: &mut Binder,
+) -> Result<Patch, Refusal> {
     let fields = Fields::of(store, &store.layers_of(node));
     let mut patch = Patch::new();
     let mut default = |field: Field, value: Option<&str>| {
@@ -102,9 +107,11 @@ pub(super) fn complete(store: &Store, node: Index, kind: &str) -> Result<Patch, 
         default(if is_font { Field::IconFontFamily } else { Field::Library }, Some("\"lucide\""));
     }
     // Nothing cascades in a .pen file, and text without a fill is invisible.
-    if matches!(kind, "text" | "icon") {
-        let is_bound = |fill: &Json| fill.0.starts_with("\"$");
-        default(Field::Fill, nearest_text(store, node, |text| text.get("fill").filter(is_bound)));
+    if matches!(kind, "text" | "icon") && fields.get(Field::Fill).is_none() {
+        let bindings = binder.bindings;
+        let near =
+            nearest_text(store, node, |text| text.get("fill").filter(|fill| bindings.suits_text(*fill)));
+        default(Field::Fill, near.map(String::from).or_else(|| binder.first_text_color()).as_deref());
     }
     if kind == "text" {
         default(Field::FontFamily, nearest_text(store, node, |text| text.get("fontFamily")));
@@ -123,6 +130,7 @@ fn nearest_text<'a>(
         let children = move |item: Index| store[item].children.iter().take(MOST_SEARCHED).copied();
         children(above).chain(children(above).flat_map(children)).take(MOST_SEARCHED)
     });
-    let mut texts = near.map(|item| store[item].json()).filter(|item| item.has("type", "text"));
+    let is_text = |item: &Json| item.get("type").and_then(Json::node_type).is_some_and(|kind| kind == "text");
+    let mut texts = near.map(|item| store[item].json()).filter(is_text);
     texts.find_map(pick).map(|value| value.0)
 }

@@ -33,7 +33,7 @@ pub(super) fn read_fields(fields: &Fields, inherits: bool, bindings: &Bindings) 
         Body::Document => "document".into(),
         Body::IconFont => "icon".into(),
         Body::Rectangle if reader.props.iter().any(|(key, _)| key == "src") => "image".into(),
-        _ => fields.get(Field::Type).and_then(Json::text).map_or("unknown".into(), Text::from),
+        _ => fields.get(Field::Type).and_then(Json::node_type).map_or("unknown".into(), Text::from),
     };
     NodeRecord {
         kind,

@@ -25,7 +25,7 @@ pub(in crate::document) fn shape(store: &Store, layers: &Layers, bindings: &Bind
     let point = |turns: f64, radius: f64| {
         format!("{:.4} {:.4}", radius * (turns * TAU).cos(), -radius * (turns * TAU).sin())
     };
-    let (path, view_box) = match &*store[layers.all().next()?].json().get("type")?.text()? {
+    let (path, view_box) = match &*store[layers.all().next()?].json().get("type")?.node_type()? {
         "path" => {
             let view_box =
                 member("viewBox").map(|numbers| numbers.each().filter_map(Json::number).collect::<Vec<_>>());

@@ -8,6 +8,7 @@ use crate::document::editor::Refusal;
 use crate::document::json::{Json, Place, quote};
 use crate::document::store::{ROOT, Store};
 use crate::document::{Theme, ThemeAxis};
+use crate::guard::check_scalar;
 use crate::tokens::{Catalog, Lengths, Options, Role, Token, TokenKind, Variable};
 use crate::tree::{Scalar, Text};
 
@@ -201,6 +202,13 @@ impl Bindings {
             .or_else(|| self.css(value).map(Scalar::Text))
     }
 
+    /// Whether a fill is a variable that the guard would let a model give to a text.
+    pub(super) fn suits_text(&self, fill: Json) -> bool {
+        self.bound(fill).zip(self.catalog.as_ref()).is_some_and(|(bound, catalog)| {
+            check_scalar("color", &bound.reference.clone().into(), catalog).is_ok()
+        })
+    }
+
     /// Whether a colour is raw, or a token for borders.
     pub(super) fn may_be_border(&self, color: Json) -> bool {
         self.bound(color).is_none_or(|bound| bound.is_border)
@@ -294,6 +302,12 @@ impl<'a> Binder<'a> {
         let rgba =
             parse_rgba(css).ok_or_else(|| format!("{css} cannot be a colour here; use one colour token"))?;
         Ok(quote(&if css.starts_with('#') && css.len() != 5 { css.into() } else { to_hex(rgba) }))
+    }
+
+    /// The catalog's first text colour that the file can hold.
+    pub(super) fn first_text_color(&mut self) -> Option<String> {
+        let mut colors = self.bindings.catalog.as_ref()?.with_role(Role::Text);
+        colors.find_map(|token| self.color(&token.reference()).ok())
     }
 
     /// A number or a length. `expected` names the forms that fit.

@@ -134,16 +134,14 @@ impl Writer<'_, '_> {
             X | Y => (value.map(|value| px(value, binder)).transpose()?, "0"),
             Gap | FontSize | LetterSpacing => (value.map(|value| binder.length(value)).transpose()?, "0"),
             Opacity => {
+                const EXPECTED: &str = "a number from 0 to 1";
                 let percent =
                     word.and_then(|word| Json(word.strip_suffix('%')?).number()).map(|n| (n / 100.0).into());
-                (
-                    percent
-                        .as_ref()
-                        .or(value)
-                        .map(|value| binder.number(value, "a number from 0 to 1"))
-                        .transpose()?,
-                    "1",
-                )
+                let value = percent.as_ref().or(value);
+                if value.and_then(Scalar::as_px).is_some_and(|number| !(0.0..=1.0).contains(&number)) {
+                    return Err(format!("give {EXPECTED}"));
+                }
+                (value.map(|value| binder.number(value, EXPECTED)).transpose()?, "1")
             }
             LineHeight if word == Some("normal") => (None, "null"),
             LineHeight => {
