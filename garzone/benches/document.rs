@@ -91,8 +91,7 @@ fn measure(path: &Path, text: &str) {
     report("swap and commit", cpu(open, |document| call(document, "swapToken", &swap)));
     report("undo the swap", cpu(swapped, Document::undo));
     if open().has_tokens() {
-        let run = || lint::lint_paths([path], &lint::Settings::default()).unwrap();
-        report("open and lint", cpu(|| (), |()| run().render(lint::Format::Text)));
+        report("lint", cpu(open, |document| lint::lint_document(document).unwrap()));
     }
     report("preview", cpu(open, |document| preview::page(document)));
     report("save", cpu(open, |document| document.save().unwrap()));

@@ -59,14 +59,12 @@ impl<'a> Editor<'a> {
         if self.reshapes_instances {
             self.store.measure(&self.store[ROOT].id, 0)?;
         }
-        for id in std::mem::take(&mut self.stroked)
-            .iter()
-            .filter(|id| self.store.exists(id))
-            .cloned()
-            .collect::<Vec<_>>()
-        {
-            let patch = pen::default_stroke_width(self.store, &self.store.layers(&id), &mut self.binder);
-            self.patch(&id, patch, Place::Quiet)?;
+        for id in std::mem::take(&mut self.stroked) {
+            if self.store.exists(&id) {
+                let patch =
+                    pen::default_stroke_width(self.store, &self.store.layers(&id), self.binder.bindings);
+                self.patch(&id, patch, Place::Quiet)?;
+            }
         }
         if let Some(root) = self.binder.root_with_added(self.store) {
             self.replace(ROOT, &root);
@@ -101,8 +99,11 @@ impl<'a> Editor<'a> {
     }
 
     pub fn put(&mut self, item: Index, key: &str, value: Option<&str>, place: Place) {
-        let line = self.store.line(item, 0);
-        let object = self.store.style.put(self.store[item].json(), key, value, place, &line);
+        let held = self.store[item].json();
+        // Finding the line climbs the tree, and only brackets and a first member are laid out by it.
+        let needs_line = value.is_some_and(|value| value.starts_with(['{', '['])) || !held.0.contains(':');
+        let line = if needs_line { self.store.line(item, 0) } else { String::new() };
+        let object = self.store.style.put(held, key, value, place, &line);
         self.replace(item, &object);
     }
 

@@ -6,43 +6,71 @@ use std::borrow::Cow;
 
 use crate::tree::{Scalar, Text};
 
+/// Eight bytes as one number, the first lowest. Most keys and indents take one or two such steps.
+#[inline]
+fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
+    bytes.get(at..)?.first_chunk().copied().map(u64::from_le_bytes)
+}
+
+const fn repeated(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
+}
+
+#[inline]
 pub(super) fn skip_space(text: &str, mut at: usize) -> usize {
     let bytes = text.as_bytes();
     while bytes.get(at).is_some_and(|byte| *byte <= b' ') {
         at += 1;
         // Indentation is more than half of a typical file.
-        while bytes.get(at..at + 4) == Some(b"    ") {
-            at += 4;
+        while let Some(word) = word_at(bytes, at) {
+            let spaces = (word ^ repeated(b' ')).trailing_zeros() as usize / 8;
+            at += spaces;
+            if spaces < 8 {
+                break;
+            }
         }
     }
     at
 }
 
-/// The offset after the string that opens at `at`, and whether it has an escape.
-fn string_end(bytes: &[u8], mut at: usize) -> (usize, bool) {
-    let mut escaped = false;
+/// How many of a word's bytes come before its first quote or backslash.
+#[inline]
+fn plain_bytes(word: u64) -> usize {
+    // The lowest bit that is set lies in the first byte that is zero.
+    let zeros = |word: u64| word.wrapping_sub(repeated(1)) & !word & repeated(0x80);
+    (zeros(word ^ repeated(b'"')) | zeros(word ^ repeated(b'\\'))).trailing_zeros() as usize / 8
+}
+
+/// The offset after the string that opens at `open`, and whether it has an escape.
+#[inline]
+fn string_end(bytes: &[u8], open: usize) -> (usize, bool) {
+    let (mut at, mut escaped) = (open + 1, false);
     loop {
-        at += 1;
+        at += word_at(bytes, at).map_or(0, plain_bytes);
         match bytes[at] {
             b'"' => return (at + 1, escaped),
-            b'\\' => (at, escaped) = (at + 1, true),
-            _ => {}
+            b'\\' => (at, escaped) = (at + 2, true),
+            _ => at += 1,
         }
     }
 }
 
 /// The offset after the value that starts at `at`.
-pub(super) fn value_end(text: &str, mut at: usize) -> usize {
+#[inline]
+pub(super) fn value_end(text: &str, at: usize) -> usize {
     let bytes = text.as_bytes();
     match bytes[at] {
-        b'"' => return string_end(bytes, at).0,
-        b'{' | b'[' => {}
+        b'"' => string_end(bytes, at).0,
+        b'{' | b'[' => brackets_end(text, at),
         _ => {
             let ends = |byte: &u8| matches!(byte, 0..=b' ' | b',' | b']' | b'}');
-            return bytes[at..].iter().position(ends).map_or(bytes.len(), |length| at + length);
+            bytes[at..].iter().position(ends).map_or(bytes.len(), |length| at + length)
         }
     }
-    let mut depth = 0usize;
+}
+
+fn brackets_end(text: &str, mut at: usize) -> usize {
+    let (bytes, mut depth) = (text.as_bytes(), 0usize);
     loop {
         at = match bytes[at] {
             b'"' => string_end(bytes, at).0,
@@ -61,6 +89,7 @@ pub(super) fn value_end(text: &str, mut at: usize) -> usize {
     }
 }
 
+#[inline]
 fn decode(quoted: &str, escaped: bool) -> Cow<'_, str> {
     let inner = Cow::Borrowed(&quoted[1..quoted.len() - 1]);
     // Half a surrogate pair has no Rust form, so such a string reads as it is written.
@@ -93,7 +122,7 @@ pub(super) fn space_before(text: &str, at: usize) -> &str {
 
 /// `text` as a JSON string.
 pub(super) fn quote(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    serde_json::to_string(text).expect("any text is a JSON string")
 }
 
 /// The text of one value.
@@ -158,7 +187,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn text(self) -> Option<Cow<'a, str>> {
-        self.0.starts_with('"').then(|| decode(self.0, self.0.contains('\\')))
+        self.0.starts_with('"').then(|| decode(self.0, string_end(self.0.as_bytes(), 0).1))
     }
 
     /// A node's type. One that Garzone knows may be spelled in any letter case.

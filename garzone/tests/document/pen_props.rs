@@ -251,6 +251,17 @@ fn a_default_colour_passes_the_guard_and_is_never_missing() {
 }
 
 #[test]
+fn text_is_read_whole_wherever_its_escapes_fall() {
+    for (before, after) in (0..20).flat_map(|before| (0..10).map(move |after| (before, after))) {
+        for special in ["\"", "\\", "\\\"", "\n", "é", "#]"] {
+            let text = ["x".repeat(before), special.into(), " ".repeat(after)].concat();
+            let file = json!({"children": [{"id": "n", "type": "text", "content": text}]});
+            assert_eq!(prop(&Document::parse(&file.to_string()).unwrap(), "n", "text"), Some(text));
+        }
+    }
+}
+
+#[test]
 fn opacity_is_from_zero_to_one() {
     let mut document = one("2.17", json!({"type": "frame"}));
     for value in ["50", "-0.1", "150%"] {

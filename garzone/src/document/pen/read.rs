@@ -1,5 +1,7 @@
 //! From a .pen node to props.
 
+use smallvec::SmallVec;
+
 use super::fields::{Body, Field, Fields, four_sides};
 use super::{BORDER_WIDTHS, Bindings, CORNERS, PADDINGS, fill, shadow, stroke};
 use crate::document::instances::Layers;
@@ -17,12 +19,8 @@ pub(super) const ALIGNMENTS: [(&str, &str); 5] = [
 ];
 
 pub(in crate::document) fn read(store: &Store, layers: &Layers, bindings: &Bindings) -> NodeRecord {
-    read_fields(&Fields::of(store, layers), !layers.below.is_empty(), bindings)
-}
-
-pub(super) fn read_fields(fields: &Fields, inherits: bool, bindings: &Bindings) -> NodeRecord {
-    let mut reader =
-        Reader { fields, bindings, inherits, props: Vec::with_capacity(12), inherited: Vec::new() };
+    let fields = &Fields::of(store, layers);
+    let mut reader = Reader::new(fields, !layers.below.is_empty(), bindings);
     reader.content();
     reader.layout();
     reader.geometry();
@@ -37,21 +35,37 @@ pub(super) fn read_fields(fields: &Fields, inherits: bool, bindings: &Bindings) 
     };
     NodeRecord {
         kind,
-        props: Props::from_distinct(reader.props),
+        props: Props::from_distinct(reader.props.drain(..).collect()),
         inherited: reader.inherited,
         ..NodeRecord::default()
     }
+}
+
+/// One prop, reading no further than the group that has it.
+pub(super) fn read_prop(fields: &Fields, key: &str, bindings: &Bindings) -> Option<Scalar> {
+    let mut reader = Reader::new(fields, false, bindings);
+    let groups = [Reader::paint, Reader::layout, Reader::content, Reader::geometry, Reader::typography];
+    groups.into_iter().find_map(|group| {
+        group(&mut reader);
+        reader.props.drain(..).find(|(held, _)| held == key).map(|(_, value)| value)
+    })
 }
 
 struct Reader<'a> {
     fields: &'a Fields<'a>,
     bindings: &'a Bindings,
     inherits: bool,
-    props: Vec<(Text, Scalar)>,
+    /// Gathered in place, so that a record takes one allocation of just its size.
+    props: SmallVec<[(Text, Scalar); 32]>,
     inherited: Vec<Text>,
 }
 
 impl<'a> Reader<'a> {
+    #[inline]
+    fn new(fields: &'a Fields<'a>, inherits: bool, bindings: &'a Bindings) -> Self {
+        Self { fields, bindings, inherits, props: SmallVec::new(), inherited: Vec::new() }
+    }
+
     #[inline]
     fn push(&mut self, key: &'static str, field: Field, value: Option<Scalar>) {
         let Some(value) = value else { return };

@@ -1,7 +1,7 @@
 //! A stroke in either of its forms: one object up to version 2.11, and separate members since.
 
 use super::fields::{Field, Fields};
-use super::{Binder, Patch};
+use super::{Bindings, Patch};
 use crate::document::instances::Layers;
 use crate::document::json::Json;
 use crate::document::store::Store;
@@ -75,12 +75,11 @@ pub(super) fn with(
 pub(in crate::document) fn default_stroke_width(
     store: &Store,
     layers: &Layers,
-    binder: &mut Binder,
+    bindings: &Bindings,
 ) -> Patch {
     let fields = Fields::of(store, layers);
     let stroke = Stroke::of(&fields);
     let lacks_width = stroke.paint.is_some() && stroke.width.is_none();
-    let width =
-        with(&fields, binder.bindings.is_recent, Aspect::Width, Some("1".into())).filter(|_| lacks_width);
+    let width = with(&fields, bindings.is_recent, Aspect::Width, Some("1".into())).filter(|_| lacks_width);
     width.map(|(field, value)| (field.key(), value)).into_iter().collect()
 }

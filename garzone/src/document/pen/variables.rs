@@ -289,7 +289,7 @@ impl<'a> Binder<'a> {
             }
         };
         if kind.is_empty() || kinds.contains(&kind) {
-            Ok(Some(quote(&format!("${name}"))))
+            Ok(Some(quote(&["$", name].concat())))
         } else {
             Err(format!("{css} is a {kind}, and a {} is needed", kinds[0]))
         }

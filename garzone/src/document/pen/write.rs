@@ -2,7 +2,7 @@
 
 use super::fields::{Body, Field, Fields, four_sides};
 use super::fill::{self, Stack};
-use super::read::{ALIGNMENTS, read_fields};
+use super::read::{ALIGNMENTS, read_prop};
 use super::stroke::{self, Aspect, Stroke};
 use super::variables::first_font;
 use super::{BORDER_WIDTHS, Binder, CORNERS, PADDINGS, Patch, read, shadow, with_article};
@@ -22,14 +22,16 @@ pub(in crate::document) fn write(
     binder: &mut Binder,
 ) -> Result<Patch, Refusal> {
     let fields = Fields::of(store, layers);
-    let held = read_fields(&fields, false, binder.bindings);
+    let held = read_prop(&fields, key, binder.bindings);
     let is_content = holds(key) == Some(Holds::Content);
     let px = |value: Option<&Scalar>| value?.as_px().filter(|_| !is_content);
-    let was = held.props.get(key);
+    let was = held.as_ref();
     if was == value || px(value).is_some_and(|wanted| Some(wanted) == px(was)) {
         return Ok(Patch::new());
     }
-    let field = fields.holding(key).ok_or_else(|| lesson(&fields, &held.kind, key))?;
+    let field = fields
+        .holding(key)
+        .ok_or_else(|| lesson(&fields, &read(store, layers, binder.bindings).kind, key))?;
     let below = layers.inherited();
     let is_reset = value.is_none() && !below.below.is_empty();
     let inherited = is_reset.then(|| read(store, &below, binder.bindings).props);

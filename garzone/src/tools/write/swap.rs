@@ -1,18 +1,26 @@
 //! `swapToken`.
 
-use foldhash::{HashMap, HashSet};
+use std::collections::hash_map::Entry;
 
-use super::set::set_computed;
+use compact_str::ToCompactString;
+use foldhash::HashMap;
+
+use super::lower::Setting;
+use super::set::apply;
+use super::values::prepare_one;
 use crate::error::Result;
 use crate::guard::{Source, check_scalar, replace};
 use crate::tokens::{Catalog, Role, Token};
 use crate::tools::args::Args;
-use crate::tools::copy::Slot;
+use crate::tools::copy::{Slot, Walk};
 use crate::tools::fault::{Attempt, Fault, malformed};
 use crate::tools::read::quote::quoted;
 use crate::tools::scope::Tools;
 use crate::tree::vocabulary::{Holds, holds};
 use crate::tree::{MAX_DEPTH, Scalar, Text};
+
+/// How many nodes are read at a time.
+const BATCH: usize = 256;
 
 pub(in crate::tools) fn swap_token(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
     let catalog = tools.catalog.clone();
@@ -29,18 +37,24 @@ pub(in crate::tools) fn swap_token(tools: &mut Tools<'_>, args: &Args<'_>) -> At
         None => vec![tools.root()?],
     };
     let roots = tools.copy.outermost(&roots)?;
-    let slots = tools.copy.subtrees(&roots, usize::MAX)?;
+    let is_color = match &source {
+        Source::Token(token) => token.rgba.is_some(),
+        raw => matches!(raw, Source::Color(_)),
+    };
 
     // Designs repeat a few values many times.
     let mut replacements: HashMap<(Text, Text), Option<Scalar>> = HashMap::default();
     let mut uses = Vec::new();
-    for &slot in &slots {
+    // Each batch is looked at while it is still in the processor's cache.
+    let mut walk = Walk::new(&roots, usize::MAX, BATCH);
+    while let Some((slot, _)) = walk.next(&mut tools.copy)? {
         tools.copy.cancel.check()?;
         let node = tools.copy.effective(slot)?;
         for (key, value) in node.props.iter() {
             let swap = || replace(key, value, &source, to, &catalog);
             let swapped = match (holds(key), value) {
                 (Some(Holds::Content | Holds::Keyword(_)), _) if key != "fontFamily" => None,
+                (Some(Holds::Length | Holds::Size | Holds::Number), _) if is_color => None,
                 (_, Scalar::Text(text)) => {
                     replacements.entry((key.into(), text.clone())).or_insert_with(swap).clone()
                 }
@@ -50,20 +64,28 @@ pub(in crate::tools) fn swap_token(tools: &mut Tools<'_>, args: &Args<'_>) -> At
         }
     }
 
-    let in_scope: HashSet<Slot> = slots.into_iter().collect();
     let mut own_uses = Vec::with_capacity(uses.len());
     for (slot, key, swapped) in uses {
-        if !tools.copy.is_orphaned(slot)? && !follows_source(tools, slot, &key, &in_scope)? {
+        if !tools.copy.is_orphaned(slot)? && !follows_source(tools, slot, &key, &walk)? {
             own_uses.push((slot, key, swapped));
         }
     }
     let count = own_uses.len();
+    // The guard's verdict on a value is the same for every node.
+    let mut prepared: HashMap<(Text, Text), Vec<Setting>> = HashMap::default();
     for (slot, key, swapped) in own_uses {
-        match set_computed(tools, slot, &key, swapped) {
-            // The call is void, but other uses may raise other questions.
-            Ok(()) | Err(Fault::Refused(_)) => {}
-            Err(fault) => return Err(fault),
-        }
+        let settings = match prepared.entry((key.clone(), swapped.to_compact_string())) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let mut settings = Vec::new();
+                match prepare_one(tools, key, Some(swapped), &mut settings) {
+                    // The call is void, but other uses may raise other questions.
+                    Ok(()) | Err(Fault::Refused(_)) => new.insert(settings),
+                    Err(fault) => return Err(fault),
+                }
+            }
+        };
+        apply(tools, slot, settings)?;
     }
     Ok(match count {
         0 => format!("Nothing uses {} there, so nothing changed.", quoted(&from)),
@@ -97,18 +119,13 @@ fn target<'c>(tools: &mut Tools<'_>, catalog: &'c Catalog, from: &str, to: Text)
 }
 
 /// Whether the node inherits `key` from a node that is swapped too, so that an override would be needless.
-fn follows_source(
-    tools: &mut Tools<'_>,
-    mut slot: Slot,
-    key: &Text,
-    in_scope: &HashSet<Slot>,
-) -> Result<bool> {
+fn follows_source(tools: &mut Tools<'_>, mut slot: Slot, key: &Text, walk: &Walk) -> Result<bool> {
     for _ in 0..MAX_DEPTH {
         if !tools.copy.effective(slot)?.inherited.contains(key) {
             break;
         }
         match tools.copy.source(slot)? {
-            Some(source) if in_scope.contains(&source) => return Ok(true),
+            Some(source) if walk.has_met(source) => return Ok(true),
             Some(source) => slot = source,
             None => break,
         }
