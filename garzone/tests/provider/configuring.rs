@@ -67,7 +67,7 @@ fn mistakes_are_named_before_anything_is_sent() {
         (json!({}), "GARZONE_MODEL"),
         (json!({"model": "gpt-5"}), "openai, anthropic"),
         (json!({"model": "openai/"}), "openai/MODEL"),
-        (json!({"model": "anthropic/m"}), "ANTHROPIC_API_KEY"),
+        (json!({"model": "anthropic/m"}), "needs a key, and ANTHROPIC_API_KEY is not set"),
         (json!({"model": "compatible/m"}), "GARZONE_BASE_URL"),
         (json!({"model": "google/../../files?x=", "apiKey": "k"}), "Gemini model's name"),
         (
