@@ -34,7 +34,7 @@ use self::store::Store;
 use crate::error::{Error, Result};
 use crate::port::{Change, ToolPort};
 use crate::tokens::Options;
-use crate::tree::{Node, NodeId};
+use crate::tree::{Edit, Node, NodeId};
 
 /// A document's file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -68,6 +68,8 @@ pub struct Document {
     tokens: Tokens,
     history: History,
     selected: Vec<NodeId>,
+    /// Edits of the response under way that passed their check, and that a later one may depend on.
+    groundwork: Vec<Edit>,
     origin: Option<Origin>,
     saved_revision: u64,
 }
@@ -100,6 +102,7 @@ impl Document {
             tokens,
             history: History::default(),
             selected: Vec::new(),
+            groundwork: Vec::new(),
             origin: None,
             saved_revision: 0,
         })

@@ -12,6 +12,8 @@ use crate::tree::{Edit, Node, NodeId, NodeRecord, Scalar};
 
 impl ToolPort for Document {
     fn get_selection(&mut self) -> Result<Selection> {
+        // A response starts with this call.
+        self.groundwork.clear();
         Ok(Selection { root: self.root().clone(), ids: self.selection() })
     }
 
@@ -24,6 +26,7 @@ impl ToolPort for Document {
     }
 
     fn commit(&mut self, change: &Change) -> Result<()> {
+        self.groundwork.clear();
         let mut editor = Editor::new(&mut self.store, Binder::new(&self.tokens.bindings, &change.tokens));
         for (edit, number) in change.edits.iter().zip(1..) {
             let refused = |why| Error::invalid_input(format!("edit {number}, of {}: {why}", edit.target()));
@@ -41,7 +44,24 @@ impl ToolPort for Document {
     }
 
     fn check_edit(&mut self, edit: &Edit) -> Result<Option<String>> {
-        Ok(Editor::new(&mut self.store, Binder::new(&self.tokens.bindings, &[])).rehearse(edit).err())
+        let mut rehearse_after = |earlier: &[Edit]| {
+            let mut editor = Editor::new(&mut self.store, Binder::new(&self.tokens.bindings, &[]));
+            let bears_on_it = |earlier: &&Edit| match edit {
+                Edit::Remove { .. } => earlier.target() != edit.target(),
+                _ => matches!(earlier, Edit::Set { id, .. } if id == edit.target()),
+            };
+            // One that fails is about a node that the document does not have yet.
+            earlier.iter().filter(bears_on_it).for_each(|earlier| drop(editor.edit(earlier)));
+            editor.rehearse(edit)
+        };
+        let refusal = rehearse_after(&[]).or_else(|_| rehearse_after(&self.groundwork)).err();
+        if refusal.is_some() {
+            // The call is rolled back, and nothing tells how many of its edits came before.
+            self.groundwork.clear();
+        } else if is_groundwork(edit) {
+            self.groundwork.push(edit.clone());
+        }
+        Ok(refusal)
     }
 
     fn describe(&mut self) -> Result<Description> {
@@ -61,6 +81,14 @@ impl ToolPort for Document {
             description.types = vec!["rectangle".into(), "ellipse".into()];
         }
         Ok(description)
+    }
+}
+
+/// A text's height needs its width, `objectFit` needs `src`, and a component goes only after its instances.
+fn is_groundwork(edit: &Edit) -> bool {
+    match edit {
+        Edit::Set { key, .. } => key == "width" || key == "src",
+        other => matches!(other, Edit::Remove { .. }),
     }
 }
 

@@ -262,11 +262,45 @@ fn text_is_read_whole_wherever_its_escapes_fall() {
 }
 
 #[test]
-fn opacity_is_from_zero_to_one() {
+fn a_write_may_build_on_an_earlier_one_of_its_response() {
+    let mut document = pen(
+        "2.17",
+        json!([
+            {"type": "text", "id": "t"}, {"type": "frame", "id": "f"},
+            {"type": "frame", "id": "c", "reusable": true}, {"type": "ref", "id": "i", "ref": "c"},
+        ]),
+    );
+    let calls = [
+        ("setProp", r#"{"nodeIds": ["t"], "props": {"width": 200, "height": 40}}"#),
+        ("setProp", r#"{"nodeIds": ["f"], "props": {"src": "a.png", "objectFit": "contain"}}"#),
+        ("removeNodes", r#"{"nodeIds": ["i", "c"]}"#),
+    ];
+    let run = |document: &mut Document| {
+        let mut session = garzone::Session::open(document).unwrap();
+        for (tool, arguments) in calls {
+            let result = session.call(tool, arguments).unwrap();
+            assert_eq!(result.status, garzone::CallStatus::Ok, "{}", result.content);
+        }
+        session.propose("Edit").change().clone()
+    };
+    let change = run(&mut document);
+
+    // A response that was never applied counts for nothing in the next.
+    document.get_selection().unwrap();
+    assert!(refusal(&mut document, set("t", "height", 40)).contains("set width first"));
+    document.commit(&change).unwrap();
+    assert_eq!(prop(&document, "t", "height").unwrap(), "40px");
+    assert_eq!(prop(&document, "f", "objectFit").unwrap(), "contain");
+    assert_eq!(document.node("c"), None);
+}
+
+#[test]
+fn a_number_out_of_range_is_refused() {
     let mut document = one("2.17", json!({"type": "frame"}));
     for value in ["50", "-0.1", "150%"] {
         assert!(refusal(&mut document, set("n", "opacity", value)).contains("from 0 to 1"));
     }
+    assert!(refusal(&mut document, set("n", "width", "-5px")).contains("negative"));
 }
 
 #[test]

@@ -252,6 +252,9 @@ impl Writer<'_, '_> {
                 Some(quote("fit_content"))
             }
             Some((_, Some("hug" | "auto" | "fit-content"))) if fields.has_text() => None,
+            Some((value, _)) if value.as_px().is_some_and(|px| px < 0.0) => {
+                return Err("a size cannot be negative".into());
+            }
             Some((value, _)) => Some(
                 self.binder
                     .number(value, if fields.has_layout() { "px, fill or hug" } else { "px or fill" })?,
@@ -269,7 +272,7 @@ impl Writer<'_, '_> {
                 (_, Some(_)) if has_width => Some("fixed-width-height"),
                 _ => {
                     return Err(
-                        "a text without a width takes its height from fontSize; leave height out".into()
+                        "a text without a width takes its height from fontSize; leave height out, or set width first".into()
                     );
                 }
             };
