@@ -84,6 +84,11 @@ pub(super) fn apply(tools: &mut Tools<'_>, slot: Slot, settings: &[Setting]) -> 
 pub(super) fn set_computed(tools: &mut Tools<'_>, slot: Slot, key: &str, value: Scalar) -> Attempt<()> {
     let mut settings = Vec::new();
     prepare_one(tools, key.into(), Some(value), &mut settings)?;
+    apply_computed(tools, slot, &settings)
+}
+
+/// Sets prepared props and no others.
+pub(super) fn apply_computed(tools: &mut Tools<'_>, slot: Slot, settings: &[Setting]) -> Attempt<()> {
     settings.iter().try_for_each(|(key, value)| apply_one(tools, slot, key, value.as_ref()))
 }
 

@@ -6,7 +6,7 @@ use compact_str::ToCompactString;
 use foldhash::HashMap;
 
 use super::lower::Setting;
-use super::set::apply;
+use super::set::apply_computed;
 use super::values::prepare_one;
 use crate::error::Result;
 use crate::guard::{Source, check_scalar, replace};
@@ -85,7 +85,7 @@ pub(in crate::tools) fn swap_token(tools: &mut Tools<'_>, args: &Args<'_>) -> At
                 }
             }
         };
-        apply(tools, slot, settings)?;
+        apply_computed(tools, slot, settings)?;
     }
     Ok(match count {
         0 => format!("Nothing uses {} there, so nothing changed.", quoted(&from)),
