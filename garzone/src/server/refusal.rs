@@ -55,6 +55,11 @@ impl Refusal {
         )
     }
 
+    pub fn too_large(problem: String) -> Self {
+        let message = format!("{problem}; select less, or start a new conversation");
+        Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", ErrorKind::ContextLength, message)
+    }
+
     pub fn too_many(code: &'static str, kind: ErrorKind, message: String, wait: Duration) -> Self {
         Self { retry_after: Some(wait), ..Self::new(StatusCode::TOO_MANY_REQUESTS, code, kind, message) }
     }

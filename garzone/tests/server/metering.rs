@@ -56,7 +56,8 @@ fn parallel_turns_cannot_outrun_the_token_limit() {
     // Nor can the day's first request, by its size.
     let long = [Message::user("word ".repeat(60_000))];
     let error = replicas[0].provider(&site.token("bob"), "default").turn(&long, &[]).unwrap_err();
-    assert_eq!((error.kind(), site.provider.requests().len()), (ErrorKind::Quota, 3));
+    assert_eq!((error.kind(), site.provider.requests().len()), (ErrorKind::ContextLength, 3));
+    assert!(site.with("GARZONE_DAILY_TOKENS", 100_000).refusal().contains("GARZONE_MAX_OUTPUT_TOKENS"));
 }
 
 #[test]

@@ -62,14 +62,7 @@ async fn read(body: &mut BodyDataStream, limit: usize) -> Result<Vec<u8>, Refusa
         while let Some(piece) = body.next().await {
             let piece = piece.map_err(|_| Refusal::bad_request("the body broke off"))?;
             if whole.len() + piece.len() > limit {
-                let message =
-                    format!("a request may have {limit} bytes; select less, or start a new conversation");
-                return Err(Refusal::new(
-                    StatusCode::PAYLOAD_TOO_LARGE,
-                    "too_large",
-                    ErrorKind::ContextLength,
-                    message,
-                ));
+                return Err(Refusal::too_large(format!("a request may have {limit} bytes")));
             }
             whole.extend_from_slice(&piece);
         }

@@ -37,6 +37,13 @@ pub struct Reservation {
 impl Store {
     /// Counts a request and sets `tokens` aside, if both fit. It is one statement, so no race can admit more.
     pub async fn admit(&self, user: &str, tokens: u64, limits: &Limits) -> Result<Reservation, Refusal> {
+        // No new day would help. Nor does the statement's condition cover the day's first request.
+        if tokens > limits.daily_tokens {
+            let limit = limits.daily_tokens;
+            return Err(Refusal::too_large(format!(
+                "this request may take {tokens} tokens, and a whole day has {limit}"
+            )));
+        }
         let day = Day::of(now());
         let upsert = query(
             "INSERT INTO garzone_usage (user_id, day, requests, tokens) VALUES ($1, $2, 1, $3)
@@ -46,9 +53,7 @@ impl Store {
         );
         let upsert = upsert.bind(user).bind(&day.name).bind(signed(tokens));
         let upsert = upsert.bind(signed(limits.daily_requests)).bind(signed(limits.daily_tokens));
-        // The statement's condition does not cover the day's first request.
-        if tokens <= limits.daily_tokens && patiently(upsert.execute(&self.turns)).await?.rows_affected() == 1
-        {
+        if patiently(upsert.execute(&self.turns)).await?.rows_affected() == 1 {
             return Ok(Reservation { day, tokens });
         }
         let DailyUsage { requests, tokens: Allowance { used, limit }, .. } =
