@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use axum::body::Bytes;
 use reqwest::{Client, Proxy, redirect};
+use serde_json::Value;
 
 use super::data;
 use crate::error::Result;
+use crate::message::Message;
 use crate::provider::{
     DEFAULT_RETRIES, Endpoint, Env, ProviderOptions, Route, Service, WireFormat, config, variable,
 };
@@ -14,6 +16,10 @@ use crate::provider::{
 const STAND_IN_KEY: &str = "a-key-of-the-user";
 /// Shorter than providers keep a quiet connection.
 const MAX_IDLE_AGE: Duration = Duration::from_secs(50);
+/// Where a body limits an answer, in one format or another.
+const LIMIT_FIELDS: &[&str] =
+    &["/max_tokens", "/max_completion_tokens", "/max_output_tokens", "/generationConfig/maxOutputTokens"];
+const ANSWER_COUNT_FIELDS: &[&str] = &["/n", "/generationConfig/candidateCount"];
 
 pub struct Upstream {
     service: &'static Service,
@@ -79,9 +85,20 @@ impl Upstream {
         endpoint(&self.options, model, key)
     }
 
+    /// Fails if the operator's extra body would let a turn write more than the meter sets aside.
     pub fn with_pool_key(&self, model: &str, output_cap: u32, env: Env<'_>) -> Result<Endpoint> {
-        let (model, max_output_tokens) = (Some(model.to_owned()), Some(output_cap));
-        Endpoint::new(&ProviderOptions { model, max_output_tokens, ..self.options.clone() }, env)
+        let limit = self.options.max_output_tokens.map_or(output_cap, |own| own.min(output_cap));
+        let (model, max_output_tokens) = (Some(model.to_owned()), Some(limit));
+        let endpoint =
+            Endpoint::new(&ProviderOptions { model, max_output_tokens, ..self.options.clone() }, env)?;
+        let (sample, _) = endpoint.request(&[Message::user("Hello")], &[])?;
+        if most_output(&sample).is_some_and(|most| most <= output_cap.into()) {
+            return Ok(endpoint);
+        }
+        Err(config(format!(
+            "`extraBody` in {}'s options would lift the output cap; raise GARZONE_MAX_OUTPUT_TOKENS instead",
+            self.name()
+        )))
     }
 
     pub async fn post(&self, endpoint: &Endpoint, body: Bytes) -> reqwest::Result<reqwest::Response> {
@@ -92,6 +109,17 @@ impl Upstream {
             .send()
             .await
     }
+}
+
+/// The most tokens that a request's body lets the model write, if it sets a limit.
+fn most_output(body: &[u8]) -> Option<u64> {
+    let body: Value = serde_json::from_slice(body).ok()?;
+    let largest = |fields: &[&str]| {
+        let values = fields.iter().filter_map(|field| body.pointer(field));
+        // Some servers read -1 as no limit.
+        values.map(|value| value.as_u64().unwrap_or(u64::MAX)).max()
+    };
+    Some(largest(LIMIT_FIELDS)?.saturating_mul(largest(ANSWER_COUNT_FIELDS).unwrap_or(1)))
 }
 
 /// It is given no environment, so the operator's key cannot stand in for this one.

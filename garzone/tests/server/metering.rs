@@ -61,6 +61,35 @@ fn parallel_turns_cannot_outrun_the_token_limit() {
 }
 
 #[test]
+fn no_option_lifts_the_output_cap() {
+    let mut site = Site::greeting().with("GARZONE_MAX_OUTPUT_TOKENS", 100);
+    for (format, extra) in [
+        ("chat", json!({"max_tokens": 101})),
+        ("chat", json!({"max_tokens": null})),
+        ("chat", json!({"max_tokens": -1})),
+        ("chat", json!({"max_completion_tokens": 101})),
+        ("chat", json!({"n": 2})),
+        ("anthropic", json!({"max_tokens": 101})),
+        ("responses", json!({"max_output_tokens": 101})),
+        ("gemini", json!({"generationConfig": {"maxOutputTokens": 101}})),
+    ] {
+        site = site.with("GARZONE_COMPATIBLE_OPTIONS", json!({"format": format, "extraBody": extra}));
+        assert!(site.refusal().contains("would lift the output cap"), "{extra}");
+    }
+    let renamed = json!({"extraBody": {"max_tokens": null, "max_completion_tokens": 100}});
+    let formats = ["anthropic", "responses", "gemini"].map(|format| json!({"format": format}));
+    for options in formats.into_iter().chain([renamed]) {
+        site = site.with("GARZONE_COMPATIBLE_OPTIONS", options);
+        site.start();
+    }
+    for (own, sent) in [(50, 50), (500, 100)] {
+        site = site.with("GARZONE_COMPATIBLE_OPTIONS", json!({"maxOutputTokens": own}));
+        site.start().ask(&site.token("ann"), None).frames();
+        assert_eq!(site.provider.requests().pop().unwrap().json()["max_tokens"], sent);
+    }
+}
+
+#[test]
 fn a_refused_turn_costs_no_tokens_and_one_of_unknown_cost_the_most() {
     let unreported = events([json!({"choices": [{"delta": {"content": "Hi"}, "finish_reason": "stop"}]})]);
     let site = Site::new(Server::start([Reply::status(500, "oops"), Reply::stream(unreported)]));
