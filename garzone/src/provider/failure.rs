@@ -20,6 +20,8 @@ const MAX_WAIT: Duration = Duration::from_secs(60);
 #[derive(Clone, Debug)]
 pub struct Failure {
     error: Error,
+    /// What the other side said, if anything. It follows the error's message.
+    quote: Option<String>,
     passing: bool,
     wait: Option<Duration>,
 }
@@ -27,6 +29,11 @@ pub struct Failure {
 impl Failure {
     /// How many bytes of a failed reply are worth reading.
     pub const MAX_BODY: usize = 64 * 1024;
+
+    /// Why it failed.
+    pub fn kind(&self) -> ErrorKind {
+        self.error.kind()
+    }
 
     /// How long to wait before trying again, having retried `retries` times; `None` if it would not help.
     ///
@@ -40,19 +47,28 @@ impl Failure {
     /// The same advice about retrying, with another error.
     #[cfg(feature = "server")]
     pub(crate) fn reworded(self, error: Error) -> Self {
-        Self { error, ..self }
+        Self { error, ..self.unquoted() }
+    }
+
+    /// Garzone's own words alone.
+    #[cfg(feature = "server")]
+    pub(crate) fn unquoted(self) -> Self {
+        Self { quote: None, ..self }
     }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self { error, passing: false, wait: None }
+        Self { error, quote: None, passing: false, wait: None }
     }
 }
 
 impl From<Failure> for Error {
-    fn from(failure: Failure) -> Self {
-        failure.error
+    fn from(Failure { error, quote, .. }: Failure) -> Self {
+        match quote {
+            Some(quote) => Self::new(error.kind(), format!("{}: {quote}", error.message())),
+            None => error,
+        }
     }
 }
 
@@ -131,10 +147,8 @@ impl Fault {
         if let Some(wait) = wait.filter(|wait| wait.as_secs() > 0) {
             message += &format!(" (it asks for a wait of {} s)", wait.as_secs());
         }
-        if !said.trim().is_empty() {
-            message += &format!(": {}", secrets.quote(&said));
-        }
-        Failure { error: Error::new(kind, message), passing, wait }
+        let quote = (!said.trim().is_empty()).then(|| secrets.quote(&said));
+        Failure { error: Error::new(kind, message), quote, passing, wait }
     }
 }
 

@@ -98,17 +98,17 @@ impl Relay {
                 Ok(Some(turn)) => break Ok(turn),
                 Err(failure) => match self.retry_delay(&failure) {
                     Some(delay) => self.start_again(delay).await,
-                    None => break Err(Error::from(failure)),
+                    None => break Err(failure),
                 },
             }
         };
         self.reply = None;
         Box::pin(self.settle(end.as_ref().ok().map(|turn| turn.usage))).await;
-        self.outcome = Some(end.as_ref().map_or_else(|error| error.kind().as_str(), |_| "ok"));
+        self.outcome = Some(end.as_ref().map_or_else(|failure| failure.kind().as_str(), |_| "ok"));
         let mut frames = Vec::from_iter((!text.is_empty()).then_some(Frame::TextDelta { text }));
         match end {
             Ok(turn) => frames.extend(Frame::closing(turn)),
-            Err(error) => frames.push(Frame::provider_error(&self.for_the_user(error))),
+            Err(failure) => frames.push(Frame::provider_error(&self.for_the_user(failure))),
         }
         frames.iter().map(Frame::to_event).collect()
     }
@@ -184,15 +184,15 @@ impl Relay {
         }
     }
 
-    /// What a provider says of the operator's account is not the user's to read, or to mend.
-    fn for_the_user(&self, error: Error) -> Error {
-        let (kind, advice) = match error.kind() {
-            _ if self.reservation.is_none() => return error,
+    /// The operator's account is not the user's to mend, and whatever a provider says may name it.
+    fn for_the_user(&self, failure: Failure) -> Error {
+        let (kind, advice) = match failure.kind() {
+            _ if self.reservation.is_none() => return failure.into(),
             ErrorKind::Auth | ErrorKind::Quota | ErrorKind::Config => {
                 (ErrorKind::Provider, "the provider refused the server's own account; tell its operator")
             }
             ErrorKind::RateLimit => (ErrorKind::RateLimit, "the pool is busy; wait, then try again"),
-            _ => return error,
+            _ => return failure.unquoted().into(),
         };
         Error::new(kind, advice).at(self.target.endpoint.model())
     }

@@ -49,14 +49,17 @@ fn frames_have_their_documented_form() {
 fn any_failure_of_the_provider_is_one_error_frame() {
     let word = events([json!({"choices": [{"delta": {"content": "Well"}}]})]);
     let failures = [
-        (Reply::status(500, "oops"), "provider"),
+        (Reply::status(500, "no route to org-operator.internal"), "provider"),
+        (Reply::status(400, "org-operator must be verified"), "provider"),
+        (Reply::status(408, "org-operator timed out"), "network"),
+        (Reply::status(413, "too large for org-operator"), "context_length"),
         (Reply::status(401, "org-operator has a bad key"), "provider"),
         (Reply::status(429, "org-operator is too fast"), "rate_limit"),
         (Reply::status(400, "the prompt is too long"), "context_length"),
         (Reply::status(307, "").header("location", "/elsewhere"), "provider"),
         (Reply::raw("not HTTP"), "network"),
         (Reply::stream(word.clone()).then_hang_up(), "network"),
-        (Reply::stream(word.clone() + "data: {\"error\": {\"message\": \"overloaded\"}}\n\n"), "provider"),
+        (Reply::stream(word.clone() + "data: {\"error\": {\"message\": \"org-operator\"}}\n\n"), "provider"),
         (Reply::stream(word + "data: {]\n\n"), "protocol"),
     ];
     let site = Site::new(Server::start(failures.iter().map(|(reply, _)| reply.clone())));
