@@ -65,7 +65,7 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
     log_as_json();
     let runtime = Runtime::new().map_err(cannot_start)?;
     let outcome = runtime.block_on(async {
-        if args.chore.is_some() {
+        if let Some(Chore::Rotate) = args.chore {
             let count = rotate_keys(&settings).await?;
             console.line(format_args!("Encrypted anew: {count}. Only the first master key is needed now."));
             return Ok(DONE);

@@ -33,7 +33,7 @@ use tokio::net::TcpListener;
 pub use self::auth::Authority;
 use self::limiter::Limiter;
 pub use self::settings::Settings;
-use self::store::Store;
+use self::store::{IfNew, Store};
 use crate::error::Result;
 
 /// A server that has its database and its address, and is ready to run. It logs through `tracing`.
@@ -53,7 +53,7 @@ struct App {
 impl Server {
     /// Opens the database, brings its tables up to date, and takes `address`, a `host:port`.
     pub async fn bind(address: &str, settings: Settings) -> Result<Self> {
-        let store = Store::open(&settings.database, &settings.vault).await?;
+        let store = Store::open(&settings.database, &settings.vault, IfNew::Create).await?;
         let (listener, address) = listener::bind(address).await?;
         let limiter = Limiter::new(settings.limits.per_minute, settings.limits.at_once);
         Ok(Self { listener, address, app: Arc::new(App { settings, store, limiter }) })
@@ -78,7 +78,8 @@ impl Server {
 ///
 /// Servers may run meanwhile, provided that each of them already has that master key.
 pub async fn rotate_keys(settings: &Settings) -> Result<u64> {
-    let store = Store::open(&settings.database, &settings.vault).await?;
+    // Success on the wrong, empty database would tell the operator to throw away a master key that is in use.
+    let store = Store::open(&settings.database, &settings.vault, IfNew::Refuse).await?;
     let resealed = store.reseal_keys(&settings.vault).await;
     store.close().await;
     resealed

@@ -121,6 +121,16 @@ fn the_master_key_is_rotated_while_a_replica_runs() {
 }
 
 #[test]
+fn rotating_in_the_wrong_place_does_not_say_that_the_old_key_can_go() {
+    let site = Site::greeting();
+    for _ in 0..2 {
+        let output = site.chore(&["rotate"]);
+        assert!(output.status.code() == Some(2) && output.stdout.is_empty(), "{output:?}");
+        assert!(String::from_utf8(output.stderr).unwrap().contains("--data or DATABASE_URL"));
+    }
+}
+
+#[test]
 fn the_client_keeps_a_misplaced_key_out_of_the_address() {
     let server = Server::start([]);
     let error =

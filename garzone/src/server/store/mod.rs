@@ -15,6 +15,7 @@ use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout};
 
 pub use self::conversations::Save;
+pub use self::schema::IfNew;
 pub use self::usage::{Day, Reservation};
 use super::data;
 use super::refusal::Refusal;
@@ -62,7 +63,7 @@ pub struct Store {
 }
 
 impl Store {
-    pub async fn open(database: &Database, vault: &Vault) -> Result<Self> {
+    pub async fn open(database: &Database, vault: &Vault, if_new: IfNew) -> Result<Self> {
         install_default_drivers();
         let failed = |cause| failure(cause).at(database.name());
         // SQLite does not wait for another process that is changing the journal mode.
@@ -78,7 +79,9 @@ impl Store {
         let options: AnyConnectOptions = url.parse().map_err(failed)?;
         let connecting = timeout(2 * PATIENCE, AnyConnection::connect_with(&options)).await;
         let mut connection = connecting.unwrap_or(Err(sqlx::Error::PoolTimedOut)).map_err(failed)?;
-        schema::prepare(&mut connection, database, vault).await.map_err(|error| error.at(database.name()))?;
+        schema::prepare(&mut connection, database, vault, if_new)
+            .await
+            .map_err(|error| error.at(database.name()))?;
         connection.close().await.map_err(failed)?;
 
         let pool = |size: u32, pragma: &'static str| {

@@ -11,8 +11,20 @@ use crate::server::vault::Vault;
 /// Version 1 comes first. A released migration is never edited.
 const MIGRATIONS: &[&str] = &[include_str!("migrations/0001_tables.sql")];
 
+/// What to do with a database that no server has used.
+#[derive(Clone, Copy, PartialEq)]
+pub enum IfNew {
+    Create,
+    Refuse,
+}
+
 /// It is one transaction under a lock, so replicas may start together, and a failure leaves no trace.
-pub async fn prepare(connection: &mut AnyConnection, database: &Database, vault: &Vault) -> Result<()> {
+pub async fn prepare(
+    connection: &mut AnyConnection,
+    database: &Database,
+    vault: &Vault,
+    if_new: IfNew,
+) -> Result<()> {
     let begin = match database {
         Database::Sqlite(_) => {
             connection.execute("PRAGMA journal_mode = WAL").await.map_err(failure)?;
@@ -24,17 +36,20 @@ pub async fn prepare(connection: &mut AnyConnection, database: &Database, vault:
         }
     };
     let mut transaction = connection.begin_with(begin).await.map_err(failure)?;
-    migrate(&mut transaction).await?;
+    migrate(&mut transaction, if_new).await?;
     check_master_key(&mut transaction, vault).await?;
     transaction.commit().await.map_err(failure)
 }
 
-async fn migrate(connection: &mut AnyConnection) -> Result<()> {
+async fn migrate(connection: &mut AnyConnection, if_new: IfNew) -> Result<()> {
     let create = "CREATE TABLE IF NOT EXISTS garzone_migration \
                   (version BIGINT NOT NULL PRIMARY KEY, applied_at BIGINT NOT NULL)";
     connection.execute(create).await.map_err(failure)?;
     let latest = query_scalar("SELECT COALESCE(MAX(version), 0) FROM garzone_migration");
     let applied: i64 = latest.fetch_one(&mut *connection).await.map_err(failure)?;
+    if applied == 0 && if_new == IfNew::Refuse {
+        return Err(config("no server has used this database; give the server's own --data or DATABASE_URL"));
+    }
     let known = MIGRATIONS.len();
     if applied > known as i64 {
         return Err(config(format!(
