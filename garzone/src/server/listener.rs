@@ -21,6 +21,9 @@ use crate::provider::config;
 const BACKLOG: u32 = 4_096;
 /// How long a connection may take to send a request's head. Load balancers keep idle ones for 60 s.
 const HEAD_TIME: Duration = Duration::from_secs(75);
+/// How long a client may take no byte of its reply. One that has vanished would otherwise keep its place.
+#[cfg(target_os = "linux")]
+const STALL_TIME: Duration = Duration::from_secs(60);
 const MAX_HEAD: usize = 64 * 1024;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
@@ -52,8 +55,10 @@ pub async fn serve(
             Some(_) = connections.join_next() => {}
             accepted = listener.accept() => match accepted {
                 Ok((stream, _)) => {
-                    // It fails only on a connection that is already gone.
+                    // These fail only on a connection that is already gone.
                     let _ = stream.set_nodelay(true);
+                    #[cfg(target_os = "linux")]
+                    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(STALL_TIME));
                     let service = TowerToHyperService::new(router.clone());
                     connections.spawn(graceful.watch(http.serve_connection(TokioIo::new(stream), service)));
                 }

@@ -14,6 +14,7 @@ mod history;
 mod keys;
 mod malformed;
 mod metering;
+mod resources;
 mod running;
 mod tokens;
 mod turns;

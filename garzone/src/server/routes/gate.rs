@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::body::{Body, BodyDataStream};
+use axum::body::{Body, BodyDataStream, Bytes, to_bytes};
 use axum::extract::{MatchedPath, Request, State};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -13,8 +13,9 @@ use http::{HeaderValue, StatusCode};
 use tokio::time::timeout;
 
 use super::Shared;
-use super::stream::LogsItself;
+use super::stream::Streamed;
 use crate::error::ErrorKind;
+use crate::server::limiter::Caller;
 use crate::server::refusal::{Code, Refusal};
 
 const BODY_TIME: Duration = Duration::from_secs(60);
@@ -31,8 +32,9 @@ pub async fn pass(State(app): Shared, request: Request, next: Next) -> Response 
     };
     let mut response = match admitted.await {
         Ok((caller, body)) => {
-            head.extensions.insert(caller);
-            next.run(Request::from_parts(head, Body::from(body))).await
+            head.extensions.insert(Arc::clone(&caller));
+            let response = next.run(Request::from_parts(head, Body::from(body))).await;
+            if is_streamed(&response) { response } else { open_until_sent(response, caller).await }
         }
         Err(refusal) => {
             // A client that is still sending would see a broken connection in place of the refusal.
@@ -41,7 +43,7 @@ pub async fn pass(State(app): Shared, request: Request, next: Next) -> Response 
         }
     };
     response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store, no-transform"));
-    if response.extensions().get::<LogsItself>().is_none() {
+    if !is_streamed(&response) {
         tracing::info!(
             user,
             method = method.as_str().get(..method.as_str().len().min("OPTIONS".len())),
@@ -54,6 +56,27 @@ pub async fn pass(State(app): Shared, request: Request, next: Next) -> Response 
         );
     }
     response
+}
+
+fn is_streamed(response: &Response) -> bool {
+    response.extensions().get::<Streamed>().is_some()
+}
+
+/// Counts the request as open while its reply is in memory, or a user who reads none could pile them up.
+async fn open_until_sent(response: Response, caller: Arc<Caller>) -> Response {
+    struct Unsent {
+        bytes: Bytes,
+        _caller: Arc<Caller>,
+    }
+    impl AsRef<[u8]> for Unsent {
+        fn as_ref(&self) -> &[u8] {
+            &self.bytes
+        }
+    }
+    let (head, body) = response.into_parts();
+    // The connection drops a body as soon as it has taken the bytes, so they must hold the caller themselves.
+    let bytes = to_bytes(body, usize::MAX).await.expect("a body that is already in memory");
+    Response::from_parts(head, Bytes::from_owner(Unsent { bytes, _caller: caller }).into())
 }
 
 async fn read(body: &mut BodyDataStream, limit: usize) -> Result<Vec<u8>, Refusal> {

@@ -16,9 +16,9 @@ use crate::tools::tool_specs;
 /// A parsed message takes ten times the room of the shortest one's text.
 const MAX_MESSAGES: usize = 20_000;
 
-/// Marks a reply whose line in the log is written when its body ends.
+/// Marks a reply whose body keeps the request open, and writes its line in the log when it ends.
 #[derive(Clone)]
-pub struct LogsItself;
+pub struct Streamed;
 
 pub async fn turn(State(app): Shared, Extension(user): User, body: Bytes) -> Result<Response, Refusal> {
     let ProxyRequest { messages, model } = parse(&body)?;
@@ -45,7 +45,7 @@ pub async fn turn(State(app): Shared, Extension(user): User, body: Bytes) -> Res
         // Or nginx would hold the frames back.
         ("x-accel-buffering", "no"),
     ];
-    Ok((headers, Extension(LogsItself), relay.into_body()).into_response())
+    Ok((headers, Extension(Streamed), relay.into_body()).into_response())
 }
 
 async fn with_own_key(app: &App, user: &str, model: &ModelName) -> Result<Option<Target>, Refusal> {
