@@ -3,6 +3,9 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
+use garzone::Message;
+use serde_json::json;
+
 use crate::history::saying;
 use crate::site::*;
 
@@ -24,4 +27,36 @@ fn a_reply_counts_as_open_until_it_is_read() {
     assert_eq!(unread.each_ref().map(|(_, start)| &start["HTTP/1.1 ".len()..]), ["200", "200", "429"]);
     drop(unread);
     eventually(|| replica.account(&token).keys().is_ok());
+}
+
+/// Copying the text anew for each message would move 300 GB, and outlast the client.
+#[test]
+fn many_system_messages_are_joined_in_one_pass() {
+    let site = Site::greeting().with("GARZONE_MAX_BODY_BYTES", 20 << 20);
+    let messages = [vec![Message::system("x".repeat(16 << 20))], vec![Message::system("x"); 19_000], hello()];
+    let body = json!({"messages": messages.concat()}).to_string();
+    assert_eq!(site.start().send("POST", "stream", &site.token("ann"), body).refusal(), "413 too_large");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn opaque_replay_data_takes_no_more_room_than_its_text() {
+    let site = Site::greeting();
+    let (replica, token) = (site.start(), site.token("ann"));
+    let objects = format!("[{}{{}}]", r#"{"":0},"#.repeat(500_000));
+    for slot in [json!({"reasoning": {"details": "OBJECTS"}}), json!({"call": {"extra": "OBJECTS"}})] {
+        let replay =
+            json!({"model": "compatible/small", "data": {"version": 1, "format": "chat", "slots": [slot]}});
+        let messages = json!([
+            {"role": "assistant", "toolCalls": [{"id": "c", "name": "n", "arguments": "{}"}], "replay": replay},
+            {"role": "tool", "toolCallId": "c", "content": "ok"},
+        ]);
+        let body = json!({"messages": messages}).to_string().replace(r#""OBJECTS""#, &objects);
+        let answer = replica.send("POST", "stream", &token, body);
+        // Only a request that carries the data is too large for a day.
+        assert!(answer.body.contains("this request may take"), "{answer:?}");
+    }
+    let status = std::fs::read_to_string(format!("/proc/{}/status", replica.process.id())).unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")).unwrap();
+    assert!(peak.trim().parse::<u32>().unwrap() < 150_000, "{peak} kB");
 }

@@ -52,8 +52,8 @@ pub enum Part<'a> {
 impl<'a> History<'a> {
     pub fn new(codec: &Codec, messages: &'a [Message], tools: &[ToolSpec]) -> Result<Self> {
         let mut systems = messages.iter().filter(|message| message.role == Speaker::System);
-        let first = Cow::from(systems.next().map_or("", |message| &message.content));
-        let system = systems.fold(first, |all, next| format!("{all}\n\n{}", next.content).into());
+        let mut system = Cow::from(systems.next().map_or("", |message| &message.content));
+        systems.for_each(|next| system.to_mut().extend(["\n\n", &*next.content]));
 
         let mut prefix = codec.claude.then(|| Fingerprint::of_preamble(&system, tools));
         let mut ids = Ids { codec, used: HashSet::default(), count: 0 };

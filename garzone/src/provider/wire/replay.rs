@@ -1,10 +1,11 @@
 //! What is inside a [`Replay`]: the order of a turn's parts, and what the provider needs back with each.
 //!
-//! Text and calls stay in the message, and the data only points at them. It is typed throughout, so a
-//! stored conversation cannot slip blocks of its own choosing into a request.
+//! Text and calls stay in the message, and the data only points at them. Each piece has a fixed place, so a
+//! stored conversation cannot slip blocks of its own choosing into a request. Opaque JSON stays text, since
+//! a tree of it can take a hundred times the room.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::value::RawValue;
 
 use super::WireFormat;
 use crate::message::{Message, Replay, ToolSpec};
@@ -32,7 +33,7 @@ pub enum Slot {
 }
 
 /// What a provider attached to a piece of text or a call.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Marks {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,7 +44,7 @@ pub struct Marks {
     pub signature: Option<String>,
     /// A call's `extra_content` in Chat Completions.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub extra: Option<Value>,
+    pub extra: Option<Box<RawValue>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -60,14 +61,21 @@ pub struct Reasoning {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub encrypted: Option<String>,
     /// `reasoning_details` in Chat Completions.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub details: Vec<Map<String, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub details: Option<Box<RawValue>>,
+}
+
+impl Marks {
+    fn is_empty(&self) -> bool {
+        matches!(self, Self { id: None, phase: None, signature: None, extra: None })
+    }
 }
 
 impl Layout {
     /// The replay for these slots, unless they say nothing that the message does not.
     pub fn save(slots: Vec<Slot>, model: &str, format: WireFormat, prefix: Option<u64>) -> Option<Replay> {
-        let plain = |slot: &Slot| matches!(slot, Slot::Text(_, marks) | Slot::Call(marks) if *marks == Marks::default());
+        let plain =
+            |slot: &Slot| matches!(slot, Slot::Text(_, marks) | Slot::Call(marks) if marks.is_empty());
         if slots.iter().all(plain) {
             return None;
         }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::message::ToolSpec;
 use crate::provider::services::ChatDialect;
@@ -21,8 +21,8 @@ struct Entry<'a> {
     tool_calls: Vec<Call<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reasoning_content: Option<&'a str>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    reasoning_details: &'a [Map<String, Value>],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reasoning_details: Option<&'a RawValue>,
 }
 
 #[derive(Serialize)]
@@ -38,7 +38,7 @@ struct Call<'a> {
     id: &'a str,
     function: Invocation<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    extra_content: Option<&'a Value>,
+    extra_content: Option<&'a RawValue>,
 }
 
 #[derive(Serialize)]
@@ -107,10 +107,10 @@ impl<'a> Entry<'a> {
                 Part::Call(call, marks) => entry.tool_calls.push(Call {
                     id: &call.id,
                     function: Invocation { name: call.name, arguments: RawValue::get(call.arguments) },
-                    extra_content: marks.extra.as_ref(),
+                    extra_content: marks.extra.as_deref(),
                 }),
                 Part::Reasoning(reasoning) => {
-                    entry.reasoning_details = &reasoning.details;
+                    entry.reasoning_details = reasoning.details.as_deref();
                     if !reasoning.text.is_empty() {
                         entry.reasoning_content = Some(&reasoning.text);
                     }

@@ -1,7 +1,7 @@
 //! Chat Completions streams, in the many ways that servers write them.
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
 
 use super::stencil::Stencil;
@@ -86,6 +86,8 @@ pub struct Cached {
 pub struct State {
     calls: Vec<OpenCall>,
     reasoning: Reasoning,
+    /// `reasoning_details`, while they grow.
+    details: Vec<Map<String, Value>>,
     /// The call that the latest fragment of arguments went to.
     current: usize,
     /// Set while the latest event did nothing but add one string, which `stencil` then has a hole for.
@@ -180,14 +182,14 @@ impl State {
     /// Joins the fragments of one piece of reasoning, whose signature covers the whole.
     fn read_detail(&mut self, raw: &RawValue, draft: &mut Draft) -> Result<(), Fault> {
         let detail: Map<String, Value> = draft.keep_json(raw)?;
-        let open = self.reasoning.details.last_mut().filter(|last| {
+        let open = self.details.last_mut().filter(|last| {
             ["type", "index"].into_iter().all(|key| last.get(key) == detail.get(key))
                 && !detail.contains_key("data")
                 && last.get("signature").and_then(Value::as_str).is_none_or(str::is_empty)
         });
         let Some(open) = open else {
             draft.open_part()?;
-            self.reasoning.details.push(detail);
+            self.details.push(detail);
             return Ok(());
         };
         for (key, value) in detail {
@@ -226,7 +228,7 @@ impl State {
             draft.grow(&mut call.name, new)?;
         }
         if let Some(extra) = delta.extra_content {
-            marks.extra = Some(draft.keep_json(extra)?);
+            marks.extra = Some(to_raw_value(&draft.keep_json::<Value>(extra)?)?);
         }
         // Some servers close a call by sending all of it again.
         let is_repeat = !name.is_empty() && call.arguments == *fragment && json::object(&fragment).is_some();
@@ -256,8 +258,11 @@ impl State {
         (!starts_another).then_some(position)
     }
 
-    pub fn close(self, draft: &mut Draft) {
-        if !self.reasoning.text.is_empty() || !self.reasoning.details.is_empty() {
+    pub fn close(mut self, draft: &mut Draft) {
+        if !self.details.is_empty() {
+            self.reasoning.details = Some(to_raw_value(&self.details).expect("plain data"));
+        }
+        if !self.reasoning.text.is_empty() || self.reasoning.details.is_some() {
             draft.slots.push(Slot::Reasoning(self.reasoning));
         }
         self.calls.into_iter().for_each(|open| draft.push_call(open.call, open.marks));
