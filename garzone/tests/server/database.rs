@@ -1,8 +1,10 @@
 //! The database behind a site, as its operator sees it.
 
+use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::{env, fs, io, thread};
 
@@ -20,6 +22,7 @@ pub enum Database {
         schema: String,
         link: Listener,
         open: Arc<Mutex<Option<Vec<TcpStream>>>>,
+        is_losing: Arc<AtomicBool>,
     },
 }
 
@@ -39,6 +42,8 @@ impl Database {
         let address = Url::parse(&url).unwrap().socket_addrs(|| Some(5432)).unwrap();
         let open = Arc::new(Mutex::new(Some(Vec::new())));
         let sockets = Arc::clone(&open);
+        let is_losing = Arc::new(AtomicBool::new(false));
+        let losing = Arc::clone(&is_losing);
         let link = Listener::start(move |near| {
             let far = TcpStream::connect(&*address).unwrap();
             far.set_nodelay(true).unwrap();
@@ -47,7 +52,19 @@ impl Database {
                 None => return,
             }
             let pump = |mut from: &TcpStream, mut to: &TcpStream| {
-                let _ = io::copy(&mut from, &mut to);
+                let mut buffer = vec![0; 1 << 16];
+                while let Ok(length @ 1..) = from.read(&mut buffer) {
+                    let bytes = &buffer[..length];
+                    if losing.load(Ordering::SeqCst)
+                        && String::from_utf8_lossy(bytes).contains("FROM garzone_")
+                    {
+                        let _ = io::copy(&mut from, &mut io::sink());
+                        break;
+                    }
+                    if to.write_all(bytes).is_err() {
+                        break;
+                    }
+                }
                 let _ = to.shutdown(Shutdown::Both);
             };
             thread::scope(|scope| {
@@ -56,7 +73,7 @@ impl Database {
             });
         });
         let schema = format!("test_{:016x}", fastrand::u64(..));
-        let database = Self::Postgres { url, schema: schema.clone(), link, open };
+        let database = Self::Postgres { url, schema: schema.clone(), link, open, is_losing };
         database.run(&format!("CREATE SCHEMA {schema}"));
         database
     }
@@ -102,6 +119,16 @@ impl Database {
                 *open.lock().unwrap() = Some(Vec::new());
             }
         }
+    }
+
+    /// Runs `work` while each connection to PostgreSQL that sends a query stays open and is never answered again.
+    pub fn during_a_failover(&self, work: impl FnOnce()) {
+        let Self::Postgres { is_losing, .. } = self else {
+            return println!("skipped: SQLite has no failover");
+        };
+        is_losing.store(true, Ordering::SeqCst);
+        work();
+        is_losing.store(false, Ordering::SeqCst);
     }
 
     /// All that a backup would hold.

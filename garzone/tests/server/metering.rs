@@ -157,6 +157,17 @@ fn an_outage_refuses_and_the_server_comes_back_by_itself() {
 }
 
 #[test]
+fn connections_that_die_in_silence_are_replaced() {
+    let site = Site::greeting();
+    let (replica, token) = (site.start(), site.token("ann"));
+    site.database.during_a_failover(|| {
+        // More requests than the replica has connections.
+        assert_eq!(racing(16, |_| replica.ask(&token, None).status), [503; 16]);
+    });
+    eventually(|| replica.ask(&token, None).status == 200);
+}
+
+#[test]
 fn the_rate_limit_holds_for_own_keys_and_for_each_user_alone() {
     let site = Site::greeting().with("GARZONE_METERING", "off").with("GARZONE_REQUESTS_PER_MINUTE", 2);
     let (replica, token) = (site.start(), site.token("ann"));

@@ -25,6 +25,9 @@ use crate::provider::config;
 
 /// How long a request waits for the database before it is refused.
 const PATIENCE: Duration = Duration::from_secs(5);
+/// PostgreSQL does not notice a request that gave up, or a replica that froze with a user's row locked.
+const POSTGRES_PATIENCE: &str =
+    "SET statement_timeout = '5s'; SET idle_in_transaction_session_timeout = '5s'";
 /// How long a connection, or the last word on health, is trusted without asking again.
 const FRESH: Duration = Duration::from_secs(1);
 
@@ -85,16 +88,16 @@ impl Store {
         connection.close().await.map_err(failed)?;
 
         let pool = |size: u32, pragma: &'static str| {
-            let pool = AnyPoolOptions::new().test_before_acquire(false);
-            let pool = match database {
-                Database::Sqlite(_) => pool.max_connections(1).after_connect(move |connection, _| {
-                    Box::pin(async move { connection.execute(pragma).await.map(drop) })
-                }),
-                Database::Postgres(_) => pool.max_connections(size).before_acquire(|connection, state| {
-                    Box::pin(async move { Ok(state.idle_for < FRESH || connection.ping().await.is_ok()) })
-                }),
+            let (pool, setup) = match database {
+                Database::Sqlite(_) => (AnyPoolOptions::new().max_connections(1), pragma),
+                Database::Postgres(_) => (wary_pool().max_connections(size), POSTGRES_PATIENCE),
             };
-            pool.acquire_timeout(PATIENCE).connect_lazy_with(options.clone())
+            pool.test_before_acquire(false)
+                .after_connect(move |connection, _| {
+                    Box::pin(async move { connection.execute(setup).await.map(drop) })
+                })
+                .acquire_timeout(PATIENCE)
+                .connect_lazy_with(options.clone())
         };
         let (turns, records) =
             (pool(10, "PRAGMA synchronous = NORMAL"), pool(5, "PRAGMA synchronous = FULL"));
@@ -115,6 +118,21 @@ impl Store {
         // A database that is down must not hold up the exit.
         let _ = timeout(FRESH, async { tokio::join!(self.turns.close(), self.records.close()) }).await;
     }
+}
+
+/// A pool whose connections may die without a word, as in a failover.
+fn wary_pool() -> AnyPoolOptions {
+    AnyPoolOptions::new()
+        .before_acquire(|connection, state| {
+            Box::pin(async move { Ok(state.idle_for < FRESH || connection.ping().await.is_ok()) })
+        })
+        // sqlx would wait for ever to take back such a connection, and open no other in its place.
+        .after_release(|connection, _| {
+            Box::pin(async move {
+                let answer = timeout(PATIENCE, connection.ping()).await;
+                answer.unwrap_or(Err(sqlx::Error::PoolTimedOut)).map(|()| true)
+            })
+        })
 }
 
 /// Runs a request's queries. Whatever goes wrong refuses the request.
