@@ -38,7 +38,7 @@ impl Provider {
             let (failure, outcome) = match self.send(&link, request.clone()) {
                 Ok(reply) => {
                     self.pool.put_back(link);
-                    // These two say that nothing was done, so that even a write may be sent again.
+                    // Even a write may be sent again. Should a slow save have gone through, its revision is spent.
                     let status = reply.status().as_u16();
                     if !matches!(status, 429 | 503) {
                         return Ok(reply);
