@@ -112,6 +112,13 @@ pub trait ToolPort {
     fn describe(&mut self) -> Result<Description> {
         Ok(Description::default())
     }
+
+    /// For a document that other threads edit between calls: takes its lock, and runs `work` on what is behind
+    /// it. `work` checks for conflicts and commits, so no edit can come between the two. With `None`, the
+    /// default, that is done on this port call by call.
+    fn exclusively(&mut self, _work: &dyn Fn(&mut dyn ToolPort) -> Result<()>) -> Option<Result<()>> {
+        None
+    }
 }
 
 /// The port's catalog, or the seed catalog with the port's options if it has no tokens.
@@ -172,6 +179,9 @@ macro_rules! forward_port {
             }
             fn describe(&mut self) -> Result<Description> {
                 (**self).describe()
+            }
+            fn exclusively(&mut self, work: &dyn Fn(&mut dyn ToolPort) -> Result<()>) -> Option<Result<()>> {
+                (**self).exclusively(work)
             }
         }
     )+};

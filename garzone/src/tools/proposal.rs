@@ -38,8 +38,15 @@ impl Proposal {
     /// [`ErrorKind::Conflict`], [`ErrorKind::Cancelled`] or the port's own. Nothing is applied then.
     pub fn apply(&self, port: &mut dyn ToolPort, cancel: &Cancel) -> Result<()> {
         self.verify_tokens(&live_catalog(port)?)?;
-        self.basis.verify(port)?;
         cancel.poll()?;
+        // A probe is the host's code, which must not run under the document's lock.
+        port.exclusively(&|locked| self.commit(locked, || cancel.check()))
+            .unwrap_or_else(|| self.commit(port, || cancel.poll()))
+    }
+
+    fn commit(&self, port: &mut dyn ToolPort, unless_cancelled: impl Fn() -> Result<()>) -> Result<()> {
+        self.basis.verify(port)?;
+        unless_cancelled()?;
         port.commit(&self.change)
     }
 
