@@ -63,6 +63,18 @@ impl Config {
             .transpose()
     }
 
+    /// Reads the file at `path`, or for a folder the nearest one. Finding none is an error.
+    pub fn locate(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if !path.is_dir() {
+            return Self::load(path);
+        }
+        Self::discover(path)?.ok_or_else(|| {
+            let message = format!("there is no {} in this folder or above it", Self::FILE_NAME);
+            Error::new(ErrorKind::Io, message).at(path.display())
+        })
+    }
+
     /// Loads its token files with its options.
     pub fn catalog(&self) -> Result<Catalog> {
         Catalog::load_with(&self.tokens, self.options.clone()).map_err(|error| error.at(self.path.display()))
