@@ -188,6 +188,11 @@ impl ToolPort for Port {
             None => self.otherwise(Document::describe),
         }
     }
+
+    fn exclusively(&mut self, work: &dyn Fn(&mut dyn ToolPort) -> Result<()>) -> Option<Result<()>> {
+        let has_own_tree = self.table.read_nodes.is_some() || self.table.commit.is_some();
+        (!has_own_tree).then(|| self.otherwise(|document| work(document)))
+    }
 }
 
 /// Checks a port against the contract, with no model: {"ok", "restored", "problems", "skipped", "passed"}.
