@@ -50,7 +50,7 @@ typedef struct garzone_catalog garzone_catalog;
 typedef struct garzone_conversation garzone_conversation;
 
 // A design file in memory, Garzone's JSON or .pen, with undo and redo. Put it in a garzone_port to have it edited.
-// Calls on it wait for each other and run no callback, so it may be read while an agent works on it.
+// Calls on it wait for each other and run no callback, so any thread may read or edit it while an agent works on it.
 typedef struct garzone_document garzone_document;
 
 // Why a call failed.
@@ -606,6 +606,15 @@ garzone_status garzone_session_call(struct garzone_session *session,
                                     char **out,
                                     struct garzone_error **error);
 
+// Like garzone_session_call, but keeps none of its edits.
+//
+// Ownership: free `*out` with garzone_string_free. Threads: one call at a time.
+garzone_status garzone_session_check(struct garzone_session *session,
+                                     const char *name,
+                                     const char *arguments_json,
+                                     char **out,
+                                     struct garzone_error **error);
+
 // The selection, or else the page, as text to send along with a user's request.
 //
 // Ownership: free `*out` with garzone_string_free. Threads: one call at a time.
@@ -769,6 +778,14 @@ garzone_status garzone_account_usage(const struct garzone_account *account,
 // Ownership: frees `account`. Threads: any.
 void garzone_account_free(struct garzone_account *account);
 
+// Loads what a garzone.toml names: the file at `path`, or the nearest in that folder or above it.
+// The guard-only build lacks it.
+//
+// Ownership: free `*out` with garzone_catalog_free. Threads: any.
+garzone_status garzone_catalog_from_config(const char *path,
+                                           struct garzone_catalog **out,
+                                           struct garzone_error **error);
+
 // Reads a file. Its content tells its format.
 //
 // Ownership: free `*out` with garzone_document_free. Threads: any.
@@ -782,6 +799,13 @@ garzone_status garzone_document_open(const char *path,
 garzone_status garzone_document_parse(const char *content,
                                       struct garzone_document **out,
                                       struct garzone_error **error);
+
+// An independent copy, with its selection and history: for a live preview, say.
+//
+// Ownership: free `*out` with garzone_document_free. Threads: any.
+garzone_status garzone_document_copy(const struct garzone_document *document,
+                                     struct garzone_document **out,
+                                     struct garzone_error **error);
 
 // Selects these nodes and no others. If one is unknown, it fails and changes nothing.
 //
@@ -917,13 +941,14 @@ garzone_status garzone_fix_document(struct garzone_document *document,
 
 // Lints files and folders, and gives the report. `catalog` may be NULL if there are only documents. `options_json`
 // may be NULL, or hold "format" ("json", the default, "text", "github" or "sarif"), "fix", "baseline",
-// "updateBaseline", and the "options" for a document's own tokens.
+// "updateBaseline", and the "options" for a document's own tokens. `cancel` may be NULL.
 //
 // Ownership: free `*out` with garzone_string_free. Threads: any. It works on threads of its own, and joins them.
 garzone_status garzone_lint_paths(const char *const *paths,
                                   size_t count,
                                   const struct garzone_catalog *catalog,
                                   const char *options_json,
+                                  const struct garzone_cancel *cancel,
                                   char **out,
                                   struct garzone_error **error);
 

@@ -54,6 +54,8 @@ namespace detail {
 struct Thrown {
   std::exception_ptr exception;
   garzone_status status = GARZONE_OK;
+  // A driver's Error counts as a provider's, which the loop may get over.
+  bool is_survivable = false;
 };
 
 // Callbacks run on the thread of their call, so this is how an exception gets around the C frames.
@@ -75,24 +77,28 @@ template <class Body> garzone_status shield(garzone_reply *reply, Body &&body) n
     return stopped.status;
   } catch (...) {
     garzone_status status = garzone_reply_fail(reply, "it threw an exception");
+    const bool is_driver = status == GARZONE_ERROR_PROVIDER;
+    const Error *error = nullptr;
     try {
       throw;
     } catch (const std::exception &exception) {
       garzone_reply_fail(reply, exception.what());
-      if (auto *error = dynamic_cast<const Error *>(&exception); error && error->status()) status = error->status();
+      error = dynamic_cast<const Error *>(&exception);
+      if (error && error->status()) status = error->status();
     } catch (...) {
     }
-    if (!thrown.exception) thrown = {std::current_exception(), status};
+    if (!thrown.exception || thrown.is_survivable) thrown = {std::current_exception(), status, is_driver && error};
     return status;
   }
 }
 
-template <class Function, class... Arguments> void call(Function function, Arguments... arguments) {
+// Throws if it fails. If it does not, it gives any exception of a callback that it went on after.
+template <class Function, class... Arguments> std::exception_ptr call(Function function, Arguments... arguments) {
   Thrown outer = std::exchange(thrown, {});
   garzone_error *raw = nullptr;
   const garzone_status status = function(arguments..., &raw);
   const Thrown inner = std::exchange(thrown, std::move(outer));
-  if (status == GARZONE_OK) return;
+  if (status == GARZONE_OK) return inner.is_survivable ? nullptr : inner.exception;
   const std::unique_ptr<garzone_error, void (*)(garzone_error *)> owner(raw, garzone_error_free);
   const Error error(status, garzone_error_message(raw), garzone_error_committed(raw));
   if (!inner.exception || inner.status != status) throw error;
@@ -102,6 +108,10 @@ template <class Function, class... Arguments> void call(Function function, Argum
     if (error.committed()) std::throw_with_nested(error);
     throw;
   }
+}
+
+inline void rethrow_any(const std::exception_ptr &exception) {
+  if (exception) std::rethrow_exception(exception);
 }
 
 template <class T, class Function, class... Arguments> T *make(Function function, Arguments... arguments) {
@@ -150,6 +160,8 @@ public:
   static Catalog load(const std::vector<std::string> &paths, Text options = {}) {
     return from(garzone_catalog_load, detail::pointers(paths).data(), paths.size(), options.or_null());
   }
+  // `path` is a garzone.toml, or a folder at or below one.
+  static Catalog from_config(Text path = ".") { return from(garzone_catalog_from_config, path); }
   // Each source is a file's name and its text.
   static Catalog from_sources(const std::vector<std::pair<std::string, std::string>> &sources, Text options = {}) {
     std::vector<const char *> names, contents;
@@ -198,6 +210,7 @@ public:
   using Handle::Handle;
   static Document open(Text path) { return Document(detail::make<garzone_document>(garzone_document_open, path)); }
   static Document parse(Text text) { return Document(detail::make<garzone_document>(garzone_document_parse, text)); }
+  Document copy() const { return Document(detail::make<garzone_document>(garzone_document_copy, get())); }
   void select(const std::vector<std::string> &ids) {
     detail::call(garzone_document_select, get(), detail::pointers(ids).data(), ids.size());
   }
@@ -390,8 +403,10 @@ class Agent : public detail::Handle<garzone_agent, garzone_agent_free> {
 public:
   explicit Agent(PortRef port) : Handle(detail::make<garzone_agent>(configure_garzone, port.get())) {}
   Agent(PortRef port, const Provider &provider) : Agent(port) { set_provider(provider); }
-  void set_port(PortRef port) { detail::call(garzone_agent_set_port, get(), port.get()); }
-  void set_provider(const Provider &provider) { detail::call(garzone_agent_set_provider, get(), provider.get()); }
+  void set_port(PortRef port) { detail::rethrow_any(detail::call(garzone_agent_set_port, get(), port.get())); }
+  void set_provider(const Provider &provider) {
+    detail::rethrow_any(detail::call(garzone_agent_set_provider, get(), provider.get()));
+  }
 
   Response run(Text request, const RunOptions &options = {}) {
     const garzone_run_options raw{sizeof raw,
@@ -400,11 +415,15 @@ public:
                                   options.cancel ? options.cancel->get() : nullptr,
                                   detail::hear,
                                   detail::lend(options.on_event)};
-    return Response(detail::make<garzone_response>(garzone_agent_run, get(), request, &raw));
+    garzone_response *made = nullptr;
+    const std::exception_ptr exception = detail::call(garzone_agent_run, get(), request, &raw, &made);
+    Response response(made);
+    detail::rethrow_any(exception);
+    return response;
   }
   void apply(Response &response) { detail::call(garzone_agent_apply, get(), response.get()); }
 
-  // `listener` hears "port" or "provider". The change has been made by then, so what it throws is dropped.
+  // `listener` hears "port" or "provider". What it throws comes out of the setter, which has made the change.
   uint64_t subscribe_config(std::function<void(std::string_view)> listener) {
     using Held = decltype(listener);
     auto owner = std::make_unique<Held>(std::move(listener));
@@ -428,6 +447,7 @@ public:
   explicit Session(PortRef port, Text options = {}, const Cancel &cancel = {})
       : Handle(detail::make<garzone_session>(garzone_session_open, port.get(), options.or_null(), cancel.get())) {}
   std::string call(Text name, Text arguments) { return detail::text(garzone_session_call, get(), name, arguments); }
+  std::string check(Text name, Text arguments) { return detail::text(garzone_session_check, get(), name, arguments); }
   std::string overview() { return detail::text(garzone_session_overview, get()); }
   Catalog catalog() const { return Catalog(detail::make<garzone_catalog>(garzone_session_catalog, get())); }
   std::string edits() const { return detail::text(garzone_session_edits, get()); }
@@ -450,9 +470,9 @@ inline size_t fix_document(Document &document) {
   return fixed;
 }
 inline std::string lint_paths(const std::vector<std::string> &paths, const std::optional<Catalog> &catalog = {},
-                              Text options = {}) {
+                              Text options = {}, const Cancel &cancel = {}) {
   return detail::text(garzone_lint_paths, detail::pointers(paths).data(), paths.size(),
-                      catalog ? catalog->get() : nullptr, options.or_null());
+                      catalog ? catalog->get() : nullptr, options.or_null(), cancel.get());
 }
 
 inline std::string preview(const Document &document, const std::optional<Response> &change = {}) {

@@ -32,6 +32,13 @@ foreach(name bad_input callbacks wrapper network editor_test)
   add_test(${name} ${name})
 endforeach()
 
+# Each C++ block of the manual becomes fragmentN.inc.
+add_custom_command(OUTPUT fragment1.inc fragment2.inc DEPENDS ${root}/docs/c.md VERBATIM
+  COMMAND awk -f ${root}/tests/c/fragments.awk ${root}/docs/c.md)
+program(docs "docs.cpp;fragment1.inc;fragment2.inc" garzone::garzone)
+target_include_directories(docs PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+add_test(docs docs)
+
 program(scenarios scenarios.cpp garzone::garzone nlohmann_json::nlohmann_json)
 add_test(scenarios scenarios ${root}/tests/scenarios)
 

@@ -40,6 +40,8 @@ static void null_handles(void) {
   INVALID("`agent`", garzone_agent_apply, NULL, NULL);
   INVALID("`port`", garzone_session_open, NULL, NULL, NULL, &session);
   INVALID("`session`", garzone_session_call, NULL, "getSelection", "{}", &text);
+  INVALID("`session`", garzone_session_check, NULL, "getSelection", "{}", &text);
+  INVALID("`path`", garzone_catalog_from_config, NULL, &catalog);
   INVALID("`session`", garzone_session_overview, NULL, &text);
   INVALID("`session`", garzone_session_catalog, NULL, &catalog);
   INVALID("`session`", garzone_session_edits, NULL, &text);
@@ -51,7 +53,7 @@ static void null_handles(void) {
   INVALID("`document`", garzone_document_save, NULL, NULL);
   INVALID("`document`", garzone_lint_document, NULL, &text);
   INVALID("`document`", garzone_fix_document, NULL, NULL);
-  INVALID("`paths`", garzone_lint_paths, NULL, 1, NULL, NULL, &text);
+  INVALID("`paths`", garzone_lint_paths, NULL, 1, NULL, NULL, NULL, &text);
   INVALID("`document`", garzone_preview, NULL, NULL, &text);
   INVALID("`provider`", garzone_provider_info, NULL, &text);
   INVALID("`exchange`", garzone_exchange_request, NULL, &text);
@@ -97,7 +99,7 @@ static void each_optional_json(const char *bad, const char *said) {
   INVALID(said, garzone_conversation_new, bad, &conversation);
   INVALID(said, garzone_session_open, &port, bad, NULL, &session);
   INVALID(said, garzone_document_set_options, page, bad);
-  INVALID(said, garzone_lint_paths, NULL, 0, seed, bad, &text);
+  INVALID(said, garzone_lint_paths, NULL, 0, seed, bad, NULL, &text);
   CHECK(garzone_provider_new("ollama/any", bad, &provider, NULL) != GARZONE_OK);
   garzone_agent *scripted = scripted_agent(port, "[]");
   INVALID(said, garzone_agent_run, scripted, "Hi", &options, &response);

@@ -1,5 +1,7 @@
 // garzone.hpp: each call reaches the library, and no exception crosses it.
+#include <filesystem>
 #include <fstream>
+#include <thread>
 
 #include "check.hpp"
 
@@ -35,6 +37,10 @@ void catalogs() {
   CHECK(check_prop("gap", "24px", catalog.with_options(R"({"lengths": "var"})")).value() == "var(--space-wide)");
   CHECK(check_prop("gap", "space-wide", Catalog::from_json(catalog.to_json())).value() == "24px");
   CHECK(thrown_by([] { Catalog::load({"missing.json"}); }).status() == GARZONE_ERROR_IO);
+  std::filesystem::create_directories("project/below");
+  std::ofstream("project/garzone.toml") << "tokens = '../tokens.css'\nrem = 12";
+  for (const char *path : {"project/garzone.toml", "project/below"})
+    CHECK(check_prop("gap", "space-wide", Catalog::from_config(path)).value() == "24px");
 }
 
 void documents_and_sessions() {
@@ -44,11 +50,15 @@ void documents_and_sessions() {
   document.select({"title"});
   Session session(document, R"({"within": ["title"]})");
   CHECK_HAS(session.call("insertNode", R"({"parentId": "page", "type": "text"})"), "outside");
+  CHECK_HAS(session.check("setProp", RETITLE), R"("status":"ok")");
+  CHECK(session.edits() == "[]");
   CHECK_HAS(session.call("setProp", RETITLE), R"("status":"ok")");
   CHECK_HAS(session.edits(), "New");
   CHECK(session.catalog().to_json() == document.catalog().to_json());
   CHECK_HAS(document.node("title"), "Old");
+  const Document before = document.copy();
   session.commit("Retitle");
+  CHECK_HAS(before.node("title"), "Old");
   CHECK_HAS(document.info(), R"("undo":"Retitle")");
   document.save("saved.json");
   CHECK_HAS(Document::open("saved.json").tree("title"), "New");
@@ -56,6 +66,28 @@ void documents_and_sessions() {
   CHECK(document.node("ghost") == "null");
   std::ofstream("saved.json") << PAGE;
   CHECK(thrown_by([&] { document.save(); }).status() == GARZONE_ERROR_CONFLICT);
+}
+
+void threads_share_one_document_and_lose_no_update() {
+  Document document = Document::parse(R"({"id": "count", "type": "text", "props": {"text": "0"}})");
+  const auto number_in = [](const std::string &text) {
+    return std::stoi(text.substr(text.find_first_of("0123456789")));
+  };
+  const auto count = [&] {
+    for (int added = 0; added < 250;) {
+      Session session(document);
+      const std::string next = std::to_string(number_in(session.overview()) + 1);
+      session.call("setProp", R"({"nodeIds": ["count"], "props": {"text": ")" + next + "\"}}");
+      try {
+        session.commit("Count"), added++;
+      } catch (const Error &error) {
+        CHECK(error.status() == GARZONE_ERROR_CONFLICT);
+      }
+    }
+  };
+  std::thread threads[]{std::thread(count), std::thread(count), std::thread(count), std::thread(count)};
+  for (std::thread &thread : threads) thread.join();
+  CHECK_HAS(document.node("count"), R"("text":"1000")");
 }
 
 void lint() {
@@ -67,6 +99,9 @@ void lint() {
   std::ofstream("sheet.css") << css;
   CHECK_HAS(lint_paths({"sheet.css"}, seed), R"("findings")");
   CHECK_HAS(lint_paths({"sheet.css"}, seed, R"({"format": "github"})"), "file=sheet.css");
+  const Cancel cancel;
+  cancel.request();
+  CHECK(thrown_by([&] { lint_paths({"sheet.css"}, seed, {}, cancel); }).status() == GARZONE_ERROR_CANCELLED);
 
   Document document = Document::parse(R"({"id": "title", "type": "text", "props": {"color": "#1c1b22"}})");
   document.set_tokens(seed);
@@ -162,6 +197,34 @@ void an_exception_after_the_commit_says_so() {
   }
 }
 
+const char *const says_hello = R"({"message": {"role": "assistant", "content": "Hello"}, "finish": "stop"})";
+
+void a_drivers_exception_comes_out_of_the_turn_that_relays_a_question() {
+  const Provider refused = Provider::scripted(
+      R"([{"calls": [{"name": "setProp", "arguments": {"nodeIds": ["title"], "props": {"color": "red"}}}]}])");
+  const std::string first = refused.turn(R"([{"role": "user", "content": "Red"}])");
+  const auto run = [&](auto exception) {
+    const Driver driver = [&](std::string_view request, const Stream &) {
+      return request.find("toolCallId") == request.npos ? first : throw exception;
+    };
+    return Agent(Document::parse(PAGE), Provider::from_driver(driver)).run("Red");
+  };
+  CHECK(thrown_by<Own>([&] { run(Own{3}); }).number == 3);
+  CHECK(run(Error(GARZONE_ERROR_NETWORK, "gone")).outcome() == Outcome::asked);
+}
+
+void an_error_that_the_loop_got_over_hides_no_later_exception() {
+  Agent agent(Document::parse(PAGE), Provider::from_driver([](std::string_view request, const Stream &) {
+                const bool has_first = request.find("Ask first") != request.npos;
+                if (request.find("Ask second") == request.npos) return std::string(says_hello);
+                if (has_first) throw Error(GARZONE_ERROR_CONTEXT_LENGTH, "too long");
+                throw Own{4};
+              }));
+  const RunOptions options{{}, Conversation(), {}, {}};
+  agent.run("Ask first", options);
+  CHECK(thrown_by<Own>([&] { agent.run("Ask second", options); }).number == 4);
+}
+
 void a_driver_streams_throws_and_is_cancelled() {
   const Document document = Document::parse(PAGE);
   const auto alive = std::make_shared<int>();
@@ -172,7 +235,7 @@ void a_driver_streams_throws_and_is_cancelled() {
                   if (request.find("Stall it") != request.npos) cancel.request();
                   stream({});
                   stream("Hello");
-                  return std::string(R"({"message": {"role": "assistant", "content": "Hello"}, "finish": "stop"})");
+                  return std::string(says_hello);
                 }));
     Conversation conversation;
     CHECK(agent.run("Greet", {{}, conversation, {}, {}}).text() == "Hello");
@@ -182,7 +245,7 @@ void a_driver_streams_throws_and_is_cancelled() {
 
     int heard = 0;
     const uint64_t subscription = agent.subscribe_config([&heard, alive](std::string_view) { throw Own{++heard}; });
-    agent.set_port(document);
+    CHECK(thrown_by<Own>([&] { agent.set_port(document); }).number == 1);
     agent.unsubscribe_config(subscription);
     agent.set_port(document);
     CHECK(heard == 1 && alive.use_count() == 2);
@@ -196,10 +259,13 @@ int main() {
   RUN(the_guard_and_the_composer);
   RUN(catalogs);
   RUN(documents_and_sessions);
+  RUN(threads_share_one_document_and_lose_no_update);
   RUN(lint);
   RUN(previews);
   RUN(a_driver_on_its_own_http_stack_uses_the_wire_formats);
   RUN(an_exception_in_any_callback_comes_out_as_itself);
   RUN(an_exception_after_the_commit_says_so);
+  RUN(a_drivers_exception_comes_out_of_the_turn_that_relays_a_question);
+  RUN(an_error_that_the_loop_got_over_hides_no_later_exception);
   RUN(a_driver_streams_throws_and_is_cancelled);
 }

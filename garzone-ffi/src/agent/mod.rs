@@ -1,6 +1,6 @@
 //! A host's callbacks, and the loop that runs on them.
 
-mod cancel;
+pub mod cancel;
 
 mod reply;
 

@@ -81,6 +81,25 @@ pub unsafe extern "C" fn garzone_session_call(
     }
 }
 
+/// Like garzone_session_call, but keeps none of its edits.
+///
+/// Ownership: free `*out` with garzone_string_free. Threads: one call at a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_session_check(
+    session: *mut garzone_session,
+    name: *const c_char,
+    arguments_json: *const c_char,
+    out: *mut *mut c_char,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
+    unsafe {
+        produce(out, error, || {
+            let (name, arguments) = (text("name", name)?, text("arguments_json", arguments_json)?);
+            give_json(&with(session, |session| session.check(name, arguments))?)
+        })
+    }
+}
+
 /// The selection, or else the page, as text to send along with a user's request.
 ///
 /// Ownership: free `*out` with garzone_string_free. Threads: one call at a time.

@@ -7,7 +7,7 @@ use crate::base::shared::Shared;
 use crate::guard::catalog::{catalog_of, garzone_catalog, give_catalog};
 
 /// A design file in memory, Garzone's JSON or .pen, with undo and redo. Put it in a garzone_port to have it edited.
-/// Calls on it wait for each other and run no callback, so it may be read while an agent works on it.
+/// Calls on it wait for each other and run no callback, so any thread may read or edit it while an agent works on it.
 pub struct garzone_document(pub Shared<Document>);
 
 fn give_document(document: Document) -> *mut garzone_document {
@@ -44,6 +44,18 @@ pub unsafe extern "C" fn garzone_document_parse(
     error: *mut *mut garzone_error,
 ) -> garzone_status {
     unsafe { produce(out, error, || Document::parse(text("content", content)?).map(give_document)) }
+}
+
+/// An independent copy, with its selection and history: for a live preview, say.
+///
+/// Ownership: free `*out` with garzone_document_free. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_document_copy(
+    document: *const garzone_document,
+    out: *mut *mut garzone_document,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
+    unsafe { produce(out, error, || with_document(document, |document| Ok(give_document(document.clone())))) }
 }
 
 /// Selects these nodes and no others. If one is unknown, it fails and changes nothing.

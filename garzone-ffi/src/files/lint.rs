@@ -6,6 +6,7 @@ use garzone::lint::{self, Settings};
 use garzone::tokens::Options;
 
 use super::document::{garzone_document, with_document};
+use crate::agent::cancel::{cancel_of, garzone_cancel};
 use crate::base::prelude::*;
 use crate::guard::catalog::{catalog_of, garzone_catalog};
 
@@ -82,7 +83,7 @@ pub unsafe extern "C" fn garzone_fix_document(
 
 /// Lints files and folders, and gives the report. `catalog` may be NULL if there are only documents. `options_json`
 /// may be NULL, or hold "format" ("json", the default, "text", "github" or "sarif"), "fix", "baseline",
-/// "updateBaseline", and the "options" for a document's own tokens.
+/// "updateBaseline", and the "options" for a document's own tokens. `cancel` may be NULL.
 ///
 /// Ownership: free `*out` with garzone_string_free. Threads: any. It works on threads of its own, and joins them.
 #[unsafe(no_mangle)]
@@ -91,6 +92,7 @@ pub unsafe extern "C" fn garzone_lint_paths(
     count: usize,
     catalog: *const garzone_catalog,
     options_json: *const c_char,
+    cancel: *const garzone_cancel,
     out: *mut *mut c_char,
     error: *mut *mut garzone_error,
 ) -> garzone_status {
@@ -105,7 +107,7 @@ pub unsafe extern "C" fn garzone_lint_paths(
                 fix,
                 baseline,
                 update_baseline,
-                ..Settings::default()
+                cancel: cancel_of(cancel),
             };
             Ok(give_text(lint::lint_paths(texts("paths", paths, count)?, &settings)?.render(format)))
         })

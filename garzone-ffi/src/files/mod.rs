@@ -1,5 +1,6 @@
 //! Design files, and the tools over them.
 
+mod config;
 pub mod document;
 
 mod lint;
