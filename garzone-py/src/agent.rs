@@ -101,27 +101,17 @@ impl Agent {
         };
 
         let ended = py.detach(|| {
-            // The commit is made here, so that a `Document` stays locked from the last check to the last edit.
-            let commits = run.options.commit;
-            let mut request = Request::new(run.text).options(run.options).commit(false).cancel(&cancel);
+            let mut request = Request::new(run.text).options(run.options).cancel(&cancel);
             if let Some(history) = &mut history {
                 request = request.conversation(history);
             }
             let request = request.try_on_event(|event| match event {
-                garzone::Event::Done(_) | garzone::Event::Error(_) => Ok(()),
+                garzone::Event::Done(_) => Ok(()),
                 event => tell(event),
             });
-            let mut response = garzone::respond(&mut port, source.driver(), request)?;
-            calls.check()?;
-            if commits && response.outcome == Outcome::Pending {
-                cancel.poll()?;
-                let without_probe = run.cancel.map(|cancel| cancel.0.clone()).unwrap_or_default();
-                port.with(|port| response.apply_unless(port, &without_probe))?;
-            }
-            Ok(response)
+            garzone::respond(&mut port, source.driver(), request)
         });
 
-        let ended = ended.inspect_err(|error| drop(tell(&garzone::Event::Error(error))));
         if let Some(raised) = ended.as_ref().err().and_then(|error| source.raised_as(error)) {
             return Err(raised);
         }

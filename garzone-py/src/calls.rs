@@ -43,11 +43,6 @@ impl Calls {
         token.map_or_else(garzone::Cancel::new, |token| token.0.clone()).with_probe(probe)
     }
 
-    /// Fails if a callback has raised, even if the work got over that.
-    pub fn check(&self) -> garzone::Result<()> {
-        if lock(&self.0).is_some() { Err(Error::port("a callback raised an exception")) } else { Ok(()) }
-    }
-
     pub fn take(&self) -> Option<PyErr> {
         lock(&self.0).take()
     }
@@ -72,8 +67,13 @@ pub fn call<'py>(
     arguments: impl IntoPyObject<'py, Target = PyTuple>,
 ) -> PyResult<Object<'py>> {
     let (py, returned) = (function.py(), function.invoke(arguments)?);
-    if !returned.is_none() && returned.get_type().is(helper!(py, "_convert", "CoroutineType")?) {
-        helper!(py, "_convert", "refuse_coroutine")?.invoke((&returned,))?;
+    if !returned.is_none() {
+        let class = returned.get_type();
+        if class.is(helper!(py, "_convert", "CoroutineType")?)
+            || class.is(helper!(py, "_convert", "AsyncGeneratorType")?)
+        {
+            helper!(py, "_convert", "refuse_async")?.invoke((&returned,))?;
+        }
     }
     Ok(returned)
 }

@@ -89,12 +89,7 @@ impl Catalog {
     #[staticmethod]
     #[pyo3(signature = (path=".".into()), text_signature = "(path='.')")]
     fn from_config(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        let load = || {
-            let config = if path.is_dir() { Config::discover(&path)? } else { None };
-            let file = if path.is_dir() { path.join(Config::FILE_NAME) } else { path.clone() };
-            config.map_or_else(|| Config::load(file), Ok)?.catalog()
-        };
-        py.detach(load).map(Self).or_raise(py)
+        py.detach(|| Config::locate(path)?.catalog()).map(Self).or_raise(py)
     }
 
     /// Reads what `to_json` wrote, or a list or tree of tokens.

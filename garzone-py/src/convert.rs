@@ -5,7 +5,7 @@ use std::fmt::Display;
 use garzone::{Error, ErrorKind, NodeId};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyInt, PyString};
+use pyo3::types::{PyBool, PyBytes, PyInt, PyString};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -102,7 +102,11 @@ impl FromPyObject<'_, '_> for Ids {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        if value.is_instance_of::<PyString>() || value.is_instance_of::<PyInt>() {
+        // Bytes would iterate as integers, which are ids too.
+        if value.is_instance_of::<PyString>()
+            || value.is_instance_of::<PyInt>()
+            || value.is_instance_of::<PyBytes>()
+        {
             return Ok(Self(vec![value.extract::<Id>()?.0]));
         }
         value.try_iter()?.map(|id| Ok(id?.extract::<Id>()?.0)).collect::<PyResult<_>>().map(Self)

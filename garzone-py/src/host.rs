@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use garzone::{Change, Description, Edit, Error, ErrorKind, NodeId, NodeRecord, Selection, ToolPort};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyString};
+use pyo3::types::PyString;
 use pyo3::{PyTraverseError, PyVisit, intern};
 
 use crate::calls::{Calls, call};
@@ -96,8 +96,7 @@ impl Port {
         Ok(Self::Python(PythonPort { host: Arc::clone(host), calls: calls.clone(), checks_edits, makes_ids }))
     }
 
-    /// Runs `work` with nothing else touching a `Document` meanwhile. It must not call Python by itself.
-    pub fn with<T>(&mut self, work: impl FnOnce(&mut dyn ToolPort) -> T) -> T {
+    fn with<T>(&mut self, work: impl FnOnce(&mut dyn ToolPort) -> T) -> T {
         match self {
             Self::Document(document) => work(&mut *lock(document)),
             Self::Python(port) => work(port),
@@ -126,6 +125,12 @@ impl ToolPort for Port {
     }
     fn describe(&mut self) -> garzone::Result<Description> {
         self.with(|port| port.describe())
+    }
+    fn exclusively(
+        &mut self,
+        work: &dyn Fn(&mut dyn ToolPort) -> garzone::Result<()>,
+    ) -> Option<garzone::Result<()>> {
+        matches!(self, Self::Document(_)).then(|| self.with(work))
     }
 }
 
@@ -182,10 +187,7 @@ impl ToolPort for PythonPort {
         self.ask(|port, host| {
             let py = port.py();
             let answer = call(&port.getattr(intern!(py, "commit"))?, (host.id_form().plain(py, change)?,))?;
-            if answer.is(PyBool::new(py, false)) {
-                return Err(Error::port("commit: the host returned False")).or_raise(py);
-            }
-            Ok(())
+            helper!(py, "_convert", "check_committed")?.invoke((answer,)).map(drop)
         })
     }
 

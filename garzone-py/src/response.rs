@@ -40,7 +40,7 @@ impl Response {
         let calls = Calls::default();
         let mut port = Port::new(py, &Arc::new(host), &calls)?;
         let mut response = garzone::Response::clone(&self.get());
-        let applied = py.detach(|| port.with(|port| response.apply(port)));
+        let applied = py.detach(|| response.apply(&mut port));
         calls.finish(py, applied)?;
         *lock(&self.current) = Arc::new(response);
         Ok(())

@@ -29,7 +29,6 @@ pub struct Session {
     busy: Busy,
     host: Arc<Py<Host>>,
     calls: Calls,
-    cancel: garzone::Cancel,
 }
 
 impl Session {
@@ -69,8 +68,7 @@ impl Session {
         };
         let port = Port::new(py, &host, &calls)?;
         let session = calls.finish(py, py.detach(|| garzone::Session::open_with(port, options)))?;
-        let cancel = cancel.map(|cancel| cancel.0.clone()).unwrap_or_default();
-        Ok(Self { session: Mutex::new(session), busy: Busy::default(), host, calls, cancel })
+        Ok(Self { session: Mutex::new(session), busy: Busy::default(), host, calls })
     }
 
     /// Runs one tool on a dict or JSON text. A bad call is a result, not an exception.
@@ -118,15 +116,8 @@ impl Session {
     /// Applies the edits as one undo step, if there are any, and starts afresh.
     #[pyo3(signature = (label="Edit"))]
     fn commit<'py>(&self, py: Python<'py>, label: &str) -> PyResult<Object<'py>> {
-        let change = self.with(py, |session| {
-            let proposal = session.propose(label);
-            if !proposal.change().edits.is_empty() {
-                session.port_mut().with(|port| proposal.apply(port, &self.cancel))?;
-            }
-            session.discard();
-            Ok(json(proposal.change()))
-        })?;
-        as_record("Change", self.host.get().id_form().loads(py, &change)?)
+        let change = self.with(py, |session| session.commit(label))?;
+        as_record("Change", self.host.get().id_form().plain(py, &change)?)
     }
 
     /// Drops the edits and starts afresh.

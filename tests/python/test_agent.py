@@ -181,6 +181,16 @@ def test_listeners_hear_of_a_new_port_or_provider(port):
     assert (len(port.commits), len(other.commits)) == (0, 1)
 
 
+def test_an_async_config_listener_is_refused_rather_than_skipped(port):
+    async def listener(change):
+        pass
+
+    agent = scripted(port)
+    garzone.subscribe_garzone_config(agent, listener)
+    with pytest.raises(TypeError, match="listener is async"):
+        agent.set_port(port)
+
+
 def test_no_key_shows(port, server):
     server.play(401)
     provider, events = server.provider(headers={"x-team": "secret-team"}), []

@@ -123,6 +123,23 @@ def test_a_generator_streams(port):
     assert (log[:4], response.turns) == (["One ", "resumed", "two.", "resumed"], 2)
 
 
+def test_no_part_of_a_stream_is_lost(port):
+    def model(messages, tools):
+        if len(messages) == 2:
+            yield from [set_prop(gap=8), None, set_prop("title", text="Hi"), {"usage": {"output": 5}}]
+            return {"finish": "tool-calls"}
+        yield from [{"text": "All "}, {"text": "done."}]
+
+    response = garzone.configure_garzone(port, model).run("Go")
+    assert [edit.key for edit in response.edits] == ["gap", "text"]
+    assert (response.text, response.usage.output) == ("All done.", 5)
+
+
+def test_a_stray_part_of_a_stream_is_an_error(port):
+    with pytest.raises(garzone.ProviderError, match="not bytes"):
+        garzone.configure_garzone(port, lambda *_: iter([b"Hi", {"finish": "stop"}])).run("Go")
+
+
 @pytest.mark.parametrize("reply", [None, 7, {"txet": "Hi"}, {"calls": [{}]}])
 def test_a_malformed_turn_is_an_error(port, reply):
     with pytest.raises(garzone.ProviderError, match="driver"):

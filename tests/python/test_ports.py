@@ -232,6 +232,25 @@ def test_an_async_method_is_refused_rather_than_skipped():
         scripted(Host()).run("Go")
 
 
+def test_a_commit_that_never_runs_is_not_reported_as_done():
+    def plain(change):
+        yield
+
+    async def asynchronous(change):
+        yield
+
+    for commit in plain, asynchronous:
+        port = Port()
+        port.commit = commit
+        with pytest.raises(TypeError, match=commit.__name__):
+            scripted(port).run("Go")
+
+
+def test_bytes_are_no_ids(port):
+    with pytest.raises(TypeError, match="not bytes"):
+        scripted(port).run("Go", within=b"card")
+
+
 def test_what_is_no_port_or_provider_is_refused_at_once(port):
     with pytest.raises(TypeError, match="this str has no get_selection"):
         garzone.configure_garzone("app.pen")

@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from types import AsyncGeneratorType as AsyncGeneratorType
 from types import CoroutineType as CoroutineType
+from types import GeneratorType
 
 from ._errors import error_of
 
@@ -58,9 +60,19 @@ def _came_through_plain(error: Exception) -> bool:
     return entry is not None
 
 
-def refuse_coroutine(coroutine: CoroutineType[Any, Any, Any]) -> None:
-    coroutine.close()
-    raise TypeError(f"{coroutine.__qualname__} is async, but Garzone's callbacks are plain functions")
+def refuse_async(returned: object) -> None:
+    """What an `async def` returns has not run, and never will."""
+    if isinstance(returned, CoroutineType):
+        returned.close()
+    if isinstance(returned, CoroutineType | AsyncGeneratorType):
+        raise TypeError(f"{returned.__qualname__} is async, but Garzone's callbacks are plain functions")
+
+
+def check_committed(answer: object) -> None:
+    if answer is False:
+        raise error_of("port", "commit: the host returned False")
+    if isinstance(answer, GeneratorType):
+        raise TypeError(f"{answer.__qualname__} is a generator, so calling it commits nothing")
 
 
 def paths_in(value: Any) -> list[str] | None:
@@ -146,27 +158,43 @@ def reader_of_reply(reply: Any) -> Callable[[], Any]:
 
 
 def _parts_of_reply(reply: Any) -> Iterator[Any]:
+    if not isinstance(reply, Iterator):
+        yield _turn_in(_fields_in(reply), "")
+        return
     pieces: list[str] = []
-    if isinstance(reply, Iterator):
-        stream, reply = reply, {}
-        while True:
-            try:
-                part = next(stream)
-            except StopIteration as end:
-                reply = end.value or reply
-                break
-            if isinstance(part, str):
-                pieces.append(part)
-                yield part
-            else:
-                reply = part
-    yield _turn_in({"text": reply} if isinstance(reply, str) else reply, "".join(pieces))
+    fields: dict[str, Any] = {}
+    while True:
+        try:
+            part = next(reply)
+        except StopIteration as end:
+            _add_fields(fields, end.value)
+            break
+        if isinstance(part, str):
+            pieces.append(part)
+            yield part
+        else:
+            _add_fields(fields, part)
+    yield _turn_in(fields, "".join(pieces))
 
 
-def _turn_in(reply: Any, streamed: str) -> dict[str, Any]:
-    if not isinstance(reply, Mapping):
-        raise error_of("protocol", f"a driver returns a str, a dict or a Turn, not {type(reply).__name__}")
-    fields = _message_in(reply)
+def _fields_in(reply: Any) -> dict[str, Any]:
+    if not isinstance(reply, str | Mapping):
+        raise error_of("protocol", f"a driver gives a str, a dict or a Turn, not {type(reply).__name__}")
+    fields: dict[str, Any] = _message_in({"text": reply} if isinstance(reply, str) else reply)
+    return fields
+
+
+def _add_fields(fields: dict[str, Any], part: Any) -> None:
+    """A stream may bring its calls one by one, and its usage last. `None` is an empty delta."""
+    for key, value in _fields_in({} if part is None else part).items():
+        if key in fields and key in ("calls", "toolCalls"):
+            value = [*fields[key], *value]
+        elif key in fields and key in ("text", "content"):
+            value = fields[key] + value
+        fields[key] = value
+
+
+def _turn_in(fields: dict[str, Any], streamed: str) -> dict[str, Any]:
     finish, usage = fields.pop("finish", None), fields.pop("usage", {})
     message = {"role": "assistant", "content": streamed, **_message_in(fields.pop("message", {})), **fields}
     if "text" in message:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ._convert import refuse_async
+
 Listener = Callable[[str], object]
 
 
@@ -30,7 +32,7 @@ def notify(subscriptions: list[Subscription], change: str) -> None:
     raised = []
     for subscription in subscriptions.copy():
         try:
-            subscription.listener(change)
+            refuse_async(subscription.listener(change))
         except Exception as error:
             raised.append(error)
     if raised:

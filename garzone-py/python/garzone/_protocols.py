@@ -34,7 +34,7 @@ class Driver(Protocol):
     """A source of model turns. A plain function with the same arguments will do too."""
 
     def turn(self, messages: list[dict[str, Any]], tools: list[dict[str, Any]], /) -> Reply | Iterator[Reply]:
-        """Returns text or `{"text", "calls"}`. To stream, yields pieces of text and then any such dict."""
+        """Returns text or `{"text", "calls"}`. To stream, yields pieces of text and any such dicts."""
 
 
 class Options(TypedDict, total=False):

@@ -78,7 +78,7 @@ impl Response {
     }
 
     /// Like [`apply`](Self::apply), but `cancel` can stop it up to the moment of the commit.
-    pub fn apply_unless(&mut self, port: &mut dyn ToolPort, cancel: &Cancel) -> Result<()> {
+    pub(super) fn apply_unless(&mut self, port: &mut dyn ToolPort, cancel: &Cancel) -> Result<()> {
         if self.outcome != Outcome::Pending {
             let outcome = self.outcome.as_str();
             return Err(Error::invalid_input(format!(
