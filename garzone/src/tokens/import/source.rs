@@ -107,11 +107,13 @@ impl<'a> Files<'a> {
 
 /// A folder's token files by name. If it has resolvers, then only the topmost of those, which name the rest.
 fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut walk = ignore::WalkBuilder::new(folder);
-    walk.standard_filters(false).hidden(true).sort_by_file_name(Ord::cmp);
-    walk.filter_entry(|entry| entry.file_name() != "node_modules");
+    // Not the walker of `lint`, whose glob engine would double the size of the guard-only library.
+    let walk = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| {
+        let name = entry.file_name();
+        entry.depth() == 0 || name != "node_modules" && !name.as_encoded_bytes().starts_with(b".")
+    });
     let mut files = Vec::new();
-    for entry in walk.build() {
+    for entry in walk {
         let path = entry.map_err(|cause| Error::new(ErrorKind::Io, cause.to_string()))?.into_path();
         if matches!(extension(&path).as_str(), "json" | "json5" | "jsonc" | "tokens" | "css")
             && path.is_file()
