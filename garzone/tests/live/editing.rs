@@ -8,17 +8,23 @@ use serde_json::{Value, json};
 fn an_on_token_edit_is_one_undo_step() {
     let mut document =
         Document::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/pricing.pen")).unwrap();
-    document.select(["price"]).unwrap();
+    document.select(["pro-card"]).unwrap();
     let before = document.to_text();
 
-    let response =
-        respond(&mut document, &mut Provider::from_env().unwrap(), "Give this text the success colour")
-            .unwrap();
-    assert_eq!(response.outcome, Outcome::Committed, "{}", response.text);
-    assert_eq!(document.node("price").unwrap().props.text("color"), Some("var(--accent-success)"));
+    let response = respond(
+        &mut document,
+        &mut Provider::from_env().unwrap(),
+        "Give the Pro card the highlight background",
+    )
+    .unwrap();
+    assert_eq!(response.outcome, Outcome::Committed, "{response:?}");
     assert_eq!(
-        document.to_text().matches("\"$accent-success\"").count(),
-        before.matches("\"$accent-success\"").count() + 1
+        document.node("pro-card").unwrap().props.text("backgroundColor"),
+        Some("var(--surface-highlight)")
+    );
+    assert_eq!(
+        document.to_text().matches("\"$surface-highlight\"").count(),
+        before.matches("\"$surface-highlight\"").count() + 1
     );
     document.undo();
     assert_eq!(document.to_text(), before);
