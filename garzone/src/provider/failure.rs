@@ -44,10 +44,16 @@ impl Failure {
         (self.passing && wait <= MAX_WAIT).then_some(wait)
     }
 
-    /// The same advice about retrying, with another error.
+    /// An error that another attempt may not meet.
     #[cfg(feature = "server")]
-    pub(crate) fn reworded(self, error: Error) -> Self {
-        Self { error, ..self.unquoted() }
+    pub(crate) fn passing(error: Error) -> Self {
+        Self { passing: true, ..error.into() }
+    }
+
+    /// The same failure, which must not be retried.
+    #[cfg(feature = "http")]
+    pub(super) fn lasting(self) -> Self {
+        Self { passing: false, ..self }
     }
 
     /// Garzone's own words alone.

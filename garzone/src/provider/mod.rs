@@ -39,5 +39,5 @@ pub use wire::proxy::{Frame, ProxyRequest};
 pub(crate) use {
     account::check_name,
     endpoint::{config, split_name, variable},
-    transport::{DEFAULT_RETRIES, LINGER, Route},
+    transport::{DEFAULT_RETRIES, ERROR_BODY, LINGER, Route},
 };

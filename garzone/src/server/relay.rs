@@ -20,12 +20,10 @@ use super::models::Target;
 use super::store::Reservation;
 use crate::error::{Error, ErrorKind};
 use crate::message::{Turn, Usage};
-use crate::provider::{Decoder, Failure, Frame, LINGER};
+use crate::provider::{Decoder, ERROR_BODY, Failure, Frame, LINGER};
 
 /// Calls are sent whole, so a long one is a long silence, which load balancers would cut off.
 const HEARTBEAT: Duration = Duration::from_secs(15);
-/// How long the body of a failed reply is waited for.
-const ERROR_BODY: Duration = Duration::from_secs(5);
 
 pub struct Relay {
     app: Arc<App>,
@@ -228,11 +226,10 @@ fn is_silence(cause: &reqwest::Error) -> bool {
 fn broken(target: &Target, cause: reqwest::Error) -> Failure {
     let cause = cause.without_url();
     let root = iter::successors(cause.source(), |cause| (*cause).source()).last().unwrap_or(&cause);
-    let failure = target.endpoint.network_failure(&root);
     tracing::warn!(provider = target.upstream.name(), cause = %root, "the connection to a provider failed");
     let told = |advice: &str| Error::new(ErrorKind::Network, advice).at(target.endpoint.model());
     if is_silence(&cause) {
         return told("the provider took too long; try again").into();
     }
-    failure.reworded(told("the server's connection to the provider failed; try again"))
+    Failure::passing(told("the server's connection to the provider failed; try again"))
 }

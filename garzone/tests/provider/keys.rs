@@ -11,11 +11,11 @@ use crate::responding::document;
 use crate::server::{Reply, Server, events};
 use crate::streams::*;
 
-const KEY: &str = "sk-proj-Zq8vXw3KjP0aLm7TnR4yBc9D";
-const HEADER: &str = "Gw5hYe2UoF6iSd1N";
-const QUERY: &str = "Qk7tMz4VbH8xJr2C";
+pub const KEY: &str = "sk-proj-Zq8vXw3KjP0aLm7TnR4yBc9D";
+pub const HEADER: &str = "Gw5hYe2UoF6iSd1N";
+pub const QUERY: &str = "Qk7tMz4VbH8xJr2C";
 
-fn assert_clean(shown: &str) {
+pub fn assert_clean(shown: &str) {
     for secret in [&KEY[8..], HEADER, QUERY] {
         let leak = (0..=secret.len() - 4).map(|at| &secret[at..at + 4]).find(|piece| shown.contains(piece));
         assert_eq!(leak, None, "{shown}");

@@ -16,6 +16,7 @@ mod failures;
 mod history;
 mod keys;
 mod limits;
+mod logging;
 mod recordings;
 mod reported;
 mod responding;

@@ -90,6 +90,27 @@ fn a_broken_connection_is_retried_only_before_output() {
 }
 
 #[test]
+fn a_head_of_any_size_arrives_whole() {
+    let server = Server::answering(|_| Reply::text("Hi"));
+    let long = "k".repeat(40_000);
+    let mut options = ProviderOptions { api_key: Some(long.clone()), ..server.options(CHAT) };
+    options.headers.extend((0..2_000).map(|n| (format!("x-{n}"), n.to_string())));
+    options
+        .headers
+        .extend([("host", "models.test"), ("user-agent", "mine")].map(|(k, v)| (k.into(), v.into())));
+    let provider = Provider::with_options(&options).unwrap();
+    (0..2).for_each(|_| assert_eq!(provider.turn(&question(), &[]).unwrap().text(), "Hi"));
+
+    options.headers.insert("authorization".into(), format!("Bearer {long}"));
+    for request in server.requests() {
+        let mut sent = request.headers;
+        sent.retain(|(name, _)| options.headers.contains_key(name));
+        sent.sort();
+        assert!(sent == Vec::from_iter(options.headers.clone()));
+    }
+}
+
+#[test]
 fn a_redirect_is_not_followed() {
     let elsewhere = Server::start([Reply::text("Hi")]);
     let server = Server::start([Reply::status(307, "").header("location", &elsewhere.url())]);

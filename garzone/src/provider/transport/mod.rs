@@ -1,6 +1,7 @@
 //! The blocking client: ureq on the caller's thread, over sockets that notice a cancellation.
 
 mod exchange;
+mod mask;
 mod pool;
 mod proxy_env;
 #[cfg(feature = "server")]
@@ -29,7 +30,7 @@ pub(crate) const DEFAULT_RETRIES: u32 = 2;
 /// How long the rest of a body is waited for once the turn is whole, in order to reuse the connection.
 pub(crate) const LINGER: Duration = Duration::from_millis(250);
 /// How long the body of a failed reply is waited for.
-const ERROR_BODY: Duration = Duration::from_secs(5);
+pub(crate) const ERROR_BODY: Duration = Duration::from_secs(5);
 
 /// A model behind an HTTP API. Clones share their connections, and any number of threads may use one.
 ///
@@ -68,7 +69,7 @@ impl Provider {
     /// Takes what the options leave out from `env`, and reads no variable of the process.
     pub fn with_env(options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
         let endpoint = Endpoint::new(options, env)?;
-        let pool = Arc::new(Pool::new(endpoint.url(), options, env)?);
+        let pool = Arc::new(Pool::new(&endpoint, options, env)?);
         Ok(Self { endpoint, pool, max_retries: options.max_retries.unwrap_or(DEFAULT_RETRIES) })
     }
 
@@ -95,29 +96,42 @@ impl Provider {
     /// Like [`turn`](Self::turn), but can be cancelled, and passes on the text as it arrives.
     pub fn stream(&self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
         let (body, mut decoder) = self.endpoint.request(request.messages, request.tools)?;
+        self.retrying(request.cancel, |link| {
+            self.attempt(link, &body, &mut decoder, on_text).map_err(|failure| {
+                let failure = if decoder.has_output() { failure.lasting() } else { failure };
+                decoder.reset();
+                failure
+            })
+        })
+    }
+
+    /// Makes attempts, each with a connection to itself, for as long as another may help.
+    fn retrying<T>(
+        &self,
+        cancel: &Cancel,
+        mut attempt: impl FnMut(&mut Link) -> Result<T, Failure>,
+    ) -> Result<T> {
         let mut retries = 0;
         loop {
-            request.cancel.check()?;
-            let mut link = self.pool.take(request.cancel);
-            let failure = match self.attempt(&mut link, &body, &mut decoder, on_text) {
-                Ok(turn) => {
+            cancel.check()?;
+            let mut link = self.pool.take(cancel);
+            let failure = match attempt(&mut link) {
+                Ok(result) => {
                     self.pool.put_back(link);
-                    return Ok(turn);
+                    return Ok(result);
                 }
                 Err(failure) => failure,
             };
-            let delay = failure.retry_delay(retries).filter(|_| !decoder.has_output());
-            match delay {
+            match failure.retry_delay(retries) {
                 // The server had closed an idle connection, which says nothing about a new one.
                 Some(_) if link.watch.found_stale() => self.pool.clear(),
                 Some(delay) if retries < self.max_retries => {
                     drop(link);
-                    watch::sleep(delay, request.cancel)?;
+                    watch::sleep(delay, cancel)?;
                     retries += 1;
                 }
                 _ => return Err(failure.into()),
             }
-            decoder.reset();
         }
     }
 
@@ -129,11 +143,7 @@ impl Provider {
         on_text: OnText<'_>,
     ) -> Result<Turn, Failure> {
         let Link { agent, watch, buffer, .. } = link;
-        let mut request = http::Request::new(body);
-        *request.method_mut() = http::Method::POST;
-        request.uri_mut().clone_from(self.endpoint.url());
-        request.headers_mut().clone_from(self.endpoint.headers());
-
+        let request = mask::request(&self.endpoint, http::Method::POST, None, body)?;
         let response = agent.run(request).map_err(|cause| self.broken(watch.take_stop(), cause))?;
         watch.received();
         let (head, body) = response.into_parts();

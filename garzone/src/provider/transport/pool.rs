@@ -4,18 +4,18 @@ use std::process;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use http::Uri;
 use ureq::Agent;
 use ureq::config::Config;
 use ureq::unversioned::transport::{ConnectProxyConnector, Connector};
 
+use super::mask::Unmasker;
 use super::proxy_env;
 use super::socket::{Dialer, ResolveLater};
 use super::tls::{Securer, Trust};
 use super::watch::{Limits, Watch};
 use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::provider::{Env, ProviderOptions};
+use crate::provider::{Endpoint, Env, ProviderOptions};
 
 const MAX_IDLE: usize = 16;
 /// Routers forget a quiet connection after some minutes, without a word to either end.
@@ -25,6 +25,7 @@ const WRITE_SIZE: usize = 16 * 1024;
 
 pub struct Pool {
     pub limits: Limits,
+    endpoint: Endpoint,
     config: Config,
     trust: Arc<Trust>,
     idle: Mutex<Vec<Link>>,
@@ -39,9 +40,9 @@ pub struct Link {
 }
 
 impl Pool {
-    pub fn new(url: &Uri, options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
+    pub fn new(endpoint: &Endpoint, options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
         let config = Config::builder()
-            .proxy(proxy_env::proxy_for(url, env)?)
+            .proxy(proxy_env::proxy_for(endpoint.url(), env)?)
             .http_status_as_error(false)
             // A redirect would carry `x-api-key` to wherever it points.
             .max_redirects(0)
@@ -50,7 +51,13 @@ impl Pool {
             .output_buffer_size(WRITE_SIZE)
             .build();
         let trust = Arc::new(Trust::new(options.root_certificate.as_deref())?);
-        Ok(Self { limits: Limits::new(options)?, config, trust, idle: Mutex::default() })
+        Ok(Self {
+            limits: Limits::new(options)?,
+            endpoint: endpoint.clone(),
+            config,
+            trust,
+            idle: Mutex::default(),
+        })
     }
 
     pub fn take(&self, cancel: &Cancel) -> Link {
@@ -82,9 +89,11 @@ impl Pool {
     fn new_link(&self, process: u32) -> Link {
         let watch = Watch::new(self.limits);
         let proxied = self.config.proxy().is_some();
-        let securer = Securer { trust: Arc::clone(&self.trust), watch: watch.clone(), proxied };
         let connector =
-            ().chain(ConnectProxyConnector::default()).chain(Dialer(watch.clone())).chain(securer);
+            ().chain(ConnectProxyConnector::default())
+                .chain(Dialer(watch.clone()))
+                .chain(Securer { trust: Arc::clone(&self.trust), watch: watch.clone() })
+                .chain(Unmasker { endpoint: self.endpoint.clone(), watch: watch.clone(), proxied });
         let agent = Agent::with_parts(self.config.clone(), connector, ResolveLater);
         Link { agent, watch, buffer: vec![0; READ_SIZE / 2], process }
     }

@@ -77,12 +77,11 @@ fn load(extra_roots: Vec<CertificateDer<'static>>) -> Result<ClientConfig, rustl
     Ok(builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier)).with_no_client_auth())
 }
 
-/// The last link of the connector chain.
+/// The link of the connector chain that adds TLS.
 #[derive(Debug)]
 pub struct Securer {
     pub trust: Arc<Trust>,
     pub watch: Watch,
-    pub proxied: bool,
 }
 
 impl<In: Transport> Connector<In> for Securer {
@@ -94,13 +93,7 @@ impl<In: Transport> Connector<In> for Securer {
         plain: Option<In>,
     ) -> Result<Option<Self::Out>, ureq::Error> {
         let plain = plain.ok_or(ureq::Error::ConnectionFailed)?;
-        let transport =
-            if details.needs_tls() { Either::B(self.secure(details, plain)?) } else { Either::A(plain) };
-        // ureq runs the chain for the hop to a proxy too, with that proxy taken out of the settings.
-        if details.config.proxy().is_some() == self.proxied {
-            self.watch.connected();
-        }
-        Ok(Some(transport))
+        Ok(Some(if details.needs_tls() { Either::B(self.secure(details, plain)?) } else { Either::A(plain) }))
     }
 }
 

@@ -57,8 +57,8 @@ struct State {
     deadline: Instant,
     /// Set from the start of a new connection until it is ready.
     connect_by: Option<Instant>,
-    /// Whether this request has made a connection, or got a reply.
-    live: bool,
+    /// Set from the end of one request until the next makes a new connection or gets a reply.
+    may_be_stale: bool,
     stop: Option<Stop>,
 }
 
@@ -71,7 +71,7 @@ impl Watch {
             next_poll: now,
             deadline: now,
             connect_by: None,
-            live: false,
+            may_be_stale: false,
             stop: None,
         };
         Self(Arc::new(Mutex::new(state)))
@@ -85,19 +85,20 @@ impl Watch {
         let (mut state, now) = (self.state(), Instant::now());
         state.cancel = Some(cancel.clone());
         (state.next_poll, state.deadline) = (now + SLICE, now + state.limits.turn);
-        (state.connect_by, state.live, state.stop) = (None, false, None);
+        (state.connect_by, state.stop) = (None, None);
     }
 
     /// Lets go of the caller's probe, which may hold objects of the host.
     pub fn end(&self) {
-        self.state().cancel = None;
+        let mut state = self.state();
+        (state.cancel, state.may_be_stale) = (None, true);
     }
 
     /// Starts the connect time-out, unless it is running, and gives the time that is left of it.
     pub fn connecting(&self) -> Duration {
         let (mut state, now) = (self.state(), Instant::now());
         let limit = state.limits.connect;
-        state.live = true;
+        state.may_be_stale = false;
         state.connect_by.get_or_insert(now + limit).saturating_duration_since(now)
     }
 
@@ -106,12 +107,12 @@ impl Watch {
     }
 
     pub fn received(&self) {
-        self.state().live = true;
+        self.state().may_be_stale = false;
     }
 
     /// Whether the request went to a kept connection, and got no reply on it.
     pub fn found_stale(&self) -> bool {
-        !self.state().live
+        self.state().may_be_stale
     }
 
     /// Brings the deadline forward.

@@ -1,0 +1,127 @@
+//! Keeping a request's secrets from ureq, which logs the bytes that it writes at the `trace` level.
+//!
+//! ureq gets stand-ins for the base URL's path and query and for each secret header. The connection puts the
+//! real ones back on their way out. ureq does not log a request's body.
+
+use http::{HeaderValue, Method, Request};
+use ureq::unversioned::transport::{Buffers, ConnectionDetails, Connector, Either, NextTimeout, Transport};
+
+use super::watch::Watch;
+use crate::error::Result;
+use crate::provider::Endpoint;
+use crate::provider::endpoint::config;
+
+const HIDDEN_PATH: &str = "/(hidden)/";
+const HIDDEN_VALUE: &str = "(hidden)";
+
+/// A request that is safe to log: to the endpoint's address, or to a `route` in place of its last segment.
+pub fn request<'a>(
+    endpoint: &Endpoint,
+    method: Method,
+    route: Option<&str>,
+    body: &'a [u8],
+) -> Result<Request<&'a [u8]>> {
+    let (scheme, host) = (endpoint.url().scheme_str().unwrap_or_default(), endpoint.host());
+    let url = [scheme, "://", host, HIDDEN_PATH, route.unwrap_or(split_path(endpoint).1)].concat();
+    let mut request = Request::new(body);
+    *request.method_mut() = method;
+    *request.uri_mut() = url.try_into().map_err(|_| config("the base URL and the route make no address"))?;
+    request.headers_mut().clone_from(endpoint.headers());
+    for value in request.headers_mut().values_mut().filter(|value| value.is_sensitive()) {
+        *value = HeaderValue::from_static(HIDDEN_VALUE);
+    }
+    Ok(request)
+}
+
+/// The endpoint's path, before and after its last slash.
+fn split_path(endpoint: &Endpoint) -> (&str, &str) {
+    endpoint.url().path().rsplit_once('/').unwrap_or_default()
+}
+
+/// Adds a line of a request's head to `head`, with the real values for its stand-ins.
+fn unmask(endpoint: &Endpoint, line: &str, head: &mut String) {
+    if let Some((name, HIDDEN_VALUE)) = line.split_once(": ")
+        && let Some(Ok(value)) = endpoint.headers().get(name).map(HeaderValue::to_str)
+    {
+        head.extend([name, ": ", value]);
+    } else if let Some((start, rest)) = line.rsplit_once(HIDDEN_PATH)
+        && let Some((route, version)) = rest.split_once(' ')
+    {
+        head.extend([start, split_path(endpoint).0, "/", route]);
+        head.extend(endpoint.url().query().into_iter().flat_map(|query| ["?", query]));
+        head.extend([" ", version]);
+    } else {
+        head.push_str(line);
+    }
+    head.push_str("\r\n");
+}
+
+/// The last link of the connector chain, and so above TLS.
+#[derive(Debug)]
+pub struct Unmasker {
+    pub endpoint: Endpoint,
+    pub watch: Watch,
+    pub proxied: bool,
+}
+
+impl<In: Transport> Connector<In> for Unmasker {
+    type Out = Either<In, Unmasking<In>>;
+
+    fn connect(
+        &self,
+        details: &ConnectionDetails<'_>,
+        inner: Option<In>,
+    ) -> Result<Option<Self::Out>, ureq::Error> {
+        // ureq runs the chain for the hop to a proxy too, with that proxy taken out of the settings.
+        if self.proxied && details.config.proxy().is_none() {
+            return Ok(inner.map(Either::A));
+        }
+        self.watch.connected();
+        Ok(inner.map(|inner| Either::B(Unmasking { inner, endpoint: self.endpoint.clone(), in_head: true })))
+    }
+}
+
+#[derive(Debug)]
+pub struct Unmasking<T> {
+    inner: T,
+    endpoint: Endpoint,
+    /// Whether the next output is part of a request's head, which ureq writes in whole lines, apart from the body.
+    in_head: bool,
+}
+
+impl<T: Transport> Transport for Unmasking<T> {
+    fn buffers(&mut self) -> &mut dyn Buffers {
+        self.inner.buffers()
+    }
+
+    fn transmit_output(&mut self, amount: usize, timeout: NextTimeout) -> Result<(), ureq::Error> {
+        if !self.in_head {
+            return self.inner.transmit_output(amount, timeout);
+        }
+        let output = self.inner.buffers().output();
+        let (room, mut head) = (output.len(), String::with_capacity(2 * amount));
+        for line in str::from_utf8(&output[..amount]).map_err(std::io::Error::other)?.lines() {
+            unmask(&self.endpoint, line, &mut head);
+            self.in_head = !line.is_empty();
+        }
+        for piece in head.as_bytes().chunks(room) {
+            self.inner.buffers().output()[..piece.len()].copy_from_slice(piece);
+            self.inner.transmit_output(piece.len(), timeout)?;
+        }
+        Ok(())
+    }
+
+    fn await_input(&mut self, timeout: NextTimeout) -> Result<bool, ureq::Error> {
+        // ureq reads only once a request is whole, so what it writes next begins another.
+        self.in_head = true;
+        self.inner.await_input(timeout)
+    }
+
+    fn is_open(&mut self) -> bool {
+        self.inner.is_open()
+    }
+
+    fn is_tls(&self) -> bool {
+        self.inner.is_tls()
+    }
+}
