@@ -1,7 +1,7 @@
 //! The CPU time of work on a large .pen file, as a ratio to parsing it into a `serde_json::Value`.
 //!
 //! `cargo bench --bench document [-- FILE.pen]` repeats the boards of that file, or of the example, under
-//! fresh ids until there are 10,000 and then 100,000 nodes.
+//! fresh ids until there are 10,000 and then 100,000 nodes. Then it rearranges as many children of one parent.
 
 use std::fs;
 use std::hint::black_box;
@@ -83,7 +83,7 @@ fn measure(path: &Path, text: &str) {
     };
     let parse = cpu(|| (), |()| serde_json::from_str::<Value>(text).unwrap());
     println!("{} MB; the swap sets {} props", text.len() >> 20, call(&mut open(), "swapToken", &swap));
-    let report = |work: &str, ms: f64| println!("  {work:<16}{ms:>7.1} ms {:>6.2}", ms / parse);
+    let report = |work: &str, ms: f64| report(work, ms, parse);
     report("serde_json", parse);
     report("open", cpu(|| (), |()| open()));
     report("read every node", cpu(open, read_all));
@@ -95,6 +95,25 @@ fn measure(path: &Path, text: &str) {
     }
     report("preview", cpu(open, |document| preview::page(document)));
     report("save", cpu(open, |document| document.save().unwrap()));
+}
+
+/// Every other child of one frame is moved to its middle, or removed.
+fn measure_wide(children: usize) {
+    let nodes: Vec<_> = (0..children).map(|at| json!({"id": format!("n{at}"), "type": "text"})).collect();
+    let text = json!({"version": "2.17", "children": [{"id": "list", "type": "frame", "children": nodes}]});
+    let text = format!("{text:#}");
+    let parse = cpu(|| (), |()| serde_json::from_str::<Value>(&text).unwrap());
+    let ids: Vec<_> = (1..children).step_by(2).map(|at| format!("n{at}")).collect();
+    let moved = json!({"nodeIds": ids, "parentId": "list", "before": format!("n{}", children / 2)});
+    println!("{children} children of one parent");
+    for (tool, arguments) in [("moveNodes", moved), ("removeNodes", json!({"nodeIds": ids}))] {
+        let ms = cpu(|| Document::parse(&text).unwrap(), |document| call(document, tool, &arguments));
+        report(tool, ms, parse);
+    }
+}
+
+fn report(work: &str, ms: f64, parse_ms: f64) {
+    println!("  {work:<16}{ms:>7.1} ms {:>6.2}", ms / parse_ms);
 }
 
 fn main() {
@@ -110,5 +129,6 @@ fn main() {
         fs::write(&path, &text).unwrap();
         print!("{nodes} nodes, ");
         measure(&path, &text);
+        measure_wide(nodes);
     }
 }

@@ -17,6 +17,8 @@ pub fn render(before: &Document, after: &Document, change: &Change) -> Styled {
         catalog: after.catalog(),
         sources: HashMap::default(),
         parts: HashMap::default(),
+        old_parents: Parents::of(before),
+        new_parents: Parents::of(after),
     };
     let (mut placed, mut set, mut moved) = (Vec::new(), Vec::new(), HashSet::default());
     for edit in &change.edits {
@@ -74,6 +76,8 @@ struct Diff<'a> {
     sources: HashMap<&'a NodeId, &'a NodeId>,
     /// The parts of each instance that were set.
     parts: HashMap<&'a str, Vec<&'a NodeId>>,
+    old_parents: Parents<'a>,
+    new_parents: Parents<'a>,
 }
 
 impl Diff<'_> {
@@ -132,11 +136,12 @@ impl Diff<'_> {
         }
     }
 
-    fn added(&self, out: &mut Styled, node: &NodeRecord) {
+    fn added(&mut self, out: &mut Styled, node: &NodeRecord) {
         // Under a new parent it is shown with that parent.
-        if let Some(parent) = parent(self.after, node).filter(|parent| self.before.node(&parent.id).is_some())
+        if self.old_parents.above(node).is_some()
+            && let Some(place) = self.new_parents.place(node)
         {
-            self.new_layer(out, node, 0, Some(&place(&parent, node)));
+            self.new_layer(out, node, 0, Some(&place));
         }
     }
 
@@ -201,7 +206,7 @@ impl Diff<'_> {
         out
     }
 
-    fn removed(&self, out: &mut Styled, node: &NodeRecord) {
+    fn removed(&mut self, out: &mut Styled, node: &NodeRecord) {
         out.paint(RED, "- ").append(&label(node));
         let is_gone = |inner: &&Node| self.after.node(&inner.id).is_none();
         let inside =
@@ -209,27 +214,52 @@ impl Diff<'_> {
         if inside > 0 {
             out.plain(format_args!(" and {} inside it", count(inside, "layer")));
         }
-        if let Some(parent) = parent(self.before, node) {
-            out.plain(", from ").append(&label(&parent));
+        if let Some(parent) = self.old_parents.above(node) {
+            out.plain(", from ").append(&parent.label);
         }
         out.end();
     }
 
-    fn moved(&self, out: &mut Styled, old: &NodeRecord, new: &NodeRecord) {
-        if let Some((from, to)) = parent(self.before, old).zip(parent(self.after, new)) {
-            out.paint(CYAN, "> ").append(&label(new)).plain(" moves from ").append(&place(&from, old));
-            out.plain(" to ").append(&place(&to, new)).end();
+    fn moved(&mut self, out: &mut Styled, old: &NodeRecord, new: &NodeRecord) {
+        if let Some((from, to)) = self.old_parents.place(old).zip(self.new_parents.place(new)) {
+            out.paint(CYAN, "> ").append(&label(new)).plain(" moves from ").append(&from);
+            out.plain(" to ").append(&to).end();
         }
     }
 }
 
-fn parent(document: &Document, node: &NodeRecord) -> Option<NodeRecord> {
-    document.node(node.parent.as_ref()?)
+/// A document's parents, each read once: a read lists all its children, and each of them may have changed.
+struct Parents<'a> {
+    document: &'a Document,
+    read: HashMap<NodeId, Option<Parent>>,
 }
 
-fn place(parent: &NodeRecord, child: &NodeRecord) -> Styled {
-    let position = parent.children.iter().take_while(|id| **id != child.id).count() + 1;
-    let mut place = label(parent);
-    place.plain(format_args!(" at {position} of {}", parent.children.len()));
-    place
+struct Parent {
+    label: Styled,
+    /// Each child's, counted from 1.
+    positions: HashMap<NodeId, usize>,
+}
+
+impl<'a> Parents<'a> {
+    fn of(document: &'a Document) -> Self {
+        Self { document, read: HashMap::default() }
+    }
+
+    fn above(&mut self, node: &NodeRecord) -> Option<&Parent> {
+        let read = |id: &NodeId| {
+            let parent = self.document.node(id)?;
+            Some(Parent { label: label(&parent), positions: parent.children.into_iter().zip(1..).collect() })
+        };
+        self.read.entry(node.parent.clone()?).or_insert_with_key(read).as_ref()
+    }
+
+    /// Such as `Card (card) at 2 of 3`.
+    fn place(&mut self, node: &NodeRecord) -> Option<Styled> {
+        let Parent { label, positions } = self.above(node)?;
+        let mut place = label.clone();
+        if let Some(position) = positions.get(&node.id) {
+            place.plain(format_args!(" at {position} of {}", positions.len()));
+        }
+        Some(place)
+    }
 }

@@ -28,7 +28,7 @@ impl Editor<'_> {
         }
         self.holder(&node.id)?;
         // A clone of an instance has brought its own children along, unless they are listed.
-        for brought in self.store[item].children.clone() {
+        for brought in self.store[item].children.iter().collect::<Vec<_>>() {
             self.remove(&self.store[brought].id.clone())?;
         }
         for (position, child) in node.children.iter().enumerate() {

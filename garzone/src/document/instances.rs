@@ -82,7 +82,7 @@ impl Store {
 
     /// An entry for a nested instance may hold entries of its own.
     fn entry_under(&self, holder: Index, key: &str) -> Option<Index> {
-        self[holder].entries.iter().rev().find_map(|&entry| {
+        self[holder].entries.iter().rev().find_map(|entry| {
             match key.strip_prefix(self[entry].key.as_deref()?)? {
                 "" => Some(entry),
                 _ if self[entry].is_node() => None,
@@ -197,7 +197,7 @@ impl Store {
     }
 
     fn own_children(&self, holder: Index) -> Vec<NodeId> {
-        self[holder].children.iter().map(|&child| self[child].id.clone()).collect()
+        self[holder].children.iter().map(|child| self[child].id.clone()).collect()
     }
 
     fn seen_through(&self, instance: Index, mut sources: Vec<NodeId>) -> Vec<NodeId> {

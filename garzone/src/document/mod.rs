@@ -15,6 +15,7 @@ mod parse;
 mod pen;
 mod port;
 mod query;
+mod siblings;
 mod store;
 
 use std::fmt;

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::instances::Layers;
 use super::json::{Json, Style};
 use super::pen::{self, Bindings};
+use super::siblings::Siblings;
 use super::{Format, native};
 use crate::tree::{NodeId, NodeRecord, Text};
 
@@ -47,8 +48,8 @@ pub(super) struct Item {
     pub has_theme: bool,
     /// Whether it has a list of children, which in an instance or an entry replaces the component's.
     pub has_children: bool,
-    pub children: Vec<Index>,
-    pub entries: Vec<Index>,
+    pub children: Siblings,
+    pub entries: Siblings,
 }
 
 impl Item {
@@ -60,11 +61,11 @@ impl Item {
         !self.id.is_empty()
     }
 
-    pub fn list(&self, list: List) -> &Vec<Index> {
+    pub fn list(&self, list: List) -> &Siblings {
         if list == List::Children { &self.children } else { &self.entries }
     }
 
-    pub fn list_mut(&mut self, list: List) -> &mut Vec<Index> {
+    pub fn list_mut(&mut self, list: List) -> &mut Siblings {
         if list == List::Children { &mut self.children } else { &mut self.entries }
     }
 
@@ -75,7 +76,7 @@ impl Item {
 
     /// Every item directly inside it.
     pub fn inside(&self) -> impl DoubleEndedIterator<Item = Index> {
-        self.entries.iter().chain(&self.children).copied()
+        self.entries.iter().chain(self.children.iter())
     }
 }
 
@@ -199,9 +200,7 @@ impl Store {
             }
             Op::Detach { item } => {
                 let (parent, home) = (self[item].parent, self[item].home());
-                let list = self[parent].list_mut(home);
-                let position = list.iter().position(|&held| held == item).expect("an item is in its parent");
-                list.remove(position);
+                let position = self[parent].list_mut(home).remove(item).expect("an item is in its parent");
                 Op::Attach { item, parent, position }
             }
             Op::Register { item, known } => {
@@ -257,7 +256,7 @@ impl Store {
             };
             let hole = item.start as usize + member.value_start + 1;
             out(index, written, &item.text[written..hole]);
-            for (position, &inner) in list.iter().enumerate() {
+            for (position, inner) in list.iter().enumerate() {
                 if position > 0 {
                     out(index, usize::MAX, ",");
                 }

@@ -143,3 +143,18 @@ fn a_file_may_hold_its_own_tokens() {
     assert!(file(json!({})).unwrap().list_tokens().unwrap().is_none());
     assert!(file(json!(7)).unwrap_err().message().starts_with("tokens: "));
 }
+
+#[test]
+fn the_children_of_a_wide_parent_are_moved_and_removed_in_any_order() {
+    let mut ids: Vec<_> = (0..2000).map(|number| format!("n{number}")).collect();
+    let children: Vec<_> = ids.iter().map(|id| json!({"id": id, "type": "text"})).collect();
+    let text = json!({"id": "page", "type": "frame", "children": children}).to_string();
+    let mut document = Document::parse(&text).unwrap();
+    fastrand::Rng::with_seed(1).shuffle(&mut ids);
+    let (kept, removed) = ids.split_at(1200);
+    let moves = kept.iter().enumerate().map(|(index, id)| move_to(id, "page", index));
+    commit(&mut document, moves.chain(removed.iter().map(|id| remove(id))));
+    assert_eq!(Document::parse(&document.to_text()).unwrap().node("page").unwrap().children, kept);
+    document.undo();
+    assert!(document.to_text() == text);
+}

@@ -127,7 +127,7 @@ fn nearest_text<'a>(
 ) -> Option<&'a str> {
     const MOST_SEARCHED: usize = 64;
     let near = store.ancestry(node).skip(1).flat_map(|above| {
-        let children = move |item: Index| store[item].children.iter().take(MOST_SEARCHED).copied();
+        let children = move |item: Index| store[item].children.iter().take(MOST_SEARCHED);
         children(above).chain(children(above).flat_map(children)).take(MOST_SEARCHED)
     });
     let is_text = |item: &Json| item.get("type").and_then(Json::node_type).is_some_and(|kind| kind == "text");
