@@ -6,6 +6,7 @@ use super::instances::Layers;
 use super::json::{Json, quote};
 use super::store::{Item, ROOT, Store};
 use crate::error::{Error, Result};
+use crate::tree::vocabulary::PLACEMENT;
 use crate::tree::{MAX_DEPTH, Node, NodeId, NodeRecord, Props, Scalar};
 
 const VERSION: f64 = 1.0;
@@ -69,8 +70,7 @@ pub(super) fn read(store: &Store, layers: &Layers) -> NodeRecord {
         let (item, is_own) = (&store[layer], Some(layer) == layers.own);
         if item.is_node() {
             record.kind = item.json().get("type").and_then(Json::node_type).unwrap_or_default().into();
-            // An instance is not where its component is.
-            for key in ["position", "left", "top", "right", "bottom"] {
+            for key in PLACEMENT {
                 record.props.set(key, None);
             }
         }

@@ -97,6 +97,11 @@ fn is_groundwork(edit: &Edit) -> bool {
 impl Editor<'_> {
     fn rehearse(&mut self, edit: &Edit) -> Result<(), Refusal> {
         match edit {
+            Edit::Set { id, key, value: None, was } if self.is_inherited(id, key) => match was {
+                // Another value than the component's is an override that an earlier edit made.
+                Some(was) if self.read(id).props.get(key) != Some(was) => Ok(()),
+                _ => Err(inherited(key)),
+            },
             Edit::Set { id, key, value, .. } => self.rehearse_set(id, key, value.as_ref()),
             Edit::Insert { node, .. } if node.id.contains('/') => {
                 node.props.iter().try_for_each(|(key, value)| self.rehearse_set(&node.id, key, Some(value)))
@@ -126,6 +131,10 @@ impl Editor<'_> {
         }
     }
 
+    fn is_inherited(&self, id: &str, key: &str) -> bool {
+        self.store.exists(id) && self.read(id).inherited.iter().any(|held| held == key)
+    }
+
     fn rehearse_set(&mut self, id: &str, key: &str, value: Option<&Scalar>) -> Result<(), Refusal> {
         if !self.store.exists(id) {
             // What is inside a new instance takes what its source takes.
@@ -139,9 +148,6 @@ impl Editor<'_> {
                 }
                 _ => self.set(source, key, value),
             };
-        }
-        if value.is_none() && self.read(id).inherited.iter().any(|held| held == key) {
-            return Err(inherited(key));
         }
         if self.store.format == Format::Pen && key != "component" && !id.contains('/') {
             // Splicing the members into a node's own text cannot fail, so a rehearsal spares it.

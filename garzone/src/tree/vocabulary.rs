@@ -85,6 +85,9 @@ pub const SHORTHANDS: &[(&str, &[&str])] = &[
     ),
 ];
 
+/// The props that say where a node is, which an instance does not take from its component.
+pub(crate) const PLACEMENT: [&str; 5] = ["position", "left", "top", "right", "bottom"];
+
 /// The longhands of one of the [`SHORTHANDS`].
 pub fn longhands(key: &str) -> Option<&'static [&'static str]> {
     SHORTHANDS.iter().find(|(shorthand, _)| *shorthand == key).map(|(_, longhands)| *longhands)

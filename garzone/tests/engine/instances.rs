@@ -114,3 +114,34 @@ fn an_instance_keeps_nothing_of_its_former_component() {
     commit_calls(&mut document, &[set(json!({"component": chip})), set(json!({"gap": "4px"}))]);
     assert_eq!(document.node("plain").unwrap().props.text("gap"), Some("4px"));
 }
+
+/// What a read shows after the calls, which must be what it shows once they are committed.
+fn foreseen(mut document: Document, node: &str, writes: &[(&str, Value)]) -> String {
+    let set = |(id, props): &(&str, Value)| ("setProp", json!({"nodeIds": [id], "props": props}));
+    let read = ("readSubtree", json!({"nodeId": node}));
+    let calls: Vec<_> = writes.iter().map(set).chain([read.clone()]).collect();
+    let foreseen = commit_calls(&mut document, &calls);
+    assert_eq!(foreseen, commit_calls(&mut document, &[read]));
+    foreseen
+}
+
+#[test]
+fn an_override_that_is_unset_reads_as_the_component_at_once() {
+    let unset = |id| (id, json!({"text": null}));
+    let text = |id, text| (id, json!({"text": text}));
+    assert!(foreseen(document(), "own", &[unset("own/label")]).contains("\"Go\""));
+    for writes in [[unset("own/label"), text("label", "On")], [text("label", "On"), unset("own/label")]] {
+        assert!(foreseen(document(), "own", &writes).contains("\"On\""));
+    }
+    let taken_back = [text("plain/label", "Draft"), unset("plain/label")];
+    assert!(foreseen(document(), "plain", &taken_back).contains("\"Go\""));
+    let renamed = [("plain", json!({"name": "Mine"})), ("plain", json!({"name": null}))];
+    assert!(foreseen(document(), "plain", &renamed).contains("Button"));
+}
+
+#[test]
+fn an_instance_does_not_take_the_place_of_its_component() {
+    let left = |id, left| (id, json!({"left": left}));
+    let writes = [left("button", json!(321)), left("own", json!(7)), left("own", Value::Null)];
+    assert_eq!(foreseen(document(), "page", &writes).matches("321").count(), 1);
+}

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::port::ToolPort;
 use crate::tools::fault::{Attempt, malformed};
 use crate::tools::read::quote::quoted;
+use crate::tree::vocabulary::PLACEMENT;
 use crate::tree::{MAX_DEPTH, NodeId, NodeRecord, Scalar};
 
 impl<P: ToolPort + ?Sized> WorkingCopy<P> {
@@ -29,6 +30,17 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
             None => None,
         };
         source.map_or(Ok(None), |source| self.find(source))
+    }
+
+    /// The node that gives this one its value for `key`, unless that is overridden.
+    fn source_of(&mut self, slot: Slot, key: &str) -> Result<Option<Slot>> {
+        if PLACEMENT.contains(&key) && self.owner(slot)?.is_none() { Ok(None) } else { self.source(slot) }
+    }
+
+    /// The value that the node takes from its component once `key` is unset.
+    pub(super) fn inheritance(&mut self, slot: Slot, key: &str) -> Result<Option<Scalar>> {
+        let Some(source) = self.source_of(slot, key)? else { return Ok(None) };
+        Ok(self.effective(source)?.props.get(key).cloned())
     }
 
     /// Whether this is the child of an instance, and this response has taken its source out of the component.
@@ -107,7 +119,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
             if node.props.get(key).is_some() && !node.inherited.iter().any(|held| held == key) {
                 break;
             }
-            let Some(source) = self.source(slot)? else { break };
+            let Some(source) = self.source_of(slot, key)? else { break };
             let value = self.node(source).props.get(key);
             if self.base(source).is_none_or(|base| base.props.get(key) != value) {
                 return Ok(Some(value.cloned()));

@@ -43,9 +43,13 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         if key == "component" {
             self.refuse_cycle(value.iter().filter_map(Scalar::as_str).map(Into::into).collect(), slot)?;
         }
+        let inherited = if value.is_none() { self.inheritance(slot, key)? } else { None };
         let node = self.node_mut(slot);
-        node.props.set(key, value.clone());
         node.inherited.retain(|held| held != key);
+        if inherited.is_some() {
+            node.inherited.push(key.into());
+        }
+        node.props.set(key, inherited.or_else(|| value.clone()));
         let edit = Edit::Set { id: node.id.clone(), key: key.into(), value, was };
         self.ask_host_about(slot, &edit)?;
         self.rely(slot, Reliance::Prop(key.into()));
