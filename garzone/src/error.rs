@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
-
 /// The result of anything in Garzone that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -80,7 +78,7 @@ impl fmt::Display for ErrorKind {
 /// A failure: a stable [`kind`](Error::kind), and a message that names the cause and never holds a key.
 ///
 /// As JSON it is `{"kind", "message", "committed"}`.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
@@ -134,15 +132,5 @@ impl Error {
     #[must_use]
     pub fn after_commit(self) -> Self {
         Self { committed: true, ..self.at("the change was committed, but then") }
-    }
-}
-
-impl Serialize for Error {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Error", 3)?;
-        fields.serialize_field("kind", &self.kind)?;
-        fields.serialize_field("message", &self.message)?;
-        fields.serialize_field("committed", &self.committed)?;
-        fields.end()
     }
 }

@@ -140,6 +140,12 @@ def test_a_file_changed_meanwhile_is_not_overwritten(chat_with_change, design):
     assert price_fill(design.with_name("mine.pen")) == "$text-secondary"
 
 
+def test_the_design_is_not_saved_where_the_chat_would_overwrite_it(start):
+    chat = start("edit", "pricing.pen", "--conversation", "chat.json", "--preview", "page.html")
+    for file in ["chat.json", "./page.html"]:
+        chat.types(f"/save {file}", "the chat itself writes that file")
+
+
 def test_a_conversation_resumes(start, model):
     model.replies(["QUESTION: Which card?"], ["Fine."])
     for request, reply in [("Tidy the card", "Which card?"), ("The free one", "Fine.")]:

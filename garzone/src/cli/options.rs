@@ -127,10 +127,16 @@ impl<'a> Opener<'a> {
         }
         let mut document = Document::open(path)?;
         let source = self.args.source_for(path)?;
-        match self.catalog(&source)? {
-            Some(catalog) => document.set_tokens(catalog),
-            None if source.options == Options::default() => {}
-            None => document.set_options(source.options).map_err(|error| error.at(path.display()))?,
+        let catalog = self.catalog(&source)?;
+        if source.options != Options::default() {
+            // A given token is compared with the design's variable under the same theme, if the design has it.
+            match document.set_options(source.options) {
+                Err(error) if catalog.is_none() => return Err(error.at(path.display())),
+                _ => {}
+            }
+        }
+        if let Some(catalog) = catalog {
+            document.set_tokens(catalog);
         }
         Ok(document)
     }

@@ -64,17 +64,21 @@ pub fn note_seed_catalog(console: &Console, subject: impl std::fmt::Display) {
 
 /// Refuses, before any work is spent on it, an output that cannot be made or that would replace `design`.
 pub fn check_output(option: &str, output: &Path, design: Option<&Path>) -> crate::Result<()> {
-    let is_design =
-        |design: &Path| design.canonicalize().is_ok_and(|real| output.canonicalize().ok() == Some(real));
     let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
     let fault = if output.is_dir() {
         "that is a folder; name a file"
     } else if folder.is_some_and(|folder| !folder.is_dir()) {
         "its folder does not exist"
-    } else if design.is_some_and(|design| design == output || is_design(design)) {
+    } else if design.is_some_and(|design| is_same_file(design, output)) {
         "that would overwrite the design; name another file"
     } else {
         return Ok(());
     };
     Err(Error::invalid_input(format!("{option} {}: {fault}", output.display())))
+}
+
+/// Whether two paths lead to one file, which need not exist yet.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    resolve(one).is_some_and(|one| Some(one) == resolve(other))
 }

@@ -16,18 +16,12 @@ pub(super) fn exists(port: &mut dyn ToolPort, id: &NodeId) -> Checked<bool> {
 
 pub(super) fn page(port: &mut dyn ToolPort, root: &NodeId) -> Checked<Replica> {
     let page = Replica::read(port, root)?;
-    for NodeRecord { id, kind, props, children, inherited, .. } in page.records() {
+    for NodeRecord { id, props, inherited, .. } in page.records() {
         let stray = inherited.iter().find(|key| props.get(key).is_none());
         require!(
             stray.is_none(),
             "{id:?} lists {:?} as inherited, but has no such prop",
             stray.map_or("", |key| key)
-        );
-        let owner = id.split('/').next().unwrap_or(id);
-        let is_part = |child: &NodeId| child.strip_prefix(owner).is_some_and(|rest| rest.starts_with('/'));
-        require!(
-            kind != "instance" || children.iter().all(is_part),
-            "the children of the instance {id:?} should have ids such as \"{id}/child\""
         );
     }
     if let Some(parent) = page.get(root).and_then(|root| root.parent.as_ref()) {

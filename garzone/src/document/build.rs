@@ -2,10 +2,11 @@
 
 use super::Format;
 use super::editor::{Editor, Refusal, no_node};
+use super::instances::too_deep;
 use super::json::{Json, Place, quote};
 use super::store::{Index, Item, List, Op, ROOT};
 use super::{native, pen};
-use crate::tree::{MAX_DEPTH, Node, NodeId, NodeRecord, Props};
+use crate::tree::{Node, NodeId, NodeRecord, Props};
 
 impl Editor<'_> {
     /// Makes `node` and its descendants, which may have this many `levels`.
@@ -17,7 +18,7 @@ impl Editor<'_> {
         levels: usize,
     ) -> Result<Index, Refusal> {
         if levels == 0 {
-            return Err(format!("nodes are nested more than {MAX_DEPTH} deep"));
+            return Err(too_deep());
         }
         let item = match &node.copy_of {
             Some(source) => self.build_copy(node, source, holder, position)?,
@@ -66,7 +67,7 @@ impl Editor<'_> {
     }
 
     /// Makes the node's props these and no others.
-    pub fn match_props(&mut self, id: &str, props: &Props) -> Result<(), Refusal> {
+    fn match_props(&mut self, id: &str, props: &Props) -> Result<(), Refusal> {
         let NodeRecord { props: held, inherited, .. } = self.read(id);
         if held == *props {
             return Ok(());

@@ -192,9 +192,4 @@ impl Document {
         }
         theme
     }
-
-    /// The catalog under the theme that holds at a node.
-    pub fn catalog_at(&self, id: &str) -> Catalog {
-        self.catalog_under(&self.theme_at(id))
-    }
 }

@@ -268,6 +268,6 @@ impl Store {
     }
 }
 
-fn too_deep() -> String {
+pub(super) fn too_deep() -> String {
     format!("nodes are nested more than {MAX_DEPTH} deep")
 }

@@ -1,19 +1,19 @@
 //! Garzone's own format: one root node as JSON, with props as the vocabulary has them.
 
-use compact_str::format_compact;
+use serde::Serialize;
 
-use super::instances::Layers;
+use super::instances::{Layers, too_deep};
 use super::json::{Json, quote};
 use super::store::{Item, ROOT, Store};
 use crate::error::{Error, Result};
 use crate::tree::vocabulary::PLACEMENT;
 use crate::tree::{MAX_DEPTH, Node, NodeId, NodeRecord, Props, Scalar};
 
-const VERSION: f64 = 1.0;
+const VERSION: u8 = 1;
 
 pub(super) fn check_version(store: &Store) -> Result<()> {
     let number = |version: Json| version.scalar()?.as_px();
-    match store[ROOT].json().get("version").filter(|version| number(*version) != Some(VERSION)) {
+    match store[ROOT].json().get("version").filter(|version| number(*version) != Some(VERSION.into())) {
         Some(version) => Err(Error::invalid_input(format!(
             "the file has version {}, and this Garzone reads version {VERSION}",
             version.0
@@ -99,32 +99,29 @@ pub(super) fn blank(id: &str, kind: &str) -> String {
 
 /// The file of a tree, without what is inside its instances.
 pub(super) fn file_of(root: &Node) -> Result<String> {
-    let mut text = format!("{{\n  \"version\": {VERSION},");
-    write_members(root, "\n  ", &mut text)?;
-    Ok(text + "\n}\n")
+    let root = Stored { version: Some(VERSION), ..Stored::of(root, 1)? };
+    Ok(serde_json::to_string_pretty(&root).expect("nodes are plain data") + "\n")
 }
 
-fn write_members(node: &Node, line: &str, out: &mut String) -> Result<()> {
-    if line.len() > 4 * MAX_DEPTH {
-        return Err(Error::invalid_input(format!("nodes are nested more than {MAX_DEPTH} deep")));
-    }
-    out.extend([line, "\"id\": ", &quote(&node.id), ",", line, "\"type\": ", &quote(&node.kind), ","]);
-    out.extend([line, "\"props\": {"]);
-    for (position, (key, value)) in node.props.iter().enumerate() {
-        out.extend([if position == 0 { "" } else { "," }, line, "  ", &quote(key), ": ", &to_json(value)]);
-    }
-    out.extend([if node.props.is_empty() { "" } else { line }, "}"]);
-    let mut children =
-        node.children.iter().filter(|child| node.kind != "instance" || !child.id.contains('/')).peekable();
-    if children.peek().is_some() {
-        out.extend([",", line, "\"children\": ["]);
-        let inner = format_compact!("{line}    ");
-        for (position, child) in children.enumerate() {
-            out.extend([if position == 0 { "" } else { "," }, line, "  {"]);
-            write_members(child, &inner, out)?;
-            out.extend([line, "  }"]);
+#[derive(Serialize)]
+struct Stored<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<u8>,
+    id: &'a str,
+    #[serde(rename = "type")]
+    kind: &'a str,
+    props: &'a Props,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    children: Vec<Self>,
+}
+
+impl<'a> Stored<'a> {
+    fn of(Node { id, kind, props, children, .. }: &'a Node, depth: usize) -> Result<Self> {
+        if depth > MAX_DEPTH {
+            return Err(Error::invalid_input(too_deep()));
         }
-        out.extend([line, "]"]);
+        let own = children.iter().filter(|child| kind != "instance" || !child.id.contains('/'));
+        let children = own.map(|child| Self::of(child, depth + 1)).collect::<Result<_>>()?;
+        Ok(Self { version: None, id, kind, props, children })
     }
-    Ok(())
 }

@@ -3,6 +3,7 @@
 use compact_str::format_compact;
 use serde::de::IgnoredAny;
 
+use super::instances::too_deep;
 use super::json::{Json, Style, key_at, next_in, skip_space, value_end};
 use super::store::{Index, Item, List, MADE_UP, ROOT, Store};
 use super::{Document, Format, native};
@@ -37,23 +38,30 @@ pub(super) fn too_large() -> Error {
     Error::invalid_input(format!("the file is larger than {} MiB", Document::MAX_BYTES >> 20))
 }
 
+/// A native root has an id, a type or props. A version alone tells nothing, since token files have one too.
 fn format_of(text: &str, start: usize) -> Result<Format> {
-    let mut format = None;
+    let (mut has_pen_version, mut has_children) = (false, false);
     let mut at = text[start..].starts_with('{').then_some(start + 1);
     while let Some(Ok(member)) = at.map(|at| next_in(text, at)) {
         let (key, value_start) = key_at(text, member);
-        if matches!(&*key, "id" | "type" | "props") {
-            return Ok(Format::Garzone);
-        }
-        let end = *at.insert(value_end(text, value_start));
-        let version = || Json(&text[value_start..end]).text()?.split('.').next()?.parse::<u32>().ok();
         match &*key {
-            "version" if version().is_some_and(|major| major >= 2) => return Ok(Format::Pen),
-            "children" => format = Some(Format::Pen),
-            _ => {}
+            "id" | "type" | "props" if !has_pen_version => return Ok(Format::Garzone),
+            "version" => {
+                let version =
+                    Json(&text[value_start..value_end(text, value_start)]).text().unwrap_or_default();
+                let major = version.split('.').next().and_then(|major| major.parse::<u32>().ok());
+                has_pen_version = major.is_some_and(|major| major >= 2);
+            }
+            // A respelled key is refused later, with its place.
+            _ => has_children |= key.eq_ignore_ascii_case("children"),
         }
+        // This spares a pass over the children, which are most of the file.
+        if has_pen_version && has_children {
+            break;
+        }
+        at = Some(value_end(text, value_start));
     }
-    format.ok_or_else(|| {
+    has_children.then_some(Format::Pen).ok_or_else(|| {
         Error::invalid_input(
             "not a design file: expected a .pen document, with \"version\" and \"children\", \
              or a Garzone node, with \"id\" and \"type\"",
@@ -95,7 +103,7 @@ impl Parser<'_> {
             return Err(self.error(start, "expected an object"));
         }
         if depth > MAX_DEPTH {
-            return Err(self.error(start, format_args!("nodes are nested more than {MAX_DEPTH} deep")));
+            return Err(self.error(start, too_deep()));
         }
         let is_pen = self.store.format == Format::Pen;
         // A Garzone entry holds props alone, whatever they are called.

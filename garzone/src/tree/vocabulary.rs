@@ -73,16 +73,19 @@ vocabulary! {
         "border" "borderTop" "borderRight" "borderBottom" "borderLeft";
 }
 
+pub(crate) const PADDINGS: [&str; 4] = ["paddingTop", "paddingRight", "paddingBottom", "paddingLeft"];
+pub(crate) const BORDER_WIDTHS: [&str; 4] =
+    ["borderTopWidth", "borderRightWidth", "borderBottomWidth", "borderLeftWidth"];
+pub(crate) const CORNERS: [&str; 4] =
+    ["borderTopLeftRadius", "borderTopRightRadius", "borderBottomRightRadius", "borderBottomLeftRadius"];
+
 /// Each shorthand whose values spread over its longhands as CSS spreads them over the sides of a box.
 pub const SHORTHANDS: &[(&str, &[&str])] = &[
-    ("padding", &["paddingTop", "paddingRight", "paddingBottom", "paddingLeft"]),
+    ("padding", &PADDINGS),
     ("margin", &["marginTop", "marginRight", "marginBottom", "marginLeft"]),
     ("gap", &["rowGap", "columnGap"]),
-    ("borderWidth", &["borderTopWidth", "borderRightWidth", "borderBottomWidth", "borderLeftWidth"]),
-    (
-        "borderRadius",
-        &["borderTopLeftRadius", "borderTopRightRadius", "borderBottomRightRadius", "borderBottomLeftRadius"],
-    ),
+    ("borderWidth", &BORDER_WIDTHS),
+    ("borderRadius", &CORNERS),
 ];
 
 /// The props that say where a node is, which an instance does not take from its component.

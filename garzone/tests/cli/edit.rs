@@ -133,6 +133,10 @@ fn mistakes_are_named_before_the_model_is_asked() {
         (&["card.pen", "-m", "x", "--select", "Nope"], "--select: no node"),
         (&["card.pen", "-m", "x", "-o", "none/out.pen"], "its folder does not exist"),
         (&["card.pen", "-m", "x", "--preview", "./card.pen"], "would overwrite the design"),
+        (
+            &["card.pen", "-m", "x", "-o", "new.pen", "--conversation", "./new.pen"],
+            "would overwrite the design",
+        ),
         (&["card.pen", "-m", "x", "--conversation", "notes.txt"], "notes.txt: cannot read the conversation"),
         (&["card.pen", "-m", "x", "--tokens", "gone.json"], "gone.json"),
         (&["card.pen", "-m", "x", "--write", "-o", "out.pen"], "cannot be used with"),

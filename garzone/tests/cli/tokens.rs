@@ -64,3 +64,26 @@ fn several_token_files_load_together() {
     let ran = project.edit(&server, &["card.pen", "-m", "Go", "--tokens", "a.css", "--tokens", "b.css"]);
     ran.exits(0).prints("var(--text-a)").prints("var(--text-b)");
 }
+
+#[test]
+fn a_token_file_with_a_version_is_no_design() {
+    let project = Project::new();
+    project.write(
+        "tokens.json",
+        r##"{"version": "2.1.0", "text": {"ink": {"$type": "color", "$value": "#111"}}}"##,
+    );
+    project.run(&["tokens", "tokens.json"]).exits(0).prints("text-ink");
+}
+
+#[test]
+fn a_theme_holds_for_given_tokens_and_for_the_design_alike() {
+    let project = Project::new();
+    project.write("pricing.pen", include_str!("../../../examples/pricing.pen"));
+    project.write("theme.css", ":root { --text-primary: #000 }\n.dark { --text-secondary: #aba9ba }\n[data-theme=dim] { --text-new: #123456 }");
+    let swap = |to, theme| {
+        project.run(&["swap", "text-primary", to, "pricing.pen", "--tokens", "theme.css", "--theme", theme])
+    };
+    swap("text-secondary", "dark").exits(0).prints("→ var(--text-secondary)");
+    // The design need not have the theme.
+    swap("text-new", "dim").exits(0).prints("→ var(--text-new)");
+}

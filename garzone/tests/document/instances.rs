@@ -187,3 +187,9 @@ fn a_replacement_may_have_the_id_of_what_it_replaces() {
     assert_eq!(document.subtree("close").unwrap().children[0].kind, "icon");
     assert_eq!(["label", "loop"].map(|id| document.node(id).unwrap().parent.unwrap()), ["close", "close"]);
 }
+
+#[test]
+fn slots_and_replacements_keep_the_contract_of_a_port() {
+    let report = garzone::conformance::check_port(&mut kit()).unwrap();
+    assert!(report.ok, "{report}");
+}

@@ -22,6 +22,16 @@ fn a_document_can_go_to_another_thread() {
 }
 
 #[test]
+fn a_tree_becomes_an_indented_file_with_a_version() {
+    let document =
+        Document::from_node(node(json!({"id": "a", "type": "text", "props": {"left": 1}}))).unwrap();
+    assert_eq!(
+        document.to_text(),
+        "{\n  \"version\": 1,\n  \"id\": \"a\",\n  \"type\": \"text\",\n  \"props\": {\n    \"left\": 1\n  }\n}\n"
+    );
+}
+
+#[test]
 fn an_override_is_saved_on_its_instance_and_survives_a_tree() {
     let mut document = page();
     commit(&mut document, [set("tag/label", "text", "New")]);
@@ -105,6 +115,7 @@ fn a_bad_file_is_refused_with_its_cause_and_place() {
     for (text, cause) in [
         ("", "line 1 column 0"),
         ("[]", "not a design file"),
+        (r#"{"name": "a-package", "version": "2.0.0", "type": "module"}"#, "not a design file"),
         ("{\"version\": \"2.8\", \"children\": [\n  1]}", "expected an object at line 2 column 3"),
         (r#"{"version": "2.8", "children": [], "children": []}"#, "given twice"),
         (r#"{"version": "2.8", "children": {}}"#, "must be an array"),

@@ -101,7 +101,7 @@ fn the_last_value_whose_theme_holds_wins() {
     let text = |catalog: Catalog| catalog.get("text").unwrap().value.clone();
     assert_eq!(document.themes().len(), 2);
     assert_eq!(
-        ["document", "dark", "stark"].map(|id| text(document.catalog_at(id))),
+        ["document", "dark", "stark"].map(|id| text(document.catalog_under(&document.theme_at(id)))),
         ["#111111", "#eeeeee", "#ffffff"]
     );
     assert_eq!(text(document.catalog_under(&Theme::from([("Mode".into(), "Dark".into())]))), "#eeeeee");

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::desk::Desk;
 use crate::cli::interrupt::Interrupt;
-use crate::cli::outcome::check_output;
+use crate::cli::outcome::{check_output, is_same_file};
 use crate::cli::styled::{BOLD, CYAN, DIM, Styled, count};
 use crate::cli::{DONE, diff};
 use crate::{Clarification, Conversation, Error, ErrorKind, Outcome, Response, Result};
@@ -164,13 +164,17 @@ impl Chat<'_> {
     fn save_as(&mut self, file: &Path) -> Result<()> {
         let Desk { console, cancel, .. } = self.desk;
         check_output("/save", file, None)?;
+        let (args, recovery) = (self.desk.args, self.desk.recovery.path());
+        let own_files = [args.preview.as_deref(), args.conversation.as_deref(), recovery];
+        if own_files.into_iter().flatten().any(|own| is_same_file(own, file)) {
+            let advice = format!("/save {}: the chat itself writes that file; name another", file.display());
+            return Err(Error::invalid_input(advice));
+        }
         let is_other = file.exists() && file != self.desk.target;
         if is_other && console.confirm(format_args!("Replace {}?", file.display()), cancel)? != Some(true) {
             console.line("Not saved.");
             return Ok(());
         }
-        // The recovery copy is removed by a save, so it cannot be the file that is saved.
-        check_output("/save", file, self.desk.recovery.path())?;
         let old_target = std::mem::replace(&mut self.desk.target, file.into());
         self.desk.save().inspect_err(|_| self.desk.target = old_target)
     }

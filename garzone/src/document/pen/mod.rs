@@ -21,26 +21,20 @@ use super::editor::Refusal;
 use super::instances::Layers;
 use super::json::{Json, quote};
 use super::store::{Index, Store};
+use crate::tree::vocabulary::{BORDER_WIDTHS, CORNERS, PADDINGS};
 
 /// Members to set to a JSON value, or to remove.
 pub(super) type Patch = Vec<(&'static str, Option<String>)>;
 
-const PADDINGS: [&str; 4] = ["paddingTop", "paddingRight", "paddingBottom", "paddingLeft"];
-const BORDER_WIDTHS: [&str; 4] =
-    ["borderTopWidth", "borderRightWidth", "borderBottomWidth", "borderLeftWidth"];
-const CORNERS: [&str; 4] =
-    ["borderTopLeftRadius", "borderTopRightRadius", "borderBottomRightRadius", "borderBottomLeftRadius"];
-
 /// The props that a .pen file can hold, in the order that Pencil writes their members.
 pub(super) fn props() -> impl Iterator<Item = &'static str> {
-    let sides = |keys: [&'static str; 4]| keys.into_iter();
     let words = |keys: &'static str| keys.split(' ');
     words("component position left top name opacity rotate overflow width height icon src objectFit")
         .chain(words("backgroundColor backgroundImage color fill"))
-        .chain(sides(CORNERS))
-        .chain(sides(BORDER_WIDTHS))
+        .chain(CORNERS)
+        .chain(BORDER_WIDTHS)
         .chain(words("strokeWidth borderColor stroke borderStyle boxShadow flexDirection display gap"))
-        .chain(sides(PADDINGS))
+        .chain(PADDINGS)
         .chain(words("justifyContent alignItems text lineHeight textAlign verticalAlign fontFamily fontSize"))
         .chain(words("fontWeight fontStyle letterSpacing textDecoration"))
 }

@@ -11,7 +11,7 @@ use crate::document::instances::Layers;
 use crate::document::json::{Json, Style, quote};
 use crate::document::store::{ROOT, Store};
 use crate::tree::Scalar;
-use crate::tree::vocabulary::{Holds, holds};
+use crate::tree::vocabulary::{Holds, covers, holds, shorthand_of};
 
 /// The members that give the node this value. Unsetting an override brings back the component's.
 pub(in crate::document) fn write(
@@ -60,7 +60,6 @@ pub(in crate::document) fn write(
 
 /// Why such a node has no such prop, and what to write instead.
 fn lesson(fields: &Fields, kind: &str, key: &str) -> Refusal {
-    let is_border = key.starts_with("border") && !key.ends_with("Radius");
     let is_glyph = fields.fill_prop() == Some("color");
     let instead = match key {
         _ if fields.body == Body::Document => "set it on a frame inside".into(),
@@ -73,7 +72,7 @@ fn lesson(fields: &Fields, kind: &str, key: &str) -> Refusal {
             None => "set the colour of a node inside".into(),
         },
         "stroke" | "strokeWidth" if fields.is_box() => "its outline is borderColor and borderWidth".into(),
-        _ if is_border && matches!(fields.body, Body::Path | Body::Line) => {
+        _ if covers("border", key) && matches!(fields.body, Body::Path | Body::Line) => {
             "its outline is stroke and strokeWidth".into()
         }
         _ if super::write_order(key).is_none() => return format!("a .pen file cannot hold {key}"),
@@ -89,9 +88,7 @@ fn lesson(fields: &Fields, kind: &str, key: &str) -> Refusal {
         }
         _ => "set it on a frame around it".into(),
     };
-    let shorthand =
-        crate::tree::vocabulary::SHORTHANDS.iter().find(|(_, longhands)| longhands.contains(&key));
-    format!("{} has no {}; {instead}", with_article(kind), shorthand.map_or(key, |(shorthand, _)| shorthand))
+    format!("{} has no {}; {instead}", with_article(kind), shorthand_of(key).unwrap_or(key))
 }
 
 struct Writer<'a, 'b> {
