@@ -31,8 +31,9 @@ test-rust:
 test-wire: $(VENV)/ready
 	FEATURES=$(FEATURES) $(BIN)/pytest tests/wire
 
-# The command on a terminal, under signals, and with the official MCP client.
+# The command on a terminal, under signals, and with the official MCP client; the manual's commands.
 test-cli: binary $(VENV)/ready
+	cargo build --quiet --features $(FEATURES) --example edit
 	$(BIN)/pytest tests/cli
 
 # The server's suite, which `make test` runs on SQLite, on a real PostgreSQL.

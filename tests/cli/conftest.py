@@ -36,6 +36,7 @@ class Model(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Turn)
         self.script = None
         self.requests = []
+        self.usage = {"prompt_tokens": 10, "completion_tokens": 5}
         self.env = {
             "GARZONE_MODEL": "compatible/scripted",
             "GARZONE_BASE_URL": f"http://127.0.0.1:{self.server_port}",
@@ -77,9 +78,7 @@ class Turn(BaseHTTPRequestHandler):
                     {"delta": {"tool_calls": [{"index": index, "id": f"c{index}", "function": function}]}}
                 )
                 finish = "tool_calls"
-        self.event(
-            {"delta": {}, "finish_reason": finish}, usage={"prompt_tokens": 10, "completion_tokens": 5}
-        )
+        self.event({"delta": {}, "finish_reason": finish}, usage=self.server.usage)
         self.wfile.write(b"data: [DONE]\n\n")
 
     def event(self, choice, **rest):
