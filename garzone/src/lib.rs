@@ -28,6 +28,7 @@
 pub mod cancel;
 pub mod css;
 pub mod error;
+mod paths;
 
 pub mod message;
 pub mod tokens;

@@ -2,7 +2,7 @@
 
 use cssparser::match_ignore_ascii_case;
 
-use super::value::{Kind, Part, Parts, Value};
+use super::value::{Kind, Part, Parts};
 
 /// What an expression comes to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +30,7 @@ impl Quantity {
         (percent == 0.0).then_some(px)
     }
 
-    pub(crate) fn px_and_percent(self) -> (f64, f64) {
+    pub fn px_and_percent(self) -> (f64, f64) {
         match self {
             Self::Number(number) => (number, 0.0),
             Self::Length { px, percent } => (px, percent),
@@ -69,22 +69,9 @@ impl Quantity {
 
 /// Folds a length or a number, with or without `calc()` around it. One rem is `rem` px.
 ///
-/// `resolve` is given each reference: `--id` for `var(--id)`, and `{a.b}`, `$a` or `a.b` as written. Where it
-/// gives `None`, a `var()` takes its fallback. The result is `None` for anything else that has no fixed size,
-/// such as `1em`, and for text that is no arithmetic, such as `4px 8px`.
-///
-/// ```
-/// use garzone::css::calc::{Quantity, fold};
-///
-/// let resolve = |name: &str| (name == "--unit").then_some(Quantity::px(4.0));
-/// assert_eq!(fold("calc(var(--unit) * 2 + 1rem)", 16.0, resolve), Some(Quantity::px(24.0)));
-/// ```
-pub fn fold(text: &str, rem: f64, mut resolve: impl FnMut(&str) -> Option<Quantity>) -> Option<Quantity> {
-    fold_parts(Value::parse(text).parts(), rem, &mut |part| resolve(part.reference()?))
-}
-
-/// Like [`fold`], but `leaf` is asked about every part that is not plain arithmetic.
-pub(crate) fn fold_parts<'a>(
+/// `leaf` is asked about every part that is not plain arithmetic, such as a reference or `1em`. The result is `None`
+/// if it gives `None`, and for text that is no arithmetic, such as `4px 8px`.
+pub fn fold_parts<'a>(
     mut parts: Parts<'a>,
     rem: f64,
     leaf: &mut dyn FnMut(Part<'a>) -> Option<Quantity>,
@@ -150,7 +137,6 @@ fn factor<'a>(
     let quantity = match *part.kind {
         Kind::Number(number) => Quantity::Number(number),
         Kind::Percent(percent) => Quantity::Length { px: 0.0, percent },
-        Kind::Var(_) => leaf(part).or_else(|| fold_parts(part.inside, rem, leaf))?,
         Kind::Function(ref name) => match_ignore_ascii_case! { name,
             "" | "calc" => fold_parts(part.inside, rem, leaf)?,
             "min" | "max" | "clamp" | "round" | "roundto" | "floor" | "ceil" | "abs" => {
@@ -180,4 +166,61 @@ fn call(name: &str, arguments: &[Quantity]) -> Option<Quantity> {
     };
     let unitless = arguments.iter().all(|argument| matches!(argument, Quantity::Number(_)));
     Some(if unitless { Quantity::Number(result) } else { Quantity::px(result) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::css::value::Value;
+
+    fn folded(text: &str) -> Option<Quantity> {
+        fold_parts(Value::parse(text).parts(), 16.0, &mut |part| match part.reference()? {
+            "--unit" | "{size.unit}" | "$unit" | "size.2xl" => Some(Quantity::px(4.0)),
+            "--scaling" => Some(Quantity::Number(0.5)),
+            _ => None,
+        })
+    }
+
+    #[test]
+    fn folds_css_and_the_arithmetic_of_token_files() {
+        for (text, px) in [
+            ("1.1rem", 17.6),
+            ("CALC(8PX * var(--scaling))", 4.0),
+            ("calc((1rem - 4px) / 3 + 2px * 2)", 8.0),
+            ("calc(1px - 2px - 3px)", -4.0),
+            ("{size.unit}*2+1", 9.0),
+            ("{size.unit}-1", 3.0),
+            ("-{size.unit}", -4.0),
+            ("$unit * 3", 12.0),
+            ("size.2xl + 1", 5.0),
+            ("roundTo({size.unit} * 1.3)", 5.0),
+            ("clamp(2px, 1rem, max(3px, 9px))", 9.0),
+        ] {
+            assert_eq!(folded(text), Some(Quantity::px(px)), "{text}");
+        }
+        assert_eq!(folded("2 * 3"), Some(Quantity::Number(6.0)));
+        assert_eq!(folded("calc(50% - 1rem)"), Some(Quantity::Length { px: -16.0, percent: 50.0 }));
+    }
+
+    #[test]
+    fn what_has_no_fixed_size_does_not_fold() {
+        let deep = format!("{}1px{}", "(".repeat(10_000), ")".repeat(10_000));
+        for text in [
+            "",
+            "1em",
+            "4px 8px",
+            "4px -2px",
+            "calc(1px",
+            "1px * 1px",
+            "1px / 0",
+            "var(--absent)",
+            "min(1px, 5%)",
+            "1e99px",
+            "red",
+            "1px +",
+            &deep,
+        ] {
+            assert_eq!(folded(text), None, "{text}");
+        }
+    }
 }

@@ -18,7 +18,7 @@ pub fn parse_rgba(text: &str) -> Option<Rgba> {
 }
 
 /// Whether `text` is a literal colour that lies outside sRGB, so that [`parse_rgba`] gives another.
-pub fn is_clipped(text: &str) -> bool {
+pub(crate) fn is_clipped(text: &str) -> bool {
     let is_outside = |channel: &f32| !(-0.002..=1.002).contains(channel);
     color::parse_color(text.trim())
         .is_ok_and(|color| color.to_alpha_color::<Srgb>().components.iter().any(is_outside))
@@ -40,18 +40,13 @@ pub fn to_hex(rgba: Rgba) -> String {
 }
 
 /// A colour's Oklab coordinates and alpha. Convert once to compare it with many.
-pub fn oklab(rgba: Rgba) -> [f32; 4] {
+pub(crate) fn oklab(rgba: Rgba) -> [f32; 4] {
     AlphaColor::<Srgb>::new(rgba).convert::<Oklab>().components
 }
 
 /// The distance between two results of [`oklab`]: 0 for the same colour, 1 from black to white.
-pub fn oklab_distance(a: [f32; 4], b: [f32; 4]) -> f32 {
+pub(crate) fn oklab_distance(a: [f32; 4], b: [f32; 4]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
-}
-
-/// How far apart two colours look, alpha included.
-pub fn distance(a: Rgba, b: Rgba) -> f32 {
-    oklab_distance(oklab(a), oklab(b))
 }
 
 /// `color-mix()` of two colours, each with its share from 0 to 1, in the colour space of that name.

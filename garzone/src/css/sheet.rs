@@ -7,7 +7,7 @@ use cssparser::{CowRcStr, ParseError, Parser, SourceLocation, Token};
 use crate::error::{Error, Result};
 
 /// The most levels of rules inside rules.
-pub const MAX_NESTING: usize = 64;
+const MAX_NESTING: usize = 64;
 
 /// What a walk meets.
 #[derive(Clone, Debug)]
@@ -31,8 +31,6 @@ pub struct Declaration<'a, 'i> {
     pub value: &'i str,
     /// The bytes of the sheet that `value` is.
     pub span: Range<usize>,
-    /// Whether it is `!important`.
-    pub important: bool,
     /// The line of the name, from 1.
     pub line: u32,
     /// The column of the name, from 1, in UTF-16 units as editors count them.
@@ -53,19 +51,6 @@ pub struct Comment<'i> {
 /// Visits every declaration and comment in order, passing over malformed statements as a browser does.
 ///
 /// It fails only on rules nested deeper than [`MAX_NESTING`].
-///
-/// ```
-/// use garzone::css::sheet::{Item, walk};
-///
-/// let mut seen = Vec::new();
-/// walk("@layer base { :root { --ink: #111 } }", |item| {
-///     if let Item::Declaration(found) = item {
-///         seen.push(format!("{:?} {} {}", found.path, found.name, found.value));
-///     }
-/// })?;
-/// assert_eq!(seen, [r#"["@layer base", ":root"] --ink #111"#]);
-/// # Ok::<(), garzone::Error>(())
-/// ```
 pub fn walk<'i>(css: &'i str, visit: impl FnMut(Item<'_, 'i>)) -> Result<()> {
     let text = css.strip_prefix('\u{feff}').unwrap_or(css);
     Walker { text, offset: css.len() - text.len(), path: Vec::new(), visit }.block(&mut Parser::new(text))
@@ -170,7 +155,6 @@ impl<'i, V: FnMut(Item<'_, 'i>)> Walker<'i, V> {
             name: &name,
             span: value.start + self.offset..value.end + self.offset,
             value: &self.text[value],
-            important: flag.is_some(),
             line: location.line + 1,
             column: location.column,
         }));
@@ -207,5 +191,59 @@ impl<'i> Statement<'i> {
     /// Whether a `{` here belongs to a value, and opens no rule.
     fn takes_braces(&self) -> bool {
         self.after_colon && self.name.is_some() && (self.is_custom() || self.value.is_none())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn items(css: &str) -> Vec<String> {
+        let mut items = Vec::new();
+        walk(css, |item| {
+            items.push(match item {
+                Item::AtRule(rule) => rule.to_owned(),
+                Item::Comment(comment) => {
+                    format!("{}-{} /*{}*/", comment.line, comment.end_line, comment.text)
+                }
+                Item::Declaration(found) => {
+                    assert_eq!(&css[found.span.clone()], found.value);
+                    let path = found.path.join(" > ");
+                    format!("{}:{} {path} | {}={}", found.line, found.column, found.name, found.value)
+                }
+            });
+        })
+        .unwrap();
+        items
+    }
+
+    #[test]
+    fn declarations_come_with_their_rules_and_places() {
+        let css = "\u{feff}@import url(a;b);\r\n@media (a:b){a:hover{color:red ! IMPORTANT;b:focus{gap:calc(1px)}}}\r\n\
+                   /* é\r\n*/ :root { --a\\/b: { x: y } /* c */; --empty:; --color-*: initial }";
+        assert_eq!(
+            items(css),
+            [
+                "@import url(a;b)",
+                "2:22 @media (a:b) > a:hover | color=red",
+                "2:52 @media (a:b) > a:hover > b:focus | gap=calc(1px)",
+                "3-4 /* é\r\n*/",
+                "4-4 /* c */",
+                "4:12 :root | --a/b={ x: y }",
+                "4:38 :root | --empty=",
+                "4:48 :root | --color-*=initial",
+            ]
+        );
+    }
+
+    #[test]
+    fn malformed_statements_are_passed_over() {
+        assert_eq!(items("a{*zoom:1;b c:d;;content:';}';top:0"), ["1:18 a | content=';}'", "1:31 a | top=0"]);
+    }
+
+    #[test]
+    fn deep_nesting_is_an_error() {
+        let error = walk(&"a{".repeat(10_000), |_| {}).unwrap_err();
+        assert_eq!(error.message(), "line 1: rules are nested more than 64 levels deep");
     }
 }

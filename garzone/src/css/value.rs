@@ -352,4 +352,14 @@ mod tests {
         }
         assert!(shortcuts > 1000);
     }
+
+    #[test]
+    fn values_split_at_top_level_white_space() {
+        assert_eq!(split_values(" 1px/**/solid  rgb(0 0 0) "), ["1px", "solid", "rgb(0 0 0)"]);
+        assert_eq!(
+            split_values("{space.1 a} space.50 'a b' 4px/2px"),
+            ["{space.1 a}", "space.50", "'a b'", "4px/2px"]
+        );
+        assert!(split_values(" ").is_empty());
+    }
 }

@@ -2,8 +2,7 @@
 
 use cssparser::color::{parse_hash_color, parse_named_color};
 
-use super::words;
-use crate::css::value::is_among;
+use crate::css::functions::is_color_function;
 
 pub(super) fn is_hex_color(digits: &str) -> bool {
     parse_hash_color(digits.as_bytes()).is_ok()
@@ -55,7 +54,7 @@ fn function_at(text: &str, at: usize) -> Option<&str> {
     /// Longer than any colour's arguments.
     const LONGEST: usize = 120;
     let name = &text[text[..at].trim_end_matches(is_word_letter).len()..at];
-    if !is_among(name, words::COLOR_FUNCTIONS) {
+    if !is_color_function(name) {
         return None;
     }
     let length = text[at..].bytes().take(LONGEST).position(|byte| byte == b')')?;

@@ -3,6 +3,7 @@
 use super::rule::{ANY_COLOR, Rule, Shape};
 use super::walk::{Found, Origin, Problem, Walk};
 use super::words;
+use crate::css::functions::{BLENDS, GRADIENTS, is_color_function};
 use crate::css::value::{Kind, Part, Parts, is_among};
 use crate::tokens::{Catalog, Role, Roles, Token, TokenKind};
 
@@ -80,10 +81,8 @@ impl<'c> Walk<'_, 'c> {
     fn color(&mut self, part: Part<'_>, roles: Roles) {
         match part.kind {
             Kind::Word(word) if is_among(word, words::NEUTRAL_COLORS) => self.copy(part),
-            Kind::Function(name) if is_among(name, words::BLENDS) => self.blend(name, part, roles),
-            Kind::Function(name) if is_among(name, words::COLOR_FUNCTIONS) => {
-                self.channels(name, part, roles)
-            }
+            Kind::Function(name) if is_among(name, BLENDS) => self.blend(name, part, roles),
+            Kind::Function(name) if is_color_function(name) => self.channels(name, part, roles),
             _ => {
                 match self.look_up(part) {
                     Found::Token(token) => self.color_token(part, token, roles),
@@ -128,7 +127,6 @@ impl<'c> Walk<'_, 'c> {
                     });
                 });
             }
-
             Found::Own => {}
             Found::Foreign | Found::Nothing if in_sheet => self.fault(first, Problem::Unknown),
             _ => self.fault(part, Problem::RawColor),
@@ -191,7 +189,7 @@ impl<'c> Walk<'_, 'c> {
     fn function(&mut self, name: &str, part: Part<'_>, place: Place) -> bool {
         let inside = Place { words: words::ARGUMENTS, numbers: true, ..place };
         let unprefixed = ["-webkit-", "-moz-", "-o-"].iter().find_map(|vendor| name.strip_prefix(vendor));
-        let is_gradient = is_among(unprefixed.unwrap_or(name), words::GRADIENTS);
+        let is_gradient = is_among(unprefixed.unwrap_or(name), GRADIENTS);
         let holds_files = is_among(name, words::IMAGE_FUNCTIONS);
         if is_among(name, words::ENV) {
             self.env(part, |walk, part| _ = walk.argument(part, inside));

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::length::same_px;
 use super::rule::{Rule, Scale};
 use super::walk::token_at;
-use super::words;
 use crate::css::color::{Rgba, parse_rgba, to_bytes};
+use crate::css::functions::is_color_function;
 use crate::css::value::{Kind, Part, Parts, Value};
 use crate::tokens::{Catalog, Role, Token};
 use crate::tree::{Scalar, Text};
@@ -187,8 +187,10 @@ fn token_of<'c>(part: Part<'_>, catalog: &'c Catalog) -> Option<&'c Token> {
 }
 
 fn raw_color(part: Part<'_>) -> Option<Rgba> {
-    let may_be =
-        matches!(part.kind, Kind::Hash(_) | Kind::Word(_)) || part.is_function(words::COLOR_FUNCTIONS);
+    let may_be = match part.kind {
+        Kind::Function(name) => is_color_function(name),
+        kind => matches!(kind, Kind::Hash(_) | Kind::Word(_)),
+    };
     may_be.then(|| parse_rgba(part.text()))?
 }
 

@@ -8,6 +8,7 @@ use compact_str::ToCompactString;
 use super::literal::{is_hex_color, is_named_color};
 use super::rule::{Rule, Scale};
 use super::words;
+use crate::css::functions::is_color_function;
 use crate::css::value::{Kind, Part, Parts, Value, is_among};
 use crate::tokens::{Catalog, Lengths, Token, TokenKind};
 use crate::tree::Text;
@@ -224,7 +225,7 @@ impl<'c> Walk<'_, 'c> {
         let problem = match part.kind {
             Kind::Hash(digits) if is_hex_color(digits) => Problem::RawColor,
             Kind::Hash(_) => Problem::Syntax("a hex colour has 3, 4, 6 or 8 digits"),
-            Kind::Function(name) if is_among(name, words::COLOR_FUNCTIONS) => Problem::RawColor,
+            Kind::Function(name) if is_color_function(name) => Problem::RawColor,
             Kind::Word(word) if is_named_color(word) || is_among(word, words::SYSTEM_COLORS) => {
                 Problem::RawColor
             }

@@ -1,4 +1,4 @@
-//! The words of CSS that the guard must know. Colour names come from cssparser.
+//! The words of CSS that the guard must know. Colour names come from cssparser, and colour functions from `css`.
 
 macro_rules! words {
     ($($(#[$doc:meta])* $name:ident = $($word:literal)+;)+) => {
@@ -21,21 +21,15 @@ words! {
         "CaptionText" "InactiveBorder" "InactiveCaption" "InactiveCaptionText" "InfoBackground" "InfoText"
         "Menu" "MenuText" "Scrollbar" "ThreeDDarkShadow" "ThreeDFace" "ThreeDHighlight" "ThreeDLightShadow"
         "ThreeDShadow" "Window" "WindowFrame" "WindowText" "-webkit-focus-ring-color" "-webkit-link";
-    COLOR_FUNCTIONS = "rgb" "rgba" "hsl" "hsla" "hwb" "lab" "lch" "oklab" "oklch" "color" "device-cmyk"
-        "ictcp" "jzazbz" "jzczhz" "hdr-color";
-    /// Functions that give a colour made only of other colours.
-    BLENDS = "color-mix" "light-dark" "contrast-color";
     /// Functions whose arguments are files or names.
     OPAQUE_FUNCTIONS = "url" "src" "type" "element";
-    GRADIENTS = "linear-gradient" "radial-gradient" "conic-gradient" "repeating-linear-gradient"
-        "repeating-radial-gradient" "repeating-conic-gradient" "gradient";
     ENV = "env" "constant";
     IMAGE_FUNCTIONS = "image" "image-set" "-webkit-image-set" "cross-fade";
     MATH_FUNCTIONS = "" "calc" "min" "max" "clamp" "round" "mod" "rem" "abs" "sign" "pow" "sqrt" "hypot"
         "sin" "cos" "tan" "fit-content";
-    /// Filters, and the stops of `-webkit-gradient()`.
+    /// Filters, and the old `-webkit-gradient()` with its stops.
     EFFECT_FUNCTIONS = "blur" "brightness" "contrast" "drop-shadow" "grayscale" "hue-rotate" "invert"
-        "opacity" "saturate" "sepia" "from" "to" "color-stop";
+        "opacity" "saturate" "sepia" "-webkit-gradient" "from" "to" "color-stop";
     /// What may stand between the brackets of a gradient, a blend or a calculation.
     ARGUMENTS = "to" "at" "from" "in" "top" "right" "bottom" "left" "center" "circle" "ellipse"
         "closest-side" "closest-corner" "farthest-side" "farthest-corner" "linear" "radial" "cover" "contain"

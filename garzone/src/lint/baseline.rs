@@ -7,10 +7,11 @@ use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::files::{display, normalize};
+use super::files::display;
 use super::report::{Report, VERSION};
 use crate::document::write_atomically;
 use crate::error::{Error, Result};
+use crate::paths::normalized;
 use crate::tree::Text;
 
 /// What is read of a baseline, or of a JSON report that serves as one.
@@ -66,12 +67,12 @@ impl Baseline {
                 format!("this baseline has version {}, and only {VERSION} can be read", file.version);
             return Err(Error::invalid_input(message).at(path.display()));
         }
-        let folder = normalize(path).parent().map(Path::to_owned).unwrap_or_default();
+        let folder = absolute(path).parent().map(Path::to_owned).unwrap_or_default();
         Ok(Self { path: path.into(), folder, entries: file.findings })
     }
 
     fn name_of(&self, file: &str) -> Text {
-        let file = normalize(Path::new(file));
+        let file = absolute(Path::new(file));
         let shared = self.folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
         let up = self.folder.components().skip(shared).map(|_| std::path::Component::ParentDir);
         display(&up.chain(file.components().skip(shared)).collect::<PathBuf>()).into()
@@ -120,4 +121,9 @@ impl Baseline {
         let text = format!("{{\"version\": {VERSION}, \"findings\": [{}\n]}}\n", lines.join(","));
         write_atomically(&self.path, text.as_bytes())
     }
+}
+
+/// The absolute form of a path that need not exist.
+fn absolute(path: &Path) -> PathBuf {
+    normalized(&std::path::absolute(path).unwrap_or_else(|_| path.into()))
 }

@@ -1,6 +1,6 @@
 //! Finds the files under the given paths.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
 use foldhash::HashSet;
@@ -8,6 +8,7 @@ use ignore::{WalkBuilder, WalkState};
 
 use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind};
+use crate::paths::extension;
 
 pub(super) struct File {
     pub path: PathBuf,
@@ -70,12 +71,8 @@ pub(super) enum Kind {
     Json,
 }
 
-pub(super) fn extension(path: &Path) -> Option<String> {
-    Some(path.extension()?.to_string_lossy().to_ascii_lowercase())
-}
-
 pub(super) fn kind_of(path: &Path) -> Option<Kind> {
-    match extension(path)?.as_str() {
+    match extension(path).as_str() {
         "css" => Some(Kind::Css),
         "pen" => Some(Kind::Pen),
         "json" => Some(Kind::Json),
@@ -86,16 +83,4 @@ pub(super) fn kind_of(path: &Path) -> Option<Kind> {
 /// A path as reports give it: with `/`, and without `./` before it.
 pub(super) fn display(path: &Path) -> String {
     path.strip_prefix(".").unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-/// The absolute form of a path that need not exist, without `..`.
-pub(super) fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for part in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
-        match part {
-            Component::ParentDir => _ = normal.pop(),
-            part => normal.push(part),
-        }
-    }
-    normal
 }

@@ -16,6 +16,7 @@ use super::sheet;
 use crate::cancel::Cancel;
 use crate::document::{Document, write_atomically};
 use crate::error::{Error, ErrorKind, Result};
+use crate::paths::extension;
 use crate::tokens::{Catalog, Options};
 
 /// The largest style sheet that is read.
@@ -190,9 +191,9 @@ fn in_parallel<J: Sync, T: Send>(
 
 /// How a file is read, or why it is skipped.
 fn readable_kind(file: &File) -> Result<Kind, String> {
-    let kind = files::kind_of(&file.path).ok_or_else(|| {
-        files::extension(&file.path)
-            .map_or("without an extension".into(), |extension| format!(".{extension}"))
+    let kind = files::kind_of(&file.path).ok_or_else(|| match extension(&file.path).as_str() {
+        "" => "without an extension".to_owned(),
+        other => format!(".{other}"),
     })?;
     // A link may lead out of the folder, and a pipe may never end.
     if !file.is_named && !file.path.symlink_metadata().is_ok_and(|found| found.is_file()) {

@@ -6,37 +6,14 @@ use std::fmt::Write;
 use foldhash::HashMap;
 
 use super::themes::Themes;
+use crate::css::functions::{BLENDS, COLORS, GRADIENTS, MATH};
 use crate::css::value::{Kind, Parts, Value};
 use crate::document::{Document, Theme};
 use crate::tokens::Catalog;
 use crate::tree::Scalar;
 
-/// The functions that a value may call. None of them can load anything.
-const FUNCTIONS: &[&str] = &[
-    "",
-    "calc",
-    "min",
-    "max",
-    "clamp",
-    "rgb",
-    "rgba",
-    "hsl",
-    "hsla",
-    "hwb",
-    "lab",
-    "lch",
-    "oklab",
-    "oklch",
-    "color",
-    "color-mix",
-    "light-dark",
-    "linear-gradient",
-    "radial-gradient",
-    "conic-gradient",
-    "repeating-linear-gradient",
-    "repeating-radial-gradient",
-    "repeating-conic-gradient",
-];
+/// The functions that a value may call, after plain brackets. None of them can load anything.
+const FUNCTIONS: &[&[&str]] = &[&[""], MATH, COLORS, BLENDS, GRADIENTS];
 
 /// What a bare number means.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -179,7 +156,7 @@ fn write_parts(parts: Parts, unit: Unit, name_token: &mut NameToken, css: &mut S
                 }
                 css.push(')');
             }
-            Kind::Function(name) if part.is_function(FUNCTIONS) => {
+            Kind::Function(name) if FUNCTIONS.iter().any(|names| part.is_function(names)) => {
                 css.extend([name, "("]);
                 write_parts(part.inside, Unit::None, name_token, css)?;
                 css.push(')');
@@ -188,4 +165,16 @@ fn write_parts(parts: Parts, unit: Unit, name_token: &mut NameToken, css: &mut S
         }
     }
     Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    /// The lists are shared. Before adding a name here, make sure that it can load nothing.
+    #[test]
+    fn a_page_calls_only_these_functions() {
+        let allowed = "calc min max clamp rgb rgba hsl hsla hwb lab lch oklab oklch color color-mix light-dark \
+            contrast-color linear-gradient radial-gradient conic-gradient repeating-linear-gradient \
+            repeating-radial-gradient repeating-conic-gradient";
+        assert_eq!(super::FUNCTIONS.concat().join(" ").trim_start(), allowed);
+    }
 }

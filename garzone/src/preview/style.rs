@@ -41,6 +41,10 @@ pub(super) struct Style<'a, 'b> {
     pub overlay: String,
 }
 
+fn is_stroke(key: &str) -> bool {
+    key.starts_with("border") && !key.ends_with("Radius")
+}
+
 impl Style<'_, '_> {
     fn has(&self, key: &str) -> bool {
         self.node.props.get(key).is_some()
@@ -65,8 +69,12 @@ impl Style<'_, '_> {
         let asks_for_flex =
             ["flexDirection", "gap", "justifyContent", "alignItems"].iter().any(|key| self.has(key));
         let is_sized = |key| self.has(key) && !self.is(key, "hug");
-        if self.is("display", "flex") || asks_for_flex && !self.is("display", "block") {
-            if self.is("flexDirection", "column") { Flow::Column } else { Flow::Row }
+        if self.is("display", "flex")
+            || self.is("display", "inline-flex")
+            || asks_for_flex && !self.is("display", "block")
+        {
+            let direction = self.node.props.text("flexDirection");
+            if matches!(direction, Some("column" | "column-reverse")) { Flow::Column } else { Flow::Row }
         } else if !self.is_canvas {
             Flow::Stack
         } else if is_sized("width") && is_sized("height") {
@@ -90,8 +98,7 @@ impl Style<'_, '_> {
                 // There a radial gradient ends at the box's sides, not at its corners.
                 value = value.replace("radial-gradient(", "radial-gradient(closest-side,");
             }
-            let is_stroke = key.starts_with("border") && !key.ends_with("Radius");
-            let css = if is_stroke && self.is_canvas { &mut self.overlay } else { &mut self.css };
+            let css = if is_stroke(key) && self.is_canvas { &mut self.overlay } else { &mut self.css };
             css.extend(key.chars().flat_map(|c| {
                 c.is_ascii_uppercase().then_some('-').into_iter().chain([c.to_ascii_lowercase()])
             }));
@@ -107,7 +114,7 @@ impl Style<'_, '_> {
             _ if key.starts_with("padding") && self.is_canvas => {
                 matches!(self.flow(), Flow::Row | Flow::Column)
             }
-            _ if key.starts_with("border") && !key.ends_with("Radius") => {
+            _ if is_stroke(key) => {
                 holds(key).is_some()
                     && self.look != Look::Outline
                     && (!self.is_canvas || self.has("borderStyle") && self.has("borderColor"))
@@ -128,13 +135,11 @@ impl Style<'_, '_> {
             (Look::Box, Flow::Hugged) if !self.node.children.is_empty() => "display:grid;place-items:start;",
             _ => "",
         };
-        if self.is("verticalAlign", "middle") || self.is("verticalAlign", "bottom") {
-            self.css += if self.is("verticalAlign", "middle") {
-                "align-content:center;"
-            } else {
-                "align-content:end;"
-            };
-        }
+        self.css += match self.node.props.text("verticalAlign") {
+            Some("middle") => "align-content:center;",
+            Some("bottom") => "align-content:end;",
+            _ => "",
+        };
         let fonts = self.node.props.text("fontFamily").map(|fonts| self.sheet.fonts(fonts));
         self.add("font-family", fonts);
     }
@@ -207,11 +212,8 @@ impl Style<'_, '_> {
     }
 
     fn paint(&mut self) {
-        let has_width = self.node.props.iter().any(|(key, _)| {
-            key.starts_with("border")
-                && !key.ends_with("Radius")
-                && !matches!(key, "borderColor" | "borderStyle")
-        });
+        let is_width = |key| is_stroke(key) && !matches!(key, "borderColor" | "borderStyle");
+        let has_width = self.node.props.iter().any(|(key, _)| is_width(key));
         match self.look {
             Look::Outline => {
                 self.css += "fill:none;stroke:none;";

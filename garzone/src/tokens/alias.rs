@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::Variable;
 use super::variable::Value;
-use crate::css::calc::{Quantity, fold};
+use crate::css::calc::{Quantity, fold_parts};
 use crate::css::value::Value as Parsed;
 
 /// The longest value that references may add up to.
@@ -117,8 +117,9 @@ fn deepest(bytes: &[u8]) -> usize {
 
 /// `text` as one part of a larger value. Tokens Studio writes bare sums, and `{a} * 2` must double all of `1 + 2`.
 fn as_operand(text: &str) -> Cow<'_, str> {
-    let is_sum = text.contains(['+', '-', '*', '/']) && Parsed::parse(text).parts().only().is_none();
-    match is_sum.then(|| fold(text, 1.0, |_| None)).flatten() {
+    let parsed = text.contains(['+', '-', '*', '/']).then(|| Parsed::parse(text));
+    let terms = parsed.as_ref().map(Parsed::parts).filter(|parts| parts.only().is_none());
+    match terms.and_then(|terms| fold_parts(terms, 1.0, &mut |_| None)) {
         Some(Quantity::Number(number)) => number.to_string().into(),
         Some(_) => format!("calc({text})").into(),
         None => text.into(),

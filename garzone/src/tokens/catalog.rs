@@ -37,6 +37,7 @@ struct Indexed {
     is_seed: bool,
     by_id: HashMap<CompactString, usize>,
     by_name: OnceCell<HashMap<CompactString, usize>>,
+    by_css: OnceCell<HashMap<CompactString, usize>>,
     by_role: [Vec<usize>; Role::ALL.len()],
     spacing: Scale,
     radius: Scale,
@@ -114,6 +115,7 @@ impl Catalog {
             is_seed,
             by_id,
             by_name: OnceCell::new(),
+            by_css: OnceCell::new(),
             by_role,
             spacing,
             radius,
@@ -150,9 +152,19 @@ impl Catalog {
 
     /// The token that its file calls `name`.
     pub fn named(&self, name: &str) -> Option<&Token> {
-        let index =
-            || self.tokens().iter().zip(0..).map(|(token, at)| (token.name.as_str().into(), at)).collect();
-        self.0.by_name.get_or_init(index).get(name).map(|&at| &self.0.tokens[at])
+        self.look_up(&self.0.by_name, |token| Some(&token.name), name)
+    }
+
+    /// The token whose `field` is `wanted`. Few catalogs are asked, so `index` is made on first use.
+    fn look_up(
+        &self,
+        index: &OnceCell<HashMap<CompactString, usize>>,
+        field: fn(&Token) -> Option<&str>,
+        wanted: &str,
+    ) -> Option<&Token> {
+        let entries =
+            self.tokens().iter().zip(0..).filter_map(|(token, at)| Some((field(token)?.into(), at)));
+        index.get_or_init(|| entries.collect()).get(wanted).map(|&at| &self.0.tokens[at])
     }
 
     /// The token spelled `id`, `--id`, `var(--id)`, `a.b`, `{a.b}`, by its file's name for it, or by its
@@ -167,7 +179,7 @@ impl Catalog {
             {
                 return Some(token);
             }
-            let by_reference = self.tokens().iter().find(|token| token.css.as_deref() == Some(spelling));
+            let by_reference = self.look_up(&self.0.by_css, |token| token.css.as_deref(), spelling);
             return by_reference.or_else(|| self.named(spelling));
         }
         if let Some(id) = spelling.strip_prefix("--") {

@@ -55,11 +55,6 @@ pub struct Options {
 }
 
 impl Options {
-    /// The options of the `garzone.toml` at `path`. [`Config`](super::Config) has its token files too.
-    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
-        Ok(super::Config::load(path)?.options)
-    }
-
     /// Fails if a value is out of range. Loading does this by itself.
     pub fn validate(&self) -> Result<()> {
         if !(self.rem > 0.0 && self.rem <= 1000.0) {

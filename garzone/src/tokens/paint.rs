@@ -2,23 +2,8 @@
 
 use crate::css::calc::{Quantity, fold_parts};
 use crate::css::color::{Rgba, mix, parse_rgba, to_bytes};
+use crate::css::functions::{BLENDS, is_color_function};
 use crate::css::value::{Kind, Part, Parts, is_among};
-
-const FUNCTIONS: &[&str] = &[
-    "rgb",
-    "rgba",
-    "hsl",
-    "hsla",
-    "hwb",
-    "lab",
-    "lch",
-    "oklab",
-    "oklch",
-    "color",
-    "color-mix",
-    "light-dark",
-    "contrast-color",
-];
 
 /// A value that is a colour.
 pub(super) struct Paint {
@@ -34,7 +19,7 @@ pub(super) fn read(part: Part<'_>, is_dark: bool) -> Option<Paint> {
     if let Some(rgba) = parse_rgba(part.text()) {
         return known(Some(rgba));
     }
-    if !part.is_function(FUNCTIONS) {
+    if !matches!(part.kind, Kind::Function(name) if is_color_function(name) || is_among(name, BLENDS)) {
         return known(None).filter(|_| part.is_word(&["currentcolor", "canvas", "canvastext"]));
     }
     let (first, rest) = part.inside.split_once(',');

@@ -8,6 +8,7 @@ use super::words::{has, words};
 use super::{Options, Token, TokenKind, Unitless, Variable, paint};
 use crate::css::calc::{Quantity, fold_parts};
 use crate::css::color::parse_rgba;
+use crate::css::functions::MATH;
 use crate::css::value::{Kind, Part, Parts, Value, is_among};
 
 /// A variable that could be read.
@@ -193,8 +194,6 @@ impl Draft {
         }
     }
 }
-
-const MATH: &[&str] = &["calc", "min", "max", "clamp"];
 
 /// Whether it is a length that has no px of its own, such as `1em` or `clamp(1rem, 2vw, 2rem)`.
 fn is_relative_length(mut part: Part<'_>) -> bool {

@@ -64,6 +64,13 @@ fn a_length_token_becomes_px_on_any_prop() {
 }
 
 #[test]
+fn a_gradient_with_a_vendors_prefix_is_looked_into() {
+    let old = "-webkit-gradient(linear, left top, left bottom, from(transparent), to(#123))";
+    let prefixed = "-moz-linear-gradient(top, transparent, red)";
+    expect(&catalog(), &[("background", old, "raw-colour"), ("background", prefixed, "raw-colour")]);
+}
+
+#[test]
 fn font_sizes_are_held_to_the_type_scale() {
     expect(
         &catalog(),

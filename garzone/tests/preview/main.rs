@@ -111,3 +111,17 @@ fn a_page_says_when_it_leaves_nodes_out() {
     let page = preview::page(&Document::parse(&file).unwrap());
     assert!(page.contains("Only the first") && page.matches("data-id=").count() == preview::MAX_NODES);
 }
+
+#[test]
+fn a_child_fills_along_every_kind_of_flex_parent() {
+    for (props, key) in [
+        (json!({"flexDirection": "column-reverse"}), "height"),
+        (json!({"flexDirection": "row-reverse"}), "width"),
+        (json!({"display": "inline-flex"}), "width"),
+    ] {
+        let child = json!({"id": "b", "type": "frame", "props": {key: "fill"}});
+        let file = json!({"id": "a", "type": "frame", "props": props, "children": [child]});
+        let page = preview::page(&Document::parse(&file.to_string()).unwrap());
+        assert!(page.contains(&format!("flex:1;min-{key}:0;")), "{props}");
+    }
+}

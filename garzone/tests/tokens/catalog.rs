@@ -1,6 +1,6 @@
 //! Lookups, the builder, the seed catalog and the JSON form.
 
-use garzone::css::color::{distance, parse_rgba, to_hex};
+use garzone::css::color::{parse_rgba, to_hex};
 use garzone::tokens::{Catalog, DiagnosticKind, Options, Role, Rule, TokenKind, Unguarded, Variable};
 
 use crate::{load, notes, roles, values};
@@ -170,7 +170,7 @@ fn other_options_change_ids_roles_and_px() {
 }
 
 #[test]
-fn colours_convert_and_compare() {
+fn colours_of_any_space_become_srgb() {
     let hex = |text| parse_rgba(text).map(to_hex);
     for red in
         ["RED", "#F00", "rgb(255 0 0)", "hsl(0, 100%, 50%)", "oklch(62.8% 0.2577 29.23)", "color(srgb 2 0 0)"]
@@ -179,7 +179,4 @@ fn colours_convert_and_compare() {
     }
     assert_eq!(hex("rgb(0 0 0 / 50%)").as_deref(), Some("#00000080"));
     assert_eq!(["fade", "100", "#12345", "red blue", ""].map(hex), [const { None }; 5]);
-    let apart = |a, b| distance(parse_rgba(a).unwrap(), parse_rgba(b).unwrap());
-    assert!((apart("black", "white") - 1.0).abs() < 1e-3);
-    assert!(apart("red", "crimson") < apart("red", "orange"));
 }

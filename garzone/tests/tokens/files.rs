@@ -83,7 +83,6 @@ fn the_config_is_found_from_below_and_names_the_token_files() {
     let config = Config::discover(root.path().join("src/ui")).unwrap().unwrap();
     assert_eq!((config.options.lengths, config.options.rem), (Lengths::Var, 10.0));
     assert_eq!(crate::roles(&config.catalog().unwrap(), "bg"), "border");
-    assert_eq!(Options::load(&config.path).unwrap(), config.options);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod dtcg;
+mod exports;
 mod files;
 #[path = "../support/folder.rs"]
 mod folder;
@@ -9,7 +10,6 @@ mod limits;
 mod roles;
 mod sets;
 mod sheets;
-mod tools;
 
 use garzone::tokens::{Catalog, DiagnosticKind, Options};
 

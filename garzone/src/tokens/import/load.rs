@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::json::Json;
 use super::pointer::Documents;
-use super::source::{Files, Source, normalized};
+use super::source::{Files, Source};
 use super::theme::Themes;
 use super::{Import, Origin, figma, list, resolver, sheet, studio, tree};
 use crate::error::{Error, ErrorKind, Result};
+use crate::paths::normalized;
 use crate::tokens::variable::Rank;
 use crate::tokens::{Catalog, Diagnostic, DiagnosticKind, Options};
 

@@ -6,10 +6,11 @@ use percent_encoding::percent_decode_str;
 
 use super::json::Json;
 use super::pointer::Documents;
-use super::source::{Files, normalized};
+use super::source::Files;
 use super::theme::Themes;
 use super::{Import, Origin, tree};
 use crate::error::{Error, Result};
+use crate::paths::normalized;
 
 /// The most sets inside one another.
 const MAX_DEPTH: usize = 32;

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::paths::{extension, normalized};
 
 /// The most text that one catalog is read from.
 const MAX_BYTES: u64 = 128 << 20;
@@ -30,10 +31,6 @@ impl Source<'_> {
             }
         }
     }
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
 /// Where the files that a resolver names come from.
@@ -131,17 +128,4 @@ fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
         files.retain(|path| resolver_depth(path) == Some(topmost));
     }
     Ok(files)
-}
-
-/// `path` without `.`, and with each `..` taken back, as a URL reference is resolved.
-pub(super) fn normalized(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-            _ => plain.push(part),
-        }
-    }
-    plain
 }

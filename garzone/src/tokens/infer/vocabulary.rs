@@ -68,10 +68,11 @@ pub(super) fn is_palette(word: &str) -> bool {
 
 /// The name of a hue or a grey.
 pub(super) fn is_hue(word: &str) -> bool {
-    matches!(
-        word,
-        "slate" | "zinc" | "stone" | "amber" | "emerald" | "sky" | "rose" | "mint" | "sand" | "mauve"
-    ) // Most words of most names are one of these, which spares the lookup.
-|| (word.len() > 2 && !matches!(word, "color" | "base") && cssparser::color::parse_named_color(word).is_ok())
-        || word == "transparent"
+    match word {
+        "slate" | "zinc" | "stone" | "amber" | "emerald" | "sky" | "rose" | "mint" | "sand" | "mauve" => true,
+        "transparent" => true,
+        // Most words of most names are short or one of these, which spares the lookup.
+        "color" | "base" => false,
+        _ => word.len() > 2 && cssparser::color::parse_named_color(word).is_ok(),
+    }
 }

@@ -1,4 +1,0 @@
-//! Reading CSS: style sheets, values and arithmetic.
-
-mod calc;
-mod sheet;
