@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::Variable;
-use super::variable::Value;
+use super::variable::{Rank, Value};
 use crate::css::calc::{Quantity, fold_parts};
 use crate::css::value::Value as Parsed;
 
@@ -53,7 +53,7 @@ impl<'a> Names<'a> {
         self.0.get(property).or_else(|| self.0.get(property.strip_prefix("--")?)).copied()
     }
 
-    fn splices(&self, value: &Value) -> Result<Vec<Splice>, String> {
+    fn splices(&self, value: &Value, variables: &[Variable]) -> Result<Vec<Splice>, String> {
         let missing = |name: &str| format!("refers to `{name}`, which is not defined");
         let text = match value {
             Value::Broken(why) => return Err(why.clone()),
@@ -90,6 +90,8 @@ impl<'a> Names<'a> {
                     let (property, fallback) =
                         inner.split_once(',').map_or((inner, None), |(a, b)| (a, Some(b)));
                     let target = self.property(&property.trim().replace('\\', ""));
+                    // What only a component sets is unset on the page, so there the fallback shows.
+                    let target = target.filter(|&at| fallback.is_none() || variables[at].rank != Rank::Local);
                     at = match (target, fallback) {
                         (Some(_), _) => close + 1,
                         (None, None) => return Err(missing(property.trim())),
@@ -165,7 +167,7 @@ pub(super) fn resolve(variables: &[Variable]) -> Resolution {
         let mut next = Some(root);
         loop {
             match next.map(|at| (at, &states[at])) {
-                Some((at, State::Waiting)) => match names.splices(&variables[at].value) {
+                Some((at, State::Waiting)) => match names.splices(&variables[at].value, variables) {
                     Ok(splices) => {
                         states[at] = State::Open(stack.len());
                         stack.push(Frame { at, splices, settled: 0 });

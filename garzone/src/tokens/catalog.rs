@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use once_cell::sync::OnceCell;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::{Diagnostic, DiagnosticKind, Options, Role, Token, TokenKind, Unguarded};
+use super::{Diagnostic, DiagnosticKind, Options, Role, Token, TokenKind, Unguarded, id};
 use crate::css::color::oklab;
 
 /// Two lengths this close are the same step: design tools export float noise.
@@ -259,6 +259,16 @@ impl Catalog {
     /// What loading had to report: broken tokens first, then colours without a role and what is unguarded.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0.diagnostics
+    }
+
+    /// The ids of the tokens that only another theme has.
+    pub(crate) fn ids_in_other_themes(&self) -> impl Iterator<Item = String> {
+        let prefix = id::prefix(self.options().prefix.as_deref());
+        let notes = self.diagnostics().iter().filter(|note| note.kind == DiagnosticKind::OtherTheme);
+        notes.filter_map(|note| note.token.as_deref()).map(move |name| match name.strip_prefix("--") {
+            Some(id) => id.to_owned(),
+            None => id::prefixed(name, &prefix),
+        })
     }
 
     /// The themes that its files offer, by name.

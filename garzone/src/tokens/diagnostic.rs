@@ -15,6 +15,8 @@ pub enum DiagnosticKind {
     Collision,
     /// A file or an option was not used.
     Skipped,
+    /// A token was left out, because only a theme that was not asked for defines it.
+    OtherTheme,
     /// A bare size was read as px, and is more likely rem.
     NoUnit,
     /// Some colours have no role, so they pass on any colour prop.

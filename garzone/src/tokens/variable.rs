@@ -16,6 +16,8 @@ pub struct Variable {
     pub(super) numbers: Numbers,
     pub(super) font_size: Option<bool>,
     pub(super) rank: Rank,
+    /// The theme that it holds under, unless that is known to be the default or the chosen one.
+    pub(super) theme: Option<Arc<str>>,
     /// Its format says what overrides what, so that is not worth a diagnostic.
     pub(super) layered: bool,
     /// It stands in Tailwind's `@theme`.
@@ -131,6 +133,11 @@ impl Variable {
     #[must_use]
     pub fn deprecated(self) -> Self {
         Self { deprecated: true, ..self }
+    }
+
+    /// Whether it is a style sheet's custom property.
+    pub(super) fn is_property(&self) -> bool {
+        self.id.is_some() && self.name.starts_with("--")
     }
 
     pub(super) fn diagnostic(&self, kind: DiagnosticKind, message: impl Into<String>) -> Diagnostic {

@@ -27,6 +27,17 @@ fn a_folder_loads_its_default_theme_or_the_chosen_one() {
 }
 
 #[test]
+fn a_themes_file_gives_its_tokens_to_that_theme_alone() {
+    let root = folder(&[
+        ("dark.json", r##"{"card": {"bg": {"$value": "#000"}}, "glow": {"$value": "red"}}"##),
+        ("light.json", r##"{"card": {"bg": {"$value": "#fff"}}, "tile": {"$extends": "{card}"}}"##),
+    ]);
+    assert_eq!(values(&Catalog::load([root.path()]).unwrap()), ["card-bg=#fff", "tile-bg=#fff"]);
+    let dark = Catalog::load_with([root.path()], themed("dark")).unwrap();
+    assert_eq!(values(&dark), ["card-bg=#000", "glow=red", "tile-bg=#000"]);
+}
+
+#[test]
 fn of_named_files_the_last_wins_and_says_so() {
     let sources = [("light.json", LIGHT), ("dark.json", DARK)];
     let catalog = Catalog::from_sources(sources, Options::default()).unwrap();

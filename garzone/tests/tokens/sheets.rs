@@ -40,6 +40,38 @@ fn a_later_theme_does_not_override_the_default() {
 }
 
 #[test]
+fn a_token_of_one_theme_is_in_no_other() {
+    for dark in [
+        ".dark { --glow: red }",
+        "[data-theme=dark] { --bg: #fff; --glow: red }",
+        "@media (prefers-color-scheme: dark) { :root { --glow: red } }",
+        "@supports (color: oklch(0 0 0)) { .dark { --glow: red } }",
+    ] {
+        let text = format!("{dark} :root {{ --bg: #fff; --ring: var(--glow, blue) }}");
+        let plain = load(&text);
+        assert_eq!(values(&plain), ["bg=#fff", "ring=blue"], "{text}");
+        assert!(!check_prop("color", "var(--glow)", &plain).is_ok());
+        assert_eq!(
+            notes(&plain, DiagnosticKind::OtherTheme),
+            ["tokens: --glow: is left out, since only the theme `dark` defines it"]
+        );
+        assert_eq!(load_with(&text, themed("dark")).get("glow").unwrap().value, "red", "{text}");
+    }
+    let both = "[data-mode=light] { --bg: #fff; --sun: red } [data-mode=dark] { --bg: #000; --moon: tan }";
+    assert_eq!(values(&load(both)), ["bg=#fff", "sun=red"]);
+    assert_eq!(values(&load_with(both, themed("dark"))), ["bg=#000", "moon=tan"]);
+}
+
+#[test]
+fn a_theme_without_a_rival_loads() {
+    let sources = [("a.css", ":root { --gap: 8px }"), ("b.css", "[data-mode=dark] { --bg: #000 }")];
+    assert_eq!(values(&Catalog::from_sources(sources, Options::default()).unwrap()), ["gap=8px", "bg=#000"]);
+    let unranked = ":root { --gap: 8px } .theme-night { --bg: #000 } .theme-sea { --bg: #00f; --wave: #0ff }
+        .theme-wood { --bg: #0f0; --leaf: #090 }";
+    assert_eq!(values(&load(unranked)), ["gap=8px", "bg=#00f", "wave=#0ff"]);
+}
+
+#[test]
 fn a_near_name_counts_only_where_no_theme_has_the_very_name() {
     let near =
         ":root { --a: 0px; --b: 0px } .theme-dark-dimmed { --a: 1px; --b: 1px } .navbar-dark { --b: 3px }";
@@ -74,6 +106,7 @@ fn a_components_own_properties_are_no_tokens() {
     );
     assert_eq!(values(&catalog), ["gap=8px"]);
     assert!(catalog.themes().is_empty());
+    assert_eq!(values(&load(":root { --gap: var(--own, 8px) } .card { --own: 3px }")), ["gap=8px"]);
 }
 
 #[test]

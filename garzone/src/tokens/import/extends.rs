@@ -61,9 +61,12 @@ pub(super) fn apply(
     // What an inner group extends wins over what the group around it does.
     sound.sort_by_key(|link| std::cmp::Reverse(link.group.matches('.').count()));
 
+    // Of the definitions of one name, the one that wins is entered last.
+    let mut by_rank: Vec<_> = variables.iter().zip(0..).collect();
+    by_rank.sort_by_key(|(one, _)| one.rank);
     // With a final dot, a group's `$root` token is in the group's own range.
     let mut places: BTreeMap<_, _> =
-        variables.iter().zip(0..).map(|(one, at)| (format!("{}.", one.name), at)).collect();
+        by_rank.into_iter().map(|(one, at)| (format!("{}.", one.name), at)).collect();
     let members = |places: &BTreeMap<String, usize>, group: &String| {
         let range = places.range(group.clone()..).take_while(|(name, _)| name.starts_with(group));
         let mut members: Vec<usize> = range.map(|(_, &at)| at).collect();

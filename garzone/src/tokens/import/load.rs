@@ -197,15 +197,13 @@ fn load(sources: &[Source<'_>], files: &Files<'_>, options: Options, names: &[St
 }
 
 fn origin_of(source: &Source<'_>, themes: &mut Themes) -> Origin {
-    let rank = match &source.in_folder {
-        Some(path) => themes.rank_of_path(path),
-        // A file that was named applies in its turn, whatever it is called, unless another is the chosen theme.
-        None => themes
-            .rank_of_path(&source.path.file_name().unwrap_or_default().to_string_lossy())
-            .max(Rank::Base),
-    };
     let file = Some(source.path.to_string_lossy().into());
-    Origin { file, rank, is_found: source.in_folder.is_some(), ..Origin::default() }
+    if let Some(path) = &source.in_folder {
+        return Origin { file, is_found: true, ..themes.origin_of_path(path) };
+    }
+    // A file that was named applies in its turn, whatever it is called, unless another is the chosen theme.
+    let name = source.path.file_name().unwrap_or_default().to_string_lossy();
+    Origin { file, rank: themes.origin_of_path(&name).rank.max(Rank::Base), ..Origin::default() }
 }
 
 /// Tokens Studio syncs each set to a file of its own, beside `$themes.json` and `$metadata.json`. Takes those out

@@ -7,6 +7,7 @@ mod list;
 mod literal;
 mod load;
 mod metadata;
+mod other_themes;
 mod pointer;
 mod resolver;
 mod selector;
@@ -34,6 +35,8 @@ const MAX_VARIABLES: usize = 1_000_000;
 struct Origin {
     file: Option<Arc<str>>,
     rank: Rank,
+    /// As [`Variable::theme`].
+    theme: Option<Arc<str>>,
     /// They are only for references.
     private: bool,
     /// Its format says what overrides what, so that is not worth a diagnostic.
@@ -73,7 +76,8 @@ impl Import {
         self.has_light_dark |=
             matches!(&variable.value, Value::Text(text) if text.starts_with("light-dark("));
         let private = variable.private || origin.private;
-        self.builder.push(Variable { file: origin.file.clone(), rank, private, layered, ..variable });
+        let (file, theme) = (origin.file.clone(), origin.theme.clone());
+        self.builder.push(Variable { file, theme, rank, private, layered, ..variable });
     }
 
     fn count(&self) -> usize {
@@ -108,15 +112,15 @@ impl Import {
 
     /// A sheet that was built from a token file repeats its tokens. The token file says more about them.
     fn hide_built_css(&mut self) {
-        let is_property = |variable: &Variable| variable.id.is_some() && variable.name.starts_with("--");
-        if !self.builder.variables.iter().any(is_property) {
+        if !self.builder.variables.iter().any(Variable::is_property) {
             return;
         }
         let prefix = id::prefix(self.builder.options.prefix.as_deref());
-        let ids: HashSet<_> = (self.builder.variables.iter().filter(|one| !is_property(one) && !one.private))
-            .map(|one| one.id.clone().unwrap_or_else(|| id::prefixed(&one.name, &prefix)))
-            .collect();
-        for variable in self.builder.variables.iter_mut().filter(|one| is_property(one)) {
+        let ids: HashSet<_> =
+            (self.builder.variables.iter().filter(|one| !one.is_property() && !one.private))
+                .map(|one| one.id.clone().unwrap_or_else(|| id::prefixed(&one.name, &prefix)))
+                .collect();
+        for variable in self.builder.variables.iter_mut().filter(|one| one.is_property()) {
             variable.private |= variable.id.as_ref().is_some_and(|id| ids.contains(id));
         }
     }
@@ -128,12 +132,13 @@ impl Import {
         if let Some(prefix) = &self.tailwind_prefix {
             sheet::apply_prefix(prefix, &mut self.builder.variables);
         }
-        extends::apply(&self.extensions, &mut self.builder.variables, &mut self.builder.diagnostics)?;
-        self.hide_built_css();
         if self.themes.are_all_exact() {
             let near = self.builder.variables.iter_mut().filter(|variable| variable.rank == Rank::NearChosen);
             near.for_each(|variable| variable.rank = Rank::Other);
         }
+        other_themes::leave_out(&mut self.builder.variables, &mut self.builder.diagnostics);
+        extends::apply(&self.extensions, &mut self.builder.variables, &mut self.builder.diagnostics)?;
+        self.hide_built_css();
         if self.has_light_dark {
             self.themes.pick(None, ["light", "dark"].into_iter());
         }

@@ -12,8 +12,8 @@ pub(super) enum Scope {
     Theme(String),
     /// On elements of one class, which may be a theme or a component.
     Class(String),
-    /// On the whole page, at some widths or in some browsers.
-    Conditional,
+    /// At some widths or in some browsers, on the whole page or under the theme of this name.
+    Conditional(Option<String>),
     /// Inside a component.
     Local,
 }
@@ -39,7 +39,10 @@ fn nested(outer: &Scope, inner: &Scope) -> Scope {
     match (outer, inner) {
         (Scope::Root, other) | (other, Scope::Root) => other.clone(),
         (Scope::Theme(_), Scope::Theme(_)) => inner.clone(),
-        (Scope::Conditional | Scope::Theme(_), Scope::Conditional | Scope::Theme(_)) => Scope::Conditional,
+        (Scope::Conditional(_), Scope::Conditional(_)) => outer.clone(),
+        (Scope::Conditional(_), Scope::Theme(name)) | (Scope::Theme(name), Scope::Conditional(_)) => {
+            Scope::Conditional(Some(name.clone()))
+        }
         _ => Scope::Local,
     }
 }
@@ -53,7 +56,7 @@ fn at_rule(rule: &str) -> Scope {
             Scope::Theme("dark".into())
         }
         Some("media") if has!(words, "light") && !has!(words, "not") => Scope::Theme("light".into()),
-        Some("media" | "supports" | "container") => Scope::Conditional,
+        Some("media" | "supports" | "container") => Scope::Conditional(None),
         _ => Scope::Local,
     }
 }

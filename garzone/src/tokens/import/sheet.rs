@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::selector::{Scope, scopes};
+use super::theme::Themes;
 use super::{Import, Origin};
 use crate::css::sheet::{Item, walk};
 use crate::error::Result;
@@ -74,11 +75,13 @@ pub(super) fn read(import: &mut Import, origin: &Origin, css: &str) -> Result<()
             let is_whole = size >= SMALL_THEME_SIZE || matches!(class, "light" | "dark");
             lacks_root || size >= THEME_SIZE || (redefined * 2 > size && is_whole)
         };
-        let rank = block.scopes.iter().map(|scope| rank(import, scope, is_theme, lacks_root));
-        let rank = rank.max().unwrap_or(Rank::Local);
-        // A file's own rank, from its name, stands in for that of its root.
+        let standings =
+            block.scopes.iter().map(|scope| standing(&mut import.themes, scope, is_theme, lacks_root));
+        let (rank, theme) = standings.max().unwrap_or((Rank::Local, None));
+        // A file's own rank and theme, from its name, stand in for those of its root.
         let rank = if rank == Rank::Base { origin.rank } else { rank };
-        let origin = Origin { rank, private: rank == Rank::Local, layered: true, ..origin.clone() };
+        let theme = theme.map(Into::into).or_else(|| origin.theme.clone());
+        let origin = Origin { rank, theme, private: rank == Rank::Local, layered: true, ..origin.clone() };
         for (name, value) in &block.properties {
             add(import, &origin, block, name, value);
         }
@@ -103,24 +106,24 @@ pub(super) fn apply_prefix(prefix: &str, variables: &mut [Variable]) {
     }
 }
 
-fn rank(import: &mut Import, scope: &Scope, is_theme: impl Fn(&str) -> bool, lacks_root: bool) -> Rank {
+/// The rank of a scope's definitions, and the theme that they need unless it is the default or the chosen one.
+fn standing<'a>(
+    themes: &mut Themes,
+    scope: &'a Scope,
+    is_theme: impl Fn(&str) -> bool,
+    lacks_root: bool,
+) -> (Rank, Option<&'a str>) {
+    let mut under = |name: &'a str| {
+        let rank = themes.rank_of_rule(name);
+        (rank, matches!(rank, Rank::Other | Rank::NearChosen).then_some(name))
+    };
     match scope {
-        Scope::Root => Rank::Base,
-        Scope::Conditional => Rank::Conditional,
-        Scope::Local if lacks_root => Rank::Conditional,
-        Scope::Local => Rank::Local,
-        Scope::Class(class) if !is_theme(class) => Rank::Local,
-        Scope::Theme(name) | Scope::Class(name) => {
-            import.themes.offer(name);
-            match import.themes.fit(None, name) {
-                Some(Rank::NearChosen) if import.themes.is_only_variant_of_default(name) => Rank::Other,
-                Some(rank) => rank,
-                None if matches!(name.as_str(), "light" | "default" | "white" | "medium" | "100%") => {
-                    Rank::Default
-                }
-                None => Rank::Other,
-            }
-        }
+        Scope::Root => (Rank::Base, None),
+        Scope::Conditional(name) => (Rank::Conditional, name.as_deref().and_then(|name| under(name).1)),
+        Scope::Local if lacks_root => (Rank::Conditional, None),
+        Scope::Local => (Rank::Local, None),
+        Scope::Class(class) if !is_theme(class) => (Rank::Local, None),
+        Scope::Theme(name) | Scope::Class(name) => under(name),
     }
 }
 
@@ -155,7 +158,8 @@ fn add(import: &mut Import, origin: &Origin, block: &Block<'_>, name: &str, valu
     }
     import.add(variable, &origin);
     if name == "--spacing" && (flags.is_some() || block.path.contains(&"@layer theme")) {
-        add_multiples(import, &Origin { rank: Rank::Other, ..origin });
+        // A step that the sheet states wins over its multiple.
+        add_multiples(import, &Origin { rank: Rank::Other, theme: None, ..origin });
     }
 }
 

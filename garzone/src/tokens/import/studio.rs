@@ -55,7 +55,7 @@ pub(super) fn read_sets(import: &mut Import, mut sets: Vec<Set<'_>>, themes: &Js
     for (name, set, origin) in sets {
         let origin = match selected.get(name) {
             Some(is_enabled) => Origin { private: !is_enabled, layered: true, ..origin },
-            None => Origin { rank: import.themes.rank_of_path(name), layered: true, ..origin },
+            None => Origin { file: origin.file, layered: true, ..import.themes.origin_of_path(name) },
         };
         tree::read(import, &origin, set, &Documents::new(&[set]));
     }

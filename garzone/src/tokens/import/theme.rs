@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use compact_str::CompactString;
 
+use super::Origin;
 use crate::error::{Error, ErrorKind, Result};
 use crate::tokens::variable::Rank;
 use crate::tokens::words::{has, words};
@@ -24,6 +25,13 @@ struct Choice {
     best: Option<Rank>,
 }
 
+/// Whether a theme of this name is seldom the default.
+pub(super) fn is_variant(name: &str) -> bool {
+    let words = words(name);
+    has!(words, "dark" | "darker" | "darkest" | "night" | "dimmed" | "contrast" | "hc" | "colorblind")
+        || has!(words, "tritanopia" | "compact" | "mobile" | "print")
+}
+
 impl Themes {
     pub(super) fn new(option: Option<&str>) -> Self {
         let parts = option.unwrap_or_default().split(',').map(str::trim);
@@ -36,14 +44,14 @@ impl Themes {
     }
 
     /// Notes that the files have this theme.
-    pub(super) fn offer(&mut self, name: &str) {
+    fn offer(&mut self, name: &str) {
         if !self.offered.contains(name) {
             self.offered.insert(name.to_owned());
         }
     }
 
     /// How well `name`, a theme along `axis`, fits a choice: wholly, or as `dark-dimmed` fits `dark`.
-    pub(super) fn fit(&mut self, axis: Option<&str>, name: &str) -> Option<Rank> {
+    fn fit(&mut self, axis: Option<&str>, name: &str) -> Option<Rank> {
         let fits = self.choices.iter_mut().filter_map(|choice| {
             let name = words(name);
             let is_other_axis = choice.axis.as_ref().zip(axis).is_some_and(|(own, axis)| *own != words(axis));
@@ -77,16 +85,11 @@ impl Themes {
         (self.fit(None, names.clone().nth(at)?) == Some(Rank::Chosen)).then_some(at)
     }
 
-    /// The rank of a file or a set that nothing but its path ties to a theme.
-    pub(super) fn rank_of_path(&mut self, path: &str) -> Rank {
+    /// How a file or a set stands that nothing but its path ties to a theme.
+    pub(super) fn origin_of_path(&mut self, path: &str) -> Origin {
         let parts = || path.split(['/', '\\', '.']);
-        let is_variant = |part: &&str| {
-            let words = words(part);
-            has!(words, "dark" | "darker" | "darkest" | "night" | "dimmed" | "contrast" | "hc" | "colorblind")
-                || has!(words, "tritanopia" | "compact" | "mobile" | "print")
-        };
-        let variant = parts().rfind(is_variant).inspect(|name| self.offer(name));
-        match parts().filter_map(|part| self.fit(None, part)).max() {
+        let variant = parts().rfind(|part| is_variant(part)).inspect(|name| self.offer(name));
+        let rank = match parts().filter_map(|part| self.fit(None, part)).max() {
             // `light-high-contrast` is not what `light` asks for.
             Some(Rank::NearChosen) if variant.is_some_and(|name| self.is_only_variant_of_default(name)) => {
                 Rank::Other
@@ -94,11 +97,25 @@ impl Themes {
             Some(rank) => rank,
             None if variant.is_some() => Rank::Other,
             None => Rank::Base,
+        };
+        Origin { rank, theme: variant.filter(|_| rank != Rank::Chosen).map(Into::into), ..Origin::default() }
+    }
+
+    /// How a rule stands that holds under the theme `name`.
+    pub(super) fn rank_of_rule(&mut self, name: &str) -> Rank {
+        self.offer(name);
+        let wants_dark = self.choices.iter().any(|choice| has!(choice.words, "dark"));
+        match (self.fit(None, name), name) {
+            (Some(Rank::NearChosen), _) if self.is_only_variant_of_default(name) => Rank::Other,
+            (Some(rank), _) => rank,
+            (None, "light") if wants_dark => Rank::Other,
+            (None, "light" | "default" | "white" | "medium" | "100%") => Rank::Default,
+            (None, _) => Rank::Other,
         }
     }
 
     /// Whether `name` merely holds the word `light`, which was asked for and which the base already is.
-    pub(super) fn is_only_variant_of_default(&self, name: &str) -> bool {
+    fn is_only_variant_of_default(&self, name: &str) -> bool {
         self.choices.iter().any(|choice| choice.words == ["light"]) && words(name).len() > 1
     }
 
