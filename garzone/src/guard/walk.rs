@@ -30,7 +30,7 @@ pub(crate) enum Found<'c> {
     Token(&'c Token),
     /// In a style sheet, a custom property that exists and may hold anything.
     Own,
-    /// A custom property that is named like no token, and that a script or another sheet may set.
+    /// A custom property that is named like no token, and that nothing in sight sets.
     Foreign,
     Nothing,
 }

@@ -10,6 +10,9 @@ use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind};
 use crate::paths::extension;
 
+/// The largest style sheet that is read.
+pub(super) const MAX_SHEET_BYTES: u64 = 256 << 20;
+
 pub(super) struct File {
     pub path: PathBuf,
     /// Whether the caller named it, and not just its folder.

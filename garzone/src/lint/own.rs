@@ -23,10 +23,10 @@ pub(super) struct OwnProperties<'i> {
 impl<'i> OwnProperties<'i> {
     pub fn read(&mut self, declaration: &Declaration<'_, 'i>, catalog: &Catalog) {
         let Declaration { path, name, value, .. } = *declaration;
-        if let Some(registered) = path.last().and_then(|head| head.strip_prefix("@property")) {
-            self.definitions.insert(registered.trim().into(), None);
-        }
-        if !name.starts_with("--") {
+        let Some(defined) = defined_by(declaration) else { return };
+        if defined != name {
+            // A registered property may hold anything.
+            self.definitions.insert(defined.into(), None);
             return;
         }
         self.definitions.entry(name.into()).or_insert(Some(value)).take_if(|held| *held != value);
@@ -65,41 +65,17 @@ impl<'i> OwnProperties<'i> {
         Some(Found::Own)
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.definitions.keys().map(Text::as_str)
+    }
+
     pub fn redefines(&self, token: &Token) -> bool {
         self.redefined.contains(&token.id)
     }
 }
 
-/// How the ids of a catalog begin, and how a sheet's own properties do.
-pub(super) struct Families<'a> {
-    /// A first word that all ids share, such as `bs-`, and which so says nothing.
-    prefix: &'a str,
-    tokens: HashSet<&'a str>,
-    own: HashSet<&'a str>,
-}
-
-impl<'a> Families<'a> {
-    pub fn of(catalog: &'a Catalog, own: &'a OwnProperties<'_>) -> Self {
-        let ids = || catalog.tokens().iter().map(|token| token.id.as_str());
-        let first = ids().next().and_then(|id| id.split_inclusive('-').next());
-        let prefix = first.filter(|first| ids().all(|id| id.starts_with(first))).unwrap_or_default();
-        let own = own.definitions.keys().filter(|name| catalog.property(name).is_none());
-        let own = own.filter_map(|name| name.strip_prefix("--")).flat_map(beginnings).collect();
-        Self { prefix, tokens: ids().flat_map(beginnings).collect(), own }
-    }
-
-    /// Whether an id that names no token was meant to: it begins as one does, and as no own property does for longer.
-    pub fn claims(&self, id: &str) -> bool {
-        let longest = |known: &HashSet<&str>| {
-            beginnings(id).take_while(|start| known.contains(start)).last().map_or(0, str::len)
-        };
-        let shared = longest(&self.tokens);
-        shared > self.prefix.len() && shared >= longest(&self.own)
-    }
-}
-
-/// An id's first word, its first two, and so on.
-fn beginnings(id: &str) -> impl Iterator<Item = &str> {
-    const MOST_WORDS: usize = 6;
-    id.match_indices('-').map(|(end, _)| &id[..end]).chain([id]).take(MOST_WORDS)
+/// The custom property that a declaration sets or registers.
+pub(super) fn defined_by<'a>(declaration: &Declaration<'a, '_>) -> Option<&'a str> {
+    let registered = declaration.path.last().and_then(|head| head.strip_prefix("@property"));
+    registered.map(str::trim).or(Some(declaration.name)).filter(|name| name.starts_with("--"))
 }

@@ -1,6 +1,5 @@
 //! A run over files and folders.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -8,19 +7,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use foldhash::HashMap;
 
 use super::baseline::Baseline;
-use super::document::{fix_document, lint_document};
+use super::check::{Outcome, Project, check_document, check_sheet};
+use super::elsewhere::Elsewhere;
 use super::files::{self, File, Kind};
-use super::finding::Finding;
 use super::report::Report;
 use super::sheet;
 use crate::cancel::Cancel;
-use crate::document::{Document, write_atomically};
 use crate::error::{Error, ErrorKind, Result};
 use crate::paths::extension;
 use crate::tokens::{Catalog, Options};
-
-/// The largest style sheet that is read.
-pub const MAX_SHEET_BYTES: u64 = 256 << 20;
 
 /// How [`lint_paths`] runs.
 #[derive(Clone, Debug, Default)]
@@ -59,12 +54,6 @@ pub fn lint_paths<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>, settings: 
     lint_projects(paths, settings, |_| Ok(project.clone()))
 }
 
-/// What some files are held to.
-pub(crate) struct Project {
-    pub tokens: Option<Catalog>,
-    pub options: Options,
-}
-
 /// [`lint_paths`], with each file held to the project of its folder. `project_of` is asked once for each folder,
 /// with one of its files.
 pub(crate) fn lint_projects<P: AsRef<Path>>(
@@ -101,8 +90,9 @@ pub(crate) fn lint_projects<P: AsRef<Path>>(
             Err(error) => report.errors.push(error.clone()),
         }
     }
+    let elsewhere = Elsewhere::new(&files, &settings.cancel);
     let outcomes = in_parallel(&jobs, &settings.cancel, |(file, kind, project)| match kind {
-        Kind::Css => check_sheet(&file.path, project, settings.fix),
+        Kind::Css => check_sheet(&file.path, project, &elsewhere, settings.fix),
         _ => check_document(file, *kind, project, settings.fix),
     })?;
     for ((file, ..), outcome) in jobs.iter().zip(outcomes) {
@@ -118,11 +108,6 @@ pub(crate) fn lint_projects<P: AsRef<Path>>(
         baseline.apply(&mut report);
     }
     Ok(report)
-}
-
-enum Outcome {
-    Checked { findings: Vec<Finding>, fixed: usize, waived: usize },
-    Skipped(String),
 }
 
 impl Report {
@@ -200,56 +185,4 @@ fn readable_kind(file: &File) -> Result<Kind, String> {
         return Err("not a plain file".into());
     }
     Ok(kind)
-}
-
-fn check_sheet(path: &Path, project: &Project, fix: bool) -> Result<Outcome> {
-    let at_path = |error: Error| error.at(path.display());
-    let catalog = project.tokens.as_ref().ok_or_else(|| {
-        at_path(Error::new(
-            ErrorKind::Config,
-            "a style sheet needs tokens to check against; give a token file",
-        ))
-    })?;
-    if fs::metadata(path).is_ok_and(|file| file.len() > MAX_SHEET_BYTES) {
-        return Err(at_path(Error::invalid_input(format!("it is larger than {} MB", MAX_SHEET_BYTES >> 20))));
-    }
-    let read = || fs::read_to_string(path).map_err(|cause| Error::io(path, &cause));
-    let css = read()?;
-    let (mut checked, mut fixed) = (sheet::check(&css, catalog).map_err(at_path)?, 0);
-    if fix && let (mended, count @ 1..) = checked.fixed(&css) {
-        if read()? != css {
-            return Err(at_path(Error::new(
-                ErrorKind::Conflict,
-                "the file changed on disk, so it was not fixed",
-            )));
-        }
-        write_atomically(path, mended.as_bytes())?;
-        (checked, fixed) = (sheet::check(&mended, catalog).map_err(at_path)?, count);
-    }
-    Ok(Outcome::Checked { waived: checked.waived, findings: checked.into_findings(), fixed })
-}
-
-fn check_document(file: &File, kind: Kind, project: &Project, fix: bool) -> Result<Outcome> {
-    let at_path = |error: Error| error.at(file.path.display());
-    let mut document = match Document::open(&file.path) {
-        Err(error) if kind == Kind::Json && !file.is_named && error.kind() == ErrorKind::InvalidInput => {
-            return Ok(Outcome::Skipped(".json with no readable design".into()));
-        }
-        opened => opened?,
-    };
-    if project.options != Options::default() {
-        document.set_options(project.options.clone()).map_err(at_path)?;
-    }
-    match &project.tokens {
-        Some(catalog) => document.set_tokens(catalog.clone()),
-        None if !file.is_named && !document.has_tokens() => {
-            return Ok(Outcome::Skipped("without tokens".into()));
-        }
-        None => {}
-    }
-    let fixed = if fix { fix_document(&mut document).map_err(at_path)? } else { 0 };
-    if fixed > 0 {
-        document.save()?;
-    }
-    Ok(Outcome::Checked { findings: lint_document(&document).map_err(at_path)?, fixed, waived: 0 })
 }

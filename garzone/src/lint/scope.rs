@@ -70,14 +70,15 @@ fn is_exempt(path: &[&str]) -> bool {
 
 fn is_other_theme(path: &[&str], catalog: &Catalog) -> bool {
     let own = catalog.options().theme.as_deref().map(str::to_ascii_lowercase);
+    let offered: Vec<_> =
+        catalog.themes().iter().map(|name| name.to_ascii_lowercase().replace(' ', "-")).collect();
     path.iter().map(|head| head.to_ascii_lowercase()).any(|head| {
         let has_word = |word: &str| {
             head.match_indices(word)
                 .any(|(at, _)| !head[..at].ends_with(|before: char| before.is_ascii_alphabetic()))
         };
         let own = own.as_deref().filter(|own| has_word(own) && !head.contains("not"));
-        let offered = catalog.themes().iter().map(String::as_str);
-        let mut names = THEME_NAMES.iter().copied().chain(offered);
+        let mut names = THEME_NAMES.iter().copied().chain(offered.iter().map(String::as_str));
         names.any(|name| !name.is_empty() && has_word(name) && !own.is_some_and(|own| own.contains(name)))
             || own.is_none() && THEME_SWITCHES.iter().any(|word| has_word(word))
     })

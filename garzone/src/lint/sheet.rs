@@ -3,9 +3,12 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
+use foldhash::HashSet;
+
+use super::families::Families;
 use super::finding::Finding;
 use super::judge::Judge;
-use super::own::{Families, OwnProperties};
+use super::own::OwnProperties;
 use super::scope::Scope;
 use super::waiver::Waivers;
 use crate::css::sheet::{Declaration, Item, walk};
@@ -22,12 +25,12 @@ use crate::tokens::{Catalog, Token};
 /// # Ok::<(), garzone::Error>(())
 /// ```
 pub fn lint_css(css: &str, catalog: &Catalog) -> Result<Vec<Finding>> {
-    check(css, catalog).map(Checked::into_findings)
+    check(css, catalog, &|_| false).map(Checked::into_findings)
 }
 
 /// The sheet with each raw value bound that exactly one token has, and how many declarations changed.
 pub fn fix_css(css: &str, catalog: &Catalog) -> Result<(String, usize)> {
-    Ok(check(css, catalog)?.fixed(css))
+    Ok(check(css, catalog, &|_| false)?.fixed(css))
 }
 
 pub(super) fn require_tokens(catalog: &Catalog) -> Result<()> {
@@ -44,7 +47,12 @@ pub(super) struct Checked {
     pub waived: usize,
 }
 
-pub(super) fn check(css: &str, catalog: &Catalog) -> Result<Checked> {
+/// `is_set_elsewhere` tells whether another file sets a custom property.
+pub(super) fn check(
+    css: &str,
+    catalog: &Catalog,
+    is_set_elsewhere: &dyn Fn(&str) -> bool,
+) -> Result<Checked> {
     require_tokens(catalog)?;
     let (mut own, mut waivers) = (OwnProperties::default(), Waivers::default());
     walk(css, |item| match item {
@@ -53,9 +61,18 @@ pub(super) fn check(css: &str, catalog: &Catalog) -> Result<Checked> {
         Item::AtRule(_) => {}
     })?;
     let families = LazyCell::new(|| Families::of(catalog, &own));
+    let in_other_themes = LazyCell::new(|| catalog.ids_in_other_themes().collect::<HashSet<_>>());
     let resolve = |name: &str| {
-        let undefined = || if families.claims(&name[2..]) { Found::Nothing } else { Found::Foreign };
-        own.resolve(name, catalog).unwrap_or_else(undefined)
+        own.resolve(name, catalog).unwrap_or_else(|| {
+            let id = &name[2..];
+            let found = match (families.claims(id), catalog.options().strict) {
+                (true, _) => Found::Nothing,
+                (false, true) => Found::Foreign,
+                // A script or a sheet that is out of sight may set it.
+                (false, false) => return Found::Own,
+            };
+            if in_other_themes.contains(id) || is_set_elsewhere(name) { Found::Own } else { found }
+        })
     };
 
     let (mut judge, mut checked) = (Judge::default(), Checked { findings: Vec::new(), waived: 0 });

@@ -56,6 +56,24 @@ fn a_broken_file_fails_the_run_but_hides_no_finding() {
 }
 
 #[test]
+fn a_property_that_another_file_sets_is_no_unknown_token() {
+    let names = ["sheet", "typed", "script", "markup", "commented", "read", "scrip"];
+    let uses: String = names.map(|name| format!("a {{ color: var(--text-{name}) }}\n")).concat();
+    let folder = folder(&[
+        ("a.css", &uses),
+        (
+            "b.css",
+            "b { --text-sheet: red; /* --text-commented: red */ } @property --text-typed { inherits: true }",
+        ),
+        ("c.tsx", "node.style.setProperty('--text-script', ink); const color = 'var(--text-read)'"),
+        ("d.html", r#"<p style="--text-markup:red">"#),
+    ]);
+    let report = lint_paths([folder.path()], &seeded()).unwrap();
+    let unknown: Vec<_> = report.findings.iter().map(|finding| names[finding.line - 1]).collect();
+    assert_eq!(unknown, ["commented", "read", "scrip"]);
+}
+
+#[test]
 fn fixing_saves_files_and_reports_what_is_left() {
     let folder = folder(&[("a.css", "a { color: #1c1b22; fill: red }"), ("a.pen", PEN)]);
     let (css, pen) = (folder.path().join("a.css"), folder.path().join("a.pen"));

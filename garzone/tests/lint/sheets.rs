@@ -56,12 +56,28 @@ fn a_sheets_own_name_for_a_token_keeps_its_role() {
 }
 
 #[test]
-fn a_variable_from_elsewhere_is_a_finding_only_where_a_token_must_stand() {
+fn an_undefined_variable_is_a_finding_if_it_was_meant_to_be_a_token() {
     let css = "a { width: var(--panel); color: var(--hook, var(--text-link)); fill: var(--text-link, var(--old)) }\n\
                a { color: var(--panel) }\n\
                a { color: var(--hook, red) }\n\
-               a { color: var(--text-lnk, var(--text-link)) }";
-    assert_eq!(found(css, &Catalog::seed()), ["2:5 unknown-token", "3:5 raw-colour", "4:5 unknown-token"]);
+               a { color: var(--text-lnk, var(--text-link)) }\n\
+               a { color: var(--txet-link) }";
+    let always = ["3:5 raw-colour", "4:5 unknown-token", "5:5 unknown-token"];
+    assert_eq!(found(css, &Catalog::seed()), always);
+    let strict = Catalog::seed().with_options(Options { strict: true, ..Options::default() });
+    assert_eq!(found(css, &strict), [&["2:5 unknown-token"], &always[..]].concat());
+
+    let prefixed = tokens(":root { --ui-text-body: #111; --ui-gap: 8px }", None);
+    assert_eq!(found("a { color: var(--text-body); gap: var(--ui-row) }", &prefixed), ["1:5 unknown-token"]);
+    let colors = tokens(":root { --color-text: #111; --color-bg: #fff }", None);
+    assert_eq!(found("a { color: var(--color-gone) }", &colors), ["1:5 unknown-token"]);
+}
+
+#[test]
+fn a_token_of_another_theme_is_not_unknown() {
+    let catalog = tokens(":root { --text-a: #111; --gap: 8px } .dark { --text-glow: red }", None);
+    let css = ".dark a { color: var(--text-glow) }\na { color: var(--text-gone) }";
+    assert_eq!(found(css, &catalog), ["2:5 unknown-token"]);
 }
 
 #[test]
@@ -168,6 +184,14 @@ fn nothing_is_fixed_under_any_other_theme_of_the_token_files() {
     assert_eq!([".card", ".ocean", ".night"].map(|rule| fixes(rule, "#111", None)), [1, 0, 0]);
     let rules = ["[data-theme=dark]", ".dark .light", ".dark-high-contrast"];
     assert_eq!(rules.map(|rule| fixes(rule, "#eee", Some("dark"))), [1, 0, 0]);
+}
+
+#[test]
+fn a_design_tools_theme_is_known_by_its_class() {
+    let text = r##"{"text": {"$value": "#111", "$extensions": {"mode": {"Deep Sea": "#00f"}}}}"##;
+    let catalog = Catalog::from_json(text).unwrap();
+    let fixes = |rule| fix_css(&format!("{rule} a {{ color: #111 }}"), &catalog).unwrap().1;
+    assert_eq!([".card", ".deep-sea"].map(fixes), [1, 0]);
 }
 
 #[test]
