@@ -2,6 +2,8 @@
 
 #![cfg(feature = "http")]
 
+#[path = "../support/recordings.rs"]
+mod corpus;
 #[path = "../support/server.rs"]
 mod server;
 #[path = "../support/tls.rs"]

@@ -1,34 +1,11 @@
-//! Recorded replies of real providers, from `$GARZONE_CORPUS/streams`.
-
-use std::path::PathBuf;
-use std::{env, fs};
+//! The decoders against recorded replies of real providers.
 
 use garzone::Turn;
 use garzone::provider::Frame;
 use serde_json::{Value, json};
 
 use crate::codec::*;
-
-const FOLDERS: [(&str, &str); 4] =
-    [("openai-chat", CHAT), ("openai-responses", RESPONSES), ("anthropic", ANTHROPIC), ("gemini", GEMINI)];
-
-/// Each recording's model and path.
-fn recordings() -> Vec<(&'static str, PathBuf)> {
-    let Some(corpus) = env::var_os("GARZONE_CORPUS").map(PathBuf::from) else {
-        println!("skipped: GARZONE_CORPUS is not set");
-        return Vec::new();
-    };
-    let mut found = Vec::new();
-    for (folder, model) in FOLDERS {
-        let paths =
-            fs::read_dir(corpus.join("streams").join(folder)).unwrap().map(|entry| entry.unwrap().path());
-        found.extend(
-            paths.filter(|path| path.extension().is_some_and(|end| end == "sse")).map(|path| (model, path)),
-        );
-    }
-    assert!(!found.is_empty());
-    found
-}
+use crate::corpus::{Recording, recordings};
 
 fn summary(turn: &Turn) -> Value {
     let calls = turn.tool_calls().iter().map(|call| {
@@ -49,15 +26,14 @@ fn relayed(turn: &Turn) -> Turn {
 
 #[test]
 fn each_gives_its_expected_turn_and_replays_what_it_must() {
-    let (recordings, mut replayed) = (recordings(), 0);
-    for (model, path) in &recordings {
-        let expected = fs::read(path.with_extension("expected.json")).unwrap();
-        let mut expected: Value = serde_json::from_slice(&expected).unwrap();
+    let Some(recordings) = recordings() else { return };
+    let (count, mut replayed) = (recordings.len(), 0);
+    for Recording { model, path, stream, mut expected } in recordings {
         let must_replay = expected.as_object_mut().unwrap().remove("must_replay").unwrap();
         if expected["usage"] == json!({"input": 0, "output": 0}) {
             expected["usage"] = Value::Null;
         }
-        let turn = match decode(model, fs::read(path).unwrap()) {
+        let turn = match decode(model, stream) {
             Ok(turn) => turn,
             Err(error) => {
                 assert_eq!(expected["finish"], "error", "{path:?}: {error}");
@@ -73,15 +49,17 @@ fn each_gives_its_expected_turn_and_replays_what_it_must() {
             replayed += 1;
         }
     }
-    println!("{} recordings, {replayed} replayed strings", recordings.len());
+    println!("{count} recordings, {replayed} replayed strings");
+    assert!(replayed > 0);
 }
 
 /// The work grows with the square of the length, so only the shorter recordings take part.
 #[test]
 fn one_that_is_cut_at_any_byte_gives_all_of_its_calls_or_fails() {
+    let Some(recordings) = recordings() else { return };
     let mut tried = 0;
-    for (model, path) in recordings() {
-        let (endpoint, stream) = (endpoint(model), fs::read(&path).unwrap());
+    for Recording { model, path, stream, .. } in recordings {
+        let endpoint = endpoint(model);
         let upto =
             |end: usize| feed(endpoint.request(&question(), &[]).unwrap().1, &stream[..end], usize::MAX);
         let short = stream.len() < 2_500;
@@ -95,4 +73,5 @@ fn one_that_is_cut_at_any_byte_gives_all_of_its_calls_or_fails() {
         tried += 1;
     }
     println!("{tried} recordings cut at every byte");
+    assert!(tried > 0);
 }

@@ -123,7 +123,7 @@ fn a_wrong_address_is_not_mistaken_for_a_missing_conversation() {
 }
 
 #[test]
-fn the_client_sends_a_save_again_only_if_it_was_surely_not_done() {
+fn the_client_sends_a_save_again_after_a_503_but_not_after_a_lost_reply() {
     let busy = Reply::status(503, "").header("retry-after", "0");
     let saved =
         Reply::status(200, json!({"id": "c", "title": "", "revision": 1, "updatedAt": 1}).to_string());

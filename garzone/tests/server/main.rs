@@ -2,6 +2,8 @@
 
 #![cfg(all(feature = "server", unix))]
 
+#[path = "../support/recordings.rs"]
+mod corpus;
 #[path = "../support/server.rs"]
 mod server;
 #[path = "../support/tls.rs"]

@@ -1,15 +1,14 @@
 //! Relaying a turn.
 
 use std::io::{self, BufReader, Write};
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
-use std::{env, fs};
 
 use garzone::provider::Endpoint;
 use garzone::{Cancel, Error, ErrorKind, Message, Outcome, TurnRequest, configure_garzone, tool_specs};
 use serde_json::{Value, json};
 
+use crate::corpus::{FOLDERS, Recording, recordings};
 use crate::server::{Listener, Reply, Request, Server, events};
 use crate::site::*;
 use crate::tls::TlsFront;
@@ -179,51 +178,36 @@ fn messages_and_replay_data_cannot_change_the_tools_or_the_output_cap() {
 /// Through the proxy, each recording gives the same turn, and the same next request, as without it.
 #[test]
 fn recordings_replay_through_the_proxy() {
-    let Some(corpus) = env::var_os("GARZONE_CORPUS").map(PathBuf::from) else {
-        return println!("skipped: GARZONE_CORPUS is not set");
-    };
-    let folders = [
-        ("openai-chat", "groq"),
-        ("openai-responses", "openai"),
-        ("anthropic", "anthropic"),
-        ("gemini", "google"),
-    ];
+    let Some(recordings) = recordings() else { return };
+    let vendors = FOLDERS.map(|(_, model)| model.split_once('/').unwrap().0);
     let playing = Arc::new(Mutex::new(Vec::new()));
     let recording = Arc::clone(&playing);
     let site = Site::new(Server::answering(move |_| Reply::stream(recording.lock().unwrap().clone())));
-    let site = site.with_vendors(&folders.map(|(_, name)| name)).with("GARZONE_REQUESTS_PER_MINUTE", 10_000);
-    let (replica, token, mut turns, mut replayed) = (site.start(), site.token("ann"), 0, 0);
-    for (folder, name) in folders {
-        replica.account(&token).set_key(name, OWN_KEY).unwrap();
-        let model = format!("{name}/m");
-        let direct = Endpoint::new(&site.provider.options(&model), &|_| None).unwrap();
-        let proxy = replica.provider(&token, &model);
-        let paths =
-            fs::read_dir(corpus.join("streams").join(folder)).unwrap().map(|entry| entry.unwrap().path());
-        for path in paths.filter(|path| path.extension().is_some_and(|end| end == "sse")) {
-            let bytes = fs::read(&path).unwrap();
-            playing.lock().unwrap().clone_from(&bytes);
-            let mut decoder = direct.request(&hello(), tool_specs()).unwrap().1;
-            let expected =
-                decoder.feed(&bytes, &mut |_| Ok(())).and_then(|()| decoder.finish(&mut |_| Ok(())));
-            let turn = proxy.turn(&hello(), &[]).map_err(|error| error.kind());
-            assert_eq!(turn, expected.map_err(|failure| Error::from(failure).kind()), "{path:?}");
-            turns += 1;
-            let Ok(turn) = turn else { continue };
+    let site = site.with_vendors(&vendors).with("GARZONE_REQUESTS_PER_MINUTE", 10_000);
+    let (replica, token, mut replayed) = (site.start(), site.token("ann"), 0);
+    for vendor in vendors {
+        replica.account(&token).set_key(vendor, OWN_KEY).unwrap();
+    }
+    for Recording { model, path, stream, expected } in &recordings {
+        let direct = Endpoint::new(&site.provider.options(model), &|_| None).unwrap();
+        let proxy = replica.provider(&token, model);
+        playing.lock().unwrap().clone_from(stream);
+        let mut decoder = direct.request(&hello(), tool_specs()).unwrap().1;
+        let decoded = decoder.feed(stream, &mut |_| Ok(())).and_then(|()| decoder.finish(&mut |_| Ok(())));
+        let turn = proxy.turn(&hello(), &[]).map_err(|error| error.kind());
+        assert_eq!(turn, decoded.map_err(|failure| failure.kind()), "{path:?}");
+        let Ok(turn) = turn else { continue };
 
-            let results = turn.tool_calls().iter().map(|call| Message::tool(&call.id, "ok", false));
-            let history = [hello(), vec![turn.message.clone()], results.collect(), hello()].concat();
-            proxy.turn(&history, &[]).unwrap();
-            let sent = site.provider.requests().pop().unwrap().body;
-            assert!(sent == direct.request(&history, tool_specs()).unwrap().0, "{path:?}");
-            let facts: Value =
-                serde_json::from_slice(&fs::read(path.with_extension("expected.json")).unwrap()).unwrap();
-            for text in facts["must_replay"].as_array().unwrap() {
-                assert!(str::from_utf8(&sent).unwrap().contains(&text.to_string()), "{path:?} lost {text}");
-                replayed += 1;
-            }
+        let results = turn.tool_calls().iter().map(|call| Message::tool(&call.id, "ok", false));
+        let history = [hello(), vec![turn.message.clone()], results.collect(), hello()].concat();
+        proxy.turn(&history, &[]).unwrap();
+        let sent = site.provider.requests().pop().unwrap().body;
+        assert!(sent == direct.request(&history, tool_specs()).unwrap().0, "{path:?}");
+        for text in expected["must_replay"].as_array().unwrap() {
+            assert!(str::from_utf8(&sent).unwrap().contains(&text.to_string()), "{path:?} lost {text}");
+            replayed += 1;
         }
     }
-    println!("{turns} recordings, {replayed} replayed strings");
+    println!("{} recordings, {replayed} replayed strings", recordings.len());
     assert!(replayed > 0);
 }
