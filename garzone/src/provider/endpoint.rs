@@ -167,11 +167,20 @@ pub(crate) fn split_name(name: &str) -> Result<(&'static Service, &str)> {
 }
 
 fn base_url(service: &Service, options: &ProviderOptions, env: Env<'_>) -> Result<Uri> {
-    let given = options.base_url.clone().or_else(|| variable(env, service.url_variable?));
-    let Some(text) = given.as_deref().or(service.base_url) else {
-        let variable = service.url_variable.unwrap_or_default();
-        return Err(config(format!("{} needs an address: pass a base URL, or set {variable}", service.name)));
-    };
+    if let Some(text) = &options.base_url {
+        return parse_base_url(text);
+    }
+    let name = service.url_variable.unwrap_or_default();
+    match (service.url_variable.and_then(|name| variable(env, name)), service.base_url) {
+        (Some(text), _) => parse_base_url(&text).map_err(|error| error.at(name)),
+        (None, Some(text)) => parse_base_url(text),
+        (None, None) => {
+            Err(config(format!("{} needs an address: pass a base URL, or set {name}", service.name)))
+        }
+    }
+}
+
+fn parse_base_url(text: &str) -> Result<Uri> {
     let url = text.trim().parse::<Uri>().ok();
     let url = url
         .filter(|url| matches!(url.scheme_str(), Some("http" | "https")) && !bare_host(url).is_empty())
@@ -205,16 +214,19 @@ fn api_key(service: &Service, options: &ProviderOptions, env: Env<'_>, base: &Ur
     }
 }
 
-fn join(base: &Uri, service: &Service, path: &str) -> Result<Uri> {
+/// The base URL with the format's `route`, which may have a query of its own.
+fn join(base: &Uri, service: &Service, route: &str) -> Result<Uri> {
+    let (path, own_query) = route.split_once('?').unwrap_or((route, ""));
     let (scheme, authority) = (base.scheme_str(), base.authority().map(|authority| authority.as_str()));
     let prefix = Some(base.path().trim_end_matches('/')).filter(|prefix| !prefix.is_empty());
     let prefix = prefix.unwrap_or(service.default_path);
     // People also paste the whole address.
     let prefix = prefix.strip_suffix(path).unwrap_or(prefix);
+    let given = base.query().unwrap_or_default().split('&').filter(|pair| *pair != own_query);
+    let query: Vec<&str> = [own_query].into_iter().chain(given).filter(|pair| !pair.is_empty()).collect();
     let mut url = format!("{}://{}{prefix}{path}", scheme.unwrap_or_default(), authority.unwrap_or_default());
-    if let Some(query) = base.query() {
-        url.push(if path.contains('?') { '&' } else { '?' });
-        url.push_str(query);
+    if !query.is_empty() {
+        url = format!("{url}?{}", query.join("&"));
     }
     url.parse().map_err(|_| config("the base URL and the model's name do not make a valid address"))
 }

@@ -4,9 +4,9 @@ use garzone::provider::{Endpoint, SERVICES};
 use garzone::{ErrorKind, Message, Provider, ProviderOptions, Result, ToolCall, Turn};
 use serde_json::{Value, json};
 
-use crate::codec::{answered, question};
+use crate::codec::{answered, endpoint, question};
 use crate::server::{Reply, Request, Server};
-use crate::streams::Script;
+use crate::streams::{FORMATS, Script};
 
 fn provider(options: Value, variables: &[(&str, &str)]) -> Result<Provider> {
     let env = |name: &str| variables.iter().find(|(key, _)| *key == name).map(|(_, value)| value.to_string());
@@ -91,6 +91,21 @@ fn mistakes_are_named_before_anything_is_sent() {
         let error = provider(options, &variables).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Config);
         assert!(error.message().contains(hint), "{error}");
+    }
+}
+
+#[test]
+fn a_bad_address_in_a_variable_names_the_variable() {
+    let error = provider(json!({"model": "compatible/m"}), &[("GARZONE_BASE_URL", "localhost")]).unwrap_err();
+    assert!(error.message().starts_with("GARZONE_BASE_URL: the base URL must"), "{error}");
+}
+
+#[test]
+fn the_whole_address_serves_as_the_base_url() {
+    for model in FORMATS {
+        let whole = endpoint(model).url().to_string();
+        let pasted = provider(json!({"model": model, "baseUrl": whole}), &[]).unwrap();
+        assert_eq!(pasted.endpoint().url().to_string(), whole);
     }
 }
 

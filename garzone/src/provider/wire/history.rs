@@ -146,13 +146,8 @@ fn pair<'a>(
                 call.id
             ));
         }
-        let arguments = json::object(&call.arguments).or_else(|| json::object("{}"));
-        Ok(Call {
-            id: ids.accepted(&call.id),
-            name: &call.name,
-            arguments: arguments.unwrap_or(RawValue::NULL),
-            result,
-        })
+        let arguments = json::object(&call.arguments).or_else(|| json::object("{}")).expect("an object");
+        Ok(Call { id: ids.accepted(&call.id), name: &call.name, arguments, result })
     });
     paired.collect()
 }

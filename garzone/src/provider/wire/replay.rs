@@ -101,9 +101,9 @@ fn hex(fingerprint: u64) -> String {
 pub struct Fingerprint(pub u64);
 
 impl Fingerprint {
-    pub const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
+    const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
 
-    pub fn add(&mut self, bytes: &[u8]) {
+    fn add(&mut self, bytes: &[u8]) {
         // 0xff ends each field, and is in no UTF-8 text.
         for byte in bytes.iter().chain(&[0xff]) {
             self.0 = (self.0 ^ u64::from(*byte)).wrapping_mul(0x0000_0100_0000_01b3);
