@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::refusal::Refusal;
-use super::upstream::Upstream;
-use crate::error::Result;
+use super::upstream::{NO_PROXY_BEHIND, Upstream};
+use crate::error::{Error, Result};
 use crate::provider::{Endpoint, Env, Service, config, split_name, variable};
 
 const MAX_MODEL: usize = 128;
@@ -38,7 +38,7 @@ impl ModelName {
                 && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._:@~".contains(&byte))
         };
         if service.name == "proxy" {
-            return Err(config("a server relays to a provider, not to a proxy"));
+            return Err(config(NO_PROXY_BEHIND));
         }
         if model.len() > MAX_MODEL || !model.split('/').all(is_word) {
             return Err(config(format!(
@@ -54,7 +54,7 @@ impl Models {
     pub fn load(env: Env<'_>, output_cap: Option<u32>) -> Result<Self> {
         let list = |name: &str| -> Option<Vec<String>> {
             let text = variable(env, name)?;
-            Some(text.split([',', ' ', '\n']).filter(|item| !item.is_empty()).map(Into::into).collect())
+            Some(text.replace(',', " ").split_whitespace().map(Into::into).collect())
         };
         let names = |name: &str| -> Result<Vec<ModelName>> {
             let parse = |item: &String| ModelName::parse(item).map_err(|error| error.at(name));
@@ -79,22 +79,20 @@ impl Models {
             }
         }
 
-        let mut own_keys: Vec<Arc<Upstream>> = Vec::new();
+        let mut own_keys = Vec::new();
         match list("GARZONE_PROVIDERS") {
             Some(names) if names == ["none"] => {}
             Some(names) => {
+                let at_the_list = |error: Error| error.at("GARZONE_PROVIDERS");
                 for name in names {
-                    let upstream = upstreams
-                        .get(&name)
-                        .and_then(|upstream| upstream.check_takes_keys().map(|()| upstream));
-                    own_keys.push(upstream.map_err(|error| error.at("GARZONE_PROVIDERS"))?);
+                    let upstream = upstreams.get(&name).map_err(at_the_list)?;
+                    upstream.check_takes_keys().map_err(at_the_list)?;
+                    own_keys.push(upstream);
                 }
             }
             None => {
-                for model in named() {
-                    own_keys
-                        .extend(Some(upstreams.get(model.provider)?).filter(|upstream| upstream.is_public()));
-                }
+                own_keys = named().map(|model| upstreams.get(model.provider)).collect::<Result<_>>()?;
+                own_keys.retain(|upstream| upstream.is_public());
             }
         }
         own_keys.sort_by_key(|upstream| upstream.name());

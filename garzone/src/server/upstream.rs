@@ -13,6 +13,7 @@ use crate::provider::{
     DEFAULT_RETRIES, Endpoint, Env, ProviderOptions, Route, Service, WireFormat, config, variable,
 };
 
+pub const NO_PROXY_BEHIND: &str = "a server relays to a provider, not to a proxy";
 const STAND_IN_KEY: &str = "a-key-of-the-user";
 /// Shorter than providers keep a quiet connection.
 const MAX_IDLE_AGE: Duration = Duration::from_secs(50);
@@ -30,16 +31,20 @@ pub struct Upstream {
 impl Upstream {
     pub fn load(service: &'static Service, env: Env<'_>) -> Result<Self> {
         let name = format!("GARZONE_{}_OPTIONS", service.name.to_uppercase());
-        let json = data::given(env, &name)?.unwrap_or_else(|| "{}".into());
-        let mut options = ProviderOptions::from_json(&json).map_err(|error| error.at(&name))?;
-        options.base_url = options.base_url.or_else(|| variable(env, service.url_variable?));
+        let json = data::given(env, &name)?;
+        Self::new(service, json.as_deref().unwrap_or("{}"), env)
+            .map_err(|error| if json.is_some() { error.at(name) } else { error })
+    }
 
-        let sample = endpoint(&options, &format!("{}/model", service.name), STAND_IN_KEY)?;
+    fn new(service: &'static Service, json: &str, env: Env<'_>) -> Result<Self> {
+        let mut options = ProviderOptions::from_json(json)?;
+        let sample = endpoint(&options, &format!("{}/model", service.name), STAND_IN_KEY, env)?;
         if sample.format() == WireFormat::Proxy {
-            return Err(config("a server relays to a provider, not to a proxy"));
+            return Err(config(NO_PROXY_BEHIND));
         }
-        let Route { limits, tls, proxy } =
-            Route::new(sample.url(), &options, env).map_err(|error| error.at(&name))?;
+        // Users' endpoints are made with no environment at hand.
+        options.base_url = options.base_url.or_else(|| variable(env, service.url_variable?));
+        let Route { limits, tls, proxy } = Route::new(sample.url(), &options, env)?;
         let builder = Client::builder()
             .tls_backend_preconfigured(tls)
             // A redirect would carry the key to wherever it points.
@@ -81,8 +86,9 @@ impl Upstream {
         Err(config(format!("a header in {}'s options would replace users' keys; use `apiKey`", self.name())))
     }
 
+    /// It is given no environment, so the operator's key cannot stand in for this one.
     pub fn with_own_key(&self, model: &str, key: &str) -> Result<Endpoint> {
-        endpoint(&self.options, model, key)
+        endpoint(&self.options, model, key, &|_| None)
     }
 
     /// Fails if the operator's extra body would let a turn write more than the meter sets aside.
@@ -122,8 +128,7 @@ fn most_output(body: &[u8]) -> Option<u64> {
     Some(largest(LIMIT_FIELDS)?.saturating_mul(largest(ANSWER_COUNT_FIELDS).unwrap_or(1)))
 }
 
-/// It is given no environment, so the operator's key cannot stand in for this one.
-fn endpoint(options: &ProviderOptions, model: &str, key: &str) -> Result<Endpoint> {
+fn endpoint(options: &ProviderOptions, model: &str, key: &str, env: Env<'_>) -> Result<Endpoint> {
     let (model, api_key) = (Some(model.to_owned()), Some(key.to_owned()));
-    Endpoint::new(&ProviderOptions { model, api_key, ..options.clone() }, &|_| None)
+    Endpoint::new(&ProviderOptions { model, api_key, ..options.clone() }, env)
 }

@@ -29,6 +29,18 @@ fn a_reply_counts_as_open_until_it_is_read() {
     eventually(|| replica.account(&token).keys().is_ok());
 }
 
+/// Or each would wait for the database with many times its body in memory.
+#[test]
+fn a_turn_of_very_many_messages_or_calls_is_refused_at_once() {
+    let site = Site::greeting();
+    let (replica, token) = (site.start(), site.token("ann"));
+    let calling = json!({"role": "assistant", "toolCalls": vec![json!({"name": ""}); 20_001]});
+    for messages in [vec![json!({"role": "user"}); 20_001], vec![calling]] {
+        let answer = replica.send("POST", "stream", &token, json!({"messages": messages}).to_string());
+        assert!(answer.status == 400 && answer.body.contains("may have 20000 messages"), "{answer:?}");
+    }
+}
+
 /// Copying the text anew for each message would move 300 GB, and outlast the client.
 #[test]
 fn many_system_messages_are_joined_in_one_pass() {

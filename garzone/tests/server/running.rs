@@ -50,6 +50,8 @@ fn a_bad_setting_is_named_and_not_quoted() {
         ("GARZONE_JWT_PUBLIC_KEY", "hush"),
         ("GARZONE_MASTER_KEY_FILE", "no such file"),
         ("GARZONE_COMPATIBLE_OPTIONS", r#"{"maxRetries": "hush"}"#),
+        ("GARZONE_COMPATIBLE_OPTIONS", r#"{"baseUrl": "hush"}"#),
+        ("GARZONE_COMPATIBLE_OPTIONS", r#"{"format": "proxy"}"#),
         ("GARZONE_POOL_MODELS", "proxy/default"),
         ("GARZONE_PROVIDERS", "hush"),
         ("DATABASE_URL", "mysql://user:hush@127.0.0.1/db"),
@@ -59,9 +61,16 @@ fn a_bad_setting_is_named_and_not_quoted() {
         assert!(said.contains(name) && !said.contains("hush"), "{said}");
         site = site.with(name, "");
     }
+    assert!(site.with("GARZONE_BASE_URL", "hush").refusal().contains("GARZONE_BASE_URL"));
     let site =
         Site::greeting().with("GARZONE_COMPATIBLE_OPTIONS", r#"{"headers": {"Authorization": "hush"}}"#);
     assert!(site.refusal().contains("would replace users' keys"));
+}
+
+#[test]
+fn a_list_may_have_any_white_space_in_it() {
+    let site = Site::greeting().with("GARZONE_POOL_MODELS", "compatible/a,\r\n\tcompatible/b");
+    assert_eq!(site.start().ask(&site.token("ann"), Some("compatible/b")).status, 200);
 }
 
 #[test]

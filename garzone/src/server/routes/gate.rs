@@ -46,7 +46,8 @@ pub async fn pass(State(app): Shared, request: Request, next: Next) -> Response 
     if !is_streamed(&response) {
         tracing::info!(
             user,
-            method = method.as_str().get(..method.as_str().len().min("OPTIONS".len())),
+            // A client may make up a method of any length.
+            method = %format_args!("{:.7}", method.as_str()),
             // The pattern, since the path is the user's text.
             route = route.as_ref().map(MatchedPath::as_str),
             status = response.status().as_u16(),

@@ -13,7 +13,7 @@ use crate::server::refusal::Refusal;
 use crate::server::relay::Relay;
 use crate::tools::tool_specs;
 
-/// A parsed message takes ten times the room of the shortest one's text.
+/// Once parsed, a message or a call takes ten times the room of the shortest one's text.
 const MAX_MESSAGES: usize = 20_000;
 
 /// Marks a reply whose body keeps the request open, and writes its line in the log when it ends.
@@ -23,8 +23,11 @@ pub struct Streamed;
 pub async fn turn(State(app): Shared, Extension(user): User, body: Bytes) -> Result<Response, Refusal> {
     let ProxyRequest { messages, model } = parse(&body)?;
     drop(body);
-    if messages.len() > MAX_MESSAGES {
-        return Err(Refusal::bad_request(format!("a request may have {MAX_MESSAGES} messages")));
+    let calls: usize = messages.iter().map(|message| message.tool_calls.len()).sum();
+    if messages.len().max(calls) > MAX_MESSAGES {
+        return Err(Refusal::bad_request(format!(
+            "a request may have {MAX_MESSAGES} messages, and as many calls"
+        )));
     }
     let model = app.settings.models.choose(model.as_deref())?;
     let own = with_own_key(&app, user.name(), &model).await?;
