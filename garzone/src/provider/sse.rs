@@ -67,8 +67,13 @@ impl EventReader {
 
     /// Takes in the line that `tail` completes, and says whether it was blank.
     fn end_line(&mut self, tail: &[u8]) -> Result<bool, TooLong> {
-        append(&mut self.line, tail)?;
-        let line = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line);
+        let line = if self.line.is_empty() && tail.len() <= MAX_EVENT {
+            tail
+        } else {
+            append(&mut self.line, tail)?;
+            &self.line
+        };
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
         let blank = line.is_empty();
         if let Some(data) = line.strip_prefix(b"data:") {
             append(&mut self.data, data)?;

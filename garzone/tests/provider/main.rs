@@ -20,6 +20,7 @@ mod keys;
 mod limits;
 mod logging;
 mod recordings;
+mod repeats;
 mod reported;
 mod responding;
 mod sse;

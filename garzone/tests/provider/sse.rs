@@ -77,34 +77,3 @@ fn damaged_streams_decode_alike_however_they_are_split() {
         }
     }
 }
-
-/// An event that repeats the one before but for a string is not parsed again. A serial number defeats that.
-#[test]
-fn repeated_events_decode_as_parsed_ones_do() {
-    let shapes = [
-        r#"{"content":@}"#,
-        r#"{"content":"","reasoning_content":@}"#,
-        r#"{"content":@,"reasoning_content":"r"}"#,
-        r#"{"content":@,"refusal":""}"#,
-        r#"{"tool_calls":[{"index":0,"function":{"arguments":@}}]}"#,
-        r#"{"tool_calls":[{"index":1,"function":{"arguments":@}}]}"#,
-        r#"{"tool_calls":[{"function":{"name":"g","arguments":@}}]}"#,
-        r#"{"tool_calls":[{"index":0,"function":{"arguments":@}},{"index":1,"function":{"arguments":"!"}}]}"#,
-    ];
-    let values = [r#""a""#, r#""{}""#, r#""""#, r#""\"é\n\ud83c\udfa8""#, "null", r#""b","x":"c""#];
-    let opening = r#"{"tool_calls":[{"index":0,"id":"a","function":{"name":"f"}},{"index":1,"id":"b","function":{"name":"g"}}]}"#;
-    let mut random = fastrand::Rng::with_seed(8);
-    for _ in 0..300 {
-        let mut deltas = vec![opening.to_owned()];
-        for shape in [(); 3].map(|()| random.choice(shapes).unwrap()) {
-            deltas.extend([(); 3].map(|()| shape.replace('@', random.choice(values).unwrap())));
-        }
-        let [repeated, numbered] = [0, 1].map(|step| {
-            let event =
-                |(n, delta)| format!("data: {{\"n\":{},\"choices\":[{{\"delta\":{delta}}}]}}\n\n", n * step);
-            decode(CHAT, deltas.iter().enumerate().map(event).collect::<String>() + "data: [DONE]\n\n")
-                .unwrap()
-        });
-        assert_eq!(repeated, numbered, "{deltas:#?}");
-    }
-}

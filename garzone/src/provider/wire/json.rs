@@ -20,6 +20,12 @@ impl Text<'_> {
     pub fn some(&self) -> Option<String> {
         (!self.is_empty()).then(|| self.0.to_string())
     }
+
+    /// The string with its quotes, where it stands in `event`. `None` if it had escapes, or was null.
+    pub fn quoted_in<'e>(&self, event: &'e str) -> Option<&'e str> {
+        let start = self.as_ptr().addr().checked_sub(event.as_ptr().addr() + 1)?;
+        event.get(start..start + self.len() + 2)
+    }
 }
 
 impl<'a> From<&'a str> for Text<'a> {

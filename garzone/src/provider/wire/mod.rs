@@ -4,6 +4,7 @@ mod draft;
 mod history;
 mod json;
 mod replay;
+mod stencil;
 
 mod anthropic {
     pub mod request;
@@ -11,7 +12,6 @@ mod anthropic {
 }
 mod chat {
     pub mod request;
-    mod stencil;
     pub mod stream;
 }
 mod gemini {

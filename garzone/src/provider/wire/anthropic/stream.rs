@@ -8,6 +8,7 @@ use crate::provider::failure::Fault;
 use crate::provider::wire::draft::Draft;
 use crate::provider::wire::json::{self, Text};
 use crate::provider::wire::replay::{Marks, Reasoning, Slot};
+use crate::provider::wire::stencil::Stencil;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -56,6 +57,8 @@ struct Counts {
 pub struct State {
     blocks: Vec<(Option<u64>, Block)>,
     counts: Counts,
+    /// For the block at that position.
+    stencil: Stencil<usize>,
 }
 
 enum Block {
@@ -68,8 +71,25 @@ enum Block {
     Other,
 }
 
+impl Block {
+    fn grow(&mut self, piece: &str, draft: &mut Draft) -> Result<(), Fault> {
+        match self {
+            Self::Text(length) => {
+                *length += piece.len();
+                draft.say(piece)
+            }
+            Self::Thinking(reasoning) => draft.grow(&mut reasoning.text, piece),
+            Self::Call(call, _) => draft.grow(&mut call.arguments, piece),
+            Self::Other => Ok(()),
+        }
+    }
+}
+
 impl State {
     pub fn read(&mut self, data: &str, draft: &mut Draft) -> Result<(), Fault> {
+        if let Some((position, piece)) = self.stencil.read(data) {
+            return self.blocks[position].1.grow(piece, draft);
+        }
         let event: Event<'_> = serde_json::from_str(data)?;
         if event.error.is_some() || &*event.r#type == "error" {
             return Err(Fault::from_event(data));
@@ -84,7 +104,12 @@ impl State {
                 self.open(event.index, fields, draft)?;
                 self.extend(event.index, fields, draft)?;
             }
-            ("content_block_delta", Some(fields)) => self.extend(event.index, fields, draft)?,
+            ("content_block_delta", Some(fields)) => {
+                let (position, piece) = self.extend(event.index, fields, draft)?;
+                if let Some(piece) = piece.quoted_in(data).filter(|_| fields.signature.is_empty()) {
+                    self.stencil.cut(data, position, Some(piece), &[]);
+                }
+            }
             ("message_delta", fields) => {
                 match fields.map_or("", |fields| &fields.stop_reason) {
                     "" => {}
@@ -120,24 +145,29 @@ impl State {
         Ok(())
     }
 
-    fn extend(&mut self, index: Option<u64>, fields: &Fields<'_>, draft: &mut Draft) -> Result<(), Fault> {
-        let Some((_, block)) = self.blocks.iter_mut().rfind(|(at, _)| index.is_none() || *at == index) else {
+    /// Gives the block's position, and the piece that it grew by.
+    fn extend<'f>(
+        &mut self,
+        index: Option<u64>,
+        fields: &'f Fields<'f>,
+        draft: &mut Draft,
+    ) -> Result<(usize, &'f Text<'f>), Fault> {
+        let Some(position) = self.blocks.iter().rposition(|(at, _)| index.is_none() || *at == index) else {
             // A delta for a block that never started.
             self.open(index, fields, draft)?;
             return self.extend(index, fields, draft);
         };
-        match block {
-            Block::Text(length) => {
-                *length += fields.text.len();
-                draft.say(&fields.text)
-            }
+        let block = &mut self.blocks[position].1;
+        let piece = match block {
+            Block::Text(_) => &fields.text,
             Block::Thinking(reasoning) => {
-                draft.grow(&mut reasoning.text, &fields.thinking)?;
-                draft.grow(&mut reasoning.signature, &fields.signature)
+                draft.grow(&mut reasoning.signature, &fields.signature)?;
+                &fields.thinking
             }
-            Block::Call(call, _) => draft.grow(&mut call.arguments, &fields.partial_json),
-            Block::Other => Ok(()),
-        }
+            Block::Call(..) | Block::Other => &fields.partial_json,
+        };
+        block.grow(piece, draft)?;
+        Ok((position, piece))
     }
 
     /// Later counts replace earlier ones, one by one.

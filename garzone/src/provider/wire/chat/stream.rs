@@ -4,12 +4,12 @@ use serde::Deserialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
 
-use super::stencil::Stencil;
 use crate::message::{Finish, ToolCall, Usage};
 use crate::provider::failure::Fault;
 use crate::provider::wire::draft::Draft;
 use crate::provider::wire::json::{self, List, Text};
 use crate::provider::wire::replay::{Marks, Reasoning, Slot};
+use crate::provider::wire::stencil::Stencil;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -20,6 +20,10 @@ struct Chunk<'a> {
     error: Option<&'a RawValue>,
     /// Mistral and vLLM put an error's fields at the top.
     message: Option<&'a RawValue>,
+    /// OpenAI's padding.
+    obfuscation: Option<&'a RawValue>,
+    /// Mistral's padding.
+    p: Option<&'a RawValue>,
 }
 
 #[derive(Default, Deserialize)]
@@ -38,6 +42,8 @@ struct Delta<'a> {
     content: Option<&'a RawValue>,
     refusal: Text<'a>,
     reasoning_content: Option<&'a RawValue>,
+    /// Never sent back, and so not kept.
+    reasoning: Option<&'a RawValue>,
     reasoning_details: Option<&'a RawValue>,
     tool_calls: List<CallDelta<'a>>,
 }
@@ -90,9 +96,7 @@ pub struct State {
     details: Vec<Map<String, Value>>,
     /// The call that the latest fragment of arguments went to.
     current: usize,
-    /// Set while the latest event did nothing but add one string, which `stencil` then has a hole for.
-    growing: Option<Field>,
-    stencil: Stencil,
+    stencil: Stencil<Field>,
 }
 
 #[derive(Clone, Copy)]
@@ -100,6 +104,7 @@ enum Field {
     Text,
     Reasoning,
     Arguments,
+    Nothing,
 }
 
 #[derive(Default)]
@@ -111,16 +116,14 @@ struct OpenCall {
 
 impl State {
     pub fn read(&mut self, data: &str, draft: &mut Draft) -> Result<(), Fault> {
-        if let Some(field) = self.growing
-            && let Some(fragment) = self.stencil.read(data)
-        {
+        if let Some((field, piece)) = self.stencil.read(data) {
             return match field {
-                Field::Text => draft.say(&fragment),
-                Field::Reasoning => draft.grow(&mut self.reasoning.text, &fragment),
-                Field::Arguments => draft.grow(&mut self.calls[self.current].call.arguments, &fragment),
+                Field::Text => draft.say(piece),
+                Field::Reasoning => draft.grow(&mut self.reasoning.text, piece),
+                Field::Arguments => draft.grow(&mut self.calls[self.current].call.arguments, piece),
+                Field::Nothing => Ok(()),
             };
         }
-        self.growing = None;
         let chunk: Chunk<'_> = serde_json::from_str(data)?;
         // Counts in some odd form are no reason to lose the turn.
         if let Some(Ok(counts)) = chunk.usage.map(|raw| serde_json::from_str::<Counts>(raw.get())) {
@@ -135,9 +138,8 @@ impl State {
         }
         if let Some(delta) = &choice.delta {
             self.read_delta(delta, draft)?;
-            if let Some((field, string)) = delta.only_string() {
-                self.growing = Some(field);
-                self.stencil.cut(data, string);
+            if let Some((field, piece)) = delta.only_piece() {
+                self.stencil.cut(data, field, piece, &[delta.reasoning, chunk.obfuscation, chunk.p]);
             }
         }
         match &*choice.finish_reason {
@@ -270,8 +272,8 @@ impl State {
 }
 
 impl<'a> Delta<'a> {
-    /// The one string that this delta adds, if it does nothing else.
-    fn only_string(&self) -> Option<(Field, &'a RawValue)> {
+    /// The one piece that this delta adds, if it does nothing else.
+    fn only_piece(&self) -> Option<(Field, Option<&'a str>)> {
         let mut calls = self.tool_calls.iter();
         let arguments = match calls.next() {
             None => None,
@@ -287,8 +289,9 @@ impl<'a> Delta<'a> {
         ];
         let mut filled = fields
             .into_iter()
-            .filter_map(|(field, raw)| Some((field, raw.filter(|raw| raw.get() != "\"\"")?)));
-        let only = filled.next().filter(|(_, raw)| raw.get().starts_with('"'))?;
+            .map(|(field, raw)| (field, raw.map(RawValue::get)))
+            .filter(|(_, piece)| piece.is_some_and(|piece| piece != "\"\""));
+        let only = filled.next().unwrap_or((Field::Nothing, None));
         let more = filled.next().is_some() || calls.next().is_some() || self.reasoning_details.is_some();
         (!more && self.refusal.is_empty()).then_some(only)
     }

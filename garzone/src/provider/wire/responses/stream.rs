@@ -9,6 +9,7 @@ use crate::provider::wire::chat::stream::Cached;
 use crate::provider::wire::draft::Draft;
 use crate::provider::wire::json::{self, List, Text};
 use crate::provider::wire::replay::{Marks, Reasoning, Slot};
+use crate::provider::wire::stencil::Stencil;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -22,6 +23,8 @@ struct Event<'a> {
     item: Option<&'a RawValue>,
     response: Option<&'a RawValue>,
     error: Option<&'a RawValue>,
+    sequence_number: Option<&'a RawValue>,
+    obfuscation: Option<&'a RawValue>,
 }
 
 #[derive(Default, Deserialize)]
@@ -81,6 +84,8 @@ enum Kind {
 #[derive(Default)]
 pub struct State {
     items: Vec<Item>,
+    /// For the item at that position, or for deltas that are not kept.
+    stencil: Stencil<Option<usize>>,
 }
 
 struct Item {
@@ -96,29 +101,27 @@ struct Item {
 
 impl State {
     pub fn read(&mut self, data: &str, draft: &mut Draft) -> Result<(), Fault> {
+        if let Some((position, piece)) = self.stencil.read(data) {
+            return position.map_or(Ok(()), |position| self.items[position].grow(piece, draft));
+        }
         let event: Event<'_> = serde_json::from_str(data)?;
         if event.error.is_some() || &*event.r#type == "error" {
             return Err(Fault::from_event(data));
         }
         match event.r#type.strip_prefix("response.").unwrap_or_default() {
-            name @ ("output_text.delta" | "refusal.delta") => {
-                let text = json::text(event.delta)?;
-                self.item(Kind::Message, event.output_index, &event.item_id, draft)?.said += text.len();
-                if name == "refusal.delta" {
-                    draft.end(Finish::ContentFilter);
-                }
-                draft.say(&text)
+            "output_text.delta" => self.read_delta(Kind::Message, data, &event, draft),
+            "refusal.delta" => {
+                draft.end(Finish::ContentFilter);
+                self.read_delta(Kind::Message, data, &event, draft)
             }
-            "function_call_arguments.delta" => {
-                let item = self.item(Kind::Call, event.output_index, &event.item_id, draft)?;
-                draft.grow(&mut item.call.arguments, &json::text(event.delta)?)
-            }
+            "function_call_arguments.delta" => self.read_delta(Kind::Call, data, &event, draft),
             name @ ("output_item.added" | "output_item.done") => {
                 let Some((kind, told)) = event.item.map(parse_item).transpose()?.flatten() else {
                     return Ok(());
                 };
                 let id = if told.id.is_empty() { &told.call_id } else { &told.id };
-                let item = self.item(kind, event.output_index, id, draft)?;
+                let position = self.position(kind, event.output_index, id, draft)?;
+                let item = &mut self.items[position];
                 if name == "output_item.done" {
                     item.complete(&told, draft)
                 } else {
@@ -129,18 +132,35 @@ impl State {
                 let response = event.response.map(|raw| serde_json::from_str(raw.get())).transpose()?;
                 self.end(ending, &response.unwrap_or_default(), draft)
             }
+            name if name.ends_with(".delta") => {
+                self.stencil.cut(data, None, None, &[event.delta, event.sequence_number, event.obfuscation]);
+                Ok(())
+            }
             _ => Ok(()),
         }
     }
 
+    fn read_delta(
+        &mut self,
+        kind: Kind,
+        data: &str,
+        event: &Event<'_>,
+        draft: &mut Draft,
+    ) -> Result<(), Fault> {
+        let position = self.position(kind, event.output_index, &event.item_id, draft)?;
+        let noise = [event.sequence_number, event.obfuscation];
+        self.stencil.cut(data, Some(position), event.delta.map(RawValue::get), &noise);
+        self.items[position].grow(&json::text(event.delta)?, draft)
+    }
+
     /// The item that an event is about, new if need be. Copilot rotates ids, and llama.cpp sends no index.
-    fn item(
+    fn position(
         &mut self,
         kind: Kind,
         index: Option<u64>,
         id: &str,
         draft: &mut Draft,
-    ) -> Result<&mut Item, Fault> {
+    ) -> Result<usize, Fault> {
         let found = self.items.iter().rposition(|item| {
             let same_id = item.marks.id.as_ref().is_none_or(|own| own == id) || item.call.id == id;
             item.kind == kind && if index.is_some() { item.index == index } else { id.is_empty() || same_id }
@@ -149,7 +169,7 @@ impl State {
         if found.is_none() {
             self.items.push(Item::new(kind, index, draft)?);
         }
-        Ok(&mut self.items[position])
+        Ok(position)
     }
 
     fn end(&mut self, ending: &str, response: &Response<'_>, draft: &mut Draft) -> Result<(), Fault> {
@@ -238,6 +258,14 @@ impl Item {
         draft.calling |= kind == Kind::Call;
         let (marks, call, reasoning) = Default::default();
         Ok(Self { kind, index, done: false, marks, said: 0, call, reasoning })
+    }
+
+    fn grow(&mut self, piece: &str, draft: &mut Draft) -> Result<(), Fault> {
+        if self.kind == Kind::Call {
+            return draft.grow(&mut self.call.arguments, piece);
+        }
+        self.said += piece.len();
+        draft.say(piece)
     }
 
     fn label(&mut self, told: &Told<'_>, draft: &mut Draft) -> Result<(), Fault> {
