@@ -3,6 +3,7 @@
 mod args;
 mod copy;
 mod fault;
+mod memo;
 mod proposal;
 mod read;
 mod registry;

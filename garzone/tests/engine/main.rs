@@ -11,4 +11,5 @@ mod property;
 mod reads;
 mod responses;
 mod scenarios;
+mod searches;
 mod writes;

@@ -94,10 +94,15 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         Ok(slots.iter().filter_map(|&slot| self.node(slot).props.text("component")).map(Into::into).collect())
     }
 
+    /// Whether a write of this response may show through in the node.
+    pub(super) fn may_inherit_writes(&self, node: &NodeRecord) -> bool {
+        !self.state.written_keys.is_empty() && !node.inherited.is_empty()
+    }
+
     /// The node, with what this response has written to its component showing through.
     pub fn effective(&mut self, slot: Slot) -> Result<Arc<NodeRecord>> {
         let mut node = self.snapshot(slot);
-        if self.state.written_keys.is_empty() || node.inherited.is_empty() {
+        if !self.may_inherit_writes(&node) {
             return Ok(node);
         }
         for key in self.state.written_keys.iter().cloned().collect::<Vec<_>>() {

@@ -3,6 +3,7 @@
 mod instances;
 mod mutate;
 mod reliance;
+mod scan;
 mod store;
 mod walk;
 

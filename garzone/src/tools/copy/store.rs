@@ -11,7 +11,11 @@ use crate::port::{ToolPort, read_checked};
 use crate::tree::{Edit, MAX_DEPTH, NodeId, NodeRecord, Text};
 
 /// The most nodes that one response may read or make.
-const MAX_NODES: usize = 2_000_000;
+pub(super) const MAX_NODES: usize = 2_000_000;
+
+pub(super) fn too_many_nodes() -> Error {
+    Error::invalid_input(format!("a response may touch at most {MAX_NODES} nodes"))
+}
 
 /// A node's place in the working copy.
 pub(in crate::tools) type Slot = usize;
@@ -73,6 +77,11 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         &self.state.edits
     }
 
+    /// How many nodes are here.
+    pub(super) fn len(&self) -> usize {
+        self.state.entries.len()
+    }
+
     pub fn node(&self, slot: Slot) -> &NodeRecord {
         &self.state.entries[slot].now
     }
@@ -122,12 +131,18 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         }
         self.cancel.poll()?;
         for record in read_checked(&mut self.port, &missing)?.into_iter().flatten() {
-            if !self.knows(&record.id) {
-                let record = Arc::new(record);
-                self.push(Some(Arc::clone(&record)), record)?;
-            }
+            self.keep(record)?;
         }
         Ok(())
+    }
+
+    /// Takes in a record from the host, unless an earlier one of that node is here.
+    pub(super) fn keep(&mut self, record: NodeRecord) -> Result<Slot> {
+        if let Some(&slot) = self.state.slots.get(&record.id) {
+            return Ok(slot);
+        }
+        let record = Arc::new(record);
+        self.push(Some(Arc::clone(&record)), record)
     }
 
     pub fn find(&mut self, id: &str) -> Result<Option<Slot>> {
@@ -140,7 +155,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     fn push(&mut self, base: Option<Arc<NodeRecord>>, now: Arc<NodeRecord>) -> Result<Slot> {
         let slot = self.state.entries.len();
         if slot >= MAX_NODES {
-            return Err(Error::invalid_input(format!("a response may touch at most {MAX_NODES} nodes")));
+            return Err(too_many_nodes());
         }
         self.state.slots.insert(now.id.clone(), slot);
         self.state.entries.push(Entry { removed: base.is_none(), base, now, saved_in: 0 });

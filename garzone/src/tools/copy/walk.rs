@@ -47,11 +47,6 @@ impl Walk {
         Ok(Some((slot, depth)))
     }
 
-    /// Whether the node was visited, or is about to be.
-    pub fn has_met(&self, slot: Slot) -> bool {
-        self.seen.contains(&slot)
-    }
-
     /// How many nodes are known to be left. Those may have children of their own.
     pub fn known_left<P: ToolPort + ?Sized>(&self, copy: &WorkingCopy<P>) -> usize {
         let unfetched = |family: &Family| copy.node(family.parent).children.len() - family.next_child;

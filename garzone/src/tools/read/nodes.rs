@@ -196,22 +196,24 @@ fn push_matches(
 ) -> Result<()> {
     let end = tools.read_budget - FRAME_BYTES;
     let (mut total, mut shown, mut is_full) = (0, 0, false);
-    for slot in tools.copy.subtrees(roots, query.depth)? {
-        tools.copy.cancel.check()?;
-        let node = tools.copy.effective(slot)?;
-        if !filter.matches(&node, &tools.catalog) {
-            continue;
+    let mut matches = filter.matcher(&tools.catalog);
+    tools.copy.scan(roots, query.depth, &mut |node| {
+        if !matches(node) {
+            return false;
         }
         total += 1;
-        if total > query.skip && !is_full {
-            let text = line(&node, true, BRIEF_VALUE, end - 2 * LINE_EXTRA_BYTES);
-            is_full = shown > 0 && out.len() + text.len() >= end;
-            if !is_full {
-                out.extend([&text, "\n"]);
-                shown += 1;
-            }
+        if total <= query.skip || is_full {
+            return false;
         }
-    }
+        let text = line(node, true, BRIEF_VALUE, end - 2 * LINE_EXTRA_BYTES);
+        is_full = shown > 0 && out.len() + text.len() >= end;
+        if !is_full {
+            out.extend([&text, "\n"]);
+            shown += 1;
+        }
+        !is_full
+    })?;
+    drop(matches);
     push(out, format_args!("{CLOSE}\n{total} found."));
     if is_full {
         let skip = query.skip + shown;

@@ -6,6 +6,7 @@ use crate::guard::{check_scalar, tokens_in};
 use crate::port::Description;
 use crate::tokens::Catalog;
 use crate::tools::fault::{Attempt, malformed};
+use crate::tools::memo::PropMemo;
 use crate::tools::read::quote::quoted;
 use crate::tree::{NodeId, NodeRecord};
 
@@ -32,7 +33,7 @@ pub(in crate::tools) struct Filter {
 }
 
 impl Filter {
-    /// Puts each part in the form that `matches` compares. `None` if it asks for nothing.
+    /// Puts each part in the form that `matcher` compares. `None` if it asks for nothing.
     pub fn prepare(mut self, catalog: &Catalog, host: &Description) -> Attempt<Option<Self>> {
         for part in [&mut self.kind, &mut self.name, &mut self.text, &mut self.token, &mut self.component] {
             part.take_if(|text| text.is_empty());
@@ -57,24 +58,40 @@ impl Filter {
         Ok(Some(self).filter(|filter| *filter != Self::default()))
     }
 
-    pub fn matches(&self, node: &NodeRecord, catalog: &Catalog) -> bool {
-        let mentions = |key: &str, wanted: &Option<String>| {
-            wanted.as_ref().is_none_or(|wanted| {
-                node.props.text(key).is_some_and(|text| text.to_lowercase().contains(wanted))
-            })
-        };
-        let uses = |id: &String| {
-            node.props
-                .iter()
-                .any(|(key, value)| tokens_in(key, value, catalog).iter().any(|token| token.id == *id))
-        };
-        let is_off_token =
-            || node.props.iter().any(|(key, value)| check_scalar(key, value, catalog).is_err());
-        self.kind.as_ref().is_none_or(|kind| node.kind.eq_ignore_ascii_case(kind))
-            && self.component.as_deref().is_none_or(|id| node.props.text("component") == Some(id))
-            && mentions("name", &self.name)
-            && mentions("text", &self.text)
-            && self.token.as_ref().is_none_or(uses)
-            && (self.off_token.is_none() || is_off_token())
+    /// Tells whether a node meets the filter.
+    pub fn matcher(&self, catalog: &Catalog) -> impl FnMut(&NodeRecord) -> bool {
+        let (mut uses, mut refusals) = (PropMemo::new(), PropMemo::new());
+        move |node| {
+            let has = |key: &str, wanted: &Option<String>| {
+                wanted
+                    .as_ref()
+                    .is_none_or(|wanted| node.props.text(key).is_some_and(|text| mentions(text, wanted)))
+            };
+            let uses_token = |id: &String| {
+                node.props.iter().any(|(key, value)| {
+                    uses.get(key, value, || {
+                        tokens_in(key, value, catalog).iter().any(|token| token.id == *id)
+                    })
+                })
+            };
+            let is_refused =
+                |(key, value)| refusals.get(key, value, || check_scalar(key, value, catalog).is_err());
+            self.kind.as_ref().is_none_or(|kind| node.kind.eq_ignore_ascii_case(kind))
+                && self.component.as_deref().is_none_or(|id| node.props.text("component") == Some(id))
+                && has("name", &self.name)
+                && has("text", &self.text)
+                && self.token.as_ref().is_none_or(uses_token)
+                && (self.off_token.is_none() || node.props.iter().any(is_refused))
+        }
     }
+}
+
+/// Whether `text` holds `wanted`, which is in lower case and not empty, in any case.
+fn mentions(text: &str, wanted: &str) -> bool {
+    /// Up to this length, comparing at every place is cheaper than a copy.
+    const SHORT: usize = 64;
+    if text.len() <= SHORT && text.is_ascii() {
+        return text.as_bytes().windows(wanted.len()).any(|run| run.eq_ignore_ascii_case(wanted.as_bytes()));
+    }
+    text.to_lowercase().contains(wanted)
 }

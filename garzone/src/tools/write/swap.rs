@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use compact_str::ToCompactString;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::lower::Setting;
 use super::set::apply_computed;
@@ -12,15 +12,13 @@ use crate::error::Result;
 use crate::guard::{Source, check_scalar, replace};
 use crate::tokens::{Catalog, Role, Token};
 use crate::tools::args::Args;
-use crate::tools::copy::{Slot, Walk};
+use crate::tools::copy::Slot;
 use crate::tools::fault::{Attempt, Fault, malformed};
+use crate::tools::memo::PropMemo;
 use crate::tools::read::quote::quoted;
 use crate::tools::scope::Tools;
 use crate::tree::vocabulary::{Holds, holds};
 use crate::tree::{MAX_DEPTH, Scalar, Text};
-
-/// How many nodes are read at a time.
-const BATCH: usize = 256;
 
 pub(in crate::tools) fn swap_token(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
     let catalog = tools.catalog.clone();
@@ -37,39 +35,7 @@ pub(in crate::tools) fn swap_token(tools: &mut Tools<'_>, args: &Args<'_>) -> At
         None => vec![tools.root()?],
     };
     let roots = tools.copy.outermost(&roots)?;
-    let is_color = match &source {
-        Source::Token(token) => token.rgba.is_some(),
-        raw => matches!(raw, Source::Color(_)),
-    };
-
-    // Designs repeat a few values many times.
-    let mut replacements: HashMap<(Text, Text), Option<Scalar>> = HashMap::default();
-    let mut uses = Vec::new();
-    // Each batch is looked at while it is still in the processor's cache.
-    let mut walk = Walk::new(&roots, usize::MAX, BATCH);
-    while let Some((slot, _)) = walk.next(&mut tools.copy)? {
-        tools.copy.cancel.check()?;
-        let node = tools.copy.effective(slot)?;
-        for (key, value) in node.props.iter() {
-            let swap = || replace(key, value, &source, to, &catalog);
-            let swapped = match (holds(key), value) {
-                (Some(Holds::Content | Holds::Keyword(_)), _) if key != "fontFamily" => None,
-                (Some(Holds::Length | Holds::Size | Holds::Number), _) if is_color => None,
-                (_, Scalar::Text(text)) => {
-                    replacements.entry((key.into(), text.clone())).or_insert_with(swap).clone()
-                }
-                _ => swap(),
-            };
-            uses.extend(swapped.map(|swapped| (slot, Text::from(key), swapped)));
-        }
-    }
-
-    let mut own_uses = Vec::with_capacity(uses.len());
-    for (slot, key, swapped) in uses {
-        if !tools.copy.is_orphaned(slot)? && !follows_source(tools, slot, &key, &walk)? {
-            own_uses.push((slot, key, swapped));
-        }
-    }
+    let own_uses = own_uses(tools, &roots, &source, to, &catalog)?;
     let count = own_uses.len();
     // The guard's verdict on a value is the same for every node.
     let mut prepared: HashMap<(Text, Text), Vec<Setting>> = HashMap::default();
@@ -91,6 +57,48 @@ pub(in crate::tools) fn swap_token(tools: &mut Tools<'_>, args: &Args<'_>) -> At
         0 => format!("Nothing uses {} there, so nothing changed.", quoted(&from)),
         _ => format!("Done: {count} values now use {}.", quoted(&to.id)),
     })
+}
+
+/// Each prop under `roots` that must be set, with its new value.
+fn own_uses(
+    tools: &mut Tools<'_>,
+    roots: &[Slot],
+    source: &Source,
+    to: &Token,
+    catalog: &Catalog,
+) -> Result<Vec<(Slot, Text, Scalar)>> {
+    let is_color = match source {
+        Source::Token(token) => token.rgba.is_some(),
+        raw => matches!(raw, Source::Color(_)),
+    };
+    let may_use = |key: &str| match holds(key) {
+        Some(Holds::Content | Holds::Keyword(_)) => key == "fontFamily",
+        Some(Holds::Length | Holds::Size | Holds::Number) => !is_color,
+        _ => true,
+    };
+    let mut replacements = PropMemo::new();
+    // Each use starts with its node's place among those found.
+    let (mut uses, mut found) = (Vec::new(), 0);
+    let slots = tools.copy.scan(roots, usize::MAX, &mut |node| {
+        let before = uses.len();
+        for (key, value) in node.props.iter().filter(|(key, _)| may_use(key)) {
+            let swapped = replacements.get(key, value, || replace(key, value, source, to, catalog));
+            uses.extend(swapped.map(|swapped| (found, Text::from(key), swapped)));
+        }
+        found += usize::from(uses.len() > before);
+        uses.len() > before
+    })?;
+
+    // A source has the value that it passes on, so it was found if it is under the roots.
+    let swapped_nodes: HashSet<Slot> = slots.iter().copied().collect();
+    let mut own_uses = Vec::with_capacity(uses.len());
+    for (place, key, swapped) in uses {
+        let slot = slots[place];
+        if !tools.copy.is_orphaned(slot)? && !follows_source(tools, slot, &key, &swapped_nodes)? {
+            own_uses.push((slot, key, swapped));
+        }
+    }
+    Ok(own_uses)
 }
 
 /// The token that `to` names. For anything else, the guard's question on a prop that `from` could be on.
@@ -119,13 +127,18 @@ fn target<'c>(tools: &mut Tools<'_>, catalog: &'c Catalog, from: &str, to: Text)
 }
 
 /// Whether the node inherits `key` from a node that is swapped too, so that an override would be needless.
-fn follows_source(tools: &mut Tools<'_>, mut slot: Slot, key: &Text, walk: &Walk) -> Result<bool> {
+fn follows_source(
+    tools: &mut Tools<'_>,
+    mut slot: Slot,
+    key: &Text,
+    swapped: &HashSet<Slot>,
+) -> Result<bool> {
     for _ in 0..MAX_DEPTH {
         if !tools.copy.effective(slot)?.inherited.contains(key) {
             break;
         }
         match tools.copy.source(slot)? {
-            Some(source) if walk.has_met(source) => return Ok(true),
+            Some(source) if swapped.contains(&source) => return Ok(true),
             Some(source) => slot = source,
             None => break,
         }
