@@ -12,7 +12,7 @@ export GARZONE_BIN := $(CURDIR)/target/debug/garzone
 .PHONY: install header build-c-tests test-c test-c-sizes test-live-c
 .PHONY: test test-rust test-wire test-cli test-browser test-token-sets lint binary demo test-live test-live-rust
 .PHONY: test-server
-.PHONY: check-crate bench module test-python test-packaging test-live-python
+.PHONY: check-crate bench bench-instructions module test-python test-packaging test-live-python
 
 test: test-rust test-wire test-cli test-c test-python
 
@@ -95,9 +95,13 @@ check-crate:
 	RUSTDOCFLAGS="-D warnings" cargo doc -p garzone --no-deps --all-features
 	cargo package -p garzone --allow-dirty
 
-# Garzone from Rust, C and Python beside its peers. ARGS go to bench/peers/run.
-bench: $(VENV)/ready
+# Every suite of bench/README.md, or the one that ARGS name.
+bench:
 	bench/run $(ARGS)
+
+# Fails if a hot path has left its baseline; ARGS=--write rewrites that. Needs valgrind.
+bench-instructions:
+	bench/run instructions $(ARGS)
 
 # With the model that GARZONE_MODEL names, or else with a small local one.
 

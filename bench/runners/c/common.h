@@ -1,4 +1,4 @@
-// What both runners need: files, JSON as jsmn's tokens, and an exit on any failure.
+// What the runners need: files, JSON as jsmn's tokens, and an exit on any failure.
 #pragma once
 
 #include <garzone.h>

@@ -1,0 +1,102 @@
+"""The one list of operations, which the timed suite and the instruction counts share."""
+
+from __future__ import annotations
+
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import inputs
+
+PEERS = Path(__file__).resolve().parent.parent / "peers"
+sys.path.append(str(PEERS))
+import generate  # noqa: E402
+
+TOKENS = str(PEERS / "inputs/tokens.json")
+
+
+@dataclass(frozen=True)
+class Size:
+    tokens: int
+    nodes: int
+    new_nodes: int
+    requests: int
+
+
+@dataclass(frozen=True)
+class Operation:
+    arguments: Sequence[str]
+    """What a runner takes before REPEATS."""
+    proof: str = ""
+    """A pattern that its result must hold."""
+    command: Sequence[str] = ()
+    """The same work on the command line."""
+    on_design: bool = False
+
+
+def write(folder: Path, name: str, content: object) -> str:
+    path = folder / name
+    path.write_text(
+        content if isinstance(content, str) else json.dumps(content, indent=2, ensure_ascii=False)
+    )
+    return str(path)
+
+
+def operations(folder: Path, size: Size, sample: Sequence[str] | None = None) -> dict[str, Operation]:
+    """Writes the inputs. `sample` is a .pen file to enlarge, and two of its tokens to swap."""
+    file, old, new = sample or ("", "text-secondary", "text-muted")
+    pen = (
+        inputs.enlarged(json.loads(Path(file).read_text()), size.nodes) if file else inputs.design(size.nodes)
+    )
+    design, out = write(folder, "design.pen", pen), str(folder / "out")
+    dtcg = write(folder, "tokens.json", generate.catalog(size.tokens)[0])
+    css = write(folder, "tokens.css", inputs.style_sheet(size.tokens))
+    tree = write(folder, "tree.json", inputs.tree(size.nodes))
+    saved = write(folder, "conversation.json", inputs.conversation(size.requests))
+    board, swap = pen["children"][0]["id"], json.dumps({"from": old, "to": new})
+
+    def on_design(name: str, *rest: str, proof: str = "", command: Sequence[str] = ()) -> Operation:
+        return Operation([name, design, *rest], proof, command, on_design=True)
+
+    def call(tool: str, proof: str, **arguments: object) -> Operation:
+        return on_design("call", tool, json.dumps(arguments), proof=proof)
+
+    def respond(tool: str, arguments: object) -> Operation:
+        turns = [{"calls": [{"name": tool, "arguments": json.dumps(arguments)}]}, {"text": "It is done."}]
+        return Operation(["respond", tree, TOKENS, write(folder, f"{tool}.json", turns)], "committed")
+
+    return {
+        "load DTCG": Operation(["load", dtcg], command=["tokens", dtcg, "--json"]),
+        "load CSS": Operation(["load", css], command=["tokens", css, "--json"]),
+        "context": Operation(["context", css], "text-", ["tokens", css, "--prompt"]),
+        "open": on_design("open"),
+        "save": on_design("save", f"{out}.pen"),
+        "session: read": call("readSubtree", "<design>", nodeId=board),
+        "session: write": call("setProp", r"Done\.", nodeIds=[board], props={"name": "Renamed"}),
+        "find text": call("readSubtree", r"\d found", where={"text": "basket total"}),
+        "find token": call("readSubtree", r"[1-9]\d* found", where={"token": old}),
+        "find off-token": call("readSubtree", r"\d found", where={"offToken": True}),
+        "swap": on_design("call", "swapToken", swap, proof="now use", command=["swap", old, new, design]),
+        "undo and redo it": on_design("undo", "swapToken", swap, proof="swapToken"),
+        "lint": on_design("lint", command=["lint", design]),
+        "preview": on_design("preview", proof="</html>", command=["preview", design, "-o", f"{out}.html"]),
+        "own port: one edit": respond("setProp", {"nodeIds": ["n1"], "props": {"padding": "16px"}}),
+        "own port: big call": respond(
+            "insertSubtree", {"parentId": "n1", "subtree": inputs.subtree(size.new_nodes)}
+        ),
+        "own port: swap": respond("swapToken", {"from": "spacing-8", "to": "spacing-16"}),
+        "conversation JSON": Operation(["conversation", saved], "setProp"),
+    }
+
+
+def run(runner: Sequence[str], operation: Operation, repeats: int) -> str:
+    """What the runner printed, once it has passed the proof."""
+    command = [*runner, *operation.arguments, str(repeats)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode or not re.search(operation.proof, done.stdout):
+        sys.exit(f"{' '.join(command)} failed:\n{done.stdout[:1000]}{done.stderr[-1000:]}")
+    return done.stdout

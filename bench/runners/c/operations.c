@@ -1,0 +1,111 @@
+// One public operation through the C ABI, which times itself. Usage: operations OPERATION ARGUMENT... REPEATS
+#include <time.h>
+
+#include "host.h"
+
+static const char *const *argument;
+static garzone_document *document;
+static garzone_agent *agent;
+static char *input, *result;
+static bool committed;
+
+static void load(void) { MUST(garzone_catalog_load, argument, 1, NULL, &catalog); }
+static void unload(void) { garzone_catalog_free(catalog); }
+static void reload(void) { unload(), load(); }
+static void load_and_free(void) { load(), unload(); }
+static void context(void) { MUST(garzone_compose_token_context_message, catalog, &result); }
+
+static void open_document(void) { MUST(garzone_document_open, argument[0], &document); }
+static void open_and_free(void) { open_document(), garzone_document_free(document); }
+static void save(void) { MUST(garzone_document_save, document, argument[1]); }
+static void lint(void) { MUST(garzone_lint_document, document, &result); }
+static void preview(void) { MUST(garzone_preview, document, NULL, &result); }
+
+static void call(void) {
+  const garzone_port port = {.struct_size = sizeof port, .document = document};
+  garzone_session *session;
+  MUST(garzone_session_open, &port, NULL, NULL, &session);
+  MUST(garzone_session_call, session, argument[1], argument[2], &result);
+  MUST(garzone_session_commit, session, argument[1]);
+  garzone_session_free(session);
+}
+
+static void undo(void) {
+  char *label;
+  MUST(garzone_document_undo, document, &label);
+  garzone_string_free(label);
+}
+
+static void open_and_call(void) { open_document(), call(); }
+static void undo_and_redo(void) {
+  undo();
+  MUST(garzone_document_redo, document, &result);
+}
+
+static void configure(void) {
+  const garzone_port port = open_host(argument[0], argument[1], LITERAL("[\"n1\"]"));
+  MUST(configure_garzone, &port, &agent);
+  input = read_file(argument[2]);
+}
+
+static void respond(void) {
+  garzone_provider *script;
+  garzone_response *response;
+  MUST(garzone_provider_scripted, input, &script);
+  MUST(garzone_agent_set_provider, agent, script);
+  MUST(garzone_agent_run, agent, "Tidy up", NULL, &response);
+  committed = garzone_response_outcome(response) == GARZONE_OUTCOME_COMMITTED;
+  garzone_response_free(response);
+  garzone_provider_free(script);
+}
+
+static void read_input(void) { input = read_file(argument[0]); }
+static void conversation(void) {
+  garzone_conversation *read;
+  MUST(garzone_conversation_new, input, &read);
+  MUST(garzone_conversation_to_json, read, &result);
+  garzone_conversation_free(read);
+}
+
+// Only `work` is timed. `reset` comes between runs.
+static const struct operation {
+  const char *name;
+  int arguments;
+  void (*set_up)(void), (*work)(void), (*reset)(void);
+} operations[] = {
+    {"load", 1, NULL, load_and_free, NULL},
+    {"context", 1, load, context, reload},
+    {"open", 1, NULL, open_and_free, NULL},
+    {"save", 2, open_document, save, NULL},
+    {"call", 3, open_document, call, undo},
+    {"undo", 3, open_and_call, undo_and_redo, NULL},
+    {"lint", 1, open_document, lint, NULL},
+    {"preview", 1, open_document, preview, NULL},
+    {"respond", 3, configure, respond, restore_host},
+    {"conversation", 1, read_input, conversation, NULL},
+    {0},
+};
+
+static double cpu_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+int main(int count, char **arguments) {
+  const struct operation *it = operations;
+  while (it->name && (count != it->arguments + 3 || strcmp(it->name, arguments[1]))) it++;
+  require(it->name, "usage: operations OPERATION ARGUMENT... REPEATS");
+  argument = (const char *const *)arguments + 2;
+  if (it->set_up) it->set_up();
+  double least = 1e300;
+  for (int repeats = atoi(arguments[count - 1]); repeats > 0; repeats--) {
+    garzone_string_free(result), result = NULL;
+    const double start = cpu_ms();
+    it->work();
+    const double took = cpu_ms() - start;
+    if (took < least) least = took;
+    if (it->reset) it->reset();
+  }
+  printf("%f\n%s\n", least, result ? result : committed ? "committed" : "");
+}
