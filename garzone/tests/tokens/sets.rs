@@ -41,14 +41,18 @@ impl Label {
     }
 }
 
+impl Set {
+    fn load(&self, options: Options) -> Catalog {
+        let cache = std::env::var("GARZONE_TOKEN_SETS").expect("`make test-token-sets` sets it");
+        let folder = Path::new(&cache).join(&self.package);
+        let files = [&self.file].into_iter().chain(&self.also).map(|file| folder.join(file));
+        Catalog::load_with(files, options).unwrap()
+    }
+}
+
 fn catalogs(labels: &str) -> impl Iterator<Item = (Set, Catalog)> {
-    let cache = std::env::var("GARZONE_TOKEN_SETS").expect("`make test-token-sets` sets it");
-    serde_json::from_str::<Sets>(labels).unwrap().sets.into_iter().map(move |set| {
-        let files = [&set.file]
-            .into_iter()
-            .chain(&set.also)
-            .map(|file| Path::new(&cache).join(&set.package).join(file));
-        let catalog = Catalog::load_with(files, set.options.clone()).unwrap();
+    serde_json::from_str::<Sets>(labels).unwrap().sets.into_iter().map(|set| {
+        let catalog = set.load(set.options.clone());
         (set, catalog)
     })
 }
@@ -80,9 +84,12 @@ fn score(labels: &str) -> f64 {
                 set.name
             );
         }
+        // Labels were drawn from whole files, so a few name a token that only the dark theme has.
+        let dark = (!crate::notes(&catalog, DiagnosticKind::OtherTheme).is_empty())
+            .then(|| set.load(Options { theme: Some("dark".into()), ..set.options.clone() }));
         for label in &set.labels {
-            let token =
-                catalog.tokens().iter().find(|token| comparable(&token.id) == comparable(&label.token));
+            let mut tokens = [&catalog].into_iter().chain(&dark).flat_map(Catalog::tokens);
+            let token = tokens.find(|token| comparable(&token.id) == comparable(&label.token));
             all += 1;
             match token {
                 Some(token) if label.fits(token) => right += 1,
