@@ -73,11 +73,10 @@ impl<'a> Editor<'a> {
         Ok(std::mem::take(&mut self.undo))
     }
 
-    pub fn check_components(&self) -> Result<(), Refusal> {
+    fn check_components(&self) -> Result<(), Refusal> {
         let in_use = |id: &&NodeId| self.store.uses.contains_key(*id) && self.store.find(id).is_none();
         let Some(id) = self.removed_components.iter().find(in_use) else { return Ok(()) };
-        let count = self.store.uses[id];
-        Err(format!("{id} is a component with {count} instance(s), so it cannot be removed"))
+        Err(still_used(id, self.store.uses[id]))
     }
 
     pub fn apply(&mut self, op: Op) {
@@ -358,4 +357,8 @@ impl<'a> Editor<'a> {
 
 pub(super) fn no_node(id: &str) -> Refusal {
     format!("there is no node {id}")
+}
+
+pub(super) fn still_used(component: &str, instances: usize) -> Refusal {
+    format!("{component} is a component with {instances} instance(s), so it cannot be removed")
 }

@@ -7,6 +7,7 @@ mod build;
 mod catalog;
 mod editor;
 mod file;
+mod groundwork;
 mod history;
 mod instances;
 mod json;
@@ -29,13 +30,14 @@ pub use query::{Position, Stated};
 use self::catalog::Tokens;
 use self::editor::Editor;
 use self::file::Origin;
+use self::groundwork::Groundwork;
 use self::history::History;
 use self::pen::Binder;
 use self::store::Store;
 use crate::error::{Error, Result};
 use crate::port::{Change, ToolPort};
 use crate::tokens::Options;
-use crate::tree::{Edit, Node, NodeId};
+use crate::tree::{Node, NodeId};
 
 /// A document's file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -69,8 +71,7 @@ pub struct Document {
     tokens: Tokens,
     history: History,
     selected: Vec<NodeId>,
-    /// Edits of the response under way that passed their check, and that a later one may depend on.
-    groundwork: Vec<Edit>,
+    groundwork: Groundwork,
     origin: Option<Origin>,
     saved_revision: u64,
 }
@@ -103,7 +104,7 @@ impl Document {
             tokens,
             history: History::default(),
             selected: Vec::new(),
-            groundwork: Vec::new(),
+            groundwork: Groundwork::default(),
             origin: None,
             saved_revision: 0,
         })
@@ -205,6 +206,7 @@ impl Document {
     ) -> Option<String> {
         let step = go(&mut self.history, &mut self.store)?;
         let label = step.label.clone();
+        self.groundwork = Groundwork::default();
         if step.adds_variables {
             self.reload_variables();
         }

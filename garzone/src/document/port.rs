@@ -1,6 +1,7 @@
 //! A document as a host.
 
 use super::editor::{Editor, Refusal};
+use super::groundwork::Groundwork;
 use super::history::Step;
 use super::pen::{self, Binder};
 use super::store::ROOT;
@@ -13,7 +14,7 @@ use crate::tree::{Edit, Node, NodeId, NodeRecord, Scalar};
 impl ToolPort for Document {
     fn get_selection(&mut self) -> Result<Selection> {
         // A response starts with this call.
-        self.groundwork.clear();
+        self.groundwork = Groundwork::default();
         Ok(Selection { root: self.root().clone(), ids: self.selection() })
     }
 
@@ -26,7 +27,7 @@ impl ToolPort for Document {
     }
 
     fn commit(&mut self, change: &Change) -> Result<()> {
-        self.groundwork.clear();
+        self.groundwork = Groundwork::default();
         let mut editor = Editor::new(&mut self.store, Binder::new(&self.tokens.bindings, &change.tokens));
         for (edit, number) in change.edits.iter().zip(1..) {
             let refused = |why| Error::invalid_input(format!("edit {number}, of {}: {why}", edit.target()));
@@ -44,22 +45,20 @@ impl ToolPort for Document {
     }
 
     fn check_edit(&mut self, edit: &Edit) -> Result<Option<String>> {
-        let mut rehearse_after = |earlier: &[Edit]| {
-            let mut editor = Editor::new(&mut self.store, Binder::new(&self.tokens.bindings, &[]));
-            let bears_on_it = |earlier: &&Edit| match edit {
-                Edit::Remove { .. } => earlier.target() != edit.target(),
-                _ => matches!(earlier, Edit::Set { id, .. } if id == edit.target()),
-            };
+        let Self { store, tokens, groundwork, .. } = self;
+        let mut refusal =
+            Editor::new(store, Binder::new(&tokens.bindings, &[])).rehearse(edit, groundwork).err();
+        if refusal.is_some() && matches!(edit, Edit::Set { .. }) {
+            let mut editor = Editor::new(store, Binder::new(&tokens.bindings, &[]));
             // One that fails is about a node that the document does not have yet.
-            earlier.iter().filter(bears_on_it).for_each(|earlier| drop(editor.edit(earlier)));
-            editor.rehearse(edit)
-        };
-        let refusal = rehearse_after(&[]).or_else(|_| rehearse_after(&self.groundwork)).err();
+            groundwork.sets_on(edit.target()).iter().for_each(|earlier| drop(editor.edit(earlier)));
+            refusal = editor.rehearse(edit, groundwork).err();
+        }
         if refusal.is_some() {
             // The call is rolled back, and nothing tells how many of its edits came before.
-            self.groundwork.clear();
-        } else if is_groundwork(edit) {
-            self.groundwork.push(edit.clone());
+            self.groundwork = Groundwork::default();
+        } else {
+            self.groundwork.note(edit);
         }
         Ok(refusal)
     }
@@ -84,18 +83,10 @@ impl ToolPort for Document {
     }
 }
 
-/// A text's height needs its width, `objectFit` needs `src`, and a component goes only after its instances.
-fn is_groundwork(edit: &Edit) -> bool {
-    match edit {
-        Edit::Set { key, .. } => key == "width" || key == "src",
-        other => matches!(other, Edit::Remove { .. }),
-    }
-}
-
 /// A rehearsal sees the document without the response's earlier edits, so it passes over what those may
 /// have changed: unknown nodes, positions, and which node is inside which.
 impl Editor<'_> {
-    fn rehearse(&mut self, edit: &Edit) -> Result<(), Refusal> {
+    fn rehearse(&mut self, edit: &Edit, groundwork: &mut Groundwork) -> Result<(), Refusal> {
         match edit {
             Edit::Set { id, key, value: None, was } if self.is_inherited(id, key) => match was {
                 // Another value than the component's is an override that an earlier edit made.
@@ -124,9 +115,7 @@ impl Editor<'_> {
                     _ => Ok(()),
                 }
             }
-            Edit::Remove { id } if self.store.exists(id) => {
-                self.remove(id).and_then(|()| self.check_components())
-            }
+            Edit::Remove { id } if self.store.exists(id) => groundwork.remove(self.store, self.movable(id)?),
             Edit::Remove { .. } => Ok(()),
         }
     }

@@ -193,3 +193,15 @@ fn slots_and_replacements_keep_the_contract_of_a_port() {
     let report = garzone::conformance::check_port(&mut kit()).unwrap();
     assert!(report.ok, "{report}");
 }
+
+#[test]
+fn the_check_of_a_removal_counts_the_instances_that_went_before() {
+    let last_refusal = |ids: &[&str]| {
+        let mut document = kit();
+        ids.iter().map(|id| document.check_edit(&remove(id)).unwrap()).last().unwrap()
+    };
+    // `ok` goes with `alert`, and counts once however often it is named.
+    let order = ["save", "ok", "ok", "alert", "delete", "danger"];
+    assert!(last_refusal(&[&order[..], &["button"]].concat()).unwrap().contains("with 1 instance"));
+    assert_eq!(last_refusal(&[&order[..], &["close", "button"]].concat()), None);
+}
