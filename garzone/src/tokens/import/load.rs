@@ -71,6 +71,11 @@ impl Catalog {
     /// # Ok::<(), garzone::Error>(())
     /// ```
     pub fn from_json(text: &str) -> Result<Self> {
+        Self::from_json_with(text, &Ok)
+    }
+
+    /// Like [`from_json`](Self::from_json), under what `adjust` makes of the text's own options.
+    pub fn from_json_with(text: &str, adjust: &dyn Fn(Options) -> Result<Options>) -> Result<Self> {
         let root = Json::parse(text)?;
         let (tokens, options) = match envelope(&root, true) {
             Some(tokens) => (tokens, root.at("options").to::<Option<Options>>()),
@@ -78,6 +83,7 @@ impl Catalog {
         };
         let options =
             options.map_err(|why| Error::new(ErrorKind::Config, why).at("options"))?.unwrap_or_default();
+        let options = adjust(options)?;
         options.validate()?;
         let mut import = Import::new(options);
         if let Json::Array(_) = tokens {
