@@ -2,21 +2,25 @@
 
 PYTHON ?= python3
 VENV := build/venv
-BIN := $(CURDIR)/$(VENV)/bin
+BIN := $(VENV)/bin
 FEATURES := server
 PREFIX ?= /usr/local
 # The C library: http for all of it, agent for all but HTTP and TLS, or guard.
 C_BUILD ?= http
-export GARZONE_BIN := $(CURDIR)/target/debug/garzone
+export GARZONE_BIN := $(abspath $(or $(CARGO_TARGET_DIR),target))/debug/garzone
 
 .PHONY: install header build-c-tests test-c test-c-sizes test-live-c
 .PHONY: test test-rust test-wire test-cli test-browser test-token-sets lint binary demo test-live test-live-rust
-.PHONY: test-server
 .PHONY: check-crate bench bench-instructions module test-python test-packaging test-live-python
+.PHONY: test-server test-tools
 
-test: test-rust test-wire test-cli test-c test-python
+test: test-tools test-rust test-wire test-cli test-c test-python
+
+test-tools:
+	@PYTHON="$(PYTHON)" scripts/require rust cc binutils python c-tests
 
 $(VENV)/ready: tests/requirements.txt
+	@PYTHON="$(PYTHON)" scripts/require python
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --disable-pip-version-check -r $<
 	touch $@
@@ -46,7 +50,7 @@ test-browser: binary $(VENV)/ready
 
 # The Python package, as a debug build in the virtual environment.
 module: $(VENV)/ready
-	VIRTUAL_ENV=$(CURDIR)/$(VENV) $(BIN)/maturin develop --quiet
+	VIRTUAL_ENV="$(CURDIR)/$(VENV)" $(BIN)/maturin develop --quiet
 
 test-python: module
 	$(BIN)/pytest tests/python
@@ -66,8 +70,8 @@ install:
 header:
 	GARZONE_WRITE_HEADER=1 cargo test --quiet -p garzone-ffi --test header
 
-# These need CMake, pkg-config, and nlohmann-json (Debian's nlohmann-json3-dev).
 build-c-tests:
+	@scripts/require c-tests
 	scripts/install-c build/c/prefix http dev
 	cmake -S tests/c -B build/c/tests -DCMAKE_PREFIX_PATH="$(CURDIR)/build/c/prefix" --log-level=WARNING
 	MAKEFLAGS=--no-print-directory cmake --build build/c/tests --parallel $$(getconf _NPROCESSORS_ONLN)
