@@ -133,7 +133,7 @@ typedef struct garzone_run_options {
   size_t struct_size;
   // {"commit", "within", "maxTurns", "readBudget", "historyBudget", "label"}, each of them optional.
   const char *options_json;
-  // The conversation to continue. A response that fails adds nothing to it.
+  // The conversation to continue. A response that fails adds nothing to it, unless it was committed.
   struct garzone_conversation *conversation;
   // Stops the response.
   const struct garzone_cancel *cancel;

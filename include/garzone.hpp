@@ -70,6 +70,7 @@ inline void pass(garzone_status status) {
   if (status != GARZONE_OK) throw Stopped{status};
 }
 
+// Runs a callback's body. An exception is kept in `thrown`, and becomes the status to return.
 template <class Body> garzone_status shield(garzone_reply *reply, Body &&body) noexcept {
   try {
     return body();
@@ -77,6 +78,7 @@ template <class Body> garzone_status shield(garzone_reply *reply, Body &&body) n
     return stopped.status;
   } catch (...) {
     garzone_status status = garzone_reply_fail(reply, "it threw an exception");
+    // Only a driver's reply fails with this status.
     const bool is_driver = status == GARZONE_ERROR_PROVIDER;
     const Error *error = nullptr;
     try {
@@ -87,9 +89,18 @@ template <class Body> garzone_status shield(garzone_reply *reply, Body &&body) n
       if (error && error->status()) status = error->status();
     } catch (...) {
     }
+    // The first exception is the cause, unless the loop got over it.
     if (!thrown.exception || thrown.is_survivable) thrown = {std::current_exception(), status, is_driver && error};
     return status;
   }
+}
+
+// For a callback that has no answer to give.
+template <class Body> garzone_status shield_void(garzone_reply *reply, Body &&body) noexcept {
+  return shield(reply, [&] {
+    body();
+    return GARZONE_OK;
+  });
 }
 
 // Throws if it fails. If it does not, it gives any exception of a callback that it went on after.
@@ -165,7 +176,10 @@ public:
   // Each source is a file's name and its text.
   static Catalog from_sources(const std::vector<std::pair<std::string, std::string>> &sources, Text options = {}) {
     std::vector<const char *> names, contents;
-    for (const auto &[name, content] : sources) names.push_back(Text(name)), contents.push_back(Text(content));
+    for (const auto &[name, content] : sources) {
+      names.push_back(Text(name));
+      contents.push_back(Text(content));
+    }
     return from(garzone_catalog_from_sources, names.data(), contents.data(), names.size(), options.or_null());
   }
   Catalog with_options(Text options) const { return from(garzone_catalog_with_options, get(), options.or_null()); }
@@ -272,7 +286,7 @@ private:
     });
   }
   static garzone_status commit(void *self, const char *json, garzone_reply *reply) noexcept {
-    return detail::shield(reply, [&] { return port(self).commit(json), GARZONE_OK; });
+    return detail::shield_void(reply, [&] { port(self).commit(json); });
   }
   static garzone_port blank() noexcept {
     garzone_port table{};
@@ -304,7 +318,7 @@ using Listener = std::function<void(const Event &)>;
 namespace detail {
 inline garzone_status hear(void *user_data, const garzone_event *event) noexcept {
   const Listener &listener = *static_cast<const Listener *>(user_data);
-  return listener ? shield(nullptr, [&] { return listener(Event(event)), GARZONE_OK; }) : GARZONE_OK;
+  return listener ? shield_void(nullptr, [&] { listener(Event(event)); }) : GARZONE_OK;
 }
 template <class T> void *lend(const T &value) noexcept { return const_cast<T *>(&value); }
 template <class T> void destroy(void *value) noexcept { delete static_cast<T *>(value); }
@@ -428,7 +442,7 @@ public:
     using Held = decltype(listener);
     auto owner = std::make_unique<Held>(std::move(listener));
     const auto tell = [](void *held, const char *changed) noexcept {
-      detail::shield(nullptr, [&] { return (*static_cast<Held *>(held))(changed), GARZONE_OK; });
+      detail::shield_void(nullptr, [&] { (*static_cast<Held *>(held))(changed); });
     };
     uint64_t subscription = 0;
     detail::call(garzone_agent_subscribe_config, get(), +tell, owner.get(), detail::destroy<Held>, &subscription);

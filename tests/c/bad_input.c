@@ -143,10 +143,16 @@ static void malformed_and_deep_json(void) {
   free(deep);
 }
 
+static void an_option_out_of_range(void) {
+  const char *options = JSON({"rem": 0});
+  FAILS(GARZONE_ERROR_CONFIG, "`rem`", garzone_catalog_with_options, seed, options, &catalog);
+  FAILS(GARZONE_ERROR_CONFIG, "`rem`", garzone_document_set_options, page, options);
+  FAILS(GARZONE_ERROR_CONFIG, "`rem`", garzone_lint_paths, NULL, 0, NULL, JSON({"options": {"rem": 0}}), NULL, &text);
+}
+
 static void a_misplaced_key_is_not_quoted(void) {
-  const char *inputs[] = {JSON("sk-secret"), JSON({"maxRetries": "sk-secret"}),
-                                                  JSON({"sk-secret": 1}), JSON({"format": "sk-secret"}),
-                                                                               JSON({"headers": "sk-secret"})};
+  const char *inputs[] = {"\"sk-secret\"", "{\"maxRetries\": \"sk-secret\"}", "{\"sk-secret\": 1}",
+                          "{\"format\": \"sk-secret\"}", "{\"headers\": \"sk-secret\"}"};
   for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) {
     garzone_error *error;
     CHECK(garzone_provider_new("openai/any", inputs[i], &provider, &error) == GARZONE_ERROR_CONFIG);
@@ -232,6 +238,7 @@ int main(void) {
   RUN(null_text);
   RUN(invalid_utf8);
   RUN(malformed_and_deep_json);
+  RUN(an_option_out_of_range);
   RUN(a_misplaced_key_is_not_quoted);
   RUN(struct_sizes);
   RUN(ports_that_lie);

@@ -132,6 +132,9 @@ static void tokens_given_as_json_are_live(void) {
   self.tokens = JSON([{"id": "soot", "roles": ["text"], "value": "#111"}]);
   OK(garzone_session_discard, session);
   GIVES("soot", garzone_session_call, session, "listTokens", "{}");
+  self.tokens = "null";
+  OK(garzone_session_discard, session);
+  GIVES("text-primary", garzone_session_call, session, "listTokens", "{}");
   garzone_session_free(session);
   CHECK(self.destroyed == 1);
 }

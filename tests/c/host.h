@@ -75,9 +75,11 @@ static inline garzone_status commit(void *user_data, const char *change, garzone
 static inline void destroy(void *self) { ((host *)self)->destroyed++; }
 
 static inline host new_host(void) {
-  return (host){.selection = JSON({"root": "page", "ids": []}),
-                                   .page = JSON({"id": "page", "type": "frame", "children": ["title"]}),
-                                                 .title = JSON({"id": "title", "type": "text", "parent": "page", "props": {"text": "Old"}})};
+  host self = {0};
+  self.selection = JSON({"root": "page", "ids": []});
+  self.page = JSON({"id": "page", "type": "frame", "children": ["title"]});
+  self.title = JSON({"id": "title", "type": "text", "parent": "page", "props": {"text": "Old"}});
+  return self;
 }
 
 static inline garzone_port port_of(host *self) {

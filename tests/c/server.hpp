@@ -26,7 +26,8 @@ public:
     CHECK(!bind(listener_, raw, size) && !listen(listener_, 16) && !getsockname(listener_, raw, &size));
     url_ = "http://127.0.0.1:" + std::to_string(ntohs(address.sin_port)) + "/v1";
     acceptor_ = std::thread([this] {
-      for (int peer; (peer = accept(listener_, nullptr, nullptr)) >= 0; connections++) {
+      for (int peer; (peer = accept(listener_, nullptr, nullptr)) >= 0;) {
+        connections++;
         if (hangs_up)
           close(peer);
         else

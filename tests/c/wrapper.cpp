@@ -70,16 +70,19 @@ void documents_and_sessions() {
 
 void threads_share_one_document_and_lose_no_update() {
   Document document = Document::parse(R"({"id": "count", "type": "text", "props": {"text": "0"}})");
-  const auto number_in = [](const std::string &text) {
-    return std::stoi(text.substr(text.find_first_of("0123456789")));
-  };
   const auto count = [&] {
     for (int added = 0; added < 250;) {
       Session session(document);
-      const std::string next = std::to_string(number_in(session.overview()) + 1);
-      session.call("setProp", R"({"nodeIds": ["count"], "props": {"text": ")" + next + "\"}}");
+      const auto write = [&](const std::string &text) {
+        session.call("setProp", R"({"nodeIds": ["count"], "props": {"text": ")" + text + "\"}}");
+      };
+      // The first edit's `was` is what the session has read, and the only number in it.
+      write("unknown");
+      const std::string edits = session.edits();
+      write(std::to_string(std::stoi(edits.substr(edits.find_first_of("0123456789"))) + 1));
       try {
-        session.commit("Count"), added++;
+        session.commit("Count");
+        added++;
       } catch (const Error &error) {
         CHECK(error.status() == GARZONE_ERROR_CONFLICT);
       }

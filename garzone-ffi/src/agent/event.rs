@@ -43,7 +43,8 @@ impl Events {
         }
         self.texts.push('\0');
         let event = garzone_event { event, texts: &self.texts, json: OnceLock::new() };
-        Callback("on_event", ErrorKind::Port).judge(unsafe { on_event(self.user_data, &event) }, None)
+        const ON_EVENT: Callback = Callback { name: "on_event", kind: ErrorKind::Port };
+        ON_EVENT.judge(unsafe { on_event(self.user_data, &event) }, None)
     }
 
     pub fn say(&mut self, text: &str) -> Result<()> {

@@ -26,7 +26,7 @@ pub struct garzone_run_options {
     pub struct_size: usize,
     /// {"commit", "within", "maxTurns", "readBudget", "historyBudget", "label"}, each of them optional.
     pub options_json: *const c_char,
-    /// The conversation to continue. A response that fails adds nothing to it.
+    /// The conversation to continue. A response that fails adds nothing to it, unless it was committed.
     pub conversation: *mut garzone_conversation,
     /// Stops the response.
     pub cancel: *const garzone_cancel,

@@ -66,7 +66,7 @@ type Ask = unsafe extern "C" fn(*mut c_void, *mut garzone_reply) -> garzone_stat
 type AskAbout = unsafe extern "C" fn(*mut c_void, *const c_char, *mut garzone_reply) -> garzone_status;
 
 const fn callback(name: &'static str) -> Callback {
-    Callback(name, ErrorKind::Port)
+    Callback { name, kind: ErrorKind::Port }
 }
 
 pub struct Port {
@@ -148,7 +148,7 @@ impl ToolPort for Port {
         let callback = callback("list_tokens");
         match callback.call(None, |reply| unsafe { ask(self.user_data.pointer, reply) })? {
             Answer::Catalog(catalog) => Ok(Some(catalog)),
-            Answer::Json(json) if json.trim() != "null" => {
+            Answer::Json(json) => {
                 if self.tokens.as_ref().is_none_or(|(known, _)| *known != json) {
                     let catalog = Catalog::from_json(&json).map_err(|cause| callback.unreadable(cause))?;
                     self.tokens = Some((json, catalog));

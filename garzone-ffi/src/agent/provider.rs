@@ -47,7 +47,7 @@ struct HostDriver {
 
 impl Driver for HostDriver {
     fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
-        const TURN: Callback = Callback("the driver's turn", ErrorKind::Provider);
+        const TURN: Callback = Callback { name: "the driver's turn", kind: ErrorKind::Provider };
         let json = c_json(&Asked { messages: request.messages, tools: request.tools })?;
         let turn = |reply| unsafe { (self.turn)(self.user_data.pointer, json.as_ptr(), reply) };
         match TURN.call(Some((&mut |text| on_text(text), request.cancel)), turn)? {

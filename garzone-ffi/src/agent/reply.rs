@@ -30,9 +30,14 @@ pub enum Answer {
     Turn(Turn),
 }
 
-/// One of a host's callbacks: what errors call it, and their kind unless it returns another.
+/// One of a host's callbacks.
 #[derive(Clone, Copy)]
-pub struct Callback(pub &'static str, pub ErrorKind);
+pub struct Callback {
+    /// What errors call it.
+    pub name: &'static str,
+    /// Their kind, unless it returns another.
+    pub kind: ErrorKind,
+}
 
 impl Callback {
     pub fn call<'a>(
@@ -69,7 +74,7 @@ impl Callback {
             return Ok(());
         }
         let reason = reason.unwrap_or_else(|| format!("the callback returned {status}"));
-        Err(Error::new(kind_of(status).unwrap_or(self.1), reason).at(self.0))
+        Err(Error::new(kind_of(status).unwrap_or(self.kind), reason).at(self.name))
     }
 
     /// The answer as a `T`. No answer reads as `null`.
@@ -82,7 +87,7 @@ impl Callback {
     }
 
     pub fn unreadable(self, cause: impl std::fmt::Display) -> Error {
-        Error::new(self.1, format!("{}: cannot read its reply: {cause}", self.0))
+        Error::new(self.kind, format!("cannot read its reply: {cause}")).at(self.name)
     }
 }
 

@@ -27,8 +27,13 @@ pub const GARZONE_OUTCOME_UNCHANGED: garzone_outcome = 4;
 #[derive(Clone)]
 pub struct garzone_response {
     response: Shared<Response>,
-    /// Kept outside the lock, so that their getters cannot fail.
-    outline: Arc<(AtomicI32, CString)>,
+    outline: Arc<Outline>,
+}
+
+/// Kept outside the lock, so that its getters cannot fail.
+struct Outline {
+    outcome: AtomicI32,
+    text: CString,
 }
 
 impl garzone_response {
@@ -39,13 +44,13 @@ impl garzone_response {
             Outcome::Asked => GARZONE_OUTCOME_ASKED,
             Outcome::Unchanged => GARZONE_OUTCOME_UNCHANGED,
         };
-        let outline = Arc::new((outcome.into(), c_text(response.text.as_str())));
+        let outline = Arc::new(Outline { outcome: outcome.into(), text: c_text(response.text.as_str()) });
         Self { response: Shared::new("response", response), outline }
     }
 
     pub fn apply(&self, port: &mut dyn ToolPort) -> Result<()> {
         self.response.enter()?.apply(port)?;
-        self.outline.0.store(GARZONE_OUTCOME_COMMITTED, Ordering::Release);
+        self.outline.outcome.store(GARZONE_OUTCOME_COMMITTED, Ordering::Release);
         Ok(())
     }
 
@@ -59,7 +64,7 @@ impl garzone_response {
 /// Ownership: borrows. Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn garzone_response_outcome(response: *const garzone_response) -> garzone_outcome {
-    unsafe { response.as_ref() }.map_or(0, |response| response.outline.0.load(Ordering::Acquire))
+    unsafe { response.as_ref() }.map_or(0, |response| response.outline.outcome.load(Ordering::Acquire))
 }
 
 /// All that the model said.
@@ -67,7 +72,7 @@ pub unsafe extern "C" fn garzone_response_outcome(response: *const garzone_respo
 /// Ownership: the text lasts as long as `response`. Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn garzone_response_text(response: *const garzone_response) -> *const c_char {
-    unsafe { response.as_ref() }.map_or(ptr::null(), |response| response.outline.1.as_ptr())
+    unsafe { response.as_ref() }.map_or(ptr::null(), |response| response.outline.text.as_ptr())
 }
 
 /// {"outcome", "finishReason", "text", "label", "edits", "tokens", "clarifications", "usage", "turns",

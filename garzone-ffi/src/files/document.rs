@@ -4,7 +4,7 @@ use garzone::{Document, ToolPort};
 
 use crate::base::prelude::*;
 use crate::base::shared::Shared;
-use crate::guard::catalog::{catalog_of, garzone_catalog, give_catalog};
+use crate::guard::catalog::{catalog_of, garzone_catalog, give_catalog, token_options};
 
 /// A design file in memory, Garzone's JSON or .pen, with undo and redo. Put it in a garzone_port to have it edited.
 /// Calls on it wait for each other and run no callback, so any thread may read or edit it while an agent works on it.
@@ -121,7 +121,7 @@ pub unsafe extern "C" fn garzone_document_set_options(
 ) -> garzone_status {
     unsafe {
         attempt(error, || {
-            with_document(document, |document| document.set_options(json_or_default(options_json)?))
+            with_document(document, |document| document.set_options(token_options(options_json)?))
         })
     }
 }

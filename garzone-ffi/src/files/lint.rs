@@ -100,6 +100,7 @@ pub unsafe extern "C" fn garzone_lint_paths(
         produce(out, error, || {
             let LintOptions { format, fix, baseline, update_baseline, options } =
                 json_or_default(options_json)?;
+            options.validate()?;
             let format = format.as_deref().unwrap_or("json").parse()?;
             let settings = Settings {
                 tokens: catalog_of(catalog).ok(),

@@ -1,6 +1,7 @@
 //! Design tokens.
 
 use garzone::Catalog;
+use garzone::tokens::Options;
 
 use crate::base::prelude::*;
 
@@ -14,6 +15,12 @@ pub fn give_catalog(catalog: Catalog) -> *mut garzone_catalog {
 /// A clone, to hold for the length of a call.
 pub unsafe fn catalog_of(catalog: *const garzone_catalog) -> Result<Catalog> {
     Ok(unsafe { borrow("catalog", catalog) }?.0.clone())
+}
+
+/// The keys of garzone.toml as JSON, or for NULL the defaults.
+pub unsafe fn token_options(options_json: *const c_char) -> Result<Options> {
+    let options: Options = unsafe { json_or_default(options_json) }?;
+    options.validate().map(|()| options)
 }
 
 /// The built-in catalog, for a host that has no tokens yet.
@@ -54,7 +61,7 @@ pub unsafe extern "C" fn garzone_catalog_from_sources(
     unsafe {
         produce(out, error, || {
             let sources = texts("names", names, count)?.into_iter().zip(texts("contents", contents, count)?);
-            Catalog::from_sources(sources, json_or_default(options_json)?).map(give_catalog)
+            Catalog::from_sources(sources, token_options(options_json)?).map(give_catalog)
         })
     }
 }
@@ -73,8 +80,7 @@ pub unsafe extern "C" fn garzone_catalog_load(
 ) -> garzone_status {
     unsafe {
         produce(out, error, || {
-            Catalog::load_with(texts("paths", paths, count)?, json_or_default(options_json)?)
-                .map(give_catalog)
+            Catalog::load_with(texts("paths", paths, count)?, token_options(options_json)?).map(give_catalog)
         })
     }
 }
@@ -91,7 +97,7 @@ pub unsafe extern "C" fn garzone_catalog_with_options(
 ) -> garzone_status {
     unsafe {
         produce(out, error, || {
-            Ok(give_catalog(catalog_of(catalog)?.with_options(json_or_default(options_json)?)))
+            Ok(give_catalog(catalog_of(catalog)?.with_options(token_options(options_json)?)))
         })
     }
 }
