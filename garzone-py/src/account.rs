@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 
 use crate::calls::Calls;
-use crate::convert::{Object, record};
+use crate::convert::{Object, record, unsigned};
 use crate::error::OrRaise;
 use crate::provider::Provider;
 use crate::state::Conversation;
@@ -22,6 +22,10 @@ impl Account {
         let account = self.0.with_cancel(&calls.cancel(None));
         calls.finish(py, py.detach(|| ask(account)))
     }
+}
+
+fn revision_in(value: &Object<'_>) -> PyResult<u64> {
+    unsigned(value, "revision")
 }
 
 #[pymethods]
@@ -55,7 +59,7 @@ impl Account {
         project: &str,
         id: &str,
         conversation: &Conversation,
-        revision: u64,
+        #[pyo3(from_py_with = revision_in)] revision: u64,
         title: Option<&str>,
     ) -> PyResult<Object<'py>> {
         let saved =

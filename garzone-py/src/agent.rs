@@ -9,7 +9,7 @@ use pyo3::types::PyList;
 use pyo3::{PyTraverseError, PyVisit};
 
 use crate::calls::{Calls, call};
-use crate::convert::{Ids, Object, helper, wrong_type};
+use crate::convert::{Ids, Object, count, helper, wrong_type};
 use crate::driver::{Source, provider_from};
 use crate::error::{OrRaise, after_commit};
 use crate::event::Event;
@@ -17,7 +17,7 @@ use crate::host::{Host, Port};
 use crate::invoke::Invoke;
 use crate::provider::Provider;
 use crate::response::Response;
-use crate::state::{Cancel, Conversation};
+use crate::state::{Cancel, Conversation, Recording};
 use crate::sync::{Busy, lock};
 
 /// An agent for a `Document`, or for any object with a port's methods.
@@ -78,7 +78,7 @@ impl Agent {
     }
 
     /// Runs the response, and tells the listener everything but `done`.
-    fn respond(&self, py: Python<'_>, run: Run<'_>) -> PyResult<Py<Response>> {
+    fn respond<'a>(&self, py: Python<'_>, run: Run<'a>) -> PyResult<(Py<Response>, Option<Recording<'a>>)> {
         let _claim = self.busy.claim("agent").or_raise(py)?;
         let _history_claim =
             run.conversation.map(|it| it.busy.claim("conversation")).transpose().or_raise(py)?;
@@ -91,7 +91,7 @@ impl Agent {
             Some(provider) => Source::new(provider, &calls),
             None => Source::Native(Box::new(&mut *default_provider)),
         };
-        let mut history = run.conversation.map(Conversation::history);
+        let mut history = run.conversation.map(|conversation| Arc::unwrap_or_clone(conversation.history()));
         let cancel = calls.cancel(run.cancel);
         let tell = |event: &garzone::Event<'_>| match run.listener {
             Some(listener) => calls.attach(ErrorKind::Port, |py| {
@@ -113,14 +113,13 @@ impl Agent {
         });
 
         if let Some(raised) = ended.as_ref().err().and_then(|error| source.raised_as(error)) {
-            return Err(raised);
+            return Err(calls.take_interrupt(py).unwrap_or(raised));
         }
         let response = Py::new(py, Response::new(calls.finish(py, ended)?, host.clone_ref(py)))?;
-        if let Some((conversation, history)) = run.conversation.zip(history) {
-            conversation.set_history(history);
-        }
+        let recording =
+            run.conversation.zip(history).map(|(conversation, history)| conversation.record(history));
         self.replace(|held| &mut held.last_response, Some(response.clone_ref(py)));
-        Ok(response)
+        Ok((response, recording))
     }
 }
 
@@ -153,10 +152,10 @@ impl Agent {
         within: Option<Ids>,
         conversation: Option<&Conversation>,
         cancel: Option<&Cancel>,
-        max_turns: Option<u32>,
+        max_turns: Option<&Object<'_>>,
         label: Option<String>,
-        read_budget: Option<usize>,
-        history_budget: Option<usize>,
+        read_budget: Option<&Object<'_>>,
+        history_budget: Option<&Object<'_>>,
     ) -> PyResult<Py<Response>> {
         if let Some(listener) = on_event.filter(|listener| !listener.is_callable()) {
             return Err(wrong_type(listener, "on_event is a function"));
@@ -165,22 +164,27 @@ impl Agent {
         let options = RunOptions {
             commit,
             within: within.map(|ids| ids.0),
-            max_turns: max_turns.unwrap_or(usual.max_turns),
-            read_budget: read_budget.unwrap_or(usual.read_budget),
-            history_budget: history_budget.unwrap_or(usual.history_budget),
+            max_turns: count(max_turns, "max_turns")?.unwrap_or(usual.max_turns),
+            read_budget: count(read_budget, "read_budget")?.unwrap_or(usual.read_budget),
+            history_budget: count(history_budget, "history_budget")?.unwrap_or(usual.history_budget),
             label,
         };
         let listener = on_event.map(Bound::as_unbound);
-        let response = self.respond(py, Run { text: request, options, listener, conversation, cancel })?;
+        let (response, recording) =
+            self.respond(py, Run { text: request, options, listener, conversation, cancel })?;
         // The agent is free by now, so this listener may apply the response or run the next.
         let heard =
             on_event.map(|listener| call(listener, (Event::done(response.clone_ref(py)),))).transpose();
-        match heard.and_then(|_| py.check_signals()) {
-            Err(raised) if response.get().get().outcome == Outcome::Committed => {
-                Err(after_commit(py, raised))
-            }
-            heard => heard.map(|()| response),
+        let Err(raised) = heard.and_then(|_| py.check_signals()) else { return Ok(response) };
+        if response.get().current().outcome == Outcome::Committed {
+            return Err(after_commit(py, raised));
         }
+        // As in `garzone::respond`: with nothing committed, this is a failure like any other, and leaves no trace.
+        if let Some(recording) = recording {
+            recording.take_back();
+        }
+        lock(&self.held).last_response.take_if(|last| last.is(&response));
+        Err(raised)
     }
 
     /// Commits a pending response, unless something that it relies on has changed.
@@ -213,7 +217,7 @@ impl Agent {
         lock(&self.held).provider.as_ref().map(|provider| provider.clone_ref(py))
     }
 
-    /// What the latest run came to, even if an exception then kept `run` from returning it; `None` if it failed.
+    /// What the latest run came to, even if an exception followed its commit; `None` after any other failure.
     #[getter]
     fn last_response(&self, py: Python<'_>) -> Option<Py<Response>> {
         lock(&self.held).last_response.as_ref().map(|response| response.clone_ref(py))

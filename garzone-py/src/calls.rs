@@ -43,8 +43,13 @@ impl Calls {
         token.map_or_else(garzone::Cancel::new, |token| token.0.clone()).with_probe(probe)
     }
 
-    pub fn take(&self) -> Option<PyErr> {
+    fn take(&self) -> Option<PyErr> {
         lock(&self.0).take()
+    }
+
+    /// Forgets the exception that was kept, and gives it if it is an interrupt.
+    pub fn take_interrupt(&self, py: Python<'_>) -> Option<PyErr> {
+        self.take().filter(|raised| is_interrupt(py, raised))
     }
 
     /// What the work came to. A callback's exception goes before anything else.
@@ -57,7 +62,7 @@ impl Calls {
 }
 
 /// Whether it is one that must never be lost, such as `KeyboardInterrupt` or `SystemExit`.
-pub fn is_interrupt(py: Python<'_>, raised: &PyErr) -> bool {
+fn is_interrupt(py: Python<'_>, raised: &PyErr) -> bool {
     !raised.is_instance_of::<PyException>(py)
 }
 

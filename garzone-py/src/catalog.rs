@@ -8,6 +8,7 @@ use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyMapping, PyTuple};
 
+use crate::calls::Calls;
 use crate::convert::{Object, dumps, helper, json, plain, read, record};
 use crate::error::OrRaise;
 use crate::invoke::Invoke;
@@ -48,8 +49,13 @@ pub fn catalog_from(tokens: &Object<'_>, keywords: Option<&Keywords<'_>>) -> PyR
         let options = options_over(&Options::default(), keywords)?;
         return py.detach(|| garzone::Catalog::load_with(&paths, options)).or_raise(py);
     }
-    let tokens = helper!(py, "_convert", "with_options")?.invoke((tokens, keywords))?;
-    Ok(Catalog::from_json(py, &dumps(&tokens, ErrorKind::InvalidInput, "the tokens")?)?.0)
+    let json = dumps(tokens, ErrorKind::InvalidInput, "the tokens")?;
+    let (calls, keywords) = (Calls::default(), keywords.map(Bound::as_unbound));
+    let adjust = |own| match keywords {
+        Some(keywords) => calls.attach(ErrorKind::Config, |py| options_over(&own, Some(keywords.bind(py)))),
+        None => Ok(own),
+    };
+    calls.finish(py, py.detach(|| garzone::Catalog::from_json_with(&json, &adjust)))
 }
 
 pub fn catalog_or_seed(value: Option<&Object<'_>>) -> PyResult<garzone::Catalog> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 
-use crate::calls::{Calls, is_interrupt};
+use crate::calls::Calls;
 use crate::convert::{Object, record};
 use crate::host::{Host, Port};
 
@@ -15,8 +15,8 @@ pub fn check_port<'py>(port: &Object<'py>) -> PyResult<Object<'py>> {
     let mut port = Port::new(py, &Arc::new(Host::new(port)?), &calls)?;
     let checked = py.detach(|| garzone::conformance::check_port(&mut port));
     // The report tells of the port's exceptions, and some commits are meant to raise one.
-    if let Some(interrupt) =
-        checked.as_ref().ok().and_then(|_| calls.take()).filter(|it| is_interrupt(py, it))
+    if checked.is_ok()
+        && let Some(interrupt) = calls.take_interrupt(py)
     {
         return Err(interrupt);
     }

@@ -3,13 +3,13 @@
 use std::fmt::Display;
 
 use garzone::{Error, ErrorKind, NodeId};
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyInt, PyString};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::OrRaise;
+use crate::error::{OrRaise, exception};
 use crate::invoke::Invoke;
 
 pub type Object<'py> = Bound<'py, PyAny>;
@@ -78,6 +78,25 @@ pub fn wrong_type(value: &Object<'_>, wanted: impl Display) -> PyErr {
     }
 }
 
+/// The argument `name` as an unsigned integer.
+pub fn unsigned<T: TryFrom<u64>>(value: &Object<'_>, name: &str) -> PyResult<T> {
+    let py = value.py();
+    let number = match value.extract::<u64>() {
+        Ok(number) => T::try_from(number).ok(),
+        Err(raised) if raised.is_instance_of::<PyOverflowError>(py) => None,
+        Err(_) => return Err(wrong_type(value, format_args!("{name} is an int"))),
+    };
+    number.ok_or_else(|| {
+        let fault = if value.lt(0).unwrap_or(false) { "cannot be negative" } else { "is too large" };
+        exception(py, &Error::invalid_input(format!("{name} {fault}")))
+    })
+}
+
+/// [`unsigned`] for an argument that may be left out.
+pub fn count<T: TryFrom<u64>>(value: Option<&Object<'_>>, name: &str) -> PyResult<Option<T>> {
+    value.map(|value| unsigned(value, name)).transpose()
+}
+
 /// A node's id, from a string or an integer.
 pub struct Id(pub NodeId);
 
@@ -88,7 +107,8 @@ impl FromPyObject<'_, '_> for Id {
         if let Ok(text) = value.cast::<PyString>() {
             Ok(Self(text.to_str()?.into()))
         } else if value.is_instance_of::<PyInt>() && !value.is_instance_of::<PyBool>() {
-            Ok(Self(value.extract::<i128>()?.to_string().into()))
+            // As a plain `int`, since a subclass such as an `IntEnum` may print its name.
+            Ok(Self(value.py().get_type::<PyInt>().invoke((value,))?.str()?.to_str()?.into()))
         } else {
             Err(wrong_type(&value, "an id is a str or an int"))
         }

@@ -17,8 +17,10 @@ pub fn check_prop(key: &str, value: &Object<'_>, catalog: Option<&Object<'_>>) -
         Input::Text(text.to_str()?)
     } else if let Ok(flag) = value.cast::<PyBool>() {
         Input::Bool(flag.is_true())
-    } else if value.is_instance_of::<PyInt>() || value.is_instance_of::<PyFloat>() {
-        Input::Number(value.extract()?)
+    } else if (value.is_instance_of::<PyInt>() || value.is_instance_of::<PyFloat>())
+        && let Ok(number) = value.extract()
+    {
+        Input::Number(number)
     } else {
         json = argument(value, key)?;
         Input::Json(&json)

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use garzone::{Change, Description, Edit, Error, ErrorKind, NodeId, NodeRecord, Selection, ToolPort};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyBool, PyString};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
 use crate::calls::{Calls, call};
@@ -187,7 +187,17 @@ impl ToolPort for PythonPort {
         self.ask(|port, host| {
             let py = port.py();
             let answer = call(&port.getattr(intern!(py, "commit"))?, (host.id_form().plain(py, change)?,))?;
-            helper!(py, "_convert", "check_committed")?.invoke((answer,)).map(drop)
+            // No Python code may run from here on: a Ctrl-C would come out of it, and pass for a failed commit.
+            if answer.is(PyBool::new(py, false)) {
+                return Err(Error::port("commit: the host returned False")).or_raise(py);
+            }
+            if answer.get_type().is(helper!(py, "_convert", "GeneratorType")?) {
+                let name = answer.getattr("__qualname__")?;
+                return Err(PyTypeError::new_err(format!(
+                    "{name} is a generator, so calling it commits nothing"
+                )));
+            }
+            Ok(())
         })
     }
 

@@ -6,7 +6,7 @@ use garzone::{ErrorKind, ProviderOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
 
-use crate::convert::{Object, read, short_repr};
+use crate::convert::{Object, count, read, short_repr};
 use crate::driver::one_turn;
 use crate::error::OrRaise;
 use crate::state::Cancel;
@@ -31,12 +31,12 @@ impl Provider {
         base_url: Option<String>,
         headers: Option<&Bound<'_, PyMapping>>,
         format: Option<&Object<'_>>,
-        max_output_tokens: Option<u32>,
+        max_output_tokens: Option<&Object<'_>>,
         extra_body: Option<&Object<'_>>,
         connect_timeout: Option<f64>,
         idle_timeout: Option<f64>,
         turn_timeout: Option<f64>,
-        max_retries: Option<u32>,
+        max_retries: Option<&Object<'_>>,
         root_certificate: Option<String>,
     ) -> PyResult<Self> {
         let headers =
@@ -48,12 +48,12 @@ impl Provider {
             base_url,
             headers: BTreeMap::from_iter(headers.unwrap_or_default()),
             format: format.map(|format| read(format, ErrorKind::Config, "format")).transpose()?,
-            max_output_tokens,
+            max_output_tokens: count(max_output_tokens, "max_output_tokens")?,
             extra_body: extra_body.unwrap_or_default(),
             connect_timeout,
             idle_timeout,
             turn_timeout,
-            max_retries,
+            max_retries: count(max_retries, "max_retries")?,
             root_certificate,
         };
         garzone::Provider::with_options(&options).map(Self).or_raise(py)

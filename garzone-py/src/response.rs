@@ -2,15 +2,15 @@
 
 use std::sync::{Arc, Mutex};
 
-use garzone::{Outcome, preview};
+use garzone::{Finish, Outcome, preview};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use pyo3::{PyTraverseError, PyVisit};
 
 use crate::calls::Calls;
-use crate::convert::{IdForm, Object, as_record, record, short_repr, wrong_type};
+use crate::convert::{IdForm, Object, as_record, plain, record, short_repr, wrong_type};
 use crate::document::Document;
-use crate::error::OrRaise;
+use crate::error::{OrRaise, after_commit};
 use crate::host::{Host, Port};
 use crate::sync::{Busy, lock};
 
@@ -30,7 +30,7 @@ impl Response {
         Self { current: Mutex::new(Arc::new(response)), host, ids, applying: Busy::default() }
     }
 
-    pub fn get(&self) -> Arc<garzone::Response> {
+    pub fn current(&self) -> Arc<garzone::Response> {
         Arc::clone(&lock(&self.current))
     }
 
@@ -39,15 +39,15 @@ impl Response {
         host.get().set_id_form(self.ids);
         let calls = Calls::default();
         let mut port = Port::new(py, &Arc::new(host), &calls)?;
-        let mut response = garzone::Response::clone(&self.get());
+        let mut response = garzone::Response::clone(&self.current());
         let applied = py.detach(|| response.apply(&mut port));
         calls.finish(py, applied)?;
         *lock(&self.current) = Arc::new(response);
-        Ok(())
+        py.check_signals().map_err(|raised| after_commit(py, raised))
     }
 
     pub fn summary(&self, py: Python<'_>) -> PyResult<String> {
-        let response = self.get();
+        let response = self.current();
         let (outcome, edits, turns) = (response.outcome.as_str(), response.edits().len(), response.turns);
         let said = match response.clarifications.first() {
             Some(first) => format!("question={}", short_repr(py, &first.question)?),
@@ -61,68 +61,68 @@ impl Response {
 impl Response {
     /// `committed`, `pending`, `asked` or `unchanged`.
     #[getter]
-    pub fn outcome(&self) -> &'static str {
-        self.get().outcome.as_str()
+    fn outcome(&self) -> &'static str {
+        self.current().outcome.as_str()
     }
 
     /// Always `stop`: any other end is an error.
     #[getter]
     fn finish_reason<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        self.to_dict(py)?.get_item("finishReason")
+        plain(py, &Finish::Stop)
     }
 
     /// All that the model said.
     #[getter]
     pub fn text<'py>(&self, py: Python<'py>) -> Bound<'py, PyString> {
-        PyString::new(py, &self.get().text)
+        PyString::new(py, &self.current().text)
     }
 
     /// The edits, whether they were applied or held back.
     #[getter]
     fn edits<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        as_record("Edit", self.ids.plain(py, self.get().edits())?)
+        as_record("Edit", self.ids.plain(py, self.current().edits())?)
     }
 
     /// The edits with their label and tokens, as a port's `commit` takes them.
     #[getter]
     fn change<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        as_record("Change", self.ids.plain(py, self.get().change())?)
+        as_record("Change", self.ids.plain(py, self.current().change())?)
     }
 
     /// The name of the undo step.
     #[getter]
     fn label(&self) -> String {
-        self.get().change().label.clone()
+        self.current().change().label.clone()
     }
 
     /// Every token that the edits use.
     #[getter]
     fn tokens<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        record(py, "Token", &self.get().change().tokens)
+        record(py, "Token", &self.current().change().tokens)
     }
 
     /// The questions for the user, if the outcome is `asked`.
     #[getter]
     fn clarifications<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        record(py, "Clarification", &self.get().clarifications)
+        record(py, "Clarification", &self.current().clarifications)
     }
 
     /// Model tokens, over all turns.
     #[getter]
     fn usage<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        record(py, "Usage", &self.get().usage)
+        record(py, "Usage", &self.current().usage)
     }
 
     /// How many turns the model took.
     #[getter]
     fn turns(&self) -> u32 {
-        self.get().turns
+        self.current().turns
     }
 
     /// Whether the host had no tokens, so that the seed catalog was used.
     #[getter]
     fn used_seed_catalog(&self) -> bool {
-        self.get().used_seed_catalog
+        self.current().used_seed_catalog
     }
 
     /// Commits a pending response to the port that it was made for, or to `port`.
@@ -136,18 +136,18 @@ impl Response {
     fn preview(&self, py: Python<'_>, document: Option<&Object<'_>>) -> PyResult<String> {
         let port = document.unwrap_or_else(|| self.host.get().object.bind(py));
         let document = port.cast::<Document>().map_err(|_| wrong_type(port, "a preview needs a Document"))?;
-        let response = self.get();
+        let response = self.current();
         document.get().with(py, |document| preview::change(document, response.change())).or_raise(py)
     }
 
     /// Its JSON as a dict.
     pub fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        self.ids.plain(py, &*self.get())
+        self.ids.plain(py, &*self.current())
     }
 
     /// With `None` a notebook shows the `repr`, which has the question or the reply.
     fn _repr_html_(&self, py: Python<'_>) -> Option<String> {
-        let is_change = matches!(self.get().outcome, Outcome::Committed | Outcome::Pending);
+        let is_change = matches!(self.current().outcome, Outcome::Committed | Outcome::Pending);
         Some(preview::embed(&is_change.then(|| self.preview(py, None))?.ok()?))
     }
 

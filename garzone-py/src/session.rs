@@ -9,8 +9,8 @@ use pyo3::{PyTraverseError, PyVisit};
 
 use crate::calls::Calls;
 use crate::catalog::Catalog;
-use crate::convert::{Ids, Object, as_record, dumps, json, record};
-use crate::error::OrRaise;
+use crate::convert::{Ids, Object, as_record, count, dumps, json, record};
+use crate::error::{OrRaise, after_commit};
 use crate::host::{Host, Port};
 use crate::state::Cancel;
 use crate::sync::{Busy, lock};
@@ -57,13 +57,13 @@ impl Session {
     fn new(
         port: &Object<'_>,
         within: Option<Ids>,
-        read_budget: Option<usize>,
+        read_budget: Option<&Object<'_>>,
         cancel: Option<&Cancel>,
     ) -> PyResult<Self> {
         let (py, host, calls) = (port.py(), Arc::new(Host::new(port)?), Calls::default());
         let options = SessionOptions {
             within: within.map(|ids| ids.0),
-            read_budget: read_budget.unwrap_or(SessionOptions::READ_BUDGET),
+            read_budget: count(read_budget, "read_budget")?.unwrap_or(SessionOptions::READ_BUDGET),
             cancel: calls.cancel(cancel),
         };
         let port = Port::new(py, &host, &calls)?;
@@ -117,7 +117,9 @@ impl Session {
     #[pyo3(signature = (label="Edit"))]
     fn commit<'py>(&self, py: Python<'py>, label: &str) -> PyResult<Object<'py>> {
         let change = self.with(py, |session| session.commit(label))?;
-        as_record("Change", self.host.get().id_form().plain(py, &change)?)
+        let made = self.host.get().id_form().plain(py, &change).and_then(|data| as_record("Change", data));
+        // Converting runs Python code, which is where a Ctrl-C during the commit comes out.
+        made.map_err(|raised| if change.edits.is_empty() { raised } else { after_commit(py, raised) })
     }
 
     /// Drops the edits and starts afresh.

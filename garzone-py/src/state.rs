@@ -1,6 +1,6 @@
 //! What a caller keeps across or beside a response: a conversation, and a way to cancel.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use pyo3::prelude::*;
 
@@ -39,21 +39,42 @@ impl Cancel {
 #[pyclass(frozen, module = "garzone")]
 #[derive(Default)]
 pub struct Conversation {
-    history: Mutex<garzone::Conversation>,
+    history: Mutex<History>,
     pub busy: Busy,
+}
+
+type History = Arc<garzone::Conversation>;
+
+/// What one response did to a conversation.
+pub struct Recording<'a> {
+    conversation: &'a Conversation,
+    before: History,
+    after: History,
+}
+
+impl Recording<'_> {
+    /// Takes the response out again, unless the conversation has moved on from it.
+    pub fn take_back(self) {
+        let mut history = lock(&self.conversation.history);
+        if Arc::ptr_eq(&history, &self.after) {
+            *history = self.before;
+        }
+    }
 }
 
 impl Conversation {
     fn of(history: garzone::Conversation) -> Self {
-        Self { history: Mutex::new(history), busy: Busy::default() }
+        Self { history: Mutex::new(Arc::new(history)), busy: Busy::default() }
     }
 
-    pub fn history(&self) -> garzone::Conversation {
-        lock(&self.history).clone()
+    pub fn history(&self) -> History {
+        Arc::clone(&lock(&self.history))
     }
 
-    pub fn set_history(&self, history: garzone::Conversation) {
-        *lock(&self.history) = history;
+    pub fn record(&self, history: garzone::Conversation) -> Recording<'_> {
+        let after = Arc::new(history);
+        let before = std::mem::replace(&mut *lock(&self.history), Arc::clone(&after));
+        Recording { conversation: self, before, after }
     }
 }
 
@@ -78,12 +99,12 @@ impl Conversation {
 
     /// Versioned JSON text, for storing.
     fn to_json(&self) -> String {
-        lock(&self.history).to_json()
+        self.history().to_json()
     }
 
     /// The same as dicts and lists.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        plain(py, &self.history())
+        plain(py, &*self.history())
     }
 
     /// The messages, oldest first.
@@ -95,7 +116,7 @@ impl Conversation {
     /// Has the next request tell the model that its last edits are gone.
     fn mark_undone(&self, py: Python<'_>) -> PyResult<()> {
         let _claim = self.busy.claim("conversation").or_raise(py)?;
-        lock(&self.history).mark_undone();
+        Arc::make_mut(&mut lock(&self.history)).mark_undone();
         Ok(())
     }
 
@@ -108,6 +129,6 @@ impl Conversation {
     }
 
     fn __repr__(&self) -> String {
-        format!("<Conversation messages={}>", lock(&self.history).messages().len())
+        format!("<Conversation messages={}>", self.history().messages().len())
     }
 }

@@ -44,6 +44,8 @@ def test_what_is_missing_or_stale(server, account):
     assert (account.load("site", "hero"), account.delete("site", "hero")) == (None, False)
     with pytest.raises(garzone.ConflictError):
         account.save("site", "hero", garzone.Conversation())
+    with pytest.raises(garzone.InvalidInputError, match="revision cannot be negative"):
+        account.save("site", "hero", garzone.Conversation(), -1)
     with pytest.raises(garzone.ConfigError, match="proxy"):
         garzone.Account.of(server.provider())
 

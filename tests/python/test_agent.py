@@ -138,6 +138,31 @@ def test_limits_and_fences(port):
     assert port.commits == []
 
 
+COUNTS = {
+    "run-max_turns": lambda **given: scripted(Port()).run("Go", **given),
+    "run-read_budget": lambda **given: scripted(Port()).run("Go", **given),
+    "run-history_budget": lambda **given: scripted(Port()).run("Go", **given),
+    "session-read_budget": lambda **given: garzone.Session(Port(), **given),
+    "provider-max_output_tokens": lambda **given: garzone.Provider("ollama/any", **given),
+    "provider-max_retries": lambda **given: garzone.Provider("ollama/any", **given),
+}
+
+
+@pytest.mark.parametrize("place", COUNTS)
+@pytest.mark.parametrize(
+    ("value", "error", "fault"),
+    [
+        (-1, garzone.InvalidInputError, "cannot be negative"),
+        (10**40, garzone.InvalidInputError, "is too large"),
+        (2.5, TypeError, "is an int, not float"),
+    ],
+)
+def test_a_bad_count_is_named(place, value, error, fault):
+    name = place.split("-")[1]
+    with pytest.raises(error, match=f"^{name} {fault}"):
+        COUNTS[place](**{name: value})
+
+
 def test_a_conversation_is_saved_and_continued(port):
     conversation = garzone.Conversation()
     scripted(port).run("Loosen it", conversation=conversation)
@@ -150,10 +175,11 @@ def test_a_conversation_is_saved_and_continued(port):
         == garzone.Conversation.from_dict(restored.to_dict())
     )
     restored.mark_undone()
+    assert (restored.to_dict()["editsNotApplied"], conversation.to_dict()["editsNotApplied"]) == (True, False)
     agent = scripted(port, "Sorry.")
     agent.run("Why?", conversation=restored)
     assert "Loosen it" in agent.provider.requests[0][1].content
-    assert "not applied" in agent.provider.requests[0][-1].content
+    assert len(restored.messages) == 6
 
 
 def test_the_environment_names_the_model(port, default_model):

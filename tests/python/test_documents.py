@@ -59,6 +59,11 @@ def test_selecting_and_reading():
         Document("app.pen")
 
 
+def test_an_integer_of_any_size_is_an_id():
+    document = Document(node(str(2**127), "frame"))
+    assert document.node(2**127).type == "frame"
+
+
 def test_copies_are_independent():
     document = Document(card())
     for twin in (document.copy(), copy.copy(document), copy.deepcopy(document)):

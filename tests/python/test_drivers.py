@@ -135,6 +135,18 @@ def test_no_part_of_a_stream_is_lost(port):
     assert (response.text, response.usage.output) == ("All done.", 5)
 
 
+def test_a_stream_without_text_can_be_cancelled(port):
+    cancel = garzone.Cancel()
+
+    def model(messages, tools):
+        cancel.cancel()
+        yield None
+        pytest.fail("it was resumed")
+
+    with pytest.raises(garzone.CancelledError):
+        garzone.configure_garzone(port, model).run("Go", cancel=cancel)
+
+
 def test_a_stray_part_of_a_stream_is_an_error(port):
     with pytest.raises(garzone.ProviderError, match="not bytes"):
         garzone.configure_garzone(port, lambda *_: iter([b"Hi", {"finish": "stop"}])).run("Go")
@@ -175,6 +187,17 @@ def test_a_drivers_garzone_error_counts_as_a_providers(port):
     with pytest.raises(garzone.ProviderError) as caught:
         agent.run("Fail")
     assert caught.value is error
+
+
+def test_an_interrupt_goes_before_a_drivers_error(port):
+    def model(messages, tools):
+        raise garzone.NetworkError("gone")
+
+    def hear(event):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        garzone.configure_garzone(port, model).run("Go", on_event=hear)
 
 
 def test_a_model_that_only_asks_is_weak(server, monkeypatch, tmp_path):

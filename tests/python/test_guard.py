@@ -53,14 +53,14 @@ def test_what_is_no_step_is_refused(value):
     assert not check_prop("gap", value).ok
 
 
-def test_a_cyclic_or_deep_value_is_an_error():
+def test_a_value_that_json_cannot_hold_is_an_error():
     cyclic, deep, deeper = {}, {}, {}
     cyclic["style"] = cyclic
     for _ in range(200):
         deep = {"style": deep}
     for _ in range(100_000):
         deeper = {"style": deeper}
-    for value in (cyclic, deep, deeper, object(), b"8px"):
+    for value in (cyclic, deep, deeper, object(), b"8px", 10**400):
         with pytest.raises(garzone.InvalidInputError, match="style"):
             check_prop("style", value)
 
@@ -87,7 +87,7 @@ def test_every_way_to_name_tokens(tmp_path):
     assert check_prop("color", "text-ink", DTCG).ok
 
 
-@pytest.mark.parametrize("tokens", [INK, DTCG, Catalog(INK), Catalog(INK).to_dict()])
+@pytest.mark.parametrize("tokens", [INK, DTCG, Catalog(INK), Catalog(INK).to_dict(), {"tokens": INK}])
 def test_options_reach_any_form_of_tokens(tokens):
     assert check_prop("gap", 13, Catalog(tokens)).ok
     assert not check_prop("gap", 13, Catalog(tokens, strict=True)).ok

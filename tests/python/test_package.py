@@ -13,13 +13,16 @@ from support import PATIENCE, ROOT, STALL, finished, set_prop
 import garzone
 
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
-BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
-BLOCKS = {
-    f"{page.name}:{text.count(chr(10), 0, block.start()) + 1}": block[1]
-    for page in PAGES
-    for text in [page.read_text(encoding="utf-8")]
-    for block in BLOCK.finditer(text)
-}
+
+
+def blocks_in(page, language):
+    """The code of each fenced block, by its file and line."""
+    text = page.read_text(encoding="utf-8")
+    blocks = re.finditer(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    return {f"{page.name}:{len(text[: block.start()].splitlines()) + 1}": block[1] for block in blocks}
+
+
+BLOCKS = {place: code for page in PAGES for place, code in blocks_in(page, "python").items()}
 
 
 def start(*args, cwd=None):
@@ -27,29 +30,31 @@ def start(*args, cwd=None):
     return subprocess.Popen([sys.executable, *args], cwd=cwd, text=True, **pipes)
 
 
-def rename_a_node(request):
-    """A model that grants any request by renaming the first node that it is shown."""
-    last = request["messages"][-1]
-    shown = re.search(r'id="([^"]+)" type=(?!document)', last["content"])
-    if last["role"] == "user" and request.get("tools") and shown:
-        return set_prop(shown[1], name=f"Renamed {len(request['messages'])}")
-    return "Done."
-
-
 @pytest.fixture
 def scratch(tmp_path, default_model):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    default_model.reply = rename_a_node
     return tmp_path
 
 
 @pytest.mark.parametrize("place", BLOCKS)
-def test_block_in_the_docs(place, scratch):
+def test_block_in_the_docs(place, scratch, default_model):
+    # Each block that asks a model edits examples/pricing.pen.
+    default_model.play(set_prop("free-card", name="Starter"), "Done.")
     status, _, errors = finished(start("-c", BLOCKS[place], cwd=scratch))
     assert status == 0, errors
 
 
-def test_the_example_script(scratch):
+@pytest.mark.parametrize("language", ["c", "cpp"])
+def test_the_readme_quotes_the_examples_that_the_c_tests_run(language):
+    examples = [path.read_text(encoding="utf-8") for path in ROOT.glob(f"examples/{language}/*.{language}")]
+    quotes = blocks_in(ROOT / "README.md", language)
+    assert quotes
+    for place, quote in quotes.items():
+        assert any(quote in example for example in examples), place
+
+
+def test_the_example_script(scratch, default_model):
+    default_model.play(set_prop("title", text="Welcome"), "Done.")
     status, output, errors = finished(start("examples/python/edit.py", cwd=scratch))
     assert (status, errors, output.split()[0]) == (0, "", "committed")
 
@@ -76,6 +81,10 @@ def test_every_public_name_is_there():
     assert all(getattr(garzone, name) for name in dir(garzone))
     assert isinstance(garzone.Document({"id": "a", "type": "frame"}), garzone.ToolPort)
     assert not hasattr(garzone, "Record")
+
+
+def test_the_options_type_lists_every_option():
+    assert garzone.Options.__annotations__.keys() == garzone.Catalog.seed().options.keys()
 
 
 def test_the_stubs_match_the_module(tmp_path):

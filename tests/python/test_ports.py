@@ -183,12 +183,46 @@ def test_a_listener_that_raises_commits_nothing(port, on):
     assert (port.commits, agent.last_response, hasattr(caught.value, "committed")) == ([], None, False)
 
 
-def test_an_exception_on_done_says_that_it_came_after_the_commit(port):
-    error, agent = RuntimeError("late"), scripted(port)
+def fail_on_done(agent, first=lambda response: None, **options):
+    """The exception that comes out when the listener does `first` with the response, and then raises."""
+    error = RuntimeError("late")
+
+    def hear(event):
+        if event.type == "done":
+            first(event.response)
+            raise error
+
     with pytest.raises(RuntimeError) as caught:
-        agent.run("Go", on_event=lambda event: event.type == "done" and raiser(error)())
+        agent.run("Go", on_event=hear, **options)
     assert caught.value is error
+    return error
+
+
+@pytest.mark.parametrize("options", [{}, {"commit": False, "first": garzone.Response.apply}])
+def test_an_exception_on_done_says_that_it_came_after_the_commit(port, options):
+    agent, conversation = scripted(port), garzone.Conversation()
+    error = fail_on_done(agent, conversation=conversation, **options)
     assert (error.committed, agent.last_response.outcome, len(port.commits)) == (True, "committed", 1)
+    assert (len(conversation.messages), conversation.to_dict()["editsNotApplied"]) == (4, False)
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [[set_prop(gap=8), "Done."], ["QUESTION: Which?"], ["Hi."]],
+    ids=["pending", "asked", "unchanged"],
+)
+def test_an_exception_on_done_without_a_commit_leaves_no_trace(port, turns):
+    agent, conversation = scripted(port, "Hello.", *turns), garzone.Conversation()
+    agent.run("Hi", conversation=conversation)
+    before = conversation.to_dict()
+    error = fail_on_done(agent, conversation=conversation, commit=False)
+    assert (hasattr(error, "committed"), agent.last_response, conversation.to_dict()) == (False, None, before)
+
+
+def test_an_exception_on_done_keeps_a_commit_that_the_listener_went_on_to_make(port):
+    agent, conversation = scripted(port, "QUESTION: Which?", set_prop(gap=8), "Done."), garzone.Conversation()
+    fail_on_done(agent, lambda _: agent.run("The card", conversation=conversation), conversation=conversation)
+    assert (agent.last_response.outcome, len(conversation.messages)) == ("committed", 6)
 
 
 def record(**fields):

@@ -1,9 +1,13 @@
 """Threads, signals, fork, exit and the collector: where native modules are known to go wrong."""
 
+import _thread
 import asyncio
+import collections
+import contextlib
 import gc
 import os
 import signal
+import subprocess
 import threading
 import time
 import weakref
@@ -56,12 +60,11 @@ def test_threads_share_one_document_and_lose_no_update():
     def count_up(_):
         while True:
             session = garzone.Session(document)
-            number = int(session.call("readSubtree").content.split('text="')[1].split('"')[0])
+            session.call("setProp", {"nodeIds": ["count"], "props": {"text": "unknown"}})
+            number = int(session.edits[0].was)
             session.call("setProp", {"nodeIds": ["count"], "props": {"text": str(number + 1)}})
-            try:
+            with contextlib.suppress(garzone.ConflictError):
                 return session.commit()
-            except garzone.ConflictError:
-                assert document.to_text()
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(count_up, range(200), timeout=PATIENCE))
@@ -128,21 +131,65 @@ def test_a_cycle_through_a_native_object_is_collected(holder):
 @pytest.mark.parametrize("blocked", ["agent.run('Hi')", "garzone.Provider().turn('Hi')"])
 def test_ctrl_c_stops_a_stalled_response(default_model, blocked):
     default_model.play(STALL)
-    child = python(f"""
-        import signal, time, garzone, support
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        agent = garzone.configure_garzone(support.Port())
-        try:
-            {blocked}
-        except KeyboardInterrupt:
-            print(time.time())
-    """)
-    default_model.asked.wait(PATIENCE)
-    sent = time.time()
-    child.send_signal(signal.SIGINT)
-    status, output, errors = finished(child)
-    assert (status, errors) == (0, "")
-    assert float(output) - sent < 0.2
+
+    def seconds_to_stop():
+        default_model.asked.clear()
+        child = python(f"""
+            import signal, time, garzone, support
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            agent = garzone.configure_garzone(support.Port())
+            try:
+                {blocked}
+            except KeyboardInterrupt:
+                print(time.time())
+        """)
+        default_model.asked.wait(PATIENCE)
+        sent = time.time()
+        child.send_signal(signal.SIGINT)
+        status, output, errors = finished(child)
+        assert (status, errors) == (0, "")
+        return float(output) - sent
+
+    # A loaded machine may keep the child waiting for a core.
+    assert any(seconds_to_stop() < 0.2 for _ in range(3))
+
+
+@pytest.fixture
+def interrupted_port():
+    """A port whose commit succeeds, with a Ctrl-C on its way that no Python code has noticed yet."""
+    ctrl_c = collections.defaultdict(_thread.interrupt_main)
+
+    class Interrupted(Port):
+        def commit(self, change):
+            super().commit(change)
+            return ctrl_c["now"]  # Python looks for signals after a call, but not after a subscript.
+
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield Interrupted()
+    signal.signal(signal.SIGINT, usual)
+
+
+def test_ctrl_c_at_the_commit_of_a_run_says_that_it_happened(interrupted_port):
+    agent, conversation = scripted(interrupted_port), garzone.Conversation()
+    with pytest.raises(KeyboardInterrupt) as caught:
+        agent.run("Go", conversation=conversation)
+    assert (caught.value.committed, agent.last_response.outcome) == (True, "committed")
+    assert len(conversation.messages) == 4
+
+
+def test_ctrl_c_at_the_commit_of_an_apply_says_that_it_happened(interrupted_port):
+    response = scripted(interrupted_port).run("Go", commit=False)
+    with pytest.raises(KeyboardInterrupt) as caught:
+        response.apply()
+    assert (caught.value.committed, response.outcome) == (True, "committed")
+
+
+def test_ctrl_c_at_the_commit_of_a_session_says_that_it_happened(interrupted_port):
+    session = garzone.Session(interrupted_port)
+    session.call("removeNodes", {"nodeIds": ["title"]})
+    with pytest.raises(KeyboardInterrupt) as caught:
+        session.commit()
+    assert (caught.value.committed, session.edits) == (True, [])
 
 
 @posix
@@ -172,7 +219,7 @@ def test_an_idle_agent_survives_a_fork(default_model):
 )
 def test_python_exits_cleanly_while_a_daemon_thread_runs(default_model, turn, listener):
     default_model.play(turn)
-    child = python(f"""
+    source = f"""
         import sys, threading, time, types, garzone, support
         class SlowExit:
             def __del__(self, sleep=time.sleep):
@@ -183,8 +230,11 @@ def test_python_exits_cleanly_while_a_daemon_thread_runs(default_model, turn, li
             while True:
                 garzone.configure_garzone(support.Port()).run("Hi", on_event={listener})
         threading.Thread(target=work, daemon=True).start()
-        time.sleep(0.3)
-    """)
+        sys.stdin.read()
+        time.sleep(0.1)
+    """
+    child = python(source, stdin=subprocess.PIPE)
+    default_model.asked.wait(PATIENCE)
     assert finished(child) == (0, "", "")
     assert default_model.requests
 

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import AsyncGeneratorType as AsyncGeneratorType
 from types import CoroutineType as CoroutineType
-from types import GeneratorType
+from types import GeneratorType as GeneratorType
 
 from ._errors import error_of
 
@@ -68,13 +68,6 @@ def refuse_async(returned: object) -> None:
         raise TypeError(f"{returned.__qualname__} is async, but Garzone's callbacks are plain functions")
 
 
-def check_committed(answer: object) -> None:
-    if answer is False:
-        raise error_of("port", "commit: the host returned False")
-    if isinstance(answer, GeneratorType):
-        raise TypeError(f"{answer.__qualname__} is a generator, so calling it commits nothing")
-
-
 def paths_in(value: Any) -> list[str] | None:
     items = value if isinstance(value, list | tuple) and value else [value]
     if all(isinstance(item, str | os.PathLike) for item in items):
@@ -89,15 +82,6 @@ def flat_paths(arguments: Iterable[Any]) -> list[str]:
     if not paths:
         raise error_of("invalid_input", "no path was given")
     return paths
-
-
-def with_options(tokens: Any, options: dict[str, Any] | None) -> object:
-    """Tokens in the `{"tokens", "options"}` form, which they may have already."""
-    if not options:
-        return tokens
-    if isinstance(tokens, Mapping) and "tokens" in tokens and "options" in tokens:
-        return {**tokens, "options": {**(tokens["options"] or {}), **options}}
-    return {"tokens": tokens, "options": options}
 
 
 def in_order(answers: object, ids: list[str | int]) -> object:
@@ -174,6 +158,7 @@ def _parts_of_reply(reply: Any) -> Iterator[Any]:
             yield part
         else:
             _add_fields(fields, part)
+            yield ""  # The loop looks for a cancellation at each piece of text.
     yield _turn_in(fields, "".join(pieces))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, Protocol, TypeAlias, TypedDict, runtime_checkable
 
@@ -11,7 +11,7 @@ from ._garzone import Catalog
 Id: TypeAlias = str | int
 Scalar: TypeAlias = str | float | bool
 StrPath: TypeAlias = str | PathLike[str]
-Tokens: TypeAlias = Catalog | StrPath | Mapping[str, Any] | Iterable[StrPath | Mapping[str, Any]]
+Tokens: TypeAlias = Catalog | StrPath | Mapping[str, Any] | Sequence[StrPath] | Iterable[Mapping[str, Any]]
 Reply: TypeAlias = str | Mapping[str, Any]
 
 
@@ -43,6 +43,7 @@ class Options(TypedDict, total=False):
     roles: Mapping[str, str | Iterable[str]]
     props: Mapping[str, str | Iterable[str]]
     prefix: str | None
+    names: Mapping[str, str]
     theme: str | None
     rem: float
     unitless: Literal["px", "rem"]
