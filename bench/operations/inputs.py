@@ -54,6 +54,12 @@ def style_sheet(tokens: int) -> str:
     return ":root {\n  " + "\n  ".join(map(line, range(tokens))) + "\n}\n"
 
 
+def own_tokens() -> str:
+    """The tokens that the trees use, as CSS."""
+    values = COLORS | {f"space-{px}": f"{px}px" for px in SPACES}
+    return ":root {" + "".join(f"--{name}: {value};" for name, value in values.items()) + "}"
+
+
 def tree(nodes: int) -> Json:
     """A tree as a host holds it, with two to eight children in a frame. Its ids are n0, n1 and so on."""
     random, ids = Random(1), count()
@@ -103,6 +109,12 @@ def design(nodes: int) -> Json:
     variables |= {f"space-{px}": {"type": "number", "value": px} for px in SPACES}
     children = [convert(tree(nodes)), tag | {"reusable": True}]
     return {"version": "2.17", "children": children, "variables": variables}
+
+
+def wide(nodes: int) -> Json:
+    """A .pen file with one long list."""
+    rows = [{"id": f"n{n}", "type": "text"} for n in range(nodes)]
+    return {"version": "2.17", "children": [{"id": "list", "type": "frame", "children": rows}]}
 
 
 def enlarged(sample: Json, nodes: int) -> Json:

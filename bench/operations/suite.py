@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import inputs
@@ -16,7 +17,6 @@ PEERS = Path(__file__).resolve().parent.parent / "peers"
 sys.path.append(str(PEERS))
 import generate  # noqa: E402
 
-TOKENS = str(PEERS / "inputs/tokens.json")
 
 
 @dataclass(frozen=True)
@@ -56,18 +56,25 @@ def operations(folder: Path, size: Size, sample: Sequence[str] | None = None) ->
     dtcg = write(folder, "tokens.json", generate.catalog(size.tokens)[0])
     css = write(folder, "tokens.css", inputs.style_sheet(size.tokens))
     tree = write(folder, "tree.json", inputs.tree(size.nodes))
+    own = write(folder, "own.css", inputs.own_tokens())
+    wide = write(folder, "wide.pen", inputs.wide(size.nodes))
+    half = [f"n{n}" for n in range(1, size.nodes, 2)]
     saved = write(folder, "conversation.json", inputs.conversation(size.requests))
-    board, swap = pen["children"][0]["id"], json.dumps({"from": old, "to": new})
+    board, swap = pen["children"][0]["id"], write(folder, "swap.json", {"from": old, "to": new})
+    names = (f"arguments-{n}.json" for n in count())
 
     def on_design(name: str, *rest: str, proof: str = "", command: Sequence[str] = ()) -> Operation:
         return Operation([name, design, *rest], proof, command, on_design=True)
 
     def call(tool: str, proof: str, **arguments: object) -> Operation:
-        return on_design("call", tool, json.dumps(arguments), proof=proof)
+        return on_design("call", tool, write(folder, next(names), arguments), proof=proof)
+
+    def on_list(tool: str, **arguments: object) -> Operation:
+        return Operation(["call", wide, tool, write(folder, next(names), {"nodeIds": half, **arguments})], "Done")
 
     def respond(tool: str, arguments: object) -> Operation:
         turns = [{"calls": [{"name": tool, "arguments": json.dumps(arguments)}]}, {"text": "It is done."}]
-        return Operation(["respond", tree, TOKENS, write(folder, f"{tool}.json", turns)], "committed")
+        return Operation(["respond", tree, own, write(folder, f"{tool}.json", turns)], "committed")
 
     return {
         "load DTCG": Operation(["load", dtcg], command=["tokens", dtcg, "--json"]),
@@ -82,13 +89,15 @@ def operations(folder: Path, size: Size, sample: Sequence[str] | None = None) ->
         "find off-token": call("readSubtree", r"\d found", where={"offToken": True}),
         "swap": on_design("call", "swapToken", swap, proof="now use", command=["swap", old, new, design]),
         "undo and redo it": on_design("undo", "swapToken", swap, proof="swapToken"),
+        "move half a list": on_list("moveNodes", parentId="list", before=f"n{size.nodes // 2}"),
+        "remove half a list": on_list("removeNodes"),
         "lint": on_design("lint", command=["lint", design]),
         "preview": on_design("preview", proof="</html>", command=["preview", design, "-o", f"{out}.html"]),
         "own port: one edit": respond("setProp", {"nodeIds": ["n1"], "props": {"padding": "16px"}}),
         "own port: big call": respond(
             "insertSubtree", {"parentId": "n1", "subtree": inputs.subtree(size.new_nodes)}
         ),
-        "own port: swap": respond("swapToken", {"from": "spacing-8", "to": "spacing-16"}),
+        "own port: swap": respond("swapToken", {"from": "text-secondary", "to": "text-muted"}),
         "conversation JSON": Operation(["conversation", saved], "setProp"),
     }
 

@@ -25,7 +25,7 @@ static void call(void) {
   const garzone_port port = {.struct_size = sizeof port, .document = document};
   garzone_session *session;
   MUST(garzone_session_open, &port, NULL, NULL, &session);
-  MUST(garzone_session_call, session, argument[1], argument[2], &result);
+  MUST(garzone_session_call, session, argument[1], input, &result);
   MUST(garzone_session_commit, session, argument[1]);
   garzone_session_free(session);
 }
@@ -36,7 +36,8 @@ static void undo(void) {
   garzone_string_free(label);
 }
 
-static void open_and_call(void) { open_document(), call(); }
+static void open_for_call(void) { open_document(), input = read_file(argument[2]); }
+static void open_and_call(void) { open_for_call(), call(); }
 static void undo_and_redo(void) {
   undo();
   MUST(garzone_document_redo, document, &result);
@@ -77,7 +78,7 @@ static const struct operation {
     {"context", 1, load, context, reload},
     {"open", 1, NULL, open_and_free, NULL},
     {"save", 2, open_document, save, NULL},
-    {"call", 3, open_document, call, undo},
+    {"call", 3, open_for_call, call, undo},
     {"undo", 3, open_and_call, undo_and_redo, NULL},
     {"lint", 1, open_document, lint, NULL},
     {"preview", 1, open_document, preview, NULL},

@@ -82,12 +82,12 @@ match sys.argv[1:-1]:
     case "save", file, to:
         document = Document.open(file)
         measure(lambda: document.save(to))
-    case "call", file, tool, arguments:
-        document = Document.open(file)
+    case "call", file, tool, path:
+        document, arguments = Document.open(file), Path(path).read_text()
         measure(lambda: call(document, tool, arguments), document.undo)
-    case "undo", file, tool, arguments:
+    case "undo", file, tool, path:
         document = Document.open(file)
-        call(document, tool, arguments)
+        call(document, tool, Path(path).read_text())
         measure(lambda: document.undo() and document.redo())
     case "lint", file:
         document = Document.open(file)

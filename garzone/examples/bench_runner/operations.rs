@@ -64,12 +64,13 @@ pub fn run(command: &[&str], repeats: usize) -> Result {
             Ok(String::new())
         }),
         ["call", file, tool, arguments] => {
+            let arguments = fs::read_to_string(arguments)?;
             let undo = |document: &mut Document| drop(document.undo());
-            time(repeats, Document::open(file)?, undo, |document| call(document, tool, arguments))
+            time(repeats, Document::open(file)?, undo, |document| call(document, tool, &arguments))
         }
         ["undo", file, tool, arguments] => {
             let mut document = Document::open(file)?;
-            call(&mut document, tool, arguments)?;
+            call(&mut document, tool, &fs::read_to_string(arguments)?)?;
             time(repeats, document, keep, |document| {
                 Ok(document.undo().and(document.redo()).unwrap_or_default())
             })
