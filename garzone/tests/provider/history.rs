@@ -164,3 +164,15 @@ fn the_proxy_is_sent_the_messages_as_they_are() {
         assert_eq!((&request.messages, request.model.as_deref()), (&messages, sent));
     }
 }
+
+#[test]
+fn each_request_declares_the_tools_that_it_was_given() {
+    for model in [CHAT, RESPONSES, ANTHROPIC, GEMINI, PROXY] {
+        let (kept, own) = (endpoint(model), garzone::tool_specs());
+        for tools in [own, &own[..1], &[], own] {
+            let sent: serde_json::Value =
+                serde_json::from_slice(&kept.request(&question(), tools).unwrap().0).unwrap();
+            assert_eq!(sent, body(model, &question(), &Vec::from(tools)));
+        }
+    }
+}

@@ -150,6 +150,14 @@ impl Body {
         }
     }
 
+    /// Adds the fields of another.
+    pub fn extend(&mut self, other: &Self) {
+        if self.0.len() > 1 && other.0.len() > 1 {
+            self.0.push(b',');
+        }
+        self.0.extend_from_slice(&other.0[1..]);
+    }
+
     pub fn close(mut self) -> Vec<u8> {
         self.0.push(b'}');
         self.0

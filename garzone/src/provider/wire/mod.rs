@@ -24,6 +24,7 @@ mod responses {
 }
 pub(super) mod proxy;
 
+use once_cell::sync::OnceCell;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -36,6 +37,7 @@ use super::services::ChatDialect;
 use super::{ProviderOptions, Service};
 use crate::error::Result;
 use crate::message::{Message, ToolSpec};
+use crate::tools::tool_specs;
 
 /// The protocol that a model is spoken to in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,6 +101,8 @@ pub(super) struct Codec {
     claude: bool,
     /// The fields that are the same in every request, as a JSON object.
     settings: String,
+    /// The field with Garzone's twelve tools, which is most of a short request.
+    own_tools: OnceCell<Body>,
 }
 
 impl Codec {
@@ -133,6 +137,7 @@ impl Codec {
             dialect: service.chat,
             claude: format == WireFormat::Anthropic || model.contains("claude"),
             settings: Value::Object(settings).to_string(),
+            own_tools: OnceCell::new(),
         })
     }
 
@@ -141,13 +146,31 @@ impl Codec {
         let history = History::new(self, messages, tools)?;
         let mut body = Body::new(&self.settings, history.size);
         match self.format {
-            WireFormat::Chat => chat::request::write(&mut body, self, &history, tools),
-            WireFormat::Responses => responses::request::write(&mut body, &history, tools),
-            WireFormat::Anthropic => anthropic::request::write(&mut body, &history, tools),
-            WireFormat::Gemini => gemini::request::write(&mut body, &history, tools),
+            WireFormat::Chat => chat::request::write(&mut body, self, &history),
+            WireFormat::Responses => responses::request::write(&mut body, &history),
+            WireFormat::Anthropic => anthropic::request::write(&mut body, &history),
+            WireFormat::Gemini => gemini::request::write(&mut body, &history),
             WireFormat::Proxy => body.field("messages", &messages),
         }
+        if std::ptr::eq(tools, tool_specs()) {
+            body.extend(self.own_tools.get_or_init(|| self.declare(tools)));
+        } else {
+            body.extend(&self.declare(tools));
+        }
         Ok((body.close(), history.fingerprint))
+    }
+
+    fn declare(&self, tools: &[ToolSpec]) -> Body {
+        let mut body = Body::new("{}", 0);
+        match self.format {
+            WireFormat::Chat => chat::request::write_tools(&mut body, tools),
+            WireFormat::Responses => responses::request::write_tools(&mut body, tools),
+            WireFormat::Anthropic => anthropic::request::write_tools(&mut body, tools),
+            WireFormat::Gemini => gemini::request::write_tools(&mut body, tools),
+            // The server declares them.
+            WireFormat::Proxy => {}
+        }
+        body
     }
 }
 

@@ -62,7 +62,7 @@ pub fn settings(model: &str, limit: Option<u32>) -> Value {
     json!({ "model": model, "stream": true, "max_tokens": limit.unwrap_or(DEFAULT_LIMIT) })
 }
 
-pub fn write(body: &mut Body, history: &History<'_>, tools: &[ToolSpec]) {
+pub fn write(body: &mut Body, history: &History<'_>) {
     let mut entries = Vec::new();
     for step in &history.steps {
         match step {
@@ -81,6 +81,9 @@ pub fn write(body: &mut Body, history: &History<'_>, tools: &[ToolSpec]) {
     }
     body.list("system", (!history.system.trim().is_empty()).then(|| Block::cached_text(&history.system)));
     body.field("messages", &entries);
+}
+
+pub fn write_tools(body: &mut Body, tools: &[ToolSpec]) {
     let tools = tools.iter();
     body.list(
         "tools",

@@ -62,7 +62,7 @@ pub fn settings(model: &str, limit: Option<u32>, dialect: ChatDialect) -> Value 
     })
 }
 
-pub fn write(body: &mut Body, codec: &Codec, history: &History<'_>, tools: &[ToolSpec]) {
+pub fn write(body: &mut Body, codec: &Codec, history: &History<'_>) {
     let mut entries = Vec::with_capacity(2 * history.steps.len() + 1);
     if !history.system.is_empty() {
         entries.push(Entry::new("system", &history.system));
@@ -89,6 +89,9 @@ pub fn write(body: &mut Body, codec: &Codec, history: &History<'_>, tools: &[Too
         entries.last_mut().into_iter().for_each(Entry::cache);
     }
     body.field("messages", &entries);
+}
+
+pub fn write_tools(body: &mut Body, tools: &[ToolSpec]) {
     body.list("tools", tools.iter().map(|function| Tool { function }));
 }
 

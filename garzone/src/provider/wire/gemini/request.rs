@@ -90,7 +90,7 @@ pub fn settings(limit: Option<u32>) -> Value {
     json!({ "generationConfig": limit.map(|limit| json!({ "maxOutputTokens": limit })) })
 }
 
-pub fn write(body: &mut Body, history: &History<'_>, tools: &[ToolSpec]) {
+pub fn write(body: &mut Body, history: &History<'_>) {
     if !history.system.is_empty() {
         body.field("systemInstruction", &Content::text(None, &history.system));
     }
@@ -104,6 +104,9 @@ pub fn write(body: &mut Body, history: &History<'_>, tools: &[ToolSpec]) {
         }
     }
     body.field("contents", &contents);
+}
+
+pub fn write_tools(body: &mut Body, tools: &[ToolSpec]) {
     let declarations = tools.iter().map(|tool| Declaration {
         name: &tool.name,
         description: &tool.description,

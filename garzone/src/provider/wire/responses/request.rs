@@ -78,7 +78,7 @@ pub fn settings(model: &str, limit: Option<u32>) -> Value {
     })
 }
 
-pub fn write(body: &mut Body, history: &History<'_>, tools: &[ToolSpec]) {
+pub fn write(body: &mut Body, history: &History<'_>) {
     if !history.system.is_empty() {
         body.field("instructions", &history.system);
     }
@@ -97,6 +97,9 @@ pub fn write(body: &mut Body, history: &History<'_>, tools: &[ToolSpec]) {
         }
     }
     body.field("input", &items);
+}
+
+pub fn write_tools(body: &mut Body, tools: &[ToolSpec]) {
     body.list("tools", tools.iter().map(|spec| Tool { spec, strict: false }));
 }
 
