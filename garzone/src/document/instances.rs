@@ -49,8 +49,9 @@ impl Store {
 
     /// The instance and the source that the id of a node inside an instance names.
     pub fn split<'a>(&self, id: &'a str) -> Option<(Index, &'a str)> {
-        let (instance, source) = id.split_once('/')?;
-        Some((self.find(instance)?, source))
+        // On text this short, a loop is several times faster than `split_once`.
+        let slash = id.bytes().position(|byte| byte == b'/')?;
+        Some((self.find(&id[..slash])?, &id[slash + 1..]))
     }
 
     /// The component, then its own component if it is an instance too, and so on.

@@ -13,6 +13,7 @@ mod instances;
 mod json;
 mod native;
 mod parse;
+mod parts;
 mod pen;
 mod port;
 mod query;

@@ -19,7 +19,7 @@ impl ToolPort for Document {
     }
 
     fn read_nodes(&mut self, ids: &[NodeId]) -> Result<Vec<Option<NodeRecord>>> {
-        Ok(ids.iter().map(|id| self.node(id)).collect())
+        Ok(self.nodes(ids))
     }
 
     fn list_tokens(&mut self) -> Result<Option<Catalog>> {

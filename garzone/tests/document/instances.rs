@@ -205,3 +205,22 @@ fn the_check_of_a_removal_counts_the_instances_that_went_before() {
     assert!(last_refusal(&[&order[..], &["button"]].concat()).unwrap().contains("with 1 instance"));
     assert_eq!(last_refusal(&[&order[..], &["close", "button"]].concat()), None);
 }
+
+#[test]
+fn nodes_read_together_are_as_they_are_alone() {
+    let mut document = kit();
+    let root = document.root().clone();
+    let instance = |id: &str, of| json!({"id": id, "type": "instance", "props": {"component": of}});
+    for (n, component) in ["button", "alert", "danger"].repeat(3).into_iter().enumerate() {
+        commit(&mut document, [insert(&root, 0, instance(&"i".repeat(n + 1), component))]);
+    }
+    commit(&mut document, [set("i/label", "text", "One"), set("ii/ok/label", "text", "Two")]);
+    let mut ids: Vec<_> = document.tree().walk().map(|node| node.id.clone()).collect();
+    ids.extend(["close/label", "save/filler", "iiii/filler", "button/label"].map(Into::into));
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..20 {
+        random.shuffle(&mut ids);
+        let alone: Vec<_> = ids.iter().map(|id| document.node(id)).collect();
+        assert_eq!(document.read_nodes(&ids).unwrap(), alone);
+    }
+}

@@ -45,7 +45,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
 
     /// Whether this is the child of an instance, and this response has taken its source out of the component.
     pub fn is_orphaned(&mut self, slot: Slot) -> Result<bool> {
-        if self.owner(slot)?.is_none() {
+        if self.state.edits.is_empty() || self.owner(slot)?.is_none() {
             return Ok(false);
         }
         let node = self.snapshot(slot);
