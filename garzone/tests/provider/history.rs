@@ -176,3 +176,32 @@ fn each_request_declares_the_tools_that_it_was_given() {
         }
     }
 }
+
+#[test]
+fn a_request_does_not_depend_on_those_before_it() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for model in [CHAT, "mistral/m", "deepseek/m", "openrouter/claude", RESPONSES] {
+        let (kept, mut messages) = (endpoint(model), question());
+        for _ in 0..300 {
+            let id = random.choice(["a", "b", "abcdefghi", "abcdefghi", ""]).unwrap();
+            let call = garzone::ToolCall { id: id.into(), name: "f".into(), arguments: "{}".into() };
+            match random.u8(..14) {
+                0 => messages = question(),
+                1 => messages.push(Message::user("More")),
+                2 => messages.push(Message::system("Mind this.")),
+                3 => messages.push(Message::assistant(random.choice(["", "Done"]).unwrap(), Vec::new())),
+                4 => messages.push(Message::tool(id, "unasked", false)),
+                5 => messages[1].content.push('!'),
+                _ => {
+                    messages.extend([Message::assistant("", vec![call]), Message::tool(id, "\"ok\"", false)])
+                }
+            }
+            let [sent, alone] = [&kept, &endpoint(model)]
+                .map(|it| it.request(&messages, &[]).map(|(body, _)| String::from_utf8(body).unwrap()));
+            assert_eq!(sent, alone);
+            if sent.is_err() {
+                messages.pop();
+            }
+        }
+    }
+}

@@ -139,7 +139,30 @@ impl Body {
         for piece in ["\"", name, "\":"] {
             self.0.extend_from_slice(piece.as_bytes());
         }
+        self.write(value);
+    }
+
+    /// Adds to the last field, which must be a list that has items.
+    pub fn push_item(&mut self, item: &impl Serialize) {
+        self.0.pop();
+        self.0.push(b',');
+        self.write(item);
+        self.0.push(b']');
+    }
+
+    fn write(&mut self, value: &impl Serialize) {
         serde_json::to_writer(&mut self.0, value).expect("request types are plain data, and a Vec takes any");
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// A copy with room for `size` bytes more.
+    pub fn with_room(&self, size: usize) -> Self {
+        let mut bytes = Vec::with_capacity(self.0.len() + size + 1);
+        bytes.extend_from_slice(&self.0);
+        Self(bytes)
     }
 
     /// A field that is left out when it has no items.

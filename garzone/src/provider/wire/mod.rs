@@ -12,6 +12,7 @@ mod anthropic {
 }
 mod chat {
     pub mod request;
+    pub mod sequel;
     pub mod stream;
 }
 mod gemini {
@@ -28,6 +29,7 @@ use once_cell::sync::OnceCell;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use self::chat::sequel::Prequel;
 pub(super) use self::draft::Draft;
 use self::history::History;
 use self::json::Body;
@@ -103,6 +105,7 @@ pub(super) struct Codec {
     settings: String,
     /// The field with Garzone's twelve tools, which is most of a short request.
     own_tools: OnceCell<Body>,
+    prequel: Prequel,
 }
 
 impl Codec {
@@ -138,26 +141,40 @@ impl Codec {
             claude: format == WireFormat::Anthropic || model.contains("claude"),
             settings: Value::Object(settings).to_string(),
             own_tools: OnceCell::new(),
+            prequel: Prequel::default(),
         })
     }
 
     /// The body, and the fingerprint that the reply's reasoning will be bound to.
     pub fn encode(&self, messages: &[Message], tools: &[ToolSpec]) -> Result<(Vec<u8>, Option<u64>)> {
+        let declared = if std::ptr::eq(tools, tool_specs()) {
+            self.own_tools.get_or_init(|| self.declare(tools))
+        } else {
+            &self.declare(tools)
+        };
+        let (mut body, fingerprint) = match self.prequel.continued(self, messages, declared.len()) {
+            Some(body) => (body, None),
+            None => self.write(messages, tools)?,
+        };
+        body.extend(declared);
+        Ok((body.close(), fingerprint))
+    }
+
+    /// All but the tools.
+    fn write(&self, messages: &[Message], tools: &[ToolSpec]) -> Result<(Body, Option<u64>)> {
         let history = History::new(self, messages, tools)?;
         let mut body = Body::new(&self.settings, history.size);
         match self.format {
-            WireFormat::Chat => chat::request::write(&mut body, self, &history),
+            WireFormat::Chat => {
+                chat::request::write(&mut body, self, &history);
+                self.prequel.keep(self, messages, &body);
+            }
             WireFormat::Responses => responses::request::write(&mut body, &history),
             WireFormat::Anthropic => anthropic::request::write(&mut body, &history),
             WireFormat::Gemini => gemini::request::write(&mut body, &history),
             WireFormat::Proxy => body.field("messages", &messages),
         }
-        if std::ptr::eq(tools, tool_specs()) {
-            body.extend(self.own_tools.get_or_init(|| self.declare(tools)));
-        } else {
-            body.extend(&self.declare(tools));
-        }
-        Ok((body.close(), history.fingerprint))
+        Ok((body, history.fingerprint))
     }
 
     fn declare(&self, tools: &[ToolSpec]) -> Body {

@@ -63,6 +63,15 @@ pub fn settings(model: &str, limit: Option<u32>, dialect: ChatDialect) -> Value 
 }
 
 pub fn write(body: &mut Body, codec: &Codec, history: &History<'_>) {
+    body.field("messages", &entries(codec, history));
+}
+
+/// Adds to the messages that were just written.
+pub fn append(body: &mut Body, codec: &Codec, history: &History<'_>) {
+    entries(codec, history).iter().for_each(|entry| body.push_item(entry));
+}
+
+fn entries<'a>(codec: &Codec, history: &'a History<'_>) -> Vec<Entry<'a>> {
     let mut entries = Vec::with_capacity(2 * history.steps.len() + 1);
     if !history.system.is_empty() {
         entries.push(Entry::new("system", &history.system));
@@ -88,7 +97,7 @@ pub fn write(body: &mut Body, codec: &Codec, history: &History<'_>) {
         entries.first_mut().into_iter().for_each(Entry::cache);
         entries.last_mut().into_iter().for_each(Entry::cache);
     }
-    body.field("messages", &entries);
+    entries
 }
 
 pub fn write_tools(body: &mut Body, tools: &[ToolSpec]) {

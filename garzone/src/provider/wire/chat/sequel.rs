@@ -1,0 +1,50 @@
+//! Each turn of a response sends the last request again with a little more. Only that much is encoded.
+
+use std::borrow::Cow;
+use std::sync::Mutex;
+
+use super::request::append;
+use crate::message::{Message, Speaker};
+use crate::provider::wire::Codec;
+use crate::provider::wire::history::{History, Step};
+use crate::provider::wire::json::Body;
+
+/// A larger request is not worth the memory that it would hold while the provider is idle.
+const MAX_KEPT: usize = 1 << 20;
+
+/// The latest request that ended in tool results. A thread that finds it in use does without.
+#[derive(Default)]
+pub struct Prequel(Mutex<Option<(Vec<Message>, Body)>>);
+
+impl Prequel {
+    /// Keeps a body whose last field is `messages`, unless a message's form depends on those around it.
+    pub fn keep(&self, codec: &Codec, messages: &[Message], body: &Body) {
+        let is_under_way = messages.last().is_some_and(|last| last.role == Speaker::Tool);
+        let stands_alone = !codec.claude && !codec.dialect.short_ids;
+        if let Ok(mut kept) = self.0.try_lock() {
+            *kept = (is_under_way && stands_alone && body.len() <= MAX_KEPT)
+                .then(|| (messages.to_vec(), body.with_room(0)));
+        }
+    }
+
+    /// The body for `messages`, with `room` for more, if they continue the kept ones with a turn of the model.
+    pub fn continued(&self, codec: &Codec, messages: &[Message], room: usize) -> Option<Body> {
+        let mut kept = self.0.try_lock().ok()?;
+        let (earlier, body) = kept.as_mut().filter(|(_, body)| body.len() <= MAX_KEPT)?;
+        let new = messages.strip_prefix(earlier.as_slice())?;
+        let history = History::new(codec, new, &[]).ok()?;
+        // A replaced id counts the calls before it, and system messages are joined at the start.
+        let keeps_ids = |step: &Step<'_>| match step {
+            Step::Model(reply) => reply.calls.iter().all(|call| matches!(call.id, Cow::Borrowed(_))),
+            Step::User(_) => true,
+        };
+        let follows = matches!(history.steps[0], Step::Model(_))
+            && history.steps.iter().all(keeps_ids)
+            && new.iter().all(|message| message.role != Speaker::System);
+        follows.then(|| {
+            append(body, codec, &history);
+            earlier.extend_from_slice(new);
+            body.with_room(room)
+        })
+    }
+}
