@@ -18,7 +18,6 @@ sys.path.append(str(PEERS))
 import generate  # noqa: E402
 
 
-
 @dataclass(frozen=True)
 class Size:
     tokens: int
@@ -70,7 +69,9 @@ def operations(folder: Path, size: Size, sample: Sequence[str] | None = None) ->
         return on_design("call", tool, write(folder, next(names), arguments), proof=proof)
 
     def on_list(tool: str, **arguments: object) -> Operation:
-        return Operation(["call", wide, tool, write(folder, next(names), {"nodeIds": half, **arguments})], "Done")
+        return Operation(
+            ["call", wide, tool, write(folder, next(names), {"nodeIds": half, **arguments})], "Done"
+        )
 
     def respond(tool: str, arguments: object) -> Operation:
         turns = [{"calls": [{"name": tool, "arguments": json.dumps(arguments)}]}, {"text": "It is done."}]

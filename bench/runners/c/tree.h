@@ -94,6 +94,15 @@ static int add_subtree(const char *json, const jsmntok_t **cursor, int parent) {
   return at;
 }
 
+// The nodes that edits have changed since the last `restore`.
+static int *touched, touched_count, touched_capacity;
+
+static node *touch(int at) {
+  if (touched_count == touched_capacity)
+    touched = resize(touched, (size_t)(touched_capacity += touched_capacity + 256) * sizeof *touched);
+  return &nodes[touched[touched_count++] = at];
+}
+
 // The workloads only set and insert.
 static void apply_edit(const char *json, const jsmntok_t *edit) {
 #define FIELD(name) slice_of(json, member(json, edit, QUOTED(name)))
@@ -102,13 +111,15 @@ static void apply_edit(const char *json, const jsmntok_t *edit) {
   const int target = find(is_set ? FIELD("id") : FIELD("parent"));
   require(target, "an edit of an unknown node");
   if (is_set) {
-    set_prop(&nodes[target], FIELD("key"), FIELD("value"));
+    set_prop(touch(target), FIELD("key"), FIELD("value"));
     return;
   }
   const jsmntok_t *subtree = member(json, edit, QUOTED("node"));
   const int added = add_subtree(json, &subtree, target);
-  int *link = &nodes[target].first_child;
-  for (int index = atoi(FIELD("index").start); index; index--) link = &nodes[*link].next_sibling;
+  int before = 0;
+  for (int index = atoi(FIELD("index").start); index; index--)
+    before = before ? nodes[before].next_sibling : nodes[target].first_child;
+  int *link = before ? &touch(before)->next_sibling : &touch(target)->first_child;
   nodes[added].next_sibling = *link;
   *link = added;
 }
@@ -116,5 +127,8 @@ static void apply_edit(const char *json, const jsmntok_t *edit) {
 // Back to the first `count` nodes, as they were in `pristine`.
 static void restore(const node *pristine, int count) {
   for (; node_count > count; node_count--) *bucket(nodes[node_count - 1].id) = nodes[node_count - 1].next_in_bucket;
-  memcpy(nodes, pristine, (size_t)count * sizeof *nodes);
+  while (touched_count) {
+    const int at = touched[--touched_count];
+    if (at < count) nodes[at] = pristine[at];
+  }
 }
