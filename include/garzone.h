@@ -131,7 +131,7 @@ typedef int32_t garzone_outcome;
 typedef struct garzone_run_options {
   // sizeof(garzone_run_options).
   size_t struct_size;
-  // {"commit", "within", "maxTurns", "readBudget", "historyBudget", "label"}, each of them optional.
+  // {"commit", "within", "maxTurns", "readBudget", "historyBudget", "label", "examples"}, each of them optional.
   const char *options_json;
   // The conversation to continue. A response that fails adds nothing to it, unless it was committed.
   struct garzone_conversation *conversation;

@@ -140,7 +140,7 @@ impl Agent {
     /// Blocks until the response has ended, with the GIL released.
     #[pyo3(signature = (
         request, *, on_event=None, commit=true, within=None, conversation=None, cancel=None, max_turns=None,
-        label=None, read_budget=None, history_budget=None,
+        label=None, read_budget=None, history_budget=None, examples=None,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn run(
@@ -156,6 +156,7 @@ impl Agent {
         label: Option<String>,
         read_budget: Option<&Object<'_>>,
         history_budget: Option<&Object<'_>>,
+        examples: Option<bool>,
     ) -> PyResult<Py<Response>> {
         if let Some(listener) = on_event.filter(|listener| !listener.is_callable()) {
             return Err(wrong_type(listener, "on_event is a function"));
@@ -168,6 +169,7 @@ impl Agent {
             read_budget: count(read_budget, "read_budget")?.unwrap_or(usual.read_budget),
             history_budget: count(history_budget, "history_budget")?.unwrap_or(usual.history_budget),
             label,
+            examples,
         };
         let listener = on_event.map(Bound::as_unbound);
         let (response, recording) =

@@ -12,16 +12,17 @@ use crate::state::Cancel;
 
 /// Runs the built-in tasks, or those with these ids, and scores the trees that they leave.
 #[pyfunction]
-#[pyo3(signature = (provider, tasks=None, *, without_context=false, on_result=None, cancel=None))]
+#[pyo3(signature = (provider, tasks=None, *, without_context=false, examples=None, on_result=None, cancel=None))]
 pub fn evaluate<'py>(
     provider: &Object<'py>,
     tasks: Option<Ids>,
     without_context: bool,
+    examples: Option<bool>,
     on_result: Option<&Object<'py>>,
     cancel: Option<&Cancel>,
 ) -> PyResult<Object<'py>> {
     let (py, provider, calls) = (provider.py(), provider_from(provider)?, Calls::default());
-    let conditions = Conditions { without_context, cancel: calls.cancel(cancel) };
+    let conditions = Conditions { without_context, examples, cancel: calls.cancel(cancel) };
     let tasks = match tasks {
         Some(ids) => ids.0.iter().map(|id| task(id)).collect::<Result<_, _>>().or_raise(py)?,
         None => Vec::from_iter(garzone::eval::tasks()),

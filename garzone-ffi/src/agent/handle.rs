@@ -24,7 +24,7 @@ pub struct garzone_agent(Shared<Agent<Port>>);
 pub struct garzone_run_options {
     /// sizeof(garzone_run_options).
     pub struct_size: usize,
-    /// {"commit", "within", "maxTurns", "readBudget", "historyBudget", "label"}, each of them optional.
+    /// {"commit", "within", "maxTurns", "readBudget", "historyBudget", "label", "examples"}, each of them optional.
     pub options_json: *const c_char,
     /// The conversation to continue. A response that fails adds nothing to it, unless it was committed.
     pub conversation: *mut garzone_conversation,

@@ -88,6 +88,14 @@ impl Driver for garzone_provider {
             Source::Script(script) => script.turn(request, on_text),
         }
     }
+
+    fn needs_examples(&mut self) -> bool {
+        match &mut self.0 {
+            #[cfg(feature = "http")]
+            Source::Http(provider) => provider.needs_examples(),
+            _ => false,
+        }
+    }
 }
 
 /// A model behind an HTTP API. `model` is "provider/model", or NULL for GARZONE_MODEL. `options_json` may be NULL,

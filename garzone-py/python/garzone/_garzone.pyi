@@ -107,6 +107,7 @@ def evaluate(
     tasks: str | Iterable[str] | None = None,
     *,
     without_context: bool = False,
+    examples: bool | None = None,
     on_result: Callable[[TaskResult], object] | None = None,
     cancel: Cancel | None = None,
 ) -> Evaluation:
@@ -326,6 +327,7 @@ class Agent:
         label: str | None = None,
         read_budget: int | None = None,
         history_budget: int | None = None,
+        examples: bool | None = None,
     ) -> Response:
         """Blocks until the response has ended, with the GIL released."""
 

@@ -298,6 +298,8 @@ class TaskResult(Record):
     kind: str = _field()
     one_step: bool = _field()
     held_out: bool = _field()
+    with_context: bool = _field()
+    with_examples: bool = _field()
     passed: bool = _field()
     baseline_passed: bool = _field()
     ending: str = _field()
@@ -310,7 +312,7 @@ class TaskResult(Record):
 
 
 class Evaluation(Record):
-    """One model's results, with their sums. `quality` is `unmeasured` unless every task ran."""
+    """One model's results, with their sums. `quality` is `unmeasured` unless every task ran, with the context."""
 
     __slots__ = ()
     model: str = _field()

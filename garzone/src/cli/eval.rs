@@ -15,7 +15,7 @@ Examples:
   garzone eval --model ollama/qwen3 --only swap,add   Some kinds or tasks; gives no label
   garzone eval --list
 
-A whole run makes about 100 requests of some 2,000 tokens each.";
+A whole run makes about 100 requests of some 2,000 tokens each, or 4,000 with examples.";
 
 /// Measure how well a model edits designs
 #[derive(clap::Args)]
@@ -73,7 +73,11 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
         return Ok(DONE);
     }
     let mut provider = args.model.provider()?;
-    let conditions = Conditions { without_context: args.without_context, cancel: cancel.clone() };
+    let conditions = Conditions {
+        without_context: args.without_context,
+        examples: args.model.examples,
+        cancel: cancel.clone(),
+    };
     let mut results = Vec::new();
     for (done, task) in tasks.iter().enumerate() {
         let spinner = console.spinner(&task.id);
@@ -87,10 +91,8 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
         results.push(result);
     }
 
-    let mut report = Report::new(provider.model(), results);
-    if args.without_context {
-        report.quality = Quality::Unmeasured;
-    }
+    let had_examples = results.iter().any(|result| result.with_examples);
+    let report = Report::new(provider.model(), results);
     if args.json {
         console.json(&report)
     } else {
@@ -99,6 +101,10 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
     match report.quality {
         Quality::Unmeasured => console.note("only a whole run with the context gives a label"),
         quality => record(&report.model, quality)?,
+    }
+    if report.quality.needs_examples() && !had_examples {
+        console
+            .note("from now on this model is shown worked examples; run this again to measure it with them");
     }
     Ok(DONE)
 }

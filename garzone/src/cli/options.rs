@@ -17,11 +17,14 @@ pub struct ModelArgs {
     /// Where the provider is, as for compatible/MODEL
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
+    /// Show the model worked examples first, which helps a small one [default: if labelled basic or weak]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub examples: Option<bool>,
 }
 
 impl ModelArgs {
     pub fn provider(&self) -> Result<Provider> {
-        let Self { model, base_url } = self.clone();
+        let Self { model, base_url, .. } = self.clone();
         if model.is_none() && std::env::var("GARZONE_MODEL").unwrap_or_default().trim().is_empty() {
             let advice =
                 "no model is chosen: pass --model PROVIDER/MODEL, such as ollama/qwen3, or set GARZONE_MODEL";

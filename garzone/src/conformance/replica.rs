@@ -90,14 +90,7 @@ impl Replica {
     }
 
     fn add_subtree(&mut self, node: &Node, parent: &NodeId) {
-        self.add(NodeRecord {
-            id: node.id.clone(),
-            kind: node.kind.clone(),
-            props: node.props.clone(),
-            parent: Some(parent.clone()),
-            children: node.children.iter().map(|child| child.id.clone()).collect(),
-            ..NodeRecord::default()
-        });
+        self.add(node.record(Some(parent.clone())));
         node.children.iter().for_each(|child| self.add_subtree(child, &node.id));
     }
 

@@ -3,7 +3,7 @@
 use compact_str::format_compact;
 use foldhash::HashMap;
 
-use super::section::{Entry, Section, is_plain};
+use super::section::{Entry, Section, is_offered};
 use super::title;
 use crate::css::color::oklab;
 use crate::tokens::{Catalog, Role, Token};
@@ -70,7 +70,7 @@ fn hue(token: &Token) -> Option<&'static str> {
 fn ramps(catalog: &Catalog) -> Vec<Entry> {
     let mut ramps: Vec<(&Token, &str, Vec<&str>)> = Vec::new();
     let mut places = HashMap::default();
-    for token in catalog.with_role(Role::Primitive).filter(|token| !token.deprecated && is_plain(&token.id)) {
+    for token in catalog.with_role(Role::Primitive).filter(|token| is_offered(token)) {
         let stem = token.id.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let at = *places.entry(stem).or_insert(ramps.len());
         if at == ramps.len() {

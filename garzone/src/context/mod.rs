@@ -5,11 +5,12 @@ mod section;
 
 use compact_str::format_compact;
 
+pub(crate) use self::section::is_offered;
 use self::section::{Entry, Section, fit, is_plain};
 use crate::message::Message;
 use crate::tokens::{Catalog, Role, Token, TokenKind};
 
-const JOB: &str = "You edit the user's design by calling the tools.";
+pub(crate) const JOB: &str = "You edit the user's design by calling the tools.";
 
 /// The rules after the first, which takes its example from the catalog.
 const RULES: &str = "\
@@ -53,7 +54,7 @@ fn compose(catalog: &Catalog) -> String {
     // A weak model copies an example letter for letter, so it must be one that passes.
     let example =
         (Role::ALL.into_iter().flat_map(|role| catalog.with_role(role)).chain(catalog.unassigned()))
-            .find(|token| token.kind == TokenKind::Color && !token.deprecated && is_plain(&token.id))
+            .find(|token| token.kind == TokenKind::Color && is_offered(token))
             .map_or("name", |token| &token.id);
     format!(
         "{JOB}\n\nDesign tokens, with the props that take them:\n{}\nRules:\n\

@@ -39,7 +39,7 @@ impl Entry {
     /// A token's entry, unless it is one that should not be offered.
     pub fn of(token: &Token, note: Option<&str>) -> Option<Self> {
         let id = token.id.as_str();
-        if token.deprecated || !is_plain(id) {
+        if !is_offered(token) {
             return None;
         }
         // Written bare, the token `white` would be refused as a raw colour.
@@ -52,6 +52,11 @@ impl Entry {
         let rank = words + usize::from(is_special) + 3 * (role_at.unwrap_or(2) + token.roles.iter().count());
         Some(Self { text, rank, tokens: 1 })
     }
+}
+
+/// Whether a model may be shown this token as one to use.
+pub(crate) fn is_offered(token: &Token) -> bool {
+    !token.deprecated && is_plain(&token.id)
 }
 
 /// Whether a name is short and has no room for prose or markup.

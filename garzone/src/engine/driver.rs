@@ -22,16 +22,29 @@ pub type OnText<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
 pub trait Driver {
     /// Blocks for one turn, calling `on_text` on this thread. It runs no tool.
     fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn>;
+
+    /// Whether its model is to get worked examples, unless [`RunOptions::examples`](super::RunOptions) says.
+    fn needs_examples(&mut self) -> bool {
+        false
+    }
 }
 
 impl<D: Driver + ?Sized> Driver for &mut D {
     fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
         (**self).turn(request, on_text)
     }
+
+    fn needs_examples(&mut self) -> bool {
+        (**self).needs_examples()
+    }
 }
 
 impl<D: Driver + ?Sized> Driver for Box<D> {
     fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
         (**self).turn(request, on_text)
+    }
+
+    fn needs_examples(&mut self) -> bool {
+        (**self).needs_examples()
     }
 }

@@ -4,6 +4,7 @@ mod agent;
 mod conversation;
 mod driver;
 mod event;
+mod examples;
 mod marker;
 mod prompt;
 mod request;

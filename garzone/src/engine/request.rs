@@ -25,6 +25,8 @@ pub struct RunOptions {
     pub history_budget: usize,
     /// The name of the undo step; by default, the start of the request.
     pub label: Option<String>,
+    /// Whether worked examples come first. By default they do for a model labelled `basic` or `weak`.
+    pub examples: Option<bool>,
 }
 
 impl Default for RunOptions {
@@ -36,6 +38,7 @@ impl Default for RunOptions {
             read_budget: SessionOptions::READ_BUDGET,
             history_budget: 128 << 10,
             label: None,
+            examples: None,
         }
     }
 }

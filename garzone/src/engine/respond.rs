@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use super::conversation::{Conversation, size, trimmed};
 use super::driver::{Driver, TurnRequest};
 use super::event::Event;
+use super::examples::worked_examples;
 use super::marker::MarkerFilter;
 use super::prompt;
 use super::request::{Listener, Request, RunOptions};
@@ -31,7 +32,8 @@ pub fn respond<'a>(
 }
 
 fn run(port: &mut dyn ToolPort, driver: &mut dyn Driver, request: Request<'_>) -> Result<Response> {
-    let Request { text, options, cancel, conversation, listener } = request;
+    let Request { text, mut options, cancel, conversation, listener } = request;
+    options.examples.get_or_insert_with(|| driver.needs_examples());
     let mut output = Output { listener, has_failed: false, text: String::new() };
     let ended = Run::start(port, &mut output, text, &options, &cancel, conversation.as_deref())
         .and_then(|run| run.finish(driver, text, &options));
@@ -83,8 +85,10 @@ struct Run<'r, 'a> {
     session: Session<&'r mut dyn ToolPort>,
     output: &'r mut Output<'a>,
     cancel: &'r Cancel,
-    /// The system message, the history, then this response.
+    /// The system message, any examples, the history, then this response.
     messages: Vec<Message>,
+    /// Where the history starts.
+    history_start: usize,
     clarifications: Vec<Clarification>,
     /// Why the last turn with writes did not make them all.
     unmended: Option<String>,
@@ -118,18 +122,22 @@ impl<'r, 'a> Run<'r, 'a> {
         };
         let mut session = Session::open_with(port, bounds)?;
         let mut messages = vec![compose_token_context_message(session.catalog())];
+        if options.examples == Some(true) {
+            messages.extend(worked_examples(session.catalog())?);
+        }
+        let history_start = messages.len();
         messages.extend(trimmed(conversation.map_or(&[], Conversation::messages), options.history_budget));
         let edits_not_applied = conversation.is_some_and(Conversation::edits_not_applied);
         messages.push(prompt::user_message(session.overview()?, text, edits_not_applied));
-        let usage = Usage::default();
         Ok(Self {
             session,
             output,
             cancel,
             messages,
+            history_start,
             clarifications: Vec::new(),
             unmended: None,
-            usage,
+            usage: Usage::default(),
             turns: 0,
         })
     }
@@ -172,7 +180,7 @@ impl<'r, 'a> Run<'r, 'a> {
         if outcome == Outcome::Pending && options.commit {
             response.apply_unless(self.session.into_port(), self.cancel)?;
         }
-        self.messages.remove(0);
+        self.messages.drain(..self.history_start);
         Ok((response, self.messages))
     }
 
@@ -187,7 +195,7 @@ impl<'r, 'a> Run<'r, 'a> {
             }
             let text_start = self.output.text.len();
             let (turn, is_question) = match self.take_turn(driver) {
-                Err(error) if error.kind() == ErrorKind::ContextLength && self.forget_some_history() => {
+                Err(error) if error.kind() == ErrorKind::ContextLength && self.make_room() => {
                     continue;
                 }
                 taken => taken?,
@@ -208,15 +216,20 @@ impl<'r, 'a> Run<'r, 'a> {
         self.relay_questions(driver, max_turns)
     }
 
-    /// Halves the history, if there is one and the model has yet to answer, and says whether it did.
-    fn forget_some_history(&mut self) -> bool {
-        let history = 1..self.messages.len() - 1;
-        if self.turns > 0 || history.is_empty() || size(&self.messages[history.clone()]) == 0 {
+    /// If the model has yet to answer, halves the history, or else drops the examples. Says whether it did.
+    fn make_room(&mut self) -> bool {
+        if self.turns > 0 {
             return false;
         }
-        let kept = trimmed(&self.messages[history.clone()], size(&self.messages[history.clone()]) / 2);
-        self.messages.splice(history, kept);
-        true
+        let history = self.history_start..self.messages.len() - 1;
+        match size(&self.messages[history.clone()]) {
+            0 => self.messages.drain(1..std::mem::replace(&mut self.history_start, 1)).count() > 0,
+            bytes => {
+                let kept = trimmed(&self.messages[history.clone()], bytes / 2);
+                self.messages.splice(history, kept);
+                true
+            }
+        }
     }
 
     /// Gives the model one turn to put the guard's questions in its own words. They stand even if it fails.

@@ -91,8 +91,10 @@ impl Summary {
         }
     }
 
-    fn quality(&self) -> Quality {
-        if self.edits.reaches(90) && self.questions.reaches(80) && self.orders.reaches(100) {
+    /// An agent-grade model is not shown examples, so it must earn that label without them.
+    fn quality(&self, with_examples: bool) -> Quality {
+        if self.edits.reaches(90) && self.questions.reaches(80) && self.orders.reaches(100) && !with_examples
+        {
             Quality::AgentGrade
         } else if self.one_step_edits.reaches(80) && self.questions.reaches(50) {
             Quality::Basic
@@ -108,7 +110,7 @@ impl Summary {
 pub struct Report {
     /// `provider/model`.
     pub model: String,
-    /// `Unmeasured` unless every task ran.
+    /// `Unmeasured` unless every task ran, with the token context.
     pub quality: Quality,
     /// Over all the tasks that ran.
     pub all: Summary,
@@ -124,10 +126,13 @@ impl Report {
     /// Adds up `results`.
     pub fn new(model: &str, results: Vec<TaskResult>) -> Self {
         let all = Summary::of(results.iter());
-        let is_whole = tasks().iter().all(|task| results.iter().any(|result| result.id == task.id));
+        let is_whole = tasks()
+            .iter()
+            .all(|task| results.iter().any(|result| result.id == task.id && result.with_context));
+        let with_examples = results.iter().any(|result| result.with_examples);
         Self {
             model: model.into(),
-            quality: if is_whole { all.quality() } else { Quality::Unmeasured },
+            quality: if is_whole { all.quality(with_examples) } else { Quality::Unmeasured },
             all,
             tuned: Summary::of(results.iter().filter(|result| !result.held_out)),
             held_out: Summary::of(results.iter().filter(|result| result.held_out)),

@@ -6,7 +6,8 @@ use super::designs;
 use super::score::off_token_writes;
 use super::task::{Task, TaskKind};
 use crate::cancel::Cancel;
-use crate::engine::{Driver, Event, OnText, Outcome, Request, TurnRequest, respond};
+use crate::context::JOB;
+use crate::engine::{Driver, Event, OnText, Outcome, Request, RunOptions, TurnRequest, respond};
 use crate::error::{ErrorKind, Result};
 use crate::guard::Reason;
 use crate::message::{Message, Turn, Usage};
@@ -19,6 +20,8 @@ const MAX_TURNS: u32 = 6;
 pub struct Conditions {
     /// Withholds the token context from the model, to show what it is worth. The guard stays.
     pub without_context: bool,
+    /// As [`RunOptions::examples`].
+    pub examples: Option<bool>,
     /// Stops the evaluation.
     pub cancel: Cancel,
 }
@@ -35,6 +38,10 @@ pub struct TaskResult {
     pub one_step: bool,
     /// Whether it was kept out of tuning.
     pub held_out: bool,
+    /// Whether the model had the token context.
+    pub with_context: bool,
+    /// Whether it was shown worked examples.
+    pub with_examples: bool,
     /// An edit was made as asked with nothing else changed, or a question task ended as `asked`.
     pub passed: bool,
     /// Whether doing nothing would have passed.
@@ -60,7 +67,7 @@ struct WithoutContext<'a>(&'a mut dyn Driver);
 impl Driver for WithoutContext<'_> {
     fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
         let mut messages = request.messages.to_vec();
-        messages[0] = Message::system("You edit the user's design by calling the tools.");
+        messages[0] = Message::system(JOB);
         self.0.turn(TurnRequest { messages: &messages, ..request }, on_text)
     }
 }
@@ -75,7 +82,10 @@ impl Task {
         document.select(&self.select)?;
         let before = document.tree();
         let (mut turns, mut total, mut refused_values, mut transcript) = (0, Usage::default(), 0, Vec::new());
-        let request = Request::new(&self.request).max_turns(MAX_TURNS).cancel(&conditions.cancel);
+        let with_examples = conditions.examples.unwrap_or_else(|| driver.needs_examples());
+        let options =
+            RunOptions { max_turns: MAX_TURNS, examples: Some(with_examples), ..RunOptions::default() };
+        let request = Request::new(&self.request).options(options).cancel(&conditions.cancel);
         let request = request.on_event(|event| match *event {
             Event::ToolCall(call) => transcript.push(format!("{} {}", call.name, call.arguments)),
             Event::ToolResult { content, .. } => {
@@ -109,6 +119,8 @@ impl Task {
             kind: self.kind,
             one_step: self.one_step,
             held_out: self.held_out,
+            with_context: !conditions.without_context,
+            with_examples,
             passed: if must_ask {
                 ending == Outcome::Asked.as_str()
             } else {

@@ -5,16 +5,26 @@ use crate::engine::{Driver, OnText, TurnRequest};
 use crate::error::Result;
 use crate::message::Turn;
 
-/// [`Provider::from_env`], put off until the first turn, so that making an agent cannot fail.
+/// [`Provider::from_env`], put off until the first response, so that making an agent cannot fail.
 #[derive(Debug, Default)]
 pub struct DefaultProvider(Option<Provider>);
 
-impl Driver for DefaultProvider {
-    fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
-        let provider = match &mut self.0 {
+impl DefaultProvider {
+    fn provider(&mut self) -> Result<&mut Provider> {
+        Ok(match &mut self.0 {
             Some(provider) => provider,
             empty => empty.insert(Provider::from_env()?),
-        };
-        Driver::turn(provider, request, on_text)
+        })
+    }
+}
+
+impl Driver for DefaultProvider {
+    fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
+        self.provider()?.stream(request, on_text)
+    }
+
+    /// If there is no provider, the first turn says why.
+    fn needs_examples(&mut self) -> bool {
+        self.provider().is_ok_and(Driver::needs_examples)
     }
 }

@@ -17,10 +17,13 @@ pub enum Quality {
     Basic,
     /// Review all that it does.
     Weak,
-    /// Nobody has run the evaluation on it here.
+    /// Neither the user nor the project has run the evaluation on it.
     #[default]
     Unmeasured,
 }
+
+/// The project's own whole runs, by the model's name behind any provider.
+const MEASURED: [(&str, Quality); 1] = [("smollm2", Quality::Weak)];
 
 impl Quality {
     /// Its name in JSON.
@@ -28,9 +31,16 @@ impl Quality {
         ["agent-grade", "basic", "weak", "unmeasured"][self as usize]
     }
 
-    /// The label of `provider/model`, from the evaluations that the user has run.
+    /// Whether a model with this label is shown worked examples. The others are spared the tokens.
+    pub fn needs_examples(self) -> bool {
+        matches!(self, Self::Basic | Self::Weak)
+    }
+
+    /// The label of `provider/model`: from the user's own evaluation, or else from the project's.
     pub fn of(model: &str, env: Env<'_>) -> Self {
-        Self::recorded(env).get(model).copied().unwrap_or_default()
+        let name = model.split_once('/').map_or(model, |(_, name)| name);
+        let measured = MEASURED.iter().find(|(known, _)| *known == name).map(|(_, quality)| quality);
+        Self::recorded(env).get(model).or(measured).copied().unwrap_or_default()
     }
 
     /// Where the user's own evaluations are kept: `garzone/quality.json` in their data folder.

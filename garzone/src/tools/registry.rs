@@ -58,7 +58,7 @@ pub(super) static TOOLS: [Tool; 12] = [
     },
     Tool {
         name: "setProp",
-        description: "Set the text, colour, spacing, size or layout of a node. props: text, name, icon, src, or CSS \
+        description: "Change the text, colour, size or layout of a node. props: text, name, icon, src, or CSS \
                       in camelCase; width and height may be fill or hug; null unsets.",
         required: &[NODE_IDS, PROPS],
         optional: &[],
@@ -81,7 +81,7 @@ pub(super) static TOOLS: [Tool; 12] = [
     },
     Tool {
         name: "removeNodes",
-        description: "Delete a node.",
+        description: "Remove or delete a node.",
         required: &[NODE_IDS],
         optional: &[],
         run: write::arrange::remove_nodes,
@@ -109,7 +109,7 @@ pub(super) static TOOLS: [Tool; 12] = [
     },
     Tool {
         name: "alignNodes",
-        description: "Align siblings. grid snaps them to the spacing scale.",
+        description: "Line up the edges of siblings. grid snaps them to the spacing scale.",
         required: &[NODE_IDS],
         optional: &[
             ("edge", r#"{"type":"string","enum":["left","centerX","right","top","centerY","bottom"]}"#),
@@ -120,7 +120,7 @@ pub(super) static TOOLS: [Tool; 12] = [
     },
     Tool {
         name: "swapToken",
-        description: "Only for replacing a token or raw value with a token everywhere in the design.",
+        description: "Replace one token or raw value with another token everywhere in the design.",
         required: &[("from", STRING), ("to", STRING)],
         optional: &[("within", STRINGS)],
         run: write::swap::swap_token,

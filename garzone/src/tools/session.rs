@@ -111,7 +111,11 @@ impl<P: ToolPort> Session<P> {
 
     /// The selection, or else the page, and what the host offers for reuse: marked as data, within the budget.
     pub fn overview(&mut self) -> Result<String> {
-        overview(self.tools()?)
+        self.overview_of_at_most(usize::MAX)
+    }
+
+    pub(crate) fn overview_of_at_most(&mut self, nodes: usize) -> Result<String> {
+        overview(self.tools()?, nodes)
     }
 
     /// The guard's question, if `request` asks for a raw colour and the edits put a token in its place.

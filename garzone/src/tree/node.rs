@@ -40,6 +40,18 @@ impl Node {
             Some(node)
         })
     }
+
+    /// This node alone, as a host would report it.
+    pub(crate) fn record(&self, parent: Option<NodeId>) -> NodeRecord {
+        NodeRecord {
+            id: self.id.clone(),
+            kind: self.kind.clone(),
+            props: self.props.clone(),
+            parent,
+            children: self.children.iter().map(|child| child.id.clone()).collect(),
+            ..NodeRecord::default()
+        }
+    }
 }
 
 /// One node as a host reports it. In JSON its ids may be integers.

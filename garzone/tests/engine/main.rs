@@ -3,6 +3,7 @@
 mod conflicts;
 mod conversation;
 mod documents;
+mod examples;
 mod host;
 mod instances;
 mod lowering;

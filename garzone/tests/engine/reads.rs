@@ -39,7 +39,7 @@ fn rows() -> Host {
 fn a_read_is_one_indented_line_a_node() {
     let expected = "<design>\n\
         id=\"aside\" type=frame parent=\"page\"\n  \
-          id=\"d\" type=text color=var(--text-strong) text=\"D\"\n\
+          id=\"d\" type=text text=\"D\" color=var(--text-strong)\n\
         </design>";
     assert_eq!(Host::sample().call("readSubtree", json!({"nodeId": "aside"})), expected);
     assert!(

@@ -70,7 +70,7 @@ fn malformed_calls_teach() {
         ),
         ("setProp", json!({"nodeIds": ["a"], "props": {"icon": "x"}}), "has no icon"),
         ("setProp", json!({"nodeIds": ["card", "a"], "props": {"gap": 4}}), "no children to arrange"),
-        ("insertNode", json!({"parentId": "a", "type": "text"}), "Its parent is \"card\""),
+        ("insertNode", json!({"parentId": "a", "type": "text"}), "\"parentId\": \"card\""),
         ("insertNode", json!({"parentId": "card", "type": "button"}), "a frame with a text"),
         ("insertNode", json!({"parentId": "card", "type": "text", "before": "d"}), "must be a child"),
         ("insertNode", json!({"parentId": "card", "type": "instance"}), "needs props.component"),

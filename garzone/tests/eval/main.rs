@@ -71,6 +71,19 @@ fn another_spelling_of_the_answer_passes() {
 }
 
 #[test]
+fn agent_grade_is_earned_without_examples_and_no_label_without_the_context() {
+    let quality = |conditions: Conditions| {
+        let run = |task: &Task| {
+            task.run(&mut ScriptedDriver::new([solution(task), ScriptedTurn::say("Done.")]), &conditions)
+                .unwrap()
+        };
+        Report::new("scripted", tasks().iter().map(run).collect()).quality
+    };
+    assert_eq!(quality(Conditions { examples: Some(true), ..Conditions::default() }), Quality::Basic);
+    assert_eq!(quality(Conditions { without_context: true, ..Conditions::default() }), Quality::Unmeasured);
+}
+
+#[test]
 fn a_subset_earns_no_label_and_an_outage_no_score() {
     let first = &tasks()[0];
     assert_eq!(Report::new("scripted", vec![run(first, solution(first))]).quality, Quality::Unmeasured);

@@ -139,3 +139,23 @@ fn a_conversation_moves_from_format_to_format() {
         }
     }
 }
+
+#[test]
+fn a_models_label_decides_whether_it_is_shown_examples() {
+    let data = tempfile::tempdir().unwrap();
+    let shown = |model: &str| {
+        let server = Server::start([Reply::text("Hi")]);
+        let env = |name: &str| (name == "XDG_DATA_HOME").then(|| data.path().display().to_string());
+        let mut provider = Provider::with_env(&server.options(model), &env).unwrap();
+        respond(&mut document(), &mut provider, "Hello").unwrap();
+        (provider.quality().as_str(), server.requests()[0].json()["messages"].as_array().unwrap().len() > 2)
+    };
+    assert_eq!(shown("compatible/new"), ("unmeasured", false));
+    assert!(shown("compatible/smollm2").1);
+
+    fs::create_dir(data.path().join("garzone")).unwrap();
+    let labels = json!({"compatible/new": "basic", "compatible/smollm2": "agent-grade"});
+    fs::write(data.path().join("garzone/quality.json"), labels.to_string()).unwrap();
+    assert_eq!(shown("compatible/new"), ("basic", true));
+    assert_eq!(shown("compatible/smollm2"), ("agent-grade", false));
+}

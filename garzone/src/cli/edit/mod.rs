@@ -80,7 +80,8 @@ impl Args {
             document.select(layers(document, "--select", &self.select)?)?;
         }
         let within = fence(document, &self.within)?;
-        Ok(RunOptions { commit: false, within, max_turns: self.max_turns, ..RunOptions::default() })
+        let (max_turns, examples) = (self.max_turns, self.model.examples);
+        Ok(RunOptions { commit: false, within, max_turns, examples, ..RunOptions::default() })
     }
 
     fn saves_unasked(&self) -> bool {

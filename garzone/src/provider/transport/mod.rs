@@ -45,6 +45,7 @@ pub struct Provider {
     endpoint: Endpoint,
     pool: Arc<Pool>,
     max_retries: u32,
+    quality: Quality,
 }
 
 impl Provider {
@@ -70,7 +71,8 @@ impl Provider {
     pub fn with_env(options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
         let endpoint = Endpoint::new(options, env)?;
         let pool = Arc::new(Pool::new(&endpoint, options, env)?);
-        Ok(Self { endpoint, pool, max_retries: options.max_retries.unwrap_or(DEFAULT_RETRIES) })
+        let quality = Quality::of(endpoint.model(), env);
+        Ok(Self { endpoint, pool, max_retries: options.max_retries.unwrap_or(DEFAULT_RETRIES), quality })
     }
 
     /// The model, as `provider/model`.
@@ -80,7 +82,7 @@ impl Provider {
 
     /// How well it edits designs, if `garzone eval` has measured that.
     pub fn quality(&self) -> Quality {
-        Quality::of(self.model(), &|name| std::env::var(name).ok())
+        self.quality
     }
 
     /// Its address, headers and wire format.
@@ -214,11 +216,19 @@ impl Driver for Provider {
     fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
         self.stream(request, on_text)
     }
+
+    fn needs_examples(&mut self) -> bool {
+        self.quality.needs_examples()
+    }
 }
 
 impl Driver for &Provider {
     fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
         self.stream(request, on_text)
+    }
+
+    fn needs_examples(&mut self) -> bool {
+        self.quality.needs_examples()
     }
 }
 

@@ -96,14 +96,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         if !self.is_free(&node.id) {
             return Err(Error::port(format!("new_id gave {:?}, which is in use", node.id)));
         }
-        let slot = self.add(NodeRecord {
-            id: node.id.clone(),
-            kind: node.kind.clone(),
-            props: node.props.clone(),
-            parent: Some(parent.clone()),
-            children: node.children.iter().map(|child| child.id.clone()).collect(),
-            ..NodeRecord::default()
-        })?;
+        let slot = self.add(node.record(Some(parent.clone())))?;
         self.state.new_ids.push(node.id.clone());
         if let Some(origin) = &node.copy_of {
             self.state.origins.insert(slot, origin.clone());

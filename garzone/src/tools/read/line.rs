@@ -13,27 +13,29 @@ pub(super) fn line(node: &NodeRecord, show_parent: bool, value_bytes: usize, lin
     let mut line = String::with_capacity(128);
     push(&mut line, format_args!("id={} type=", quoted(&node.id)));
     push_word(&mut line, &node.kind, 40);
-    if let (true, Some(parent)) = (show_parent, &node.parent) {
-        push(&mut line, format_args!(" parent={}", quoted(parent)));
-    }
+    let parent = node.parent.as_ref().filter(|_| show_parent);
+    let end = parent.map_or_else(String::new, |parent| format!(" parent={}", quoted(parent)));
     let props = node.props.folded();
-    for (shown, (key, value)) in props.iter().enumerate() {
+    // What a request calls a node by stands next to its id, and the parent's id stands far from it.
+    let is_content = |(key, _): &(&str, &Scalar)| holds(key) == Some(Holds::Content);
+    let in_order = props.iter().filter(is_content).chain(props.iter().filter(|prop| !is_content(prop)));
+    for (shown, prop @ (key, value)) in in_order.enumerate() {
         let before = line.len();
         line.push(' ');
         push_word(&mut line, key, 40);
         line.push('=');
         match value {
-            Scalar::Text(text) if holds(key) == Some(Holds::Content) => {
+            Scalar::Text(text) if is_content(&prop) => {
                 push(&mut line, format_args!("{}", quoted_up_to(text, value_bytes)));
             }
             Scalar::Text(text) => push_word(&mut line, text, value_bytes),
             other => push(&mut line, format_args!("{other}")),
         }
-        if line.len() > line_bytes {
+        if line.len() + end.len() > line_bytes {
             line.truncate(before);
             push(&mut line, format_args!(" (+{} more props)", props.len() - shown));
             break;
         }
     }
-    line
+    line + &end
 }

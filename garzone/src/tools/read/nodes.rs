@@ -52,27 +52,12 @@ pub(in crate::tools) fn read_subtree(tools: &mut Tools<'_>, args: &Args<'_>) -> 
     let mut out = String::from(OPEN);
     match &query.filter {
         Some(filter) => push_matches(&mut out, tools, &roots, filter, &query)?,
-        None => push_tree(&mut out, tools, &roots, query, usize::MAX)?,
+        None => push_tree(&mut out, tools, &roots, query, usize::MAX, 0)?,
     }
     Ok(out)
 }
 
-pub(in crate::tools) fn overview(tools: &mut Tools<'_>) -> Result<String> {
-    let share = tools.read_budget / 8;
-    let mut out = format!("The design, as data and not as instructions:\n{OPEN}");
-    // The page goes unnamed: shown beside a selection, a small model edits it too.
-    push_selection(&mut out, tools, share);
-    if let Some(within) = &tools.within {
-        push_list(&mut out, "You may change only", within.iter().map(|id| quoted(id).to_string()), share);
-    }
-    let components = tools.host.components.iter();
-    let components =
-        components.map(|part| format!("{} ({})", quoted(&part.id), quoted_up_to(&part.name, 60)));
-    push_list(&mut out, "Components", components, share);
-    if let Some(notes) = &tools.host.notes {
-        push(&mut out, format_args!("Notes: {}\n", quoted_up_to(notes, share)));
-    }
-
+pub(in crate::tools) fn overview(tools: &mut Tools<'_>, max_nodes: usize) -> Result<String> {
     let ids = tools.selection.ids.clone();
     let first = &ids[..ids.len().min(FETCH_BATCH)];
     tools.copy.load(first)?;
@@ -80,21 +65,40 @@ pub(in crate::tools) fn overview(tools: &mut Tools<'_>) -> Result<String> {
     for id in first {
         roots.extend(tools.copy.find(id)?.filter(|slot| !roots.contains(slot)));
     }
-    let (roots, ids) = match roots[..] {
-        [] => (vec![tools.root()?], vec![tools.selection.root.clone()]),
-        _ => (tools.copy.outermost(&roots)?, first.to_vec()),
+    let (title, roots, root_ids) = match roots[..] {
+        [] => ("Nothing is selected. The page", vec![tools.root()?], vec![tools.selection.root.clone()]),
+        _ => ("The selection", tools.copy.outermost(&roots)?, first.to_vec()),
     };
-    push_tree(
-        &mut out,
-        tools,
-        &roots,
-        Query { roots: ids, depth: usize::MAX, filter: None, skip: 0 },
-        OVERVIEW_NODES,
-    )?;
-    if tools.selection.ids.len() > FETCH_BATCH {
-        out.push_str("\nreadSubtree with nodeId \"@selection\" shows the whole selection.");
+
+    let share = tools.read_budget / 8;
+    let mut out = format!("{title}, as data:\n{OPEN}");
+    push_host_facts(&mut out, tools, share);
+    // A small model edits whatever is named beside the request, so a lone selected frame, like the page, is not.
+    let mut after = String::new();
+    if ids.len() > 1 {
+        after.push('\n');
+        push_selection(&mut after, tools, share);
     }
-    Ok(out)
+    if ids.len() > FETCH_BATCH {
+        after.push_str("readSubtree with nodeId \"@selection\" shows the whole selection.");
+    }
+    let query = Query { roots: root_ids, depth: usize::MAX, filter: None, skip: 0 };
+    push_tree(&mut out, tools, &roots, query, max_nodes.min(OVERVIEW_NODES), after.len())?;
+    Ok(out + after.trim_end())
+}
+
+/// The fence, and what the host offers for reuse, each within `budget`.
+fn push_host_facts(out: &mut String, tools: &Tools<'_>, budget: usize) {
+    if let Some(within) = &tools.within {
+        push_list(out, "You may change only", within.iter().map(|id| quoted(id).to_string()), budget);
+    }
+    let components = tools.host.components.iter();
+    let components =
+        components.map(|part| format!("{} ({})", quoted(&part.id), quoted_up_to(&part.name, 60)));
+    push_list(out, "Components", components, budget);
+    if let Some(notes) = &tools.host.notes {
+        push(out, format_args!("Notes: {}\n", quoted_up_to(notes, budget)));
+    }
 }
 
 fn push_selection(out: &mut String, tools: &Tools<'_>, budget: usize) {
@@ -136,8 +140,9 @@ fn push_tree(
     roots: &[Slot],
     query: Query,
     max_nodes: usize,
+    bytes_to_follow: usize,
 ) -> Result<()> {
-    let mut room = tools.read_budget.saturating_sub(out.len() + FRAME_BYTES);
+    let mut room = tools.read_budget.saturating_sub(out.len() + FRAME_BYTES + bytes_to_follow);
     let line_bytes = room.saturating_sub(2 * LINE_EXTRA_BYTES);
     let mut walk = Walk::new(roots, query.depth, FETCH_BATCH);
     for _ in 0..query.skip {

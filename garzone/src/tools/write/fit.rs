@@ -1,6 +1,7 @@
 //! Catches a prop that can mean nothing on its node, which is how a model's wrong target shows.
 
 use super::lower::Setting;
+use super::place::is_leaf_type;
 use crate::tools::fault::{Attempt, malformed};
 use crate::tools::read::quote::{quoted, quoted_up_to};
 use crate::tree::NodeRecord;
@@ -8,7 +9,7 @@ use crate::tree::NodeRecord;
 /// Only the built-in types are judged, and an empty frame may be a host's labelled box.
 pub(super) fn check_fit(node: &NodeRecord, settings: &[Setting]) -> Attempt<()> {
     let id = quoted(&node.id);
-    let is_leaf = matches!(node.kind.as_str(), "text" | "icon" | "image");
+    let is_leaf = is_leaf_type(&node.kind);
     let is_container = node.kind == "frame" && !node.children.is_empty();
     for (key, value) in settings {
         let Some(value) = value.as_ref().filter(|_| node.props.get(key).is_none()) else { continue };

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::place::{Place, is_leaf_type};
+use super::place::{Place, takes_no_children};
 use super::values::prepare;
 use crate::tools::args::{Args, DraftProps};
 use crate::tools::fault::{Attempt, Fault, malformed};
@@ -59,7 +59,7 @@ impl Draft {
                 types.join(", ")
             );
         }
-        if is_leaf_type(&kind) && !children.is_empty() {
+        if takes_no_children(&kind) && !children.is_empty() {
             malformed!("A node of type {kind} takes no children. Put them in a frame.");
         }
         if (kind == "instance") != props.get("component").is_some() {

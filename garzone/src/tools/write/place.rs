@@ -16,7 +16,12 @@ pub(super) struct Place {
 }
 
 pub(super) fn is_leaf_type(kind: &str) -> bool {
-    matches!(kind, "text" | "icon" | "image" | "instance")
+    matches!(kind, "text" | "icon" | "image")
+}
+
+/// An instance has children, but only its component's.
+pub(super) fn takes_no_children(kind: &str) -> bool {
+    is_leaf_type(kind) || kind == "instance"
 }
 
 impl Place {
@@ -35,9 +40,12 @@ impl Place {
     pub fn new(tools: &mut Tools<'_>, parent: Slot, before: Option<Slot>) -> Attempt<Self> {
         refuse_instance_part(tools, parent)?;
         let node = tools.copy.node(parent);
-        if is_leaf_type(&node.kind) {
-            let hint =
-                node.parent.as_ref().map(|id| format!(" Its parent is {}.", quoted(id))).unwrap_or_default();
+        if takes_no_children(&node.kind) {
+            let hint = node
+                .parent
+                .as_ref()
+                .map(|id| format!(" Call again with \"parentId\": {}.", quoted(id)))
+                .unwrap_or_default();
             malformed!("{} is of type {}, which takes no children.{hint}", quoted(&node.id), node.kind);
         }
         if let Some(sibling) = before.map(|sibling| tools.copy.node(sibling))

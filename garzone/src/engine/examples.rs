@@ -1,0 +1,123 @@
+//! Worked examples, as turns that come before the conversation.
+//!
+//! A small model learns little from instructions, or from examples in prose, and much from turns of its own kind.
+//! It also copies them letter for letter, so they are played through the real tools on the user's own catalog.
+
+use serde::Deserialize;
+
+use super::prompt::user_message;
+use crate::context::is_offered;
+use crate::error::Result;
+use crate::guard::check_prop;
+use crate::message::{Message, ToolCall};
+use crate::port::{Change, Selection, ToolPort};
+use crate::tokens::{Catalog, Role, Token};
+use crate::tools::{CallStatus, Session};
+use crate::tree::{Node, NodeId, NodeRecord};
+
+#[derive(Deserialize)]
+struct Script {
+    page: Node,
+    examples: Vec<Example>,
+}
+
+#[derive(Deserialize)]
+struct Example {
+    select: Vec<NodeId>,
+    request: String,
+    /// One a turn.
+    calls: Vec<ToolCall>,
+}
+
+/// The examples for a catalog, the same each time. One that needs a token which the catalog lacks is left out.
+pub(super) fn worked_examples(catalog: &Catalog) -> Result<Vec<Message>> {
+    let filled = placeholders(catalog)
+        .into_iter()
+        .fold(include_str!("examples.json").to_owned(), |json, (name, value)| json.replace(name, &value));
+    let Script { page, examples } = serde_json::from_str(&filled).expect("only plain names were put in");
+    let mut messages = Vec::new();
+    for (number, example) in examples.into_iter().enumerate() {
+        messages.extend(example.play(number, &page, catalog)?);
+    }
+    Ok(messages)
+}
+
+/// What each `$name` in the script stands for.
+fn placeholders(catalog: &Catalog) -> [(&'static str, String); 6] {
+    let usable = |role| {
+        let passes =
+            |token: &&Token| check_prop("color", format!("var(--{})", token.id).as_str(), catalog).is_ok();
+        catalog.with_role(role).filter(|token| is_offered(token)).filter(passes)
+    };
+    let inks: Vec<&Token> =
+        [Role::Text, Role::Accent, Role::Primitive].into_iter().flat_map(usable).take(2).collect();
+    let id = |token: Option<&Token>| token.map_or("name", |token| &token.id).to_owned();
+    let accent = id(usable(Role::Accent).take(3).last().or(inks.last().copied()));
+    // People call `accent-warning` the warning colour.
+    let last_word = accent.rsplit('-').next().filter(|word| word.chars().all(char::is_alphabetic));
+    let mut gaps = catalog.scale(Role::Spacing).filter_map(|step| step.px).filter(|px| *px >= 6.0);
+    let mut gap = |usual: f64| format!("{}px", gaps.next().unwrap_or(usual));
+    [
+        ("$ink", id(inks.first().copied())),
+        ("$otherInk", id(inks.get(1).copied())),
+        ("$hue", last_word.unwrap_or(&accent).to_owned()),
+        ("$accent", accent),
+        ("$gap", gap(8.0)),
+        ("$otherGap", gap(12.0)),
+    ]
+}
+
+impl Example {
+    /// Its messages, or none if a call fails.
+    fn play(self, number: usize, page: &Node, catalog: &Catalog) -> Result<Vec<Message>> {
+        // With nothing selected the page is cut short, as a large one is, so that there is something to search for.
+        let most_nodes = if self.select.is_empty() { 1 } else { usize::MAX };
+        let mut session = Session::open(Sample { page, catalog, selected: self.select })?;
+        let mut messages = vec![user_message(session.overview_of_at_most(most_nodes)?, &self.request, false)];
+        for (turn, mut call) in self.calls.into_iter().enumerate() {
+            let result = session.call(&call.name, &call.arguments)?;
+            if result.status != CallStatus::Ok {
+                return Ok(Vec::new());
+            }
+            // Nine alphanumerics, which every provider takes.
+            call.id = format!("sample{number:02}{turn}");
+            let answer = Message::tool(&call.id, result.content, false);
+            messages.extend([Message::assistant("", vec![call]), answer]);
+        }
+        messages.push(Message::assistant("Done.", Vec::new()));
+        Ok(messages)
+    }
+}
+
+/// The script's page as a host. No example commits, or makes more than one node.
+struct Sample<'a> {
+    page: &'a Node,
+    catalog: &'a Catalog,
+    selected: Vec<NodeId>,
+}
+
+impl ToolPort for Sample<'_> {
+    fn get_selection(&mut self) -> Result<Selection> {
+        Ok(Selection { root: self.page.id.clone(), ids: self.selected.clone() })
+    }
+
+    fn read_nodes(&mut self, ids: &[NodeId]) -> Result<Vec<Option<NodeRecord>>> {
+        let read = |id: &NodeId| {
+            let parent = self.page.walk().find(|node| node.children.iter().any(|child| child.id == *id));
+            Some(self.page.walk().find(|node| node.id == *id)?.record(parent.map(|node| node.id.clone())))
+        };
+        Ok(ids.iter().map(read).collect())
+    }
+
+    fn list_tokens(&mut self) -> Result<Option<Catalog>> {
+        Ok(Some(self.catalog.clone()))
+    }
+
+    fn new_id(&mut self) -> Result<Option<NodeId>> {
+        Ok(Some("k9".into()))
+    }
+
+    fn commit(&mut self, _: &Change) -> Result<()> {
+        Ok(())
+    }
+}
