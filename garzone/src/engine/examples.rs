@@ -11,8 +11,8 @@ use crate::error::Result;
 use crate::guard::check_prop;
 use crate::message::{Message, ToolCall};
 use crate::port::{Change, Selection, ToolPort};
-use crate::tokens::{Catalog, Role, Token};
-use crate::tools::{CallStatus, Session};
+use crate::tokens::{Catalog, Role};
+use crate::tools::{Session, View};
 use crate::tree::{Node, NodeId, NodeRecord};
 
 #[derive(Deserialize)]
@@ -43,49 +43,59 @@ pub(super) fn worked_examples(catalog: &Catalog) -> Result<Vec<Message>> {
 }
 
 /// What each `$name` in the script stands for.
-fn placeholders(catalog: &Catalog) -> [(&'static str, String); 6] {
-    let usable = |role| {
-        let passes =
-            |token: &&Token| check_prop("color", format!("var(--{})", token.id).as_str(), catalog).is_ok();
-        catalog.with_role(role).filter(|token| is_offered(token)).filter(passes)
+fn placeholders(catalog: &Catalog) -> [(&'static str, String); 8] {
+    // The first few colours for text, of the first of `roles` that has any.
+    let colors = |roles: [Role; 3], count: usize| -> Vec<&str> {
+        let passes = |id: &&str| check_prop("color", format!("var(--{id})").as_str(), catalog).is_ok();
+        let of_role = |role| {
+            let ids =
+                catalog.with_role(role).filter(|token| is_offered(token)).map(|token| token.id.as_str());
+            ids.filter(passes).take(count).collect::<Vec<_>>()
+        };
+        roles.into_iter().map(of_role).find(|ids| !ids.is_empty()).unwrap_or_else(|| vec!["name"])
     };
-    let inks: Vec<&Token> =
-        [Role::Text, Role::Accent, Role::Primitive].into_iter().flat_map(usable).take(2).collect();
-    let id = |token: Option<&Token>| token.map_or("name", |token| &token.id).to_owned();
-    let accent = id(usable(Role::Accent).take(3).last().or(inks.last().copied()));
-    // People call `accent-warning` the warning colour.
-    let last_word = accent.rsplit('-').next().filter(|word| word.chars().all(char::is_alphabetic));
+    let inks = colors([Role::Text, Role::Accent, Role::Primitive], 4);
+    let accents = colors([Role::Accent, Role::Text, Role::Primitive], 3);
+    let (ink, accent) = (inks[inks.len() - 1], accents[accents.len() - 1]);
     let mut gaps = catalog.scale(Role::Spacing).filter_map(|step| step.px).filter(|px| *px >= 6.0);
     let mut gap = |usual: f64| format!("{}px", gaps.next().unwrap_or(usual));
     [
-        ("$ink", id(inks.first().copied())),
-        ("$otherInk", id(inks.get(1).copied())),
-        ("$hue", last_word.unwrap_or(&accent).to_owned()),
-        ("$accent", accent),
+        ("$firstInk", inks[0].into()),
+        ("$inkName", spoken(ink).into()),
+        ("$ink", ink.into()),
+        ("$firstAccent", if accents.len() > 1 { accents[0] } else { inks[0] }.into()),
+        ("$accentName", spoken(accent).into()),
+        ("$accent", accent.into()),
         ("$gap", gap(8.0)),
-        ("$otherGap", gap(12.0)),
+        ("$widerGap", gap(12.0)),
     ]
 }
 
+/// People call `accent-warning` the warning colour, but `red-500` by its whole id.
+fn spoken(id: &str) -> &str {
+    id.rsplit('-').next().filter(|word| word.chars().all(char::is_alphabetic)).unwrap_or(id)
+}
+
 impl Example {
-    /// Its messages, or none if a call fails.
+    /// Its messages, or none if it makes no edit.
     fn play(self, number: usize, page: &Node, catalog: &Catalog) -> Result<Vec<Message>> {
         // With nothing selected the page is cut short, as a large one is, so that there is something to search for.
-        let most_nodes = if self.select.is_empty() { 1 } else { usize::MAX };
+        let max_nodes = if self.select.is_empty() { 1 } else { usize::MAX };
         let mut session = Session::open(Sample { page, catalog, selected: self.select })?;
-        let mut messages = vec![user_message(session.overview_of_at_most(most_nodes)?, &self.request, false)];
+        let mut messages = vec![user_message(
+            session.overview_as(View { max_nodes, ..View::SMALL_MODEL })?,
+            &self.request,
+            false,
+        )];
         for (turn, mut call) in self.calls.into_iter().enumerate() {
             let result = session.call(&call.name, &call.arguments)?;
-            if result.status != CallStatus::Ok {
-                return Ok(Vec::new());
-            }
             // Nine alphanumerics, which every provider takes.
             call.id = format!("sample{number:02}{turn}");
             let answer = Message::tool(&call.id, result.content, false);
             messages.extend([Message::assistant("", vec![call]), answer]);
         }
         messages.push(Message::assistant("Done.", Vec::new()));
-        Ok(messages)
+        Ok(if session.edits().is_empty() { Vec::new() } else { messages })
     }
 }
 

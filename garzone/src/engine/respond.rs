@@ -17,7 +17,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::guard::{Clarification, Reason};
 use crate::message::{Finish, Message, ToolCall, Turn, Usage};
 use crate::port::ToolPort;
-use crate::tools::{CallStatus, Session, SessionOptions, ToolResult, is_read_tool, tool_specs};
+use crate::tools::{CallStatus, Session, SessionOptions, ToolResult, View, is_read_tool, tool_specs};
 
 /// Runs one request on a port with a driver. [`Agent::run`](super::Agent::run) is this with the two kept at hand.
 ///
@@ -122,13 +122,15 @@ impl<'r, 'a> Run<'r, 'a> {
         };
         let mut session = Session::open_with(port, bounds)?;
         let mut messages = vec![compose_token_context_message(session.catalog())];
-        if options.examples == Some(true) {
+        let with_examples = options.examples == Some(true);
+        if with_examples {
             messages.extend(worked_examples(session.catalog())?);
         }
         let history_start = messages.len();
         messages.extend(trimmed(conversation.map_or(&[], Conversation::messages), options.history_budget));
         let edits_not_applied = conversation.is_some_and(Conversation::edits_not_applied);
-        messages.push(prompt::user_message(session.overview()?, text, edits_not_applied));
+        let overview = session.overview_as(if with_examples { View::SMALL_MODEL } else { View::WHOLE })?;
+        messages.push(prompt::user_message(overview, text, edits_not_applied));
         Ok(Self {
             session,
             output,

@@ -18,3 +18,4 @@ pub use scope::SessionOptions;
 pub use session::{CallStatus, Session, ToolResult};
 
 pub(crate) use proposal::change_of;
+pub(crate) use read::nodes::View;

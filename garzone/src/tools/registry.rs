@@ -31,7 +31,7 @@ const PROPS: Argument = ("props", OBJECT);
 const BEFORE: Argument = ("before", STRING);
 const AS: Argument = ("as", STRING);
 
-/// The tools that only read come first.
+/// The tools that only read come first. The commonest come last, nearest to the request.
 const READ_TOOLS: usize = 3;
 
 pub(super) static TOOLS: [Tool; 12] = [
@@ -57,48 +57,11 @@ pub(super) static TOOLS: [Tool; 12] = [
         run: read::tokens::list_tokens,
     },
     Tool {
-        name: "setProp",
-        description: "Change the text, colour, size or layout of a node. props: text, name, icon, src, or CSS \
-                      in camelCase; width and height may be fill or hug; null unsets.",
-        required: &[NODE_IDS, PROPS],
-        optional: &[],
-        run: write::set::set_prop,
-    },
-    Tool {
-        name: "insertNode",
-        description: "Add a new text, icon, image, frame or instance (props.component) to a parent. as \"x\" makes \
-                      @x its id.",
-        required: &[PARENT_ID, ("type", STRING)],
-        optional: &[PROPS, BEFORE, AS],
-        run: write::insert::insert_node,
-    },
-    Tool {
         name: "insertSubtree",
         description: "Add nested nodes. subtree: {type, props, children: [subtree], as}.",
         required: &[PARENT_ID, ("subtree", OBJECT)],
         optional: &[BEFORE],
         run: write::insert::insert_subtree,
-    },
-    Tool {
-        name: "removeNodes",
-        description: "Remove or delete a node.",
-        required: &[NODE_IDS],
-        optional: &[],
-        run: write::arrange::remove_nodes,
-    },
-    Tool {
-        name: "moveNodes",
-        description: "Move a node into a parent, before a sibling's id or last.",
-        required: &[NODE_IDS, PARENT_ID],
-        optional: &[BEFORE],
-        run: write::arrange::move_nodes,
-    },
-    Tool {
-        name: "duplicateNode",
-        description: "Duplicate a node. overrides: {id in the original: props}.",
-        required: &[NODE_ID],
-        optional: &[PARENT_ID, BEFORE, ("overrides", OBJECT), AS],
-        run: write::duplicate::duplicate_node,
     },
     Tool {
         name: "wrapNodes",
@@ -124,6 +87,43 @@ pub(super) static TOOLS: [Tool; 12] = [
         required: &[("from", STRING), ("to", STRING)],
         optional: &[("within", STRINGS)],
         run: write::swap::swap_token,
+    },
+    Tool {
+        name: "duplicateNode",
+        description: "Duplicate a node. overrides: {id in the original: props}.",
+        required: &[NODE_ID],
+        optional: &[PARENT_ID, BEFORE, ("overrides", OBJECT), AS],
+        run: write::duplicate::duplicate_node,
+    },
+    Tool {
+        name: "moveNodes",
+        description: "Move a node into a parent, before a sibling's id or last.",
+        required: &[NODE_IDS, PARENT_ID],
+        optional: &[BEFORE],
+        run: write::arrange::move_nodes,
+    },
+    Tool {
+        name: "removeNodes",
+        description: "Remove or delete a node.",
+        required: &[NODE_IDS],
+        optional: &[],
+        run: write::arrange::remove_nodes,
+    },
+    Tool {
+        name: "insertNode",
+        description: "Add a new text, icon, image, frame or instance (props.component) to a parent. as \"x\" makes \
+                      @x its id.",
+        required: &[PARENT_ID, ("type", STRING)],
+        optional: &[PROPS, BEFORE, AS],
+        run: write::insert::insert_node,
+    },
+    Tool {
+        name: "setProp",
+        description: "Change the text, colour, size or layout of a node. props: text, name, icon, src, or CSS \
+                      in camelCase; width and height may be fill or hug; null unsets.",
+        required: &[NODE_IDS, PROPS],
+        optional: &[],
+        run: write::set::set_prop,
     },
 ];
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::args::Args;
 use super::fault::{Attempt, Fault, malformed};
 use super::proposal::Proposal;
-use super::read::nodes::overview;
+use super::read::nodes::{View, overview};
 use super::read::quote::{quoted, quoted_up_to};
 use super::registry::{TOOLS, find_tool};
 use super::scope::{Memory, Scope, SessionOptions, Tools};
@@ -111,11 +111,11 @@ impl<P: ToolPort> Session<P> {
 
     /// The selection, or else the page, and what the host offers for reuse: marked as data, within the budget.
     pub fn overview(&mut self) -> Result<String> {
-        self.overview_of_at_most(usize::MAX)
+        self.overview_as(View::WHOLE)
     }
 
-    pub(crate) fn overview_of_at_most(&mut self, nodes: usize) -> Result<String> {
-        overview(self.tools()?, nodes)
+    pub(crate) fn overview_as(&mut self, view: View) -> Result<String> {
+        overview(self.tools()?, view)
     }
 
     /// The guard's question, if `request` asks for a raw colour and the edits put a token in its place.

@@ -36,7 +36,7 @@ fn css(text: &str) -> Catalog {
 #[test]
 fn every_example_works_on_the_seed_catalog_and_they_never_change() {
     let examples = examples_for(Catalog::seed());
-    assert_eq!(requests(&examples), 12);
+    assert_eq!(requests(&examples), 13);
     assert_eq!(examples, examples_for(Catalog::seed()));
     // A conversation is held to the order of messages that providers demand.
     Conversation::from_json(&serde_json::json!({"version": 1, "messages": examples}).to_string()).unwrap();
@@ -47,7 +47,7 @@ fn they_use_the_projects_own_tokens() {
     let examples = examples_for(css(
         ":root { --fg-base: #111; --fg-soft: #666; --brand: #c30; --space-s: 10px; --space-l: 30px }",
     ));
-    assert_eq!(requests(&examples), 12);
+    assert_eq!(requests(&examples), 13);
     let sent = serde_json::to_string(&examples).unwrap();
     assert!(["var(--fg-base)", "var(--brand)", "30px"].iter().all(|value| sent.contains(value)), "{sent}");
     assert!(!sent.contains("text-primary") && !sent.contains('$'), "{sent}");

@@ -22,6 +22,20 @@ const LINE_EXTRA_BYTES: usize = 20;
 const OVERVIEW_NODES: usize = 120;
 const FETCH_BATCH: usize = 40;
 
+/// How much of a tree is shown, besides what the budget allows.
+#[derive(Clone, Copy)]
+pub(crate) struct View {
+    pub max_nodes: usize,
+    /// Whether each topmost node names its parent.
+    pub has_parents: bool,
+}
+
+impl View {
+    pub const WHOLE: Self = Self { max_nodes: usize::MAX, has_parents: true };
+    /// A parent's id spares a read before adding a sibling, but a small model takes it for the node to edit.
+    pub const SMALL_MODEL: Self = Self { has_parents: false, ..Self::WHOLE };
+}
+
 pub(in crate::tools) fn get_selection(tools: &mut Tools<'_>, _: &Args<'_>) -> Attempt<String> {
     let mut out = String::from(OPEN);
     push(&mut out, format_args!("Page: {}\n", quoted(&tools.selection.root)));
@@ -52,12 +66,12 @@ pub(in crate::tools) fn read_subtree(tools: &mut Tools<'_>, args: &Args<'_>) -> 
     let mut out = String::from(OPEN);
     match &query.filter {
         Some(filter) => push_matches(&mut out, tools, &roots, filter, &query)?,
-        None => push_tree(&mut out, tools, &roots, query, usize::MAX, 0)?,
+        None => push_tree(&mut out, tools, &roots, query, View::WHOLE, 0)?,
     }
     Ok(out)
 }
 
-pub(in crate::tools) fn overview(tools: &mut Tools<'_>, max_nodes: usize) -> Result<String> {
+pub(in crate::tools) fn overview(tools: &mut Tools<'_>, view: View) -> Result<String> {
     let ids = tools.selection.ids.clone();
     let first = &ids[..ids.len().min(FETCH_BATCH)];
     tools.copy.load(first)?;
@@ -83,7 +97,8 @@ pub(in crate::tools) fn overview(tools: &mut Tools<'_>, max_nodes: usize) -> Res
         after.push_str("readSubtree with nodeId \"@selection\" shows the whole selection.");
     }
     let query = Query { roots: root_ids, depth: usize::MAX, filter: None, skip: 0 };
-    push_tree(&mut out, tools, &roots, query, max_nodes.min(OVERVIEW_NODES), after.len())?;
+    let view = View { max_nodes: view.max_nodes.min(OVERVIEW_NODES), ..view };
+    push_tree(&mut out, tools, &roots, query, view, after.len())?;
     Ok(out + after.trim_end())
 }
 
@@ -139,7 +154,7 @@ fn push_tree(
     tools: &mut Tools<'_>,
     roots: &[Slot],
     query: Query,
-    max_nodes: usize,
+    view: View,
     bytes_to_follow: usize,
 ) -> Result<()> {
     let mut room = tools.read_budget.saturating_sub(out.len() + FRAME_BYTES + bytes_to_follow);
@@ -155,10 +170,10 @@ fn push_tree(
         let node = tools.copy.effective(slot)?;
         let parent = node.parent.as_ref().and_then(|parent| places.get(parent).copied());
         let value_bytes = if depth == 0 && roots.len() == 1 { line_bytes * 3 / 4 } else { BRIEF_VALUE };
-        let text = line(&node, parent.is_none(), value_bytes, line_bytes);
+        let text = line(&node, view.has_parents && parent.is_none(), value_bytes, line_bytes);
         let level = parent.map_or(0, |parent| shown[parent].level + 1);
         let cost = text.len() + 2 * level + if node.children.is_empty() { 1 } else { LINE_EXTRA_BYTES };
-        if !shown.is_empty() && (cost > room || shown.len() == max_nodes) {
+        if !shown.is_empty() && (cost > room || shown.len() == view.max_nodes) {
             left = 1 + walk.known_left(&tools.copy);
             break;
         }
