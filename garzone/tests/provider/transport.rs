@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::codec::{CHAT, question};
 use crate::server::{Listener, Reply, Request, Server, events};
-use crate::streams::chunk;
+use crate::streams::{FORMATS, Script, chunk};
 use crate::tls::{TlsFront, polled, relay};
 
 #[test]
@@ -108,6 +108,49 @@ fn a_head_of_any_size_arrives_whole() {
         sent.sort();
         assert!(sent == Vec::from_iter(options.headers.clone()));
     }
+}
+
+#[test]
+fn a_request_arrives_as_its_endpoint_describes_it() {
+    // Some look like the stand-ins that ureq is given, or like the lines that those are in.
+    let paths = ["", "/", "/v1/", "/(hidden)/", "/a%20b//c:d"];
+    let queries = ["", "?a=b", "?next=/(hidden)/x&alt=sse", "?a=?&b"];
+    let names = ["x-a", "X-B", "accept", "authorization", "cookie", "expect", "user-agent"];
+    let values = ["", "(hidden)", "a: (hidden)", "GET /(hidden)/x HTTP/1.1", "a\tb", "100-continue"];
+    let mut random = fastrand::Rng::with_seed(4);
+    for model in FORMATS {
+        let stream = Script { tag: "a", text: "Hi", calls: &[] }.stream(model);
+        let server = Server::answering(move |_| Reply::stream(stream.clone()));
+        for _ in 0..12 {
+            let mut draw = |options: &[&'static str]| options[random.usize(..options.len())];
+            let base_url = Some([&server.url(), draw(&paths), draw(&queries)].concat());
+            let headers = (0..3).map(|_| (draw(&names).into(), draw(&values).into())).collect();
+            let options =
+                ProviderOptions { base_url, headers, api_key: Some("k".into()), ..server.options(model) };
+            let provider = Provider::with_options(&options).unwrap();
+            let endpoint = provider.endpoint();
+            // The longer body takes several writes, and the second turn takes the kept connection.
+            for repeats in [random.usize(1..3_000), 1] {
+                let messages = [Message::user("x-a: (hidden) /(hidden)/ ".repeat(repeats))];
+                provider.turn(&messages, &[]).unwrap();
+                let sent = server.requests().pop().unwrap();
+                assert_eq!(sent.target, endpoint.url().path_and_query().unwrap().as_str());
+                assert!(sent.body == endpoint.request(&messages, &[]).unwrap().0);
+                for (name, value) in endpoint.headers() {
+                    assert_eq!(sent.header(name.as_str()), value.to_str().ok(), "{name}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_connection_that_the_client_said_it_would_close_is_not_used_again() {
+    let server = Server::answering(|_| Reply::text("Hi"));
+    let headers = [("Connection".into(), "close".into())].into();
+    let provider = Provider::with_options(&ProviderOptions { headers, ..server.options(CHAT) }).unwrap();
+    (0..2).for_each(|_| assert_eq!(provider.turn(&question(), &[]).unwrap().text(), "Hi"));
+    assert_eq!(server.listener.connections(), 2);
 }
 
 #[test]

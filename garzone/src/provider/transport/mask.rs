@@ -3,6 +3,7 @@
 //! ureq gets stand-ins for the base URL's path and query and for each secret header. The connection puts the
 //! real ones back on their way out. ureq does not log a request's body.
 
+use http::header::CONNECTION;
 use http::{HeaderValue, Method, Request};
 use ureq::unversioned::transport::{Buffers, ConnectionDetails, Connector, Either, NextTimeout, Transport};
 
@@ -27,8 +28,11 @@ pub fn request<'a>(
     *request.method_mut() = method;
     *request.uri_mut() = url.try_into().map_err(|_| config("the base URL and the route make no address"))?;
     request.headers_mut().clone_from(endpoint.headers());
-    for value in request.headers_mut().values_mut().filter(|value| value.is_sensitive()) {
-        *value = HeaderValue::from_static(HIDDEN_VALUE);
+    for (name, value) in request.headers_mut() {
+        // ureq has to see `Connection: close` in order to act on it.
+        if value.is_sensitive() && !(name == CONNECTION && value.as_bytes().eq_ignore_ascii_case(b"close")) {
+            *value = HeaderValue::from_static(HIDDEN_VALUE);
+        }
     }
     Ok(request)
 }
