@@ -205,3 +205,40 @@ fn a_request_does_not_depend_on_those_before_it() {
         }
     }
 }
+
+#[test]
+fn nor_on_other_conversations_and_threads_or_on_a_past_that_was_changed() {
+    let converse = |shared: garzone::provider::Endpoint, seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut conversations = [question(), question()];
+        for step in 0..150 {
+            let messages = &mut conversations[usize::from(random.u8(..6) == 0)];
+            // Messages come in pairs: the question, then each call with its result.
+            let past = 2 * random.usize(1..=messages.len() / 2);
+            match (random.u8(..12), &mut messages[past..]) {
+                (0, [_, _, ..]) => drop(messages.drain(past..past + 2)),
+                (1, [_, result, ..]) => result.content.make_ascii_uppercase(),
+                (2, [turn, ..]) => turn.tool_calls[0].arguments.make_ascii_uppercase(),
+                (3, [turn, ..]) => turn.replay = None,
+                (4, _) => messages.truncate(past),
+                _ => {}
+            }
+            let deltas = vec![
+                json!({"reasoning_content": format!("Step {step}")}),
+                call_delta(json!({"id": "a"}), "f", r#"{"x":1}"#),
+            ];
+            messages.extend(answered(&decode(CHAT, chat(deltas, "tool_calls")).unwrap()));
+            let tools = if random.bool() { garzone::tool_specs() } else { &[] };
+            let [sent, alone] = [&shared, &endpoint(CHAT)].map(|it| it.request(messages, tools).unwrap().0);
+            assert!(sent == alone, "seed {seed}, step {step}");
+        }
+    };
+    let shared = endpoint(CHAT);
+    converse(shared.clone(), 0);
+    std::thread::scope(|scope| {
+        for seed in 1..4 {
+            let shared = shared.clone();
+            scope.spawn(move || converse(shared, seed));
+        }
+    });
+}

@@ -30,7 +30,7 @@ impl Prequel {
     /// The body for `messages`, with `room` for more, if they continue the kept ones with a turn of the model.
     pub fn continued(&self, codec: &Codec, messages: &[Message], room: usize) -> Option<Body> {
         let mut kept = self.0.try_lock().ok()?;
-        let (earlier, body) = kept.as_mut().filter(|(_, body)| body.len() <= MAX_KEPT)?;
+        let (earlier, body) = kept.as_mut()?;
         let new = messages.strip_prefix(earlier.as_slice())?;
         let history = History::new(codec, new, &[]).ok()?;
         // A replaced id counts the calls before it, and system messages are joined at the start.
@@ -41,10 +41,34 @@ impl Prequel {
         let follows = matches!(history.steps[0], Step::Model(_))
             && history.steps.iter().all(keeps_ids)
             && new.iter().all(|message| message.role != Speaker::System);
-        follows.then(|| {
-            append(body, codec, &history);
-            earlier.extend_from_slice(new);
-            body.with_room(room)
-        })
+        if !follows {
+            return None;
+        }
+        append(body, codec, &history);
+        if body.len() > MAX_KEPT {
+            return kept.take().map(|(_, body)| body);
+        }
+        earlier.extend_from_slice(new);
+        Some(body.with_room(room))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::message::ToolCall;
+    use crate::provider::{ProviderOptions, Service};
+
+    #[test]
+    fn a_request_is_kept_only_until_it_outgrows_the_limit() {
+        let codec = Codec::new(Service::named("groq").unwrap(), "m", &ProviderOptions::default()).unwrap();
+        let mut messages = vec![Message::user("Go")];
+        for (length, is_kept) in [(1, true), (1, true), (MAX_KEPT, false)] {
+            let call = ToolCall { id: "a".into(), ..ToolCall::default() };
+            messages
+                .extend([Message::assistant("", vec![call]), Message::tool("a", "x".repeat(length), false)]);
+            assert!(codec.encode(&messages, &[]).unwrap().0.ends_with(b"x\"}]}"));
+            assert_eq!(codec.prequel.0.lock().unwrap().is_some(), is_kept);
+        }
     }
 }
