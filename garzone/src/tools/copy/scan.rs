@@ -34,7 +34,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         let (families, found) = Default::default();
         let mut scan = Scan { roots: roots.iter().copied().collect(), max_depth, is_wanted, families, found };
         for &root in roots {
-            if repeats(&self.node(root).children) {
+            if scan.would_repeat(self.node(root), 0) {
                 return Err(self.explain(&self.node(root).id.clone(), roots, max_depth));
             }
             scan.visit_kept(self, root, 0)?;
@@ -99,7 +99,8 @@ impl Scan<'_> {
         for (place, known) in batch {
             copy.cancel.check()?;
             let Family { parent, depth, .. } = &self.families[place];
-            let fits = |node: &NodeRecord| node.parent.as_ref() == Some(parent) && !repeats(&node.children);
+            let fits =
+                |node: &NodeRecord| node.parent.as_ref() == Some(parent) && !self.would_repeat(node, *depth);
             match known {
                 Some(id) => {
                     match copy.loaded(&id).filter(|slot| fits(copy.node(*slot)) && !self.roots.contains(slot))
@@ -149,6 +150,11 @@ impl Scan<'_> {
             self.enqueue(&node.id, node.children, depth);
         }
         Ok(())
+    }
+
+    /// Whether the search would go on to a child that the node lists twice.
+    fn would_repeat(&self, node: &NodeRecord, depth: usize) -> bool {
+        depth < self.max_depth && repeats(&node.children)
     }
 
     fn enqueue(&mut self, parent: &NodeId, children: Vec<NodeId>, depth: usize) {
