@@ -207,6 +207,37 @@ fn the_check_of_a_removal_counts_the_instances_that_went_before() {
 }
 
 #[test]
+fn the_check_of_a_removal_agrees_with_a_commit_of_all_so_far() {
+    let mut ids = ["button", "label", "alert", "ok", "save", "note", "danger", "delete", "close", "cross"];
+    let mut random = fastrand::Rng::with_seed(6);
+    let mut refusals = 0;
+    for _ in 0..100 {
+        random.shuffle(&mut ids);
+        let (mut checked, mut committed) = (kit(), kit());
+        // A refusal forgets the removals before it, so those that go through are checked again.
+        let mut removed = Vec::new();
+        for id in [ids, ids].concat() {
+            if committed.node(id).is_none() {
+                continue;
+            }
+            let refusal = checked.check_edit(&remove(id)).unwrap();
+            assert_eq!(
+                refusal.is_none(),
+                committed.commit(&change([remove(id)])).is_ok(),
+                "{removed:?}, {id}"
+            );
+            if refusal.is_none() {
+                removed.push(id);
+            } else {
+                refusals += 1;
+                removed.iter().for_each(|id| assert_eq!(checked.check_edit(&remove(id)).unwrap(), None));
+            }
+        }
+    }
+    assert!(refusals > 100);
+}
+
+#[test]
 fn nodes_read_together_are_as_they_are_alone() {
     let mut document = kit();
     let root = document.root().clone();
