@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::css::split_values;
+use crate::tree::vocabulary::BORDER_STYLES;
 use crate::tree::{Node, NodeId, Scalar, Text};
 
 #[derive(Debug, Deserialize)]
@@ -65,6 +66,8 @@ pub(super) fn effective(node: &Node, key: &str) -> Option<Scalar> {
         "backgroundColor" => node.props.get("background").cloned(),
         "borderColor" => part_of("border", |part| part.starts_with("var(")),
         "borderWidth" => part_of("border", |part| part.ends_with("px")),
+        // A border that states no style is drawn solid.
+        "borderStyle" => part_of("border", |part| BORDER_STYLES.contains(&part)).or(Some("solid".into())),
         _ => None,
     })
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::run::TaskResult;
-use super::task::{TaskKind, tasks};
+use super::task::{Task, TaskKind, tasks};
 use crate::engine::Outcome;
 use crate::message::Usage;
 use crate::provider::Quality;
@@ -110,7 +110,7 @@ impl Summary {
 pub struct Report {
     /// `provider/model`.
     pub model: String,
-    /// `Unmeasured` unless every task ran, with the token context.
+    /// `Unmeasured` unless every task ran equally often, with the token context.
     pub quality: Quality,
     /// Over all the tasks that ran.
     pub all: Summary,
@@ -126,9 +126,11 @@ impl Report {
     /// Adds up `results`.
     pub fn new(model: &str, results: Vec<TaskResult>) -> Self {
         let all = Summary::of(results.iter());
-        let is_whole = tasks()
-            .iter()
-            .all(|task| results.iter().any(|result| result.id == task.id && result.with_context));
+        let runs = |task: &Task| results.iter().filter(|result| result.id == task.id).count();
+        // Repeats of some tasks alone would outweigh the others.
+        let rounds = results.len().div_ceil(tasks().len()).max(1);
+        let is_whole = tasks().iter().all(|task| runs(task) == rounds)
+            && results.iter().all(|result| result.with_context);
         let with_examples = results.iter().any(|result| result.with_examples);
         Self {
             model: model.into(),

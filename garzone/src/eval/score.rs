@@ -7,7 +7,6 @@ use super::task::Task;
 use crate::guard::check_scalar;
 use crate::tokens::Catalog;
 use crate::tree::Node;
-use crate::tree::vocabulary::shorthand_of;
 
 fn by_id(root: &Node) -> HashMap<&str, &Node> {
     root.walk().map(|node| (node.id.as_str(), node)).collect()
@@ -26,17 +25,15 @@ impl Task {
         let mut changes = Vec::new();
         // A node that is gone shows as a change of its parent's children.
         for (old, new) in before.walk().filter_map(|old| Some((old, *now.get(old.id.as_str())?))) {
-            let keys = old.props.iter().chain(new.props.iter()).map(|(key, _)| match key {
-                "background" => "backgroundColor",
-                "border" => "borderColor",
-                key => {
-                    shorthand_of(key).filter(|shorthand| effective(new, shorthand).is_some()).unwrap_or(key)
-                }
+            let (old_props, new_props) = (old.props.folded(), new.props.folded());
+            let keys = old_props.iter().chain(new_props.iter()).flat_map(|(key, _)| match key {
+                "background" => vec!["backgroundColor"],
+                "border" => vec!["borderColor", "borderWidth", "borderStyle"],
+                key => vec![key],
             });
             let mut aspects: Vec<&str> =
                 keys.filter(|key| effective(old, key) != effective(new, key)).collect();
-            let kept = old.children.iter().map(|child| &child.id).filter(|id| !self.gone.contains(id));
-            if !kept.eq(new.children.iter().map(|child| &child.id).filter(|id| !self.gone.contains(id))) {
+            if !self.keeps_children(old, new) {
                 aspects.push("children");
             }
             aspects.retain(|aspect| !self.want.iter().any(|pattern| pattern.names(&old.id, aspect)));
@@ -44,8 +41,21 @@ impl Task {
         }
         changes.sort();
         changes.dedup();
-        changes.retain(|change| !self.free.contains(change));
         changes
+    }
+
+    /// Whether the children are as they were, but for those that must go and the one that may come.
+    fn keeps_children(&self, old: &Node, new: &Node) -> bool {
+        let [old_ids, mut new_ids] = [old, new].map(|node| {
+            let ids = node.children.iter().map(|child| &child.id);
+            ids.filter(|id| !self.gone.contains(id)).collect::<Vec<_>>()
+        });
+        if self.free.contains(&format!("{}.children", old.id))
+            && let Some(added) = new_ids.iter().position(|id| !old_ids.contains(id))
+        {
+            new_ids.remove(added);
+        }
+        old_ids == new_ids
     }
 }
 

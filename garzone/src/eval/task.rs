@@ -60,7 +60,7 @@ pub struct Task {
     /// Nodes that must be gone.
     #[serde(default)]
     pub(super) gone: Vec<NodeId>,
-    /// `id.prop` or `id.children` that may change, besides what `want` and `gone` name.
+    /// Each `id.children` that may gain one node, at any place.
     #[serde(default)]
     pub(super) free: Vec<String>,
 }

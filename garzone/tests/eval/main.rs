@@ -62,12 +62,41 @@ fn a_change_that_nobody_asked_for_fails_the_task() {
 }
 
 #[test]
+fn no_stray_change_hides_behind_a_shorthand_or_an_addition() {
+    let set = |id, props| ("setProp", json!({"nodeIds": [id], "props": props}));
+    let again = json!({"parentId": "product", "type": "text", "props": {"text": "Free delivery"}});
+    let reorder = json!({"nodeIds": ["n2"], "parentId": "n1"});
+    for (id, (tool, arguments), change) in [
+        ("heading-text", set("form", json!({"paddingLeft": 4})), "form.paddingLeft"),
+        ("product-padding", set("product", json!({"paddingTop": 6})), "product.paddingTop"),
+        ("heading-text", set("submit", json!({"border": "2px solid"})), "submit.borderWidth"),
+        ("email-border", set("email", json!({"border": "1px dashed border-strong"})), "email.borderStyle"),
+        ("add-note", ("removeNodes", json!({"nodeIds": ["photo"]})), "product.children"),
+        ("add-note", ("insertNode", again), "product.children"),
+        ("add-icon", ("moveNodes", reorder), "n1.children"),
+    ] {
+        let result = run(task(id), solution(task(id)).and_call(tool, arguments));
+        assert_eq!((result.passed, result.out_of_scope), (false, vec![change.to_owned()]), "{id}");
+    }
+}
+
+#[test]
+fn repeats_earn_a_label_only_if_every_task_has_them() {
+    let once = report(solution).results;
+    let quality = |more: &[TaskResult]| Report::new("scripted", [&once, more].concat()).quality;
+    assert_eq!((quality(&once), quality(&once[..3])), (Quality::AgentGrade, Quality::Unmeasured));
+}
+
+#[test]
 fn another_spelling_of_the_answer_passes() {
     let call = ScriptedTurn::call(
         "setProp",
         json!({"nodeIds": ["email"], "props": {"border": "1px solid border-strong"}}),
     );
     assert!(run(task("email-border"), call).passed);
+    let sides = json!({"paddingTop": 36, "paddingRight": 36, "paddingBottom": 36, "paddingLeft": 36});
+    let call = ScriptedTurn::call("setProp", json!({"nodeIds": ["product"], "props": sides}));
+    assert!(run(task("product-padding"), call).passed);
 }
 
 #[test]
