@@ -1,12 +1,14 @@
 //! `garzone eval`: measures a model, and keeps its label.
 
+use std::path::Path;
+
 use super::DONE;
 use super::console::Console;
 use super::options::ModelArgs;
 use super::styled::{BOLD, DIM, GREEN, RED, Styled};
 use crate::document::write_atomically;
 use crate::eval::{Conditions, Report, Summary, Task, TaskResult, tasks};
-use crate::provider::Quality;
+use crate::provider::{Labels, Quality};
 use crate::{Cancel, Error, Result};
 
 const EXAMPLES: &str = "\
@@ -73,6 +75,11 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
         return Ok(DONE);
     }
     let mut provider = args.model.provider()?;
+    let file = Labels::file(&|name| std::env::var(name).ok());
+    if let Some(file) = file.as_ref().filter(|_| args.only.is_empty() && !args.without_context) {
+        // A file that cannot take the label is better found before the run than after it.
+        Labels::read(file)?;
+    }
     let conditions = Conditions {
         without_context: args.without_context,
         examples: args.model.examples,
@@ -98,13 +105,28 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
     } else {
         console.print(&table(&report))
     }
-    match report.quality {
-        Quality::Unmeasured => console.note("only a whole run with the context gives a label"),
-        quality => record(&report.model, quality)?,
-    }
-    if report.quality.needs_examples() && !had_examples {
-        console
-            .note("from now on this model is shown worked examples; run this again to measure it with them");
+    // A label says how the model does as it will be run. Only the best one can be earned in another way.
+    let held = provider.quality();
+    let is_trial = held != Quality::Unmeasured
+        && held.needs_examples() != had_examples
+        && report.quality != Quality::AgentGrade;
+    match (report.quality, file) {
+        (Quality::Unmeasured, _) => console.note("only a whole run with the context gives a label"),
+        _ if is_trial => console.note(format_args!(
+            "the label stays {}, since --examples differs from how this model is run",
+            held.as_str()
+        )),
+        (_, None) => console.note("the label is not kept: neither XDG_DATA_HOME nor HOME names a folder"),
+        (quality, Some(file)) => {
+            record(&file, &report.model, quality)?;
+            if quality.needs_examples() && !had_examples {
+                console.note(
+                    "from now on this model is shown worked examples; run this again to measure it with them",
+                );
+            } else if quality == Quality::Basic {
+                console.note("agent-grade is earned only without examples: --examples=false");
+            }
+        }
     }
     Ok(DONE)
 }
@@ -147,13 +169,11 @@ fn table(report: &Report) -> Styled {
     table
 }
 
-fn record(model: &str, quality: Quality) -> Result<()> {
-    let env = |name: &str| std::env::var(name).ok();
-    let Some(file) = Quality::file(&env) else { return Ok(()) };
-    let mut labels = Quality::recorded(&env);
-    labels.insert(model.into(), quality);
+fn record(file: &Path, model: &str, quality: Quality) -> Result<()> {
+    let mut labels = Labels::read(file)?;
+    labels.by_model.insert(model.into(), quality);
     if let Some(folder) = file.parent() {
         std::fs::create_dir_all(folder).map_err(|cause| Error::io(folder, &cause))?;
     }
-    write_atomically(&file, &serde_json::to_vec_pretty(&labels).expect("labels are plain data"))
+    write_atomically(file, &serde_json::to_vec_pretty(&labels).expect("labels are plain data"))
 }

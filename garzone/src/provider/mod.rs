@@ -27,7 +27,7 @@ pub use default::DefaultProvider;
 pub use endpoint::{Endpoint, Env};
 pub use failure::Failure;
 pub use options::ProviderOptions;
-pub use quality::Quality;
+pub use quality::{Labels, Quality};
 pub use services::{SERVICES, Service};
 #[cfg(feature = "http")]
 pub use transport::Provider;

@@ -1,11 +1,13 @@
 //! How well a model edits designs, as far as anyone has measured it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::endpoint::{Env, variable};
+use crate::error::{Error, Result};
 
 /// The label that `garzone eval` gave a model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,20 +42,53 @@ impl Quality {
     pub fn of(model: &str, env: Env<'_>) -> Self {
         let name = model.split_once('/').map_or(model, |(_, name)| name);
         let measured = MEASURED.iter().find(|(known, _)| *known == name).map(|(_, quality)| quality);
-        Self::recorded(env).get(model).or(measured).copied().unwrap_or_default()
+        // A label is advice, so a file that cannot be read stops no edit.
+        let labels = Labels::file(env).and_then(|file| Labels::read(&file).ok()).unwrap_or_default();
+        labels.by_model.get(model).or(measured).copied().unwrap_or_default()
     }
+}
 
-    /// Where the user's own evaluations are kept: `garzone/quality.json` in their data folder.
+/// The user's own evaluations. As JSON it is `{"version": 1, "provider/model": "basic"}`.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Labels {
+    version: u32,
+    /// By `provider/model`.
+    #[serde(flatten)]
+    pub by_model: BTreeMap<String, Quality>,
+}
+
+impl Default for Labels {
+    fn default() -> Self {
+        Self { version: Self::VERSION, by_model: BTreeMap::new() }
+    }
+}
+
+impl Labels {
+    const VERSION: u32 = 1;
+
+    /// Where they are kept: `garzone/quality.json` in the user's data folder.
     pub fn file(env: Env<'_>) -> Option<PathBuf> {
-        let env = |name| variable(env, name);
-        let folder = env("XDG_DATA_HOME").or_else(|| env("LOCALAPPDATA")).map(PathBuf::from);
-        let folder = folder.or_else(|| Some(PathBuf::from(env("HOME")?).join(".local/share")))?;
-        Some(folder.join("garzone/quality.json"))
+        // A relative folder would give each working directory labels of its own.
+        let folder = |name| variable(env, name).map(PathBuf::from).filter(|folder| folder.is_absolute());
+        let data = folder("XDG_DATA_HOME").or_else(|| folder("LOCALAPPDATA"));
+        Some(data.or_else(|| Some(folder("HOME")?.join(".local/share")))?.join("garzone/quality.json"))
     }
 
-    /// The labels in that file, by model. A label is advice, so a file that cannot be read counts as empty.
-    pub fn recorded(env: Env<'_>) -> BTreeMap<String, Self> {
-        let bytes = Self::file(env).and_then(|file| std::fs::read(file).ok());
-        bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+    /// What `file` holds; no labels if there is no such file.
+    pub fn read(file: &Path) -> Result<Self> {
+        let text = match std::fs::read_to_string(file) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
+            read => read.map_err(|cause| Error::io(file, &cause))?,
+        };
+        let problem = match serde_json::from_str::<Self>(text.trim_start_matches('\u{feff}')) {
+            Ok(labels) if labels.version == Self::VERSION => return Ok(labels),
+            Ok(Self { version, .. }) => {
+                format!("it has version {version}, and this Garzone reads {}", Self::VERSION)
+            }
+            Err(cause) => cause.to_string(),
+        };
+        Err(Error::invalid_input(format!("cannot read the labels: {problem}; mend or remove the file"))
+            .at(file.display()))
     }
 }

@@ -7,6 +7,8 @@ mod server;
 
 mod diff;
 mod edit;
+#[cfg(feature = "eval")]
+mod eval;
 mod lint;
 mod many;
 mod output;
