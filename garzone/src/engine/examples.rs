@@ -8,10 +8,10 @@ use serde::Deserialize;
 use super::prompt::user_message;
 use crate::context::is_offered;
 use crate::error::Result;
-use crate::guard::check_prop;
+use crate::guard::{check_prop, check_scalar};
 use crate::message::{Message, ToolCall};
 use crate::port::{Change, Selection, ToolPort};
-use crate::tokens::{Catalog, Role};
+use crate::tokens::{Catalog, Role, Token};
 use crate::tools::{Session, View};
 use crate::tree::{Node, NodeId, NodeRecord};
 
@@ -34,7 +34,8 @@ pub(super) fn worked_examples(catalog: &Catalog) -> Result<Vec<Message>> {
     let filled = placeholders(catalog)
         .into_iter()
         .fold(include_str!("examples.json").to_owned(), |json, (name, value)| json.replace(name, &value));
-    let Script { page, examples } = serde_json::from_str(&filled).expect("only plain names were put in");
+    let Script { mut page, examples } = serde_json::from_str(&filled).expect("only plain names were put in");
+    keep_on_token(&mut page, catalog);
     let mut messages = Vec::new();
     for (number, example) in examples.into_iter().enumerate() {
         messages.extend(example.play(number, &page, catalog)?);
@@ -42,17 +43,25 @@ pub(super) fn worked_examples(catalog: &Catalog) -> Result<Vec<Message>> {
     Ok(messages)
 }
 
+/// Drops the values for which the catalog had no token, since a model would copy those too.
+fn keep_on_token(node: &mut Node, catalog: &Catalog) {
+    let kept = node.props.iter().filter(|(key, value)| check_scalar(key, value, catalog).is_ok());
+    node.props = kept.map(|(key, value)| (key, value.clone())).collect();
+    node.children.iter_mut().for_each(|child| keep_on_token(child, catalog));
+}
+
 /// What each `$name` in the script stands for.
-fn placeholders(catalog: &Catalog) -> [(&'static str, String); 8] {
-    // The first few colours for text, of the first of `roles` that has any.
+fn placeholders<'c>(catalog: &'c Catalog) -> [(&'static str, String); 8] {
+    // The first few colours for text, of the first of `roles` that has any, or else of those with no role.
     let colors = |roles: [Role; 3], count: usize| -> Vec<&str> {
         let passes = |id: &&str| check_prop("color", format!("var(--{id})").as_str(), catalog).is_ok();
-        let of_role = |role| {
-            let ids =
-                catalog.with_role(role).filter(|token| is_offered(token)).map(|token| token.id.as_str());
+        let first = |tokens: Vec<&'c Token>| {
+            let ids = tokens.into_iter().filter(|token| is_offered(token)).map(|token| token.id.as_str());
             ids.filter(passes).take(count).collect::<Vec<_>>()
         };
-        roles.into_iter().map(of_role).find(|ids| !ids.is_empty()).unwrap_or_else(|| vec!["name"])
+        let groups = roles.into_iter().map(|role| catalog.with_role(role).collect());
+        let groups = groups.chain([catalog.unassigned().collect()]);
+        groups.map(first).find(|ids| !ids.is_empty()).unwrap_or_else(|| vec!["name"])
     };
     let inks = colors([Role::Text, Role::Accent, Role::Primitive], 4);
     let accents = colors([Role::Accent, Role::Text, Role::Primitive], 3);

@@ -61,6 +61,21 @@ fn one_that_the_guard_would_refuse_is_left_out() {
 }
 
 #[test]
+fn they_show_no_value_that_the_catalog_lacks() {
+    let sent = serde_json::to_string(&examples_for(css(":root { --space-s: 2px; --space-m: 4px }"))).unwrap();
+    assert!(sent.contains("Pottery class") && !sent.contains("var(") && !sent.contains("gap="), "{sent}");
+}
+
+#[test]
+fn colours_without_a_role_serve_where_there_are_no_others() {
+    let catalog = css(":root { --wibble: #123456; --wobble: #654321 }");
+    assert_eq!(catalog.unassigned().count(), 2);
+    let examples = examples_for(catalog);
+    assert_eq!(requests(&examples), 13);
+    assert!(serde_json::to_string(&examples).unwrap().contains("var(--wobble)"));
+}
+
+#[test]
 fn they_are_sent_only_on_request_and_stay_out_of_the_conversation() {
     let mut driver = ScriptedDriver::new([ScriptedTurn::say("One"), ScriptedTurn::say("Two")]);
     let mut conversation = Conversation::new();
