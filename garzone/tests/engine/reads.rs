@@ -1,5 +1,6 @@
 //! Reads keep to their budget, and their cursors reach everything.
 
+use garzone::tokens::Role;
 use garzone::{Catalog, Outcome, ScriptedDriver, Session, SessionOptions, respond};
 use serde_json::{Value, json};
 
@@ -121,4 +122,23 @@ fn a_one_prop_edit_of_a_huge_host_reads_few_nodes() {
         assert_eq!(respond(&mut host, &mut driver, "Space it").unwrap().outcome, Outcome::Committed);
         assert!(host.nodes_read < 200, "{} nodes with a fan-out of {fan_out}", host.nodes_read);
     }
+}
+
+#[test]
+fn each_role_is_a_group_whatever_its_tokens_are_called() {
+    for role in Role::ALL {
+        let value = if matches!(role, Role::Spacing | Role::Radius) { "6px" } else { "#123456" };
+        let tokens = json!([{"id": "wibble", "value": value, "roles": [role.as_str()]}]);
+        let mut host = Host { catalog: Catalog::from_json(&tokens.to_string()).unwrap(), ..Host::sample() };
+        let answer = host.call("listTokens", json!({"group": role.as_str()}));
+        assert!(answer.contains("wibble="), "{answer}");
+    }
+}
+
+#[test]
+fn the_overviews_cursor_outlives_a_selected_id_that_is_gone() {
+    let mut session = open(Host { selected: vec!["deleted".into(), "page".into()], ..rows() });
+    assert!(session.overview().unwrap().contains("cursor \"c1\""));
+    let next = session.call("readSubtree", r#"{"cursor": "c1"}"#).unwrap().content;
+    assert!(next.contains("type=text"), "{next}");
 }

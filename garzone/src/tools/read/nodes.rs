@@ -54,7 +54,7 @@ pub(in crate::tools) fn read_subtree(tools: &mut Tools<'_>, args: &Args<'_>) -> 
             };
             let filter: Filter = args.get("where")?.unwrap_or_default();
             Query {
-                roots: roots.iter().map(|&root| tools.copy.node(root).id.clone()).collect(),
+                roots: ids_of(tools, &roots),
                 depth: args.get("depth")?.unwrap_or(usize::MAX),
                 filter: filter.prepare(&tools.catalog, &tools.host)?,
                 skip: 0,
@@ -79,9 +79,9 @@ pub(in crate::tools) fn overview(tools: &mut Tools<'_>, view: View) -> Result<St
     for id in first {
         roots.extend(tools.copy.find(id)?.filter(|slot| !roots.contains(slot)));
     }
-    let (title, roots, root_ids) = match roots[..] {
-        [] => ("Nothing is selected. The page", vec![tools.root()?], vec![tools.selection.root.clone()]),
-        _ => ("The selection", tools.copy.outermost(&roots)?, first.to_vec()),
+    let (title, roots) = match roots[..] {
+        [] => ("Nothing is selected. The page", vec![tools.root()?]),
+        _ => ("The selection", tools.copy.outermost(&roots)?),
     };
 
     let share = tools.read_budget / 8;
@@ -96,10 +96,14 @@ pub(in crate::tools) fn overview(tools: &mut Tools<'_>, view: View) -> Result<St
     if ids.len() > FETCH_BATCH {
         after.push_str("readSubtree with nodeId \"@selection\" shows the whole selection.");
     }
-    let query = Query { roots: root_ids, depth: usize::MAX, filter: None, skip: 0 };
+    let query = Query { roots: ids_of(tools, &roots), depth: usize::MAX, filter: None, skip: 0 };
     let view = View { max_nodes: view.max_nodes.min(OVERVIEW_NODES), ..view };
     push_tree(&mut out, tools, &roots, query, view, after.len())?;
     Ok(out + after.trim_end())
+}
+
+fn ids_of(tools: &Tools<'_>, slots: &[Slot]) -> Vec<NodeId> {
+    slots.iter().map(|&slot| tools.copy.node(slot).id.clone()).collect()
 }
 
 /// The fence, and what the host offers for reuse, each within `budget`.

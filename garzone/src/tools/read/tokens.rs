@@ -15,7 +15,7 @@ pub(in crate::tools) fn list_tokens(tools: &mut Tools<'_>, args: &Args<'_>) -> A
     let page = group.rsplit_once('#').and_then(|(group, skip)| Some((group, skip.parse().ok()?)));
     let (group, skip): (&str, usize) = page.unwrap_or((&group, 0));
 
-    let role = Role::ALL.into_iter().find(|role| role.as_str() == group.strip_suffix('s').unwrap_or(group));
+    let role = Role::ALL.into_iter().find(|role| matches!(group.strip_prefix(role.as_str()), Some("" | "s")));
     let belongs = |token: &&Token| match role {
         Some(role) => token.roles.contains(role),
         None => group.is_empty() || token.id.to_lowercase().contains(group) || is_of_kind(token, group),
