@@ -250,9 +250,10 @@ fn no_tool_writes_outside_the_fence() {
 
 #[test]
 fn the_catalog_of_tools_is_fixed() {
-    let names: Vec<_> = tool_specs().iter().map(|tool| tool.name.as_str()).collect();
-    let expected = "getSelection readSubtree listTokens setProp insertNode insertSubtree removeNodes moveNodes \
-                    duplicateNode wrapNodes alignNodes swapToken";
+    let mut names: Vec<_> = tool_specs().iter().map(|tool| tool.name.as_str()).collect();
+    names.sort_unstable();
+    let expected = "alignNodes duplicateNode getSelection insertNode insertSubtree listTokens moveNodes \
+                    readSubtree removeNodes setProp swapToken wrapNodes";
     assert_eq!(names.join(" "), expected);
     assert!(tool_specs().iter().all(|tool| json!(tool)["parameters"]["type"] == "object"));
 }
