@@ -89,6 +89,8 @@ template <class Body> garzone_status shield(garzone_reply *reply, Body &&body) n
       if (error && error->status()) status = error->status();
     } catch (...) {
     }
+    // Any other exception is the host's own failure, which no turn gets over.
+    if (is_driver && !error) status = GARZONE_ERROR_PORT;
     // The first exception is the cause, unless the loop got over it.
     if (!thrown.exception || thrown.is_survivable) thrown = {std::current_exception(), status, is_driver && error};
     return status;

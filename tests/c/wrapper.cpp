@@ -206,13 +206,15 @@ void a_drivers_exception_comes_out_of_the_turn_that_relays_a_question() {
   const Provider refused = Provider::scripted(
       R"([{"calls": [{"name": "setProp", "arguments": {"nodeIds": ["title"], "props": {"color": "red"}}}]}])");
   const std::string first = refused.turn(R"([{"role": "user", "content": "Red"}])");
+  const RunOptions options{{}, Conversation(), {}, {}};
   const auto run = [&](auto exception) {
     const Driver driver = [&](std::string_view request, const Stream &) {
       return request.find("toolCallId") == request.npos ? first : throw exception;
     };
-    return Agent(Document::parse(PAGE), Provider::from_driver(driver)).run("Red");
+    return Agent(Document::parse(PAGE), Provider::from_driver(driver)).run("Red", options);
   };
   CHECK(thrown_by<Own>([&] { run(Own{3}); }).number == 3);
+  CHECK(options.conversation->to_json() == Conversation().to_json());
   CHECK(run(Error(GARZONE_ERROR_NETWORK, "gone")).outcome() == Outcome::asked);
 }
 

@@ -234,10 +234,14 @@ impl<'r, 'a> Run<'r, 'a> {
         }
     }
 
-    /// Gives the model one turn to put the guard's questions in its own words. They stand even if it fails.
+    /// Gives the model one turn to put the guard's questions in its own words. They stand even if the model or the
+    /// way to it fails, but a failure of the host's own code ends the response, as in any other turn.
     fn relay_questions(&mut self, driver: &mut dyn Driver, max_turns: u32) -> Result<()> {
         match (self.turns < max_turns).then(|| self.take_turn(driver)) {
-            Some(Err(error)) if error.kind() == ErrorKind::Cancelled || self.output.has_failed => {
+            Some(Err(error))
+                if matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Port)
+                    || self.output.has_failed =>
+            {
                 return Err(error);
             }
             Some(Ok((turn, _))) => {

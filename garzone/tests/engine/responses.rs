@@ -38,6 +38,16 @@ fn questions_stand_when_the_relaying_turn_fails() {
 }
 
 #[test]
+fn a_failure_of_the_hosts_own_driver_ends_even_the_relaying_turn() {
+    let failing = ScriptedTurn { error: Some(ErrorKind::Port), ..ScriptedTurn::default() };
+    let mut driver = ScriptedDriver::new([set(&["a"], json!({"color": "red"})), failing]);
+    let mut conversation = Conversation::new();
+    let ended =
+        respond(&mut Host::sample(), &mut driver, Request::new("Red").conversation(&mut conversation));
+    assert_eq!((ended.unwrap_err().kind(), conversation.messages().len()), (ErrorKind::Port, 0));
+}
+
+#[test]
 fn a_token_in_place_of_a_requested_raw_colour_is_asked_about() {
     let quiet = json!({"color": "text-quiet"});
     for (request, props, outcome) in [
