@@ -17,6 +17,8 @@ PEERS = Path(__file__).resolve().parent.parent / "peers"
 sys.path.append(str(PEERS))
 import generate  # noqa: E402
 
+SOME_FOUND = r"[1-9]\d* found"
+
 
 @dataclass(frozen=True)
 class Size:
@@ -60,6 +62,8 @@ def operations(folder: Path, size: Size, sample: Sequence[str] | None = None) ->
     half = [f"n{n}" for n in range(1, size.nodes, 2)]
     saved = write(folder, "conversation.json", inputs.conversation(size.requests))
     board, swap = pen["children"][0]["id"], write(folder, "swap.json", {"from": old, "to": new})
+    # Only the generated design is known to hold that text, and values that are off-token.
+    found = "found" if file else SOME_FOUND
     names = (f"arguments-{n}.json" for n in count())
 
     def on_design(name: str, *rest: str, proof: str = "", command: Sequence[str] = ()) -> Operation:
@@ -83,16 +87,16 @@ def operations(folder: Path, size: Size, sample: Sequence[str] | None = None) ->
         "context": Operation(["context", css], "text-", ["tokens", css, "--prompt"]),
         "open": on_design("open"),
         "save": on_design("save", f"{out}.pen"),
-        "session: read": call("readSubtree", "<design>", nodeId=board),
+        "session: read": call("readSubtree", "<design>.*?id=.*?id=", nodeId=board),
         "session: write": call("setProp", r"Done\.", nodeIds=[board], props={"name": "Renamed"}),
-        "find text": call("readSubtree", r"\d found", where={"text": "basket total"}),
-        "find token": call("readSubtree", r"[1-9]\d* found", where={"token": old}),
-        "find off-token": call("readSubtree", r"\d found", where={"offToken": True}),
+        "find text": call("readSubtree", found, where={"text": "basket total"}),
+        "find token": call("readSubtree", SOME_FOUND, where={"token": old}),
+        "find off-token": call("readSubtree", found, where={"offToken": True}),
         "swap": on_design("call", "swapToken", swap, proof="now use", command=["swap", old, new, design]),
         "undo and redo it": on_design("undo", "swapToken", swap, proof="swapToken"),
         "move half a list": on_list("moveNodes", parentId="list", before=f"n{size.nodes // 2}"),
         "remove half a list": on_list("removeNodes"),
-        "lint": on_design("lint", command=["lint", design]),
+        "lint": on_design("lint", proof="" if file else r"\n.*[1-9]", command=["lint", design]),
         "preview": on_design("preview", proof="</html>", command=["preview", design, "-o", f"{out}.html"]),
         "own port: one edit": respond("setProp", {"nodeIds": ["n1"], "props": {"padding": "16px"}}),
         "own port: big call": respond(
@@ -107,6 +111,6 @@ def run(runner: Sequence[str], operation: Operation, repeats: int) -> str:
     """What the runner printed, once it has passed the proof."""
     command = [*runner, *operation.arguments, str(repeats)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if done.returncode or not re.search(operation.proof, done.stdout):
+    if done.returncode or not re.search(operation.proof, done.stdout, re.DOTALL):
         sys.exit(f"{' '.join(command)} failed:\n{done.stdout[:1000]}{done.stderr[-1000:]}")
     return done.stdout

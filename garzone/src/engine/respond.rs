@@ -160,6 +160,9 @@ impl<'r, 'a> Run<'r, 'a> {
         if self.clarifications.is_empty()
             && let Some(question) = self.session.substituted_color(text)
         {
+            // The user's answer must follow this question, not the model's claim to be done.
+            self.messages.pop();
+            self.messages.push(Message::assistant(&question.question, Vec::new()));
             self.ask(question)?;
         }
         let proposal = self.session.propose(&options.label.clone().unwrap_or_else(|| prompt::label(text)));

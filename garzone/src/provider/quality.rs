@@ -50,7 +50,6 @@ impl Quality {
 
 /// The user's own evaluations. As JSON it is `{"version": 1, "provider/model": "basic"}`.
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Labels {
     version: u32,
     /// By `provider/model`.

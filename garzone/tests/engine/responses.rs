@@ -60,8 +60,12 @@ fn a_token_in_place_of_a_requested_raw_colour_is_asked_about() {
         ("Pad the #ff0000 one", &json!({"padding": 4}), Outcome::Committed),
     ] {
         let mut driver = ScriptedDriver::new([set(&["a"], props.clone()), done()]);
-        let response = respond(&mut Host::sample(), &mut driver, request).unwrap();
+        let mut conversation = Conversation::new();
+        let asking = Request::new(request).conversation(&mut conversation);
+        let response = respond(&mut Host::sample(), &mut driver, asking).unwrap();
         assert_eq!(response.outcome, outcome, "{request}");
+        let last_word = response.clarifications.first().map_or("Done.", |asked| &asked.question);
+        assert_eq!(conversation.messages().last().unwrap().content, last_word);
         assert!(response.clarifications.iter().all(|asked| asked.reason.as_str() == "raw-colour"));
     }
 }

@@ -154,7 +154,7 @@ fn a_models_label_decides_whether_it_is_shown_examples() {
     assert!(shown("compatible/smollm2").1);
 
     fs::create_dir(data.path().join("garzone")).unwrap();
-    let labels = json!({"compatible/new": "basic", "compatible/smollm2": "agent-grade"});
+    let labels = json!({"version": 1, "compatible/new": "basic", "compatible/smollm2": "agent-grade"});
     fs::write(data.path().join("garzone/quality.json"), labels.to_string()).unwrap();
     assert_eq!(shown("compatible/new"), ("basic", true));
     assert_eq!(shown("compatible/smollm2"), ("agent-grade", false));
