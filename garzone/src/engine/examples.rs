@@ -89,7 +89,7 @@ impl Example {
     /// Its messages, or none if it makes no edit.
     fn play(self, number: usize, page: &Node, catalog: &Catalog) -> Result<Vec<Message>> {
         // With nothing selected the page is cut short, as a large one is, so that there is something to search for.
-        let max_nodes = if self.select.is_empty() { 1 } else { usize::MAX };
+        let max_nodes = if self.select.is_empty() { 1 } else { View::SMALL_MODEL.max_nodes };
         let mut session = Session::open(Sample { page, catalog, selected: self.select })?;
         let mut messages = vec![user_message(
             session.overview_as(View { max_nodes, ..View::SMALL_MODEL })?,

@@ -32,8 +32,9 @@ pub(crate) struct View {
 
 impl View {
     pub const WHOLE: Self = Self { max_nodes: usize::MAX, has_parents: true };
-    /// A parent's id spares a read before adding a sibling, but a small model takes it for the node to edit.
-    pub const SMALL_MODEL: Self = Self { has_parents: false, ..Self::WHOLE };
+    /// A small model loses its way in a long list. And a parent's id, which spares others a read before they add a
+    /// sibling, it takes for the node to edit.
+    pub const SMALL_MODEL: Self = Self { max_nodes: 30, has_parents: false };
 }
 
 pub(in crate::tools) fn get_selection(tools: &mut Tools<'_>, _: &Args<'_>) -> Attempt<String> {
