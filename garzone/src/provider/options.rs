@@ -39,7 +39,7 @@ pub struct ProviderOptions {
     pub extra_body: Map<String, Value>,
     /// Seconds to resolve, connect and shake hands. By default 30.
     pub connect_timeout: Option<f64>,
-    /// Seconds that the server may stay silent. By default 300.
+    /// Seconds that the server may stay silent. By default 300, or 1,800 on loopback.
     pub idle_timeout: Option<f64>,
     /// Seconds for one whole request, however lively. By default 3,600.
     pub turn_timeout: Option<f64>,

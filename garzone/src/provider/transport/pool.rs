@@ -52,7 +52,7 @@ impl Pool {
             .build();
         let trust = Arc::new(Trust::new(options.root_certificate.as_deref())?);
         Ok(Self {
-            limits: Limits::new(options)?,
+            limits: Limits::new(endpoint.url(), options)?,
             endpoint: endpoint.clone(),
             config,
             trust,

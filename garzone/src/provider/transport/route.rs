@@ -19,7 +19,7 @@ pub(crate) struct Route {
 impl Route {
     pub fn new(url: &Uri, options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
         Ok(Self {
-            limits: Limits::new(options)?,
+            limits: Limits::new(url, options)?,
             tls: Trust::new(options.root_certificate.as_deref())?.into_config()?,
             proxy: proxy_for(url, env)?.map(|proxy| proxy.uri().clone()),
         })

@@ -5,10 +5,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
+use http::Uri;
+
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::provider::ProviderOptions;
-use crate::provider::endpoint::config;
+use crate::provider::endpoint::{config, is_loopback};
 
 /// The longest wait in one go. A poll that is not quite due before a wait is still in time after it.
 pub const SLICE: Duration = Duration::from_millis(Cancel::POLL_INTERVAL.as_millis() as u64 / 2);
@@ -21,15 +23,17 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub fn new(options: &ProviderOptions) -> Result<Self> {
+    pub fn new(url: &Uri, options: &ProviderOptions) -> Result<Self> {
         const YEAR: f64 = 365.0 * 86_400.0;
+        // A model on this machine's CPU says nothing for as long as it reads its prompt.
+        let silence = if is_loopback(url) { 1_800.0 } else { 300.0 };
         let read = |name: &str, seconds: Option<f64>, default: f64| match seconds.unwrap_or(default) {
             seconds if seconds > 0.0 => Ok(Duration::from_secs_f64(seconds.min(YEAR))),
             _ => Err(config(format!("the {name} time-out must be a number of seconds above zero"))),
         };
         Ok(Self {
             connect: read("connect", options.connect_timeout, 30.0)?,
-            idle: read("idle", options.idle_timeout, 300.0)?,
+            idle: read("idle", options.idle_timeout, silence)?,
             turn: read("turn", options.turn_timeout, 3_600.0)?,
         })
     }
@@ -201,10 +205,21 @@ pub fn sleep(duration: Duration, cancel: &Cancel) -> Result<()> {
 mod tests {
     use super::*;
 
+    fn usual_limits(url: &'static str) -> Limits {
+        Limits::new(&Uri::from_static(url), &ProviderOptions::default()).unwrap()
+    }
+
+    #[test]
+    fn a_model_on_this_machine_may_be_silent_for_longer() {
+        let minutes = ["https://example.com", "http://localhost:11434"]
+            .map(|url| usual_limits(url).idle.as_secs() / 60);
+        assert_eq!(minutes, [5, 30]);
+    }
+
     /// A name lookup that hangs cannot be staged on loopback, so a blocked call stands in for it.
     #[test]
     fn a_call_that_never_returns_is_abandoned_on_cancel() {
-        let watch = Watch::new(Limits::new(&ProviderOptions::default()).unwrap());
+        let watch = Watch::new(usual_limits("https://example.com"));
         watch.begin(&Cancel::new().with_probe(|| true));
         let (_release, blocked) = mpsc::channel::<()>();
         assert!(watch.wait_for(move || blocked.recv()).is_err());
