@@ -78,6 +78,14 @@ def tree(nodes: int) -> Json:
     return node(nodes)
 
 
+def last_text(nodes: int) -> str:
+    """What the last leaf of that tree says."""
+    node = tree(nodes)
+    while node["children"]:
+        node = node["children"][-1]
+    return node["props"]["text"]
+
+
 def design(nodes: int) -> Json:
     """That tree as a .pen file. One leaf in five is an instance, and one in fifty is off-token."""
     random = Random(2)

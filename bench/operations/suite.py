@@ -89,7 +89,7 @@ def operations(folder: Path, size: Size, sample: Sequence[str] | None = None) ->
         "save": on_design("save", f"{out}.pen"),
         "session: read": call("readSubtree", "<design>.*?id=.*?id=", nodeId=board),
         "session: write": call("setProp", r"Done\.", nodeIds=[board], props={"name": "Renamed"}),
-        "find text": call("readSubtree", found, where={"text": "basket total"}),
+        "find text": call("readSubtree", found, where={"text": inputs.last_text(size.nodes)}),
         "find token": call("readSubtree", SOME_FOUND, where={"token": old}),
         "find off-token": call("readSubtree", found, where={"offToken": True}),
         "swap": on_design("call", "swapToken", swap, proof="now use", command=["swap", old, new, design]),
