@@ -25,7 +25,7 @@ pub enum Quality {
 }
 
 /// The project's own whole runs, by the model's name behind any provider.
-const MEASURED: [(&str, Quality); 1] = [("smollm2", Quality::Weak)];
+const MEASURED: [(&str, Quality); 1] = [("smollm2", Quality::Basic)];
 
 impl Quality {
     /// Its name in JSON.

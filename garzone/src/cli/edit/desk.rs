@@ -46,10 +46,11 @@ impl<'a> Desk<'a> {
         let conversation =
             args.conversation.as_deref().map(read_conversation).transpose()?.unwrap_or_default();
         let provider = args.model.provider()?;
-        if provider.quality() == Quality::Weak {
+        if let label @ (Quality::Basic | Quality::Weak) = provider.quality() {
             console.note(format_args!(
-                "{} measured as weak in `garzone eval`: review its edits",
-                provider.model()
+                "{} measured as {} in `garzone eval`: review its edits",
+                provider.model(),
+                label.as_str()
             ));
         }
         if document.catalog().is_seed() {
