@@ -312,7 +312,7 @@ class TaskResult(Record):
 
 
 class Evaluation(Record):
-    """One model's results, with their sums. `quality` is `unmeasured` unless every task ran, with the context."""
+    """One model's results, with their sums. Only a whole run with the context gives a `quality`."""
 
     __slots__ = ()
     model: str = _field()
