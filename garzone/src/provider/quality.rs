@@ -50,6 +50,7 @@ impl Quality {
 
 /// The user's own evaluations. As JSON it is `{"version": 1, "provider/model": "basic"}`.
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Labels {
     version: u32,
     /// By `provider/model`.

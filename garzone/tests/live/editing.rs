@@ -14,7 +14,7 @@ fn an_on_token_edit_is_one_undo_step() {
     let response = respond(
         &mut document,
         &mut Provider::from_env().unwrap(),
-        "Give the Pro card the highlight background",
+        "Set the Pro card's background to surface-highlight",
     )
     .unwrap();
     assert_eq!(response.outcome, Outcome::Committed, "{response:?}");
