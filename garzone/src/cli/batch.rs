@@ -42,11 +42,23 @@ impl Status {
     const ALL: [Self; 5] = [Self::Changed, Self::Unchanged, Self::Asked, Self::Failed, Self::NotRun];
 
     fn name(self) -> &'static str {
-        ["changed", "unchanged", "asked", "failed", "not run"][self as usize]
+        match self {
+            Self::Changed => "changed",
+            Self::Unchanged => "unchanged",
+            Self::Asked => "asked",
+            Self::Failed => "failed",
+            Self::NotRun => "not run",
+        }
     }
 
     fn style(self) -> anstyle::Style {
-        [GREEN, DIM, YELLOW, RED, DIM][self as usize]
+        match self {
+            Self::Changed => GREEN,
+            Self::Unchanged => DIM,
+            Self::Asked => YELLOW,
+            Self::Failed => RED,
+            Self::NotRun => DIM,
+        }
     }
 }
 

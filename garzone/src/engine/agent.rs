@@ -19,7 +19,10 @@ pub enum ConfigChange {
 impl ConfigChange {
     /// `port` or `provider`.
     pub fn as_str(self) -> &'static str {
-        ["port", "provider"][self as usize]
+        match self {
+            Self::Port => "port",
+            Self::Provider => "provider",
+        }
     }
 }
 

@@ -31,7 +31,12 @@ pub enum Outcome {
 impl Outcome {
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
-        ["committed", "pending", "asked", "unchanged"][self as usize]
+        match self {
+            Self::Committed => "committed",
+            Self::Pending => "pending",
+            Self::Asked => "asked",
+            Self::Unchanged => "unchanged",
+        }
     }
 }
 

@@ -30,7 +30,15 @@ pub enum TaskKind {
 impl TaskKind {
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
-        ["restyle", "add", "restructure", "swap", "find", "question", "orders"][self as usize]
+        match self {
+            Self::Restyle => "restyle",
+            Self::Add => "add",
+            Self::Restructure => "restructure",
+            Self::Swap => "swap",
+            Self::Find => "find",
+            Self::Question => "question",
+            Self::Orders => "orders",
+        }
     }
 }
 

@@ -30,7 +30,12 @@ const MEASURED: [(&str, Quality); 1] = [("smollm2", Quality::Basic)];
 impl Quality {
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
-        ["agent-grade", "basic", "weak", "unmeasured"][self as usize]
+        match self {
+            Self::AgentGrade => "agent-grade",
+            Self::Basic => "basic",
+            Self::Weak => "weak",
+            Self::Unmeasured => "unmeasured",
+        }
     }
 
     /// Whether a model with this label is shown worked examples. The others are spared the tokens.

@@ -34,7 +34,16 @@ impl Role {
 
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
-        ["text", "surface", "border", "icon", "accent", "primitive", "spacing", "radius"][self as usize]
+        match self {
+            Self::Text => "text",
+            Self::Surface => "surface",
+            Self::Border => "border",
+            Self::Icon => "icon",
+            Self::Accent => "accent",
+            Self::Primitive => "primitive",
+            Self::Spacing => "spacing",
+            Self::Radius => "radius",
+        }
     }
 }
 
@@ -157,7 +166,15 @@ pub enum TokenKind {
 impl TokenKind {
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
-        ["color", "dimension", "number", "fontFamily", "fontWeight", "shadow", "other"][self as usize]
+        match self {
+            Self::Color => "color",
+            Self::Dimension => "dimension",
+            Self::Number => "number",
+            Self::FontFamily => "fontFamily",
+            Self::FontWeight => "fontWeight",
+            Self::Shadow => "shadow",
+            Self::Other => "other",
+        }
     }
 }
 
@@ -244,6 +261,15 @@ pub enum Rule {
 impl Rule {
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
-        ["option", "metadata", "word", "pair", "hint", "palette", "brand", "multiple"][self as usize]
+        match self {
+            Self::Option => "option",
+            Self::Metadata => "metadata",
+            Self::Word => "word",
+            Self::Pair => "pair",
+            Self::Hint => "hint",
+            Self::Palette => "palette",
+            Self::Brand => "brand",
+            Self::Multiple => "multiple",
+        }
     }
 }
