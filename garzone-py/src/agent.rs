@@ -9,12 +9,12 @@ use pyo3::types::PyList;
 use pyo3::{PyTraverseError, PyVisit};
 
 use crate::calls::{Calls, call};
-use crate::convert::{Ids, Object, count, helper, wrong_type};
-use crate::driver::{Source, provider_from};
+use crate::convert::{Ids, Object, count, wrong_type};
+use crate::driver::{LentDriver, provider_from};
 use crate::error::{OrRaise, after_commit};
 use crate::event::Event;
 use crate::host::{Host, Port};
-use crate::invoke::Invoke;
+use crate::invoke::{Invoke, helper};
 use crate::provider::Provider;
 use crate::response::Response;
 use crate::state::{Cancel, Conversation, Recording};
@@ -88,8 +88,8 @@ impl Agent {
         let provider = self.provider(py).map(|provider| provider.into_bound(py));
         let mut default_provider = lock(&self.default_provider);
         let mut source = match &provider {
-            Some(provider) => Source::new(provider, &calls),
-            None => Source::Native(Box::new(&mut *default_provider)),
+            Some(provider) => LentDriver::new(provider, &calls),
+            None => LentDriver::Native(Box::new(&mut *default_provider)),
         };
         let mut history = run.conversation.map(|conversation| Arc::unwrap_or_clone(conversation.history()));
         let cancel = calls.cancel(run.cancel);

@@ -7,9 +7,9 @@ use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::convert::{Object, helper};
+use crate::convert::Object;
 use crate::error::exception;
-use crate::invoke::Invoke;
+use crate::invoke::{Invoke, helper};
 use crate::state::Cancel;
 use crate::sync::lock;
 

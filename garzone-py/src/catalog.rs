@@ -9,9 +9,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyMapping, PyTuple};
 
 use crate::calls::Calls;
-use crate::convert::{Object, dumps, helper, json, plain, read, record};
+use crate::convert::{Object, dumps, json, plain, read, record};
 use crate::error::OrRaise;
-use crate::invoke::Invoke;
+use crate::invoke::{Invoke, helper};
 
 pub type Keywords<'py> = Bound<'py, PyDict>;
 

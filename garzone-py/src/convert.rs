@@ -10,18 +10,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{OrRaise, exception};
-use crate::invoke::Invoke;
+use crate::invoke::{Invoke, helper};
 
 pub type Object<'py> = Bound<'py, PyAny>;
-
-/// An attribute of one of the package's Python modules, which is imported on first use.
-macro_rules! helper {
-    ($py:expr, $module:literal, $name:literal) => {{
-        static FOUND: pyo3::sync::PyOnceLock<pyo3::Py<pyo3::PyAny>> = pyo3::sync::PyOnceLock::new();
-        FOUND.import($py, concat!("garzone.", $module), $name)
-    }};
-}
-pub(crate) use helper;
 
 pub fn json(value: &(impl Serialize + ?Sized)) -> String {
     serde_json::to_string(value).expect("Garzone's types are plain data")

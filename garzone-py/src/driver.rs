@@ -1,16 +1,14 @@
 //! The sources of a model's turns: a provider, a script, or Python code.
 
 use garzone::engine::OnText;
-use garzone::{Driver, Error, ErrorKind, Message, ToolSpec, Turn, TurnRequest};
+use garzone::{Driver, Error, ErrorKind, Turn, TurnRequest};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::calls::{Calls, call};
-use crate::convert::{Object, argument, helper, plain, read, record, wrong_type};
-use crate::error::OrRaise;
-use crate::invoke::Invoke;
-use crate::provider::Provider;
-use crate::state::Cancel;
+use crate::convert::{Object, plain, read, wrong_type};
+use crate::invoke::{Invoke, helper};
+use crate::provider::{Provider, ScriptedDriver};
 
 /// What an agent keeps for what it was given as a provider: a model's name becomes a `Provider`.
 pub fn provider_from<'py>(given: &Object<'py>) -> PyResult<Object<'py>> {
@@ -24,12 +22,12 @@ pub fn provider_from<'py>(given: &Object<'py>) -> PyResult<Object<'py>> {
 }
 
 /// A provider, lent to one response.
-pub enum Source<'a> {
+pub enum LentDriver<'a> {
     Native(Box<dyn Driver + Send + 'a>),
     Python(PythonDriver<'a>),
 }
 
-impl<'a> Source<'a> {
+impl<'a> LentDriver<'a> {
     pub fn new(provider: &'a Object<'_>, calls: &'a Calls) -> Self {
         if let Ok(provider) = provider.cast::<Provider>() {
             Self::Native(Box::new(&provider.get().0))
@@ -103,71 +101,5 @@ impl Driver for PythonDriver<'_> {
                 Ok(Err(error))
             })
         })?
-    }
-}
-
-/// One turn of a native driver, asked for from Python.
-pub fn one_turn<'py>(
-    mut driver: impl Driver + Send,
-    messages: &Object<'py>,
-    tools: Option<&Object<'py>>,
-    on_text: Option<Py<PyAny>>,
-    cancel: Option<&Cancel>,
-) -> PyResult<Object<'py>> {
-    let py = messages.py();
-    let messages: Vec<Message> =
-        argument(&helper!(py, "_convert", "messages_in")?.invoke((messages,))?, "messages")?;
-    let tools: Vec<ToolSpec> = argument(&helper!(py, "_convert", "tools_in")?.invoke((tools,))?, "tools")?;
-    let calls = Calls::default();
-    let cancel = calls.cancel(cancel);
-    let mut hear = |text: &str| match &on_text {
-        Some(listener) => calls.attach(ErrorKind::Port, |py| call(listener.bind(py), (text,)).map(drop)),
-        None => Ok(()),
-    };
-    let turn = py.detach(|| {
-        driver.turn(TurnRequest { messages: &messages, tools: &tools, cancel: &cancel }, &mut hear)
-    });
-    record(py, "Turn", &calls.finish(py, turn)?)
-}
-
-/// A driver that plays a list of turns in order, for testing a host without a model.
-#[pyclass(frozen, module = "garzone")]
-pub struct ScriptedDriver(garzone::ScriptedDriver);
-
-#[pymethods]
-impl ScriptedDriver {
-    #[new]
-    fn new(turns: &Object<'_>) -> PyResult<Self> {
-        let py = turns.py();
-        let turns = helper!(py, "_convert", "script_in")?.invoke((turns,))?;
-        Ok(Self(garzone::ScriptedDriver::new(argument::<Vec<_>>(&turns, "the script")?)))
-    }
-
-    /// From a JSON array of turns.
-    #[staticmethod]
-    fn from_json(py: Python<'_>, text: &str) -> PyResult<Self> {
-        garzone::ScriptedDriver::from_json(text).map(Self).or_raise(py)
-    }
-
-    /// The messages of each request so far.
-    #[getter]
-    fn requests<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        record(py, "Message", &self.0.requests())
-    }
-
-    /// Plays the next turn.
-    #[pyo3(signature = (messages, tools=None, *, on_text=None, cancel=None))]
-    fn turn<'py>(
-        &self,
-        messages: &Object<'py>,
-        tools: Option<&Object<'py>>,
-        on_text: Option<Py<PyAny>>,
-        cancel: Option<&Cancel>,
-    ) -> PyResult<Object<'py>> {
-        one_turn(self.0.clone(), messages, tools, on_text, cancel)
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<ScriptedDriver requests={}>", self.0.requests().len())
     }
 }

@@ -2,8 +2,7 @@
 
 use pyo3::prelude::*;
 
-use crate::convert::helper;
-use crate::invoke::Invoke;
+use crate::invoke::{Invoke, helper};
 
 pub fn exception(py: Python<'_>, error: &garzone::Error) -> PyErr {
     let arguments = (error.kind().as_str(), error.message(), error.committed());

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 
 use crate::calls::{Calls, call};
 use crate::convert::{Ids, Object, record};
-use crate::driver::{Source, provider_from};
+use crate::driver::{LentDriver, provider_from};
 use crate::error::OrRaise;
 use crate::state::Cancel;
 
@@ -29,7 +29,7 @@ pub fn evaluate<'py>(
     };
     let mut results = Vec::new();
     for task in tasks {
-        let mut source = Source::new(&provider, &calls);
+        let mut source = LentDriver::new(&provider, &calls);
         let result = calls.finish(py, py.detach(|| task.run(source.driver(), &conditions)))?;
         if let Some(listener) = on_result {
             call(listener, (record(py, "TaskResult", &result)?,))?;

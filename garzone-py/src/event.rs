@@ -4,8 +4,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
-use crate::convert::{IdForm, Object, as_record, helper, json};
-use crate::invoke::Invoke;
+use crate::convert::{IdForm, Object, as_record, json};
+use crate::invoke::{Invoke, helper};
 use crate::response::Response;
 
 /// One step of a response. Its `type` says which attributes it has.

@@ -11,10 +11,10 @@ use pyo3::{PyTraverseError, PyVisit, intern};
 
 use crate::calls::{Calls, call};
 use crate::catalog::{Catalog, catalog_from, paths_in};
-use crate::convert::{Id, IdForm, Object, dumps, helper, read};
+use crate::convert::{Id, IdForm, Object, dumps, read};
 use crate::document::Document;
 use crate::error::OrRaise;
-use crate::invoke::Invoke;
+use crate::invoke::{Invoke, helper};
 use crate::sync::lock;
 
 const REQUIRED: [&str; 3] = ["get_selection", "read_nodes", "commit"];

@@ -1,14 +1,15 @@
-//! A model behind an HTTP API.
+//! The library's own drivers: a model behind an HTTP API, and a script.
 
 use std::collections::BTreeMap;
 
-use garzone::{ErrorKind, ProviderOptions};
+use garzone::{Driver, ErrorKind, Message, ProviderOptions, ToolSpec, TurnRequest};
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
 
-use crate::convert::{Object, count, read, short_repr};
-use crate::driver::one_turn;
+use crate::calls::{Calls, call};
+use crate::convert::{Object, argument, count, read, record, short_repr};
 use crate::error::OrRaise;
+use crate::invoke::{Invoke, helper};
 use crate::state::Cancel;
 
 /// A model named `provider/model`. Any number of threads may use one.
@@ -86,4 +87,70 @@ impl Provider {
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         Ok(format!("Provider({})", short_repr(py, self.model())?))
     }
+}
+
+/// A driver that plays a list of turns in order, for testing a host without a model.
+#[pyclass(frozen, module = "garzone")]
+pub struct ScriptedDriver(pub garzone::ScriptedDriver);
+
+#[pymethods]
+impl ScriptedDriver {
+    #[new]
+    fn new(turns: &Object<'_>) -> PyResult<Self> {
+        let py = turns.py();
+        let turns = helper!(py, "_convert", "script_in")?.invoke((turns,))?;
+        Ok(Self(garzone::ScriptedDriver::new(argument::<Vec<_>>(&turns, "the script")?)))
+    }
+
+    /// From a JSON array of turns.
+    #[staticmethod]
+    fn from_json(py: Python<'_>, text: &str) -> PyResult<Self> {
+        garzone::ScriptedDriver::from_json(text).map(Self).or_raise(py)
+    }
+
+    /// The messages of each request so far.
+    #[getter]
+    fn requests<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        record(py, "Message", &self.0.requests())
+    }
+
+    /// Plays the next turn.
+    #[pyo3(signature = (messages, tools=None, *, on_text=None, cancel=None))]
+    fn turn<'py>(
+        &self,
+        messages: &Object<'py>,
+        tools: Option<&Object<'py>>,
+        on_text: Option<Py<PyAny>>,
+        cancel: Option<&Cancel>,
+    ) -> PyResult<Object<'py>> {
+        one_turn(self.0.clone(), messages, tools, on_text, cancel)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<ScriptedDriver requests={}>", self.0.requests().len())
+    }
+}
+
+/// One turn of a native driver, asked for from Python.
+fn one_turn<'py>(
+    mut driver: impl Driver + Send,
+    messages: &Object<'py>,
+    tools: Option<&Object<'py>>,
+    on_text: Option<Py<PyAny>>,
+    cancel: Option<&Cancel>,
+) -> PyResult<Object<'py>> {
+    let py = messages.py();
+    let messages: Vec<Message> =
+        argument(&helper!(py, "_convert", "messages_in")?.invoke((messages,))?, "messages")?;
+    let tools: Vec<ToolSpec> = argument(&helper!(py, "_convert", "tools_in")?.invoke((tools,))?, "tools")?;
+    let calls = Calls::default();
+    let cancel = calls.cancel(cancel);
+    let mut hear = |text: &str| match &on_text {
+        Some(listener) => calls.attach(ErrorKind::Port, |py| call(listener.bind(py), (text,)).map(drop)),
+        None => Ok(()),
+    };
+    let turn = py.detach(|| {
+        driver.turn(TurnRequest { messages: &messages, tools: &tools, cancel: &cancel }, &mut hear)
+    });
+    record(py, "Turn", &calls.finish(py, turn)?)
 }
