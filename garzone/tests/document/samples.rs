@@ -1,27 +1,20 @@
 //! Whole files: the project's example, and real ones from `$GARZONE_CORPUS/documents`.
 
-use std::path::Path;
-use std::{env, fs};
-
 use garzone::conformance::check_port;
 use garzone::guard::check_scalar;
 
 use super::*;
+use crate::corpus::{Designs, design_tests};
 
-fn samples() -> Vec<(String, String)> {
-    let mut samples = vec![("pricing.pen".to_owned(), EXAMPLE.to_owned())];
-    let Some(corpus) = env::var_os("GARZONE_CORPUS") else {
-        println!("skipped the corpus: GARZONE_CORPUS is not set");
-        return samples;
-    };
-    for entry in fs::read_dir(Path::new(&corpus).join("documents")).unwrap().map(Result::unwrap) {
-        let name = entry.file_name().into_string().unwrap();
-        if name.ends_with(".pen") {
-            samples.push((name, fs::read_to_string(entry.path()).unwrap()));
-        }
-    }
-    assert!(samples.len() > 1, "the corpus has no .pen file");
-    samples
+design_tests! {
+    vec![("pricing.pen".into(), EXAMPLE.into())] =>
+    an_unedited_file_saves_byte_for_byte,
+    writing_every_prop_back_changes_nothing,
+    every_prop_reads_the_same_when_it_is_unset_and_written_again,
+    one_changed_prop_changes_only_its_own_line,
+    copies_and_moves_keep_the_layout_and_are_undone_byte_for_byte,
+    the_guard_passes_the_bindings_that_designers_made,
+    a_document_keeps_the_contract_of_a_port,
 }
 
 /// The lines that are left of each text without their common start and end.
@@ -32,16 +25,14 @@ fn differing<'a>(old: &'a str, new: &'a str) -> [Vec<&'a str>; 2] {
     [old[start..old.len() - end].to_vec(), new[start..new.len() - end].to_vec()]
 }
 
-#[test]
-fn an_unedited_file_saves_byte_for_byte() {
-    for (name, text) in samples() {
+fn an_unedited_file_saves_byte_for_byte(designs: Designs) {
+    for (name, text) in designs {
         assert!(Document::parse(&text).unwrap().to_text() == text, "{name}");
     }
 }
 
-#[test]
-fn writing_every_prop_back_changes_nothing() {
-    for (name, text) in samples() {
+fn writing_every_prop_back_changes_nothing(designs: Designs) {
+    for (name, text) in designs {
         let mut document = Document::parse(&text).unwrap();
         let tree = document.tree();
         let props = tree
@@ -53,9 +44,8 @@ fn writing_every_prop_back_changes_nothing() {
 }
 
 /// Unlike writing a value back, this goes through the translation of every prop.
-#[test]
-fn every_prop_reads_the_same_when_it_is_unset_and_written_again() {
-    for (name, text) in samples() {
+fn every_prop_reads_the_same_when_it_is_unset_and_written_again(designs: Designs) {
+    for (name, text) in designs {
         let mut document = Document::parse(&text).unwrap();
         for node in document.stated().skip(1).collect::<Vec<_>>() {
             for (key, value) in node.props.iter().filter(|(key, _)| *key != "component") {
@@ -75,9 +65,8 @@ fn every_prop_reads_the_same_when_it_is_unset_and_written_again() {
     }
 }
 
-#[test]
-fn one_changed_prop_changes_only_its_own_line() {
-    for (name, text) in samples() {
+fn one_changed_prop_changes_only_its_own_line(designs: Designs) {
+    for (name, text) in designs {
         let mut document = Document::parse(&text).unwrap();
         let tree = document.tree();
         let own: Vec<_> = tree.walk().skip(1).filter(|node| !node.id.contains('/')).collect();
@@ -100,9 +89,8 @@ fn one_changed_prop_changes_only_its_own_line() {
     }
 }
 
-#[test]
-fn copies_and_moves_keep_the_layout_and_are_undone_byte_for_byte() {
-    for (name, text) in samples() {
+fn copies_and_moves_keep_the_layout_and_are_undone_byte_for_byte(designs: Designs) {
+    for (name, text) in designs {
         let mut document = Document::parse(&text).unwrap();
         let (root, tree) = (document.root().clone(), document.tree());
         let board = tree.children.iter().find(|board| board.kind == "frame").unwrap();
@@ -131,10 +119,9 @@ fn copies_and_moves_keep_the_layout_and_are_undone_byte_for_byte() {
     }
 }
 
-#[test]
-fn the_guard_passes_the_bindings_that_designers_made() {
+fn the_guard_passes_the_bindings_that_designers_made(designs: Designs) {
     let (mut bindings, mut refused) = (0, 0);
-    for (name, text) in samples() {
+    for (name, text) in designs {
         let document = Document::parse(&text).unwrap();
         let catalog = document.catalog();
         for node in document.stated() {
@@ -156,10 +143,9 @@ fn the_guard_passes_the_bindings_that_designers_made() {
     assert!(refused * 20 <= bindings);
 }
 
-#[test]
-fn a_document_keeps_the_contract_of_a_port() {
+fn a_document_keeps_the_contract_of_a_port(designs: Designs) {
     let native = ("native".to_owned(), r#"{"id": "page", "type": "frame"}"#.to_owned());
-    for (name, text) in samples().into_iter().chain([native]) {
+    for (name, text) in designs.into_iter().chain([native]) {
         let report = check_port(&mut Document::parse(&text).unwrap()).unwrap();
         assert!(report.ok, "{name}: {report}");
     }

@@ -1,28 +1,29 @@
 //! The tools on real `.pen` files: the example, and those of the corpus.
 
-use std::path::PathBuf;
-
 use fastrand::Rng;
 use garzone::tokens::Role;
 use garzone::{CallStatus, Catalog, Document, Node, ScriptedDriver, Session, respond};
 use serde_json::{Value, json};
 
+use crate::corpus::{Designs, design_tests};
 use crate::host::{commit_calls, done, set};
 
 const RUNS: u64 = 100;
 
-fn files() -> Vec<(String, Document)> {
-    let mut paths = vec![PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/pricing.pen"))];
-    match std::env::var_os("GARZONE_CORPUS") {
-        Some(corpus) => {
-            let entries = std::fs::read_dir(PathBuf::from(corpus).join("documents")).unwrap();
-            paths.extend(entries.map(|entry| entry.unwrap().path()));
-        }
-        None => eprintln!("skipped the corpus: GARZONE_CORPUS is not set"),
-    }
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "pen"));
-    let files = paths.iter().map(|path| (path.display().to_string(), Document::open(path).unwrap()));
-    files.chain([("slots".into(), slots())]).collect()
+design_tests! {
+    own_designs() =>
+    writing_back_what_a_read_shows_changes_nothing,
+    calls_that_succeed_commit_and_undo,
+    the_children_of_any_frame_can_be_wrapped,
+}
+
+fn own_designs() -> Designs {
+    let example = include_str!("../../../examples/pricing.pen");
+    vec![("pricing.pen".into(), example.into()), ("slots".into(), slots().to_text())]
+}
+
+fn opened(designs: Designs) -> impl Iterator<Item = (String, Document)> {
+    designs.into_iter().map(|(name, text)| (name, Document::parse(&text).unwrap()))
 }
 
 /// Instances that hold nodes of their own, in each way that a .pen file allows.
@@ -41,9 +42,8 @@ fn slots() -> Document {
     Document::parse(&json!({"version": "2.13", "children": children}).to_string()).unwrap()
 }
 
-#[test]
-fn writing_back_what_a_read_shows_changes_nothing() {
-    for (file, mut document) in files() {
+fn writing_back_what_a_read_shows_changes_nothing(designs: Designs) {
+    for (file, mut document) in opened(designs) {
         let tree = document.tree();
         let mut session = Session::open(&mut document).unwrap();
         for node in tree.walk().filter(|node| !node.props.is_empty()) {
@@ -144,9 +144,8 @@ fn random_call(rng: &mut Rng, near: &[&Node], catalog: &Catalog) -> (&'static st
     }
 }
 
-#[test]
-fn calls_that_succeed_commit_and_undo() {
-    for (file, mut document) in files() {
+fn calls_that_succeed_commit_and_undo(designs: Designs) {
+    for (file, mut document) in opened(designs) {
         let (tree, text, catalog) = (document.tree(), document.to_text(), document.catalog());
         let nodes: Vec<&Node> = tree.walk().skip(1).collect();
         let mut commits = 0;
@@ -168,9 +167,8 @@ fn calls_that_succeed_commit_and_undo() {
     }
 }
 
-#[test]
-fn the_children_of_any_frame_can_be_wrapped() {
-    for (file, mut document) in files() {
+fn the_children_of_any_frame_can_be_wrapped(designs: Designs) {
+    for (file, mut document) in opened(designs) {
         let tree = document.tree();
         let mut session = Session::open(&mut document).unwrap();
         let parents = tree.walk().filter(|node| node.kind != "instance" && !node.id.contains('/'));

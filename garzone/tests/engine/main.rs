@@ -2,6 +2,8 @@
 
 mod conflicts;
 mod conversation;
+#[path = "../support/corpus.rs"]
+mod corpus;
 mod documents;
 mod examples;
 mod host;

@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use garzone::lint::{fix_document, lint_document};
 use garzone::{Catalog, Document, ErrorKind};
 
@@ -53,13 +51,10 @@ fn the_seed_catalog_is_used_only_if_it_is_given() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs GARZONE_CORPUS")]
 fn fixing_real_files_removes_what_it_promised_and_then_rests() {
-    let Some(corpus) = std::env::var_os("GARZONE_CORPUS") else {
-        return println!("skipped: GARZONE_CORPUS is not set");
-    };
-    let files = Path::new(&corpus).join("documents").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let mut total = 0;
-    for path in files.filter(|path| path.extension().is_some_and(|extension| extension == "pen")) {
+    for path in crate::corpus::files("documents", "pen") {
         let mut document = Document::open(&path).unwrap();
         let Ok(findings) = lint_document(&document) else { continue };
         let promised = findings.iter().filter(|finding| finding.fix.is_some()).count();

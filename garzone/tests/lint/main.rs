@@ -1,5 +1,7 @@
 //! Lint and fix: style sheets, documents, runs over files and their reports.
 
+#[path = "../support/corpus.rs"]
+mod corpus;
 mod documents;
 #[path = "../support/folder.rs"]
 mod folder;

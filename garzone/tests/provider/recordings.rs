@@ -5,7 +5,7 @@ use garzone::provider::Frame;
 use serde_json::{Value, json};
 
 use crate::codec::*;
-use crate::corpus::{Recording, recordings};
+use crate::recorded::{Recording, recordings};
 
 fn summary(turn: &Turn) -> Value {
     let calls = turn.tool_calls().iter().map(|call| {
@@ -25,8 +25,9 @@ fn relayed(turn: &Turn) -> Turn {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs GARZONE_CORPUS")]
 fn each_gives_its_expected_turn_and_replays_what_it_must() {
-    let Some(recordings) = recordings() else { return };
+    let recordings = recordings();
     let (count, mut replayed) = (recordings.len(), 0);
     for Recording { model, path, stream, mut expected } in recordings {
         let must_replay = expected.as_object_mut().unwrap().remove("must_replay").unwrap();
@@ -55,8 +56,9 @@ fn each_gives_its_expected_turn_and_replays_what_it_must() {
 
 /// The work grows with the square of the length, so only the shorter recordings take part.
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs GARZONE_CORPUS")]
 fn one_that_is_cut_at_any_byte_gives_all_of_its_calls_or_fails() {
-    let Some(recordings) = recordings() else { return };
+    let recordings = recordings();
     let mut tried = 0;
     for Recording { model, path, stream, .. } in recordings {
         let endpoint = endpoint(model);

@@ -2,8 +2,10 @@
 
 #![cfg(all(feature = "server", unix))]
 
-#[path = "../support/recordings.rs"]
+#[path = "../support/corpus.rs"]
 mod corpus;
+#[path = "../support/recordings.rs"]
+mod recorded;
 #[path = "../support/server.rs"]
 mod server;
 #[path = "../support/tls.rs"]

@@ -8,7 +8,7 @@ use garzone::provider::Endpoint;
 use garzone::{Cancel, Error, ErrorKind, Message, Outcome, TurnRequest, configure_garzone, tool_specs};
 use serde_json::{Value, json};
 
-use crate::corpus::{FOLDERS, Recording, recordings};
+use crate::recorded::{FOLDERS, Recording, recordings};
 use crate::server::{Listener, Reply, Request, Server, events};
 use crate::site::*;
 use crate::tls::TlsFront;
@@ -177,8 +177,9 @@ fn messages_and_replay_data_cannot_change_the_tools_or_the_output_cap() {
 
 /// Through the proxy, each recording gives the same turn, and the same next request, as without it.
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs GARZONE_CORPUS")]
 fn recordings_replay_through_the_proxy() {
-    let Some(recordings) = recordings() else { return };
+    let recordings = recordings();
     let vendors = FOLDERS.map(|(_, model)| model.split_once('/').unwrap().0);
     let playing = Arc::new(Mutex::new(Vec::new()));
     let recording = Arc::clone(&playing);

@@ -1,7 +1,7 @@
 //! Recorded replies of real providers, from `$GARZONE_CORPUS/streams`.
 
+use std::fs;
 use std::path::PathBuf;
-use std::{env, fs};
 
 use serde_json::Value;
 
@@ -21,22 +21,14 @@ pub struct Recording {
     pub expected: Value,
 }
 
-/// `None` without a corpus, having said so.
-pub fn recordings() -> Option<Vec<Recording>> {
-    let Some(corpus) = env::var_os("GARZONE_CORPUS").map(PathBuf::from) else {
-        println!("skipped: GARZONE_CORPUS is not set");
-        return None;
-    };
+pub fn recordings() -> Vec<Recording> {
     let mut found = Vec::new();
     for (folder, model) in FOLDERS {
-        for entry in fs::read_dir(corpus.join("streams").join(folder)).unwrap() {
-            let path = entry.unwrap().path();
-            if path.extension().is_some_and(|end| end == "sse") {
-                let expected = fs::read(path.with_extension("expected.json")).unwrap();
-                let expected = serde_json::from_slice(&expected).unwrap();
-                found.push(Recording { model, stream: fs::read(&path).unwrap(), path, expected });
-            }
+        for path in crate::corpus::files(&format!("streams/{folder}"), "sse") {
+            let expected = fs::read(path.with_extension("expected.json")).unwrap();
+            let expected = serde_json::from_slice(&expected).unwrap();
+            found.push(Recording { model, stream: fs::read(&path).unwrap(), path, expected });
         }
     }
-    Some(found)
+    found
 }
