@@ -1,6 +1,6 @@
 //! A document's tokens and themes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -8,8 +8,8 @@ use super::json::Json;
 use super::pen::{self, Bindings};
 use super::store::{ROOT, Store};
 use super::{Document, Format};
-use crate::error::{Error, Result};
-use crate::tokens::{Catalog, Options};
+use crate::error::Result;
+use crate::tokens::{Catalog, Options, choose_theme, constant_values};
 
 /// A value for some of a document's [theme axes](ThemeAxis), by their names. The others keep their default.
 pub type Theme = BTreeMap<String, String>;
@@ -76,24 +76,8 @@ impl Tokens {
 
 /// The theme that the `theme` option names: values such as `dark` or `Mode=Dark`, with commas between.
 fn theme_named(axes: &[ThemeAxis], name: Option<&str>) -> Result<Theme> {
-    let choices = || axes.iter().flat_map(|axis| axis.values.iter().map(move |value| (&axis.name, value)));
-    // One configuration serves many files, of which some have no themes.
-    let wanted = name.filter(|_| !axes.is_empty()).into_iter().flat_map(|name| name.split(','));
-    wanted
-        .map(str::trim)
-        .map(|wanted| {
-            let is_it = |(axis, value): &(&String, &String)| {
-                wanted.eq_ignore_ascii_case(value) || wanted.eq_ignore_ascii_case(&format!("{axis}={value}"))
-            };
-            choices().find(is_it).map(|(axis, value)| (axis.clone(), value.clone())).ok_or_else(|| {
-                let known: Vec<_> = choices().map(|(axis, value)| format!("{axis}={value}")).collect();
-                Error::invalid_input(format!(
-                    "the document has no theme {wanted:?}; it has {}",
-                    known.join(", ")
-                ))
-            })
-        })
-        .collect()
+    let axes: Vec<_> = axes.iter().map(|axis| (axis.name.as_str(), &axis.values[..])).collect();
+    choose_theme(name, &axes)
 }
 
 impl Document {
@@ -169,6 +153,14 @@ impl Document {
             }
         }
         values
+    }
+
+    /// The ids of the variables that have several values where only these axes are fixed, whatever the `theme`
+    /// option says.
+    pub(crate) fn varying_under(&self, fixed: &Theme) -> BTreeSet<String> {
+        let values = constant_values(&pen::possible_values(self.store[ROOT].json(), fixed));
+        let varying = values.iter().filter(|(_, value)| value.is_none());
+        varying.filter_map(|(name, _)| self.tokens.bindings.id_of(name).map(Into::into)).collect()
     }
 
     /// The theme that the node sets for itself and its descendants. As a rule it is empty.

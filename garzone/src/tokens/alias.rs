@@ -196,6 +196,16 @@ pub(super) fn resolve(variables: &[Variable]) -> Resolution {
     Resolution { values: values.collect(), order }
 }
 
+/// Each variable that refers to another, with that other.
+pub(super) fn references(variables: &[Variable]) -> Vec<(usize, usize)> {
+    let names = Names::new(variables);
+    let splices = |variable: &Variable| names.splices(&variable.value, variables).unwrap_or_default();
+    let pairs = variables.iter().zip(0..).flat_map(|(variable, user)| {
+        splices(variable).into_iter().filter_map(move |(_, target)| Some((user, target?)))
+    });
+    pairs.collect()
+}
+
 pub(super) fn broken_target(target: &Variable) -> String {
     format!("refers to `{:.80}`, which is broken", target.name)
 }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::mem::take;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::alias::{self, Resolution};
 use super::infer::{self, Subject};
-use super::value::Draft;
+use super::inputs::{Input, Inputs};
+use super::value::PartialToken;
 use super::variable::{Rank, Value};
 use super::{Catalog, Diagnostic, DiagnosticKind, Options, Rule, Token, Variable, id};
 
@@ -72,7 +74,7 @@ impl Catalog {
             themes: self.themes().to_vec(),
             is_seed: self.is_seed(),
         }
-        .build()
+        .build_keeping(|_| self.inputs().cloned())
     }
 }
 
@@ -96,8 +98,22 @@ impl Builder {
 
     /// The catalog. A variable that cannot be read is left out, with a [`Diagnostic`].
     pub fn build(self) -> Catalog {
+        let has_two_schemes = self.variables.iter().any(Variable::is_light_dark);
+        let definitions = has_two_schemes.then(|| self.variables.clone());
+        self.build_with_themes(definitions)
+    }
+
+    /// Like [`build`](Self::build), for variables that have these `definitions` over all their themes.
+    pub(crate) fn build_with_themes(self, definitions: Option<Vec<Variable>>) -> Catalog {
+        self.build_keeping(|_| definitions.map(|all| Arc::new(Input::Variables(all).into())))
+    }
+
+    /// `inputs` is told whether any definition was overridden.
+    pub(super) fn build_keeping(self, inputs: impl FnOnce(bool) -> Option<Arc<Inputs>>) -> Catalog {
         let Self { variables, options, mut diagnostics, themes, is_seed } = self;
+        let stated = variables.len();
         let mut variables = winners(variables, &mut diagnostics);
+        let inputs = inputs(variables.len() < stated);
         let drafts = draft(&mut variables, &options);
 
         let mut kept = Vec::with_capacity(drafts.len());
@@ -116,7 +132,9 @@ impl Builder {
         id::assign(&mut kept_variables, &options, &mut diagnostics);
 
         let mut subjects = Vec::with_capacity(kept.len());
-        for (Draft { token, words, is_aliased, function }, variable) in kept.iter_mut().zip(kept_variables) {
+        for (PartialToken { token, words, is_aliased, function }, variable) in
+            kept.iter_mut().zip(kept_variables)
+        {
             token.id = variable.id.take().unwrap_or_default();
             token.name = take(&mut variable.name);
             token.description = variable.description.take();
@@ -131,7 +149,7 @@ impl Builder {
         infer::assign_roles(&mut subjects, &options, &mut diagnostics);
         diagnostics.extend(subjects.iter().find_map(doubt_unit));
         let tokens = kept.into_iter().map(|draft| draft.token).collect();
-        Catalog::assemble(tokens, options, diagnostics, themes, is_seed)
+        Catalog::assemble(tokens, options, diagnostics, themes, inputs, is_seed)
     }
 }
 
@@ -179,13 +197,13 @@ fn winners(mut variables: Vec<Variable>, diagnostics: &mut Vec<Diagnostic>) -> V
 }
 
 /// Resolves and reads each variable's value, targets before their aliases.
-fn draft(variables: &mut [Variable], options: &Options) -> Vec<Result<Draft, String>> {
+fn draft(variables: &mut [Variable], options: &Options) -> Vec<Result<PartialToken, String>> {
     let Resolution { values, order } = alias::resolve(variables);
     let targets: Vec<_> = values.iter().map(|value| value.as_ref().ok()?.target).collect();
     let mut drafts: Vec<_> = (values.into_iter().zip(&*variables))
         .map(|(value, variable)| {
             let token = Token { value: value?.text, ..Token::default() };
-            Ok(Draft { token, words: infer::telling_words(variable), ..Draft::default() })
+            Ok(PartialToken { token, words: infer::telling_words(variable), ..PartialToken::default() })
         })
         .collect();
     for at in order {

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use once_cell::sync::OnceCell;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
+use super::inputs::{Input, Inputs, TokenFile};
 use super::{Diagnostic, DiagnosticKind, Options, Role, Token, TokenKind, Unguarded, id};
 use crate::css::color::oklab;
 
@@ -34,6 +35,7 @@ struct Indexed {
     diagnostics: Vec<Diagnostic>,
     unguarded: Vec<Unguarded>,
     themes: Vec<String>,
+    inputs: Option<Arc<Inputs>>,
     is_seed: bool,
     by_id: HashMap<CompactString, usize>,
     by_name: OnceCell<HashMap<CompactString, usize>>,
@@ -63,7 +65,7 @@ impl Scale {
 impl Catalog {
     /// A catalog of tokens that are already resolved. Nothing is inferred: see [`Catalog::builder`].
     pub fn new(tokens: Vec<Token>, options: Options) -> Self {
-        Self::assemble(tokens, options, Vec::new(), Vec::new(), false)
+        Self::assemble(tokens, options, Vec::new(), Vec::new(), None, false)
     }
 
     pub(super) fn assemble(
@@ -71,6 +73,7 @@ impl Catalog {
         options: Options,
         mut diagnostics: Vec<Diagnostic>,
         themes: Vec<String>,
+        inputs: Option<Arc<Inputs>>,
         is_seed: bool,
     ) -> Self {
         let places = || tokens.iter().zip(0..);
@@ -112,6 +115,7 @@ impl Catalog {
             diagnostics,
             unguarded,
             themes,
+            inputs,
             is_seed,
             by_id,
             by_name: OnceCell::new(),
@@ -274,6 +278,19 @@ impl Catalog {
     /// The themes that its files offer, by name.
     pub fn themes(&self) -> &[String] {
         &self.0.themes
+    }
+
+    pub(super) fn inputs(&self) -> Option<&Arc<Inputs>> {
+        self.0.inputs.as_ref()
+    }
+
+    /// The style sheets among its files.
+    pub(crate) fn sheets(&self) -> impl Iterator<Item = &TokenFile<'static>> {
+        let files = match self.inputs().map(|inputs| &inputs.input) {
+            Some(Input::Files { files, .. }) => &files[..],
+            _ => &[],
+        };
+        files.iter().filter(|file| file.is_css())
     }
 
     /// The roles and scales that it lacks.

@@ -3,8 +3,9 @@
 use compact_str::CompactString;
 
 use super::infer::{self, Measure};
+use super::theme::Choice;
 use super::variable::Numbers;
-use super::words::{has, words};
+use super::words::has;
 use super::{Options, Token, TokenKind, Unitless, Variable, paint};
 use crate::css::calc::{Quantity, fold_parts};
 use crate::css::color::parse_rgba;
@@ -13,7 +14,7 @@ use crate::css::value::{Kind, Part, Parts, Value, is_among};
 
 /// A variable that could be read.
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct PartialToken {
     pub(super) token: Token,
     pub(super) words: Vec<CompactString>,
     /// Whether another token has this one as its value.
@@ -29,7 +30,7 @@ pub(super) fn rounded(number: f64) -> f64 {
     0.0 + if (number - near).abs() <= number.abs() * 2e-7 { near } else { number }
 }
 
-impl Draft {
+impl PartialToken {
     /// Takes what was worked out for the draft that this one is an alias of.
     pub(super) fn inherit(&mut self, target: &Self) {
         let Token { kind, px, rgba, .. } = target.token;
@@ -96,7 +97,7 @@ impl Draft {
     ) -> Option<(TokenKind, Option<String>)> {
         if let Some(part) = parts.only() {
             let is_dark = part.is_function(&["light-dark", "color-mix"])
-                && options.theme.as_deref().is_some_and(|theme| has!(words(theme), "dark"));
+                && Choice::list(options.theme.as_deref()).iter().any(Choice::is_dark);
             let paint = paint::read(part, is_dark)?;
             self.token.rgba = paint.rgba;
             return Some((TokenKind::Color, paint.css));

@@ -69,6 +69,21 @@ pub(super) enum Rank {
     Chosen,
 }
 
+/// Where some variables come from, and how they stand against others of the same names.
+#[derive(Clone, Default)]
+pub(super) struct Provenance {
+    pub file: Option<Arc<str>>,
+    pub rank: Rank,
+    /// As [`Variable::theme`].
+    pub theme: Option<Arc<str>>,
+    /// They are only for references.
+    pub private: bool,
+    /// Its format says what overrides what, so that is not worth a diagnostic.
+    pub layered: bool,
+    /// The file was found in a folder rather than named.
+    pub is_found: bool,
+}
+
 /// Whether a bare number is a length.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Numbers {
@@ -133,6 +148,16 @@ impl Variable {
     #[must_use]
     pub fn deprecated(self) -> Self {
         Self { deprecated: true, ..self }
+    }
+
+    /// A variable that may hold anything.
+    pub(crate) fn unknown(name: impl Into<String>) -> Self {
+        Self { name: name.into(), value: Value::Broken(String::new()), ..Self::default() }
+    }
+
+    /// Whether its value is a light and a dark colour.
+    pub(super) fn is_light_dark(&self) -> bool {
+        matches!(&self.value, Value::Text(text) if text.starts_with("light-dark("))
     }
 
     /// Whether it is a style sheet's custom property.

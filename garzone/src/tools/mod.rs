@@ -3,7 +3,6 @@
 mod args;
 mod copy;
 mod fault;
-mod memo;
 mod proposal;
 mod read;
 mod registry;

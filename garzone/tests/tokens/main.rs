@@ -10,6 +10,7 @@ mod limits;
 mod roles;
 mod sets;
 mod sheets;
+mod themes;
 
 use garzone::tokens::{Catalog, DiagnosticKind, Options};
 

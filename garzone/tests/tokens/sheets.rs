@@ -187,3 +187,27 @@ fn tailwinds_prefix_is_part_of_each_theme_variable() {
     assert_eq!(references, ["var(--tw-color-ink)", "var(--bg-page)", "calc(var(--tw-spacing) * 2)"]);
     assert!(load(&format!("/* @import 'tailwindcss' prefix(tw); */ {theme}")).get("color-ink").is_some());
 }
+
+#[test]
+fn the_class_that_themes_override_holds_the_default_values() {
+    let base = "--ink: #111; --link: #00c; --bg: #fff; --line: #ddd; --radius: 6px";
+    for theme in [".app.theme--dark", ".app.dark", ".app[data-theme=dark]", ".dark .app", ".theme-dark"] {
+        let rules = [format!(".app {{ {base} }}"), format!("{theme} {{ --ink: #eee; --bg: #111 }}")];
+        for text in [rules.join(""), format!(":root {{ --ink: #111 }} {} {}", rules[1], rules[0])] {
+            let (light, dark) = (load(&text), load_with(&text, themed("dark")));
+            assert_eq!((light.tokens().len(), dark.tokens().len()), (5, 5), "{text}");
+            assert_eq!(
+                [light, dark].map(|one| one.get("bg").unwrap().value.clone()),
+                ["#fff", "#111"],
+                "{text}"
+            );
+        }
+    }
+    for text in [
+        "#app { --bg: #fff; --gap: 8px } @media (prefers-color-scheme: dark) { #app { --bg: #111 } }",
+        ".app { --bg: #fff; --gap: 8px; &.theme--dark { --bg: #111 } }",
+    ] {
+        assert_eq!(values(&load(text)), ["bg=#fff", "gap=8px"], "{text}");
+        assert_eq!(values(&load_with(text, themed("dark"))), ["bg=#111", "gap=8px"], "{text}");
+    }
+}

@@ -13,7 +13,7 @@ pub(super) use read::read;
 pub use shape::Shape;
 pub(super) use shape::shape;
 pub(super) use stroke::default_stroke_width;
-pub(super) use variables::{Binder, Bindings, axes, own_catalog, variables};
+pub(super) use variables::{Binder, Bindings, axes, own_catalog, possible_values, variables};
 pub(super) use write::write;
 
 use self::fields::{Field, Fields};

@@ -48,13 +48,40 @@ fn variable_name(value: Json) -> Option<Text> {
 pub(in crate::document) fn variables(root: Json, theme: &Theme, options: &Options) -> Catalog {
     let mut builder = Catalog::builder().options(Options { theme: None, ..options.clone() });
     for (name, kind, value) in definitions(root, theme).into_iter().filter(|(_, kind, _)| kind != "boolean") {
-        let variable = match variable_name(value) {
-            Some(target) => Variable::alias(name, target),
-            None => Variable::new(name, value.text().unwrap_or(value.0.into())),
-        };
+        let variable = variable(&name, value);
         builder.push(if kind == "color" { variable.kind(TokenKind::Color) } else { variable });
     }
-    builder.build()
+    builder.build_with_themes(root.get("themes").map(|_| possible_values(root, &Theme::new())))
+}
+
+fn variable(name: &str, value: Json) -> Variable {
+    match variable_name(value) {
+        Some(target) => Variable::alias(name, target),
+        None => Variable::new(name, value.text().unwrap_or(value.0.into())),
+    }
+}
+
+/// Every value that each variable may have where only the `fixed` axes are known.
+pub(in crate::document) fn possible_values(root: Json, fixed: &Theme) -> Vec<Variable> {
+    let mut possible = Vec::new();
+    for member in root.get("variables").into_iter().flat_map(Json::members) {
+        let choices = member.value.get("value").unwrap_or(member.value);
+        // The first also serves where none applies.
+        let mut left: Vec<_> = choices.each().take(1).collect();
+        for choice in choices.each() {
+            let conditions = || {
+                let all = choice.get("theme").into_iter().flat_map(Json::members);
+                all.map(|condition| fixed.get(&*condition.key).map(|value| condition.value.is(value)))
+            };
+            if conditions().all(|holds| holds == Some(true)) {
+                left.clear();
+            }
+            left.extend(conditions().all(|holds| holds != Some(false)).then_some(choice));
+        }
+        let values = left.into_iter().map(|choice| choice.get("value").unwrap_or(choice));
+        possible.extend(values.map(|value| variable(&member.key, value)));
+    }
+    possible
 }
 
 /// The catalog that a file's variables make.

@@ -5,9 +5,9 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use foldhash::HashMap;
 
 use super::json::Json;
-use super::{Origin, literal};
+use super::literal;
 use crate::error::{Error, Result};
-use crate::tokens::variable::Value;
+use crate::tokens::variable::{Provenance, Value};
 use crate::tokens::{Diagnostic, DiagnosticKind, Variable};
 
 /// The most bytes of tokens that groups may inherit, counting each look at one.
@@ -19,19 +19,19 @@ pub(super) struct Extension {
     /// Both end in a dot.
     group: String,
     target: String,
-    origin: Origin,
+    provenance: Provenance,
 }
 
 impl Extension {
-    pub(super) fn new(group: &str, target: &Json<'_>, origin: &Origin) -> Self {
+    pub(super) fn new(group: &str, target: &Json<'_>, provenance: &Provenance) -> Self {
         let text = target.str().or(target.at("$ref").str()).unwrap_or_default();
         let target = literal::token_name(text).unwrap_or_else(|| text.trim_matches(['{', '}']).to_owned());
-        Self { group: format!("{group}."), target: target + ".", origin: origin.clone() }
+        Self { group: format!("{group}."), target: target + ".", provenance: provenance.clone() }
     }
 
     fn diagnostic(&self, why: &str) -> Diagnostic {
         let group = Variable {
-            file: self.origin.file.clone(),
+            file: self.provenance.file.clone(),
             ..Variable::new(self.group.trim_end_matches('.'), "")
         };
         group.diagnostic(
@@ -41,14 +41,15 @@ impl Extension {
     }
 }
 
-/// Adds the inherited tokens to `variables`.
+/// Adds the inherited tokens to `variables`, and gives the place of the original of each.
 pub(super) fn apply(
     extensions: &[Extension],
     variables: &mut Vec<Variable>,
     notes: &mut Vec<Diagnostic>,
-) -> Result<()> {
+) -> Result<Vec<usize>> {
+    let mut originals = Vec::new();
     if extensions.is_empty() {
-        return Ok(());
+        return Ok(originals);
     }
     let targets: HashMap<_, _> = extensions.iter().map(|link| (&link.group, &link.target)).collect();
     let (mut sound, circular): (Vec<_>, Vec<_>) = extensions.iter().partition(|link| {
@@ -97,11 +98,12 @@ pub(super) fn apply(
                     };
                     place.insert(variables.len());
                     variables.push(copy);
+                    originals.push(at);
                 }
             }
         }
     }
     let dangling = sound.iter().filter(|link| members(&places, &link.target).is_empty());
     notes.extend(dangling.map(|link| link.diagnostic("which is not defined")));
-    Ok(())
+    Ok(originals)
 }

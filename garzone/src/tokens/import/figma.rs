@@ -4,9 +4,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::json::Json;
 use super::pointer::Documents;
-use super::{Import, Origin, literal, metadata};
+use super::state::Import;
+use super::{literal, metadata};
 use crate::tokens::Variable;
-use crate::tokens::variable::Value;
+use crate::tokens::variable::{Provenance, Value};
 
 /// The part that holds the variables, if `root` is such an answer.
 pub(super) fn find<'a>(root: &'a Json<'a>) -> Option<&'a Json<'a>> {
@@ -23,7 +24,7 @@ fn name_of<'a>(item: &'a Json<'a>) -> &'a str {
     item.at("name").str().unwrap_or_default()
 }
 
-pub(super) fn read(import: &mut Import, origin: &Origin, meta: &Json<'_>) {
+pub(super) fn read(import: &mut Import, provenance: &Provenance, meta: &Json<'_>) {
     let collections: HashMap<_, _> = members(meta.at("variableCollections"))
         .map(|(id, collection)| {
             let modes = collection.at("modes").items();
@@ -56,16 +57,28 @@ pub(super) fn read(import: &mut Import, origin: &Origin, meta: &Json<'_>) {
         let values = item.at("valuesByMode");
         let value = collection_of(item).1.and_then(|mode| values.get(mode));
         let value = value.or(values.entries().first().map(|(_, value)| value)).unwrap_or(&Json::Null);
-        let value = match value.at("id").str() {
+        let read = |value: &Json<'_>| match value.at("id").str() {
             Some(target) => Value::Alias(names.get(target).map_or(target, String::as_str).to_owned()),
             None => literal::to_css(value, &Documents::default()).map_or_else(Value::Broken, Value::Text),
         };
-        let mut variable =
-            Variable { name: names[id].clone(), value, private: is_deleted(item), ..Variable::default() };
+        if import.themes.wants_all {
+            for (_, value) in values.entries() {
+                import.add(
+                    Variable { name: names[id].clone(), value: read(value), ..Variable::default() },
+                    provenance,
+                );
+            }
+        }
+        let mut variable = Variable {
+            name: names[id].clone(),
+            value: read(value),
+            private: is_deleted(item),
+            ..Variable::default()
+        };
         metadata::apply_type(&mut variable, item.at("resolvedType").str().unwrap_or_default());
         metadata::apply_scopes(&mut variable, item.at("scopes"));
         metadata::apply_code_syntax(&mut variable, item.at("codeSyntax"));
         metadata::apply_description(&mut variable, item.at("description"));
-        import.add(variable, origin);
+        import.add(variable, provenance);
     }
 }

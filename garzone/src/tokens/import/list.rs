@@ -2,11 +2,12 @@
 
 use super::json::Json;
 use super::pointer::Documents;
-use super::{Import, Origin, literal, metadata};
-use crate::tokens::variable::{Numbers, Value};
+use super::state::Import;
+use super::{literal, metadata};
+use crate::tokens::variable::{Numbers, Provenance, Value};
 use crate::tokens::{Role, Roles, TokenKind, Variable};
 
-pub(super) fn read(import: &mut Import, origin: &Origin, tokens: &[Json<'_>]) {
+pub(super) fn read(import: &mut Import, provenance: &Provenance, tokens: &[Json<'_>]) {
     for (token, number) in tokens.iter().zip(1..) {
         let id = token.at("id").str();
         let name = token.at("name").str().or(id);
@@ -17,7 +18,7 @@ pub(super) fn read(import: &mut Import, origin: &Origin, tokens: &[Json<'_>]) {
         if let Err(why) = filled {
             variable.value = Value::Broken(why);
         }
-        import.add(variable, origin);
+        import.add(variable, provenance);
     }
 }
 

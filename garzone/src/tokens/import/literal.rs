@@ -13,10 +13,10 @@ const MAX_PARTS: usize = 400;
 const MAX_PART_BYTES: usize = 4 << 10;
 
 /// The text, or why the value cannot be read.
-pub(super) type Text = Result<String, String>;
+type CssResult = Result<String, String>;
 
 /// Reads the value of one token.
-pub(super) fn to_css(value: &Json<'_>, documents: &Documents<'_>) -> Text {
+pub(super) fn to_css(value: &Json<'_>, documents: &Documents<'_>) -> CssResult {
     match value {
         Json::String(text) => Ok(text.to_string()),
         _ => Reader { documents, parts: Cell::new(0) }.css(value),
@@ -24,7 +24,7 @@ pub(super) fn to_css(value: &Json<'_>, documents: &Documents<'_>) -> Text {
 }
 
 /// `#rrggbb`, or `rgba()` so that the alpha stays exact.
-pub(super) fn srgb([red, green, blue]: [f64; 3], alpha: f64) -> Text {
+pub(super) fn srgb([red, green, blue]: [f64; 3], alpha: f64) -> CssResult {
     if ![red, green, blue, alpha].iter().all(|channel| (-0.001..=1.001).contains(channel)) {
         return Err("has a channel outside 0 to 1".into());
     }
@@ -63,7 +63,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn css(&self, value: &'a Json<'a>) -> Text {
+    fn css(&self, value: &'a Json<'a>) -> CssResult {
         match self.inline(value)? {
             Json::Null => Err("has no value".into()),
             Json::Bool(flag) => Ok(flag.to_string()),
@@ -75,7 +75,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn list(&self, items: &'a [Json<'a>]) -> Text {
+    fn list(&self, items: &'a [Json<'a>]) -> CssResult {
         let parts = items.iter().map(|item| self.css(item)).collect::<Result<Vec<_>, _>>()?.join(", ");
         Ok(match items {
             [Json::Number(_), _, _, Json::Number(_)] => format!("cubic-bezier({parts})"),
@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn object(&self, object: &'a Json<'a>) -> Text {
+    fn object(&self, object: &'a Json<'a>) -> CssResult {
         let has = |key: &str| object.get(key).is_some();
         if let Some(name) = object.at("$ref").str().and_then(token_name) {
             Ok(format!("{{{name}}}"))
@@ -119,12 +119,12 @@ impl<'a> Reader<'a> {
     }
 
     /// A part in which a bare number is px.
-    fn length(&self, value: Option<&'a Json<'a>>) -> Text {
+    fn length(&self, value: Option<&'a Json<'a>>) -> CssResult {
         let text = value.map_or(Ok("0".into()), |value| self.css(value))?;
         Ok(if text.parse::<f64>().is_ok_and(|number| number != 0.0) { text + "px" } else { text })
     }
 
-    fn color(&self, object: &'a Json<'a>) -> Text {
+    fn color(&self, object: &'a Json<'a>) -> CssResult {
         let alpha = self.inline(object.at("alpha"))?;
         let [a, b, c] = self.inline(object.at("components"))?.items() else {
             let hex = object.get("hex").ok_or("is a colour without three `components`")?;
@@ -152,7 +152,7 @@ impl<'a> Reader<'a> {
 }
 
 /// `{r, g, b, a}`: from 0 to 1 as Figma has them, or up to 255 as Style Dictionary does.
-fn channels(object: &Json<'_>) -> Option<Text> {
+fn channels(object: &Json<'_>) -> Option<CssResult> {
     let rgb = [object.at("r").number()?, object.at("g").number()?, object.at("b").number()?];
     let most = if rgb.iter().any(|&channel| channel > 1.001) { 255.0 } else { 1.0 };
     Some(srgb(rgb.map(|channel| channel / most), object.at("a").number().unwrap_or(1.0)))
@@ -176,6 +176,26 @@ pub(super) fn with_alpha(color: String, alpha: &Json<'_>) -> String {
     }
 }
 
-fn joined(parts: impl IntoIterator<Item = Text>) -> Text {
+fn joined(parts: impl IntoIterator<Item = CssResult>) -> CssResult {
     Ok(parts.into_iter().collect::<Result<Vec<_>, _>>()?.join(" "))
+}
+
+/// `color` after its modifier, if it has one.
+pub(super) fn modified(color: String, modifier: &Json<'_>) -> CssResult {
+    let Some(kind) = modifier.at("type").str() else { return Ok(color) };
+    let amount = to_css(modifier.at("value"), &Documents::default())?;
+    let space = modifier.at("space").str().unwrap_or("srgb");
+    let mix =
+        |space: &str, other: &str| format!("color-mix(in {space}, {color}, {other} calc({amount} * 100%))");
+    let lighter = format!("calc(l + (100 - l) * {amount})");
+    let darker = format!("calc(l * (1 - {amount}))");
+    Ok(match (kind, space) {
+        ("alpha", _) => format!("rgba({color}, {amount})"),
+        ("mix", _) => mix("srgb", modifier.at("color").str().ok_or("is mixed with no colour")?),
+        ("lighten", "hsl") => format!("hsl(from {color} h s {lighter})"),
+        ("darken", "hsl") => format!("hsl(from {color} h s {darker})"),
+        ("lighten", _) => mix(if space == "p3" { "display-p3" } else { space }, "white"),
+        ("darken", _) => mix(if space == "p3" { "display-p3" } else { space }, "black"),
+        _ => return Err(format!("has the unknown modifier `{kind}`")),
+    })
 }

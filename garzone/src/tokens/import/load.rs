@@ -2,15 +2,18 @@
 
 use std::path::Path;
 
+use super::files::Files;
 use super::json::Json;
 use super::pointer::Documents;
-use super::source::{Files, Source};
+use super::state::Import;
 use super::theme::Themes;
-use super::{Import, Origin, figma, list, resolver, sheet, studio, tree};
+use super::{figma, list, resolver, sheet, studio, tree};
 use crate::error::{Error, ErrorKind, Result};
 use crate::paths::normalized;
-use crate::tokens::variable::Rank;
-use crate::tokens::{Catalog, Diagnostic, DiagnosticKind, Options};
+use crate::tokens::constant::constant_values;
+use crate::tokens::inputs::{Input, TokenFile};
+use crate::tokens::variable::{Provenance, Rank};
+use crate::tokens::{Catalog, Diagnostic, DiagnosticKind, Options, Token, Variable};
 
 impl Catalog {
     /// Loads token files and folders of any supported format as one catalog, in their default theme.
@@ -33,7 +36,7 @@ impl Catalog {
             files.collect(path.as_ref(), &mut sources)?;
             names.push(path.as_ref().display().to_string());
         }
-        load(&sources, &files, options, &names)
+        load(sources, Some(files), options, &names)
     }
 
     /// Like [`load_with`](Self::load_with), from pairs of a file's name and its text. The disk is not touched:
@@ -50,11 +53,14 @@ impl Catalog {
         sources: impl IntoIterator<Item = (&'a str, &'a str)>,
         options: Options,
     ) -> Result<Self> {
-        let source =
-            |(name, text): (&str, &'a str)| Source { path: name.into(), text: text.into(), in_folder: None };
+        let source = |(name, text): (&str, &'a str)| TokenFile {
+            path: name.into(),
+            text: text.into(),
+            in_folder: None,
+        };
         let sources: Vec<_> = sources.into_iter().map(source).collect();
         let names: Vec<_> = sources.iter().map(|source| source.path.display().to_string()).collect();
-        load(&sources, &Files::in_memory(&sources), options, &names)
+        load(sources, None, options, &names)
     }
 
     /// Reads what a host answers to `list_tokens()`, or a catalog that was serialized.
@@ -90,8 +96,8 @@ impl Catalog {
             // A list's theme was chosen when it was written.
             import.themes = Themes::default();
         }
-        read_json(&mut import, &Origin::default(), tokens, &[], Path::new(""), &Files::in_memory(&[]))?;
-        let catalog = import.finish()?;
+        read_json(&mut import, &Provenance::default(), tokens, &[], Path::new(""), &Files::in_memory(&[]))?;
+        let catalog = import.finish(|| Input::Json(text.to_owned()))?;
         let is_blank = match tokens {
             Json::Array(items) => items.is_empty(),
             _ => matches!(tokens, Json::Null) || (tokens.is_object() && is_only_groups(tokens)),
@@ -106,6 +112,33 @@ impl Catalog {
             fault.map_or(hint.into(), Diagnostic::to_string)
         )))
     }
+
+    /// Whether a theme or a breakpoint of its files gives the token another value. It is `None` if one of the
+    /// themes cannot be read. The first call reads them all.
+    pub(crate) fn varies(&self, token: &Token) -> Option<bool> {
+        let Some(inputs) = self.inputs() else { return Some(false) };
+        let varying = inputs.varying.get_or_init(|| {
+            let values = constant_values(&every_definition(&inputs.input).ok()?);
+            Some(values.into_iter().filter_map(|(name, value)| value.is_none().then_some(name)).collect())
+        });
+        varying.as_ref().map(|names| names.contains(&token.name))
+    }
+}
+
+fn every_definition(input: &Input) -> Result<Vec<Variable>> {
+    let mut import = Import::new(Options::default());
+    import.themes.wants_all = true;
+    match input {
+        Input::Variables(variables) => return Ok(variables.clone()),
+        Input::Files { files, on_disk: true } => read_files(&mut import, files, &Files::on_disk())?,
+        Input::Files { files, on_disk: false } => read_files(&mut import, files, &Files::in_memory(files))?,
+        Input::Json(text) => {
+            let root = Json::parse(text)?;
+            let (tokens, files) = (envelope(&root, true).unwrap_or(&root), Files::in_memory(&[]));
+            read_json(&mut import, &Provenance::default(), tokens, &[], Path::new(""), &files)?;
+        }
+    }
+    import.into_definitions()
 }
 
 fn is_only_groups(node: &Json<'_>) -> bool {
@@ -127,32 +160,49 @@ fn envelope<'a>(root: &'a Json<'a>, may_be_alone: bool) -> Option<&'a Json<'a>> 
 /// Reads `root`, whose `$ref`s may also point into `others`.
 fn read_json(
     import: &mut Import,
-    origin: &Origin,
+    provenance: &Provenance,
     root: &Json<'_>,
     others: &[&Json<'_>],
     path: &Path,
     files: &Files<'_>,
 ) -> Result<()> {
     if let Json::Array(tokens) = root {
-        list::read(import, origin, tokens);
+        list::read(import, provenance, tokens);
     } else if resolver::is_resolver(root) {
-        resolver::read(import, origin, root, path, files)?;
+        resolver::read(import, provenance, root, path, files)?;
     } else if let Some(meta) = figma::find(root) {
-        figma::read(import, origin, meta);
+        figma::read(import, provenance, meta);
     } else if studio::is_export(root) {
-        studio::read_export(import, origin, root);
+        studio::read_export(import, provenance, root);
     } else {
-        tree::read(import, origin, root, &Documents::new(&[&[root], others].concat()));
+        tree::read(import, provenance, root, &Documents::new(&[&[root], others].concat()));
     }
     import.check_size()
 }
 
 /// A source, parsed unless it is CSS.
-type Parsed<'a> = (&'a Source<'a>, Option<Json<'a>>);
+type Parsed<'a> = (&'a TokenFile<'a>, Option<Json<'a>>);
 
-fn load(sources: &[Source<'_>], files: &Files<'_>, options: Options, names: &[String]) -> Result<Catalog> {
+/// Without `disk`, the files that a resolver names are among the sources.
+fn load(
+    sources: Vec<TokenFile<'_>>,
+    disk: Option<Files<'_>>,
+    options: Options,
+    names: &[String],
+) -> Result<Catalog> {
     options.validate()?;
-    let mut import = Import::new(options);
+    let (mut import, on_disk) = (Import::new(options), disk.is_some());
+    read_files(&mut import, &sources, &disk.unwrap_or_else(|| Files::in_memory(&sources)))?;
+    if import.builder.variables.iter().all(|variable| variable.private) {
+        let place = if names.is_empty() { "an empty list of files".to_owned() } else { names.join(", ") };
+        let formats = "DTCG, Tokens Studio, Style Dictionary or Figma JSON, or CSS with custom properties";
+        return Err(Error::invalid_input(format!("no tokens were found in {place}: expected {formats}")));
+    }
+    import
+        .finish(|| Input::Files { files: sources.into_iter().map(TokenFile::into_owned).collect(), on_disk })
+}
+
+fn read_files(import: &mut Import, sources: &[TokenFile<'_>], files: &Files<'_>) -> Result<()> {
     let mut parsed: Vec<Parsed<'_>> = Vec::new();
     let mut resolved = Vec::new();
     for source in sources {
@@ -167,21 +217,21 @@ fn load(sources: &[Source<'_>], files: &Files<'_>, options: Options, names: &[St
     parsed.retain(|(source, json)| {
         json.as_ref().is_some_and(resolver::is_resolver) || !resolved.contains(&normalized(&source.path))
     });
-    read_studio_folder(&mut import, &mut parsed);
+    read_studio_folder(import, &mut parsed);
 
     let trees: Vec<_> = parsed.iter().rev().filter_map(|(_, json)| json.as_ref()).collect();
     for (source, json) in &parsed {
-        let (origin, before) = (origin_of(source, &mut import.themes), import.count());
+        let (provenance, before) = (provenance_of(source, &mut import.themes), import.count());
         let read = match json {
             Some(root) => read_json(
-                &mut import,
-                &origin,
+                import,
+                &provenance,
                 envelope(root, false).unwrap_or(root),
                 &trees,
                 &source.path,
                 files,
             ),
-            None => sheet::read(&mut import, &origin, &source.text).and_then(|()| import.check_size()),
+            None => sheet::read(import, &provenance, &source.text).and_then(|()| import.check_size()),
         };
         read.map_err(|error| error.at(source.path.display()))?;
         if import.count() == before {
@@ -189,33 +239,26 @@ fn load(sources: &[Source<'_>], files: &Files<'_>, options: Options, names: &[St
             import
                 .builder
                 .diagnostics
-                .push(Diagnostic { file: origin.file.as_deref().map(str::to_owned), ..note });
+                .push(Diagnostic { file: provenance.file.as_deref().map(str::to_owned), ..note });
         }
     }
-    // The tokens can then reuse this memory.
-    drop(parsed);
-    if import.builder.variables.iter().all(|variable| variable.private) {
-        let place = if names.is_empty() { "an empty list of files".to_owned() } else { names.join(", ") };
-        let formats = "DTCG, Tokens Studio, Style Dictionary or Figma JSON, or CSS with custom properties";
-        return Err(Error::invalid_input(format!("no tokens were found in {place}: expected {formats}")));
-    }
-    import.finish()
+    Ok(())
 }
 
-fn origin_of(source: &Source<'_>, themes: &mut Themes) -> Origin {
+fn provenance_of(source: &TokenFile<'_>, themes: &mut Themes) -> Provenance {
     let file = Some(source.path.to_string_lossy().into());
     if let Some(path) = &source.in_folder {
-        return Origin { file, is_found: true, ..themes.origin_of_path(path) };
+        return Provenance { file, is_found: true, ..themes.provenance_of_path(path) };
     }
     // A file that was named applies in its turn, whatever it is called, unless another is the chosen theme.
     let name = source.path.file_name().unwrap_or_default().to_string_lossy();
-    Origin { file, rank: themes.origin_of_path(&name).rank.max(Rank::Base), ..Origin::default() }
+    Provenance { file, rank: themes.provenance_of_path(&name).rank.max(Rank::Base), ..Provenance::default() }
 }
 
 /// Tokens Studio syncs each set to a file of its own, beside `$themes.json` and `$metadata.json`. Takes those out
 /// of `parsed` and reads them.
 fn read_studio_folder(import: &mut Import, parsed: &mut Vec<Parsed<'_>>) {
-    let is_index = |source: &Source<'_>| {
+    let is_index = |source: &TokenFile<'_>| {
         source.path.ends_with("$themes.json") || source.path.ends_with("$metadata.json")
     };
     while let Some(index) = parsed.iter().find(|(source, _)| is_index(source)).map(|(source, _)| *source) {
@@ -224,15 +267,16 @@ fn read_studio_folder(import: &mut Import, parsed: &mut Vec<Parsed<'_>>) {
             .extract_if(.., |(source, json)| json.is_some() && source.path.starts_with(folder)))
         .map(|(source, json)| {
             let name = source.path.strip_prefix(folder).unwrap_or(&source.path).with_extension("");
-            let origin = Origin { file: Some(source.path.to_string_lossy().into()), ..Origin::default() };
-            (name.to_string_lossy().replace('\\', "/"), json.unwrap_or(Json::Null), origin)
+            let provenance =
+                Provenance { file: Some(source.path.to_string_lossy().into()), ..Provenance::default() };
+            (name.to_string_lossy().replace('\\', "/"), json.unwrap_or(Json::Null), provenance)
         })
         .collect();
         let part = |wanted: &str| {
             members.iter().find(|(name, ..)| name == wanted).map_or(&Json::Null, |(_, json, _)| json)
         };
         let sets = members.iter().filter(|(name, ..)| !name.starts_with('$'));
-        let sets = sets.map(|(name, json, origin)| (name.as_str(), json, origin.clone())).collect();
+        let sets = sets.map(|(name, json, provenance)| (name.as_str(), json, provenance.clone())).collect();
         studio::read_sets(import, sets, part("$themes"), part("$metadata"));
     }
 }

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
+use super::files::Files;
 use super::json::Json;
 use super::pointer::Documents;
-use super::source::Files;
+use super::state::Import;
 use super::theme::Themes;
-use super::{Import, Origin, tree};
+use super::tree;
 use crate::error::{Error, Result};
 use crate::paths::normalized;
+use crate::tokens::variable::Provenance;
 
 /// The most sets inside one another.
 const MAX_DEPTH: usize = 32;
@@ -40,7 +42,7 @@ fn file_of(reference: &str, resolver: &Path) -> Option<PathBuf> {
 /// Merges the sources of the chosen contexts in order.
 pub(super) fn read(
     import: &mut Import,
-    origin: &Origin,
+    provenance: &Provenance,
     root: &Json<'_>,
     path: &Path,
     files: &Files<'_>,
@@ -57,7 +59,7 @@ pub(super) fn read(
         .map(|((_, file, _), text)| Json::parse(text).map_err(|error| error.at(file.display())))
         .collect::<Result<Vec<_>>>()?;
     let mut trees: Vec<_> =
-        inline.into_iter().map(|(step, tree)| (step, origin.file.clone(), tree)).collect();
+        inline.into_iter().map(|(step, tree)| (step, provenance.file.clone(), tree)).collect();
     let roots: Vec<_> = parsed.iter().collect();
     for ((step, file, reference), root) in named.iter().zip(roots.chunks(1)) {
         let tree = Documents::new(root).follow(reference).map_err(Error::invalid_input)?;
@@ -69,7 +71,7 @@ pub(super) fn read(
     let merged: Vec<_> = trees.iter().rev().map(|(.., tree)| *tree).collect();
     let merged = Documents::new(&merged);
     trees.into_iter().try_for_each(|(_, file, tree)| {
-        tree::read(import, &Origin { file, layered: true, ..origin.clone() }, tree, &merged);
+        tree::read(import, &Provenance { file, layered: true, ..provenance.clone() }, tree, &merged);
         import.check_size()
     })
 }
@@ -108,7 +110,8 @@ impl<'a> Resolver<'a, '_> {
             let default = contexts.keys().position(|context| Some(context) == node.at("default").str());
             let light = contexts.keys().position(|context| matches!(context, "light" | "default"));
             let chosen = self.themes.pick(name, contexts.keys()).or(default).or(light).unwrap_or(0);
-            return self.each(&contexts.entries()[chosen].1, depth);
+            let wanted = self.themes.wanted(contexts.entries(), chosen);
+            return wanted.iter().try_for_each(|(_, sources)| self.each(sources, depth));
         }
         self.inline.push((self.steps, node));
         Ok(())

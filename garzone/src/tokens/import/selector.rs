@@ -5,7 +5,7 @@ use crate::tokens::words::{has, words};
 
 /// Where the declarations of one block hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Scope {
+pub(super) enum RuleScope {
     /// On the whole page.
     Root,
     /// Under the theme of this name.
@@ -18,9 +18,13 @@ pub(super) enum Scope {
     Local,
 }
 
-/// The scope of each selector of the innermost rule in `path`.
-pub(super) fn scopes(path: &[&str]) -> Vec<Scope> {
-    let mut scopes = vec![Scope::Root];
+/// The scope of each selector of the innermost rule in `path`. `root_class`, such as `.app`, counts as the root.
+pub(super) fn scopes(path: &[&str], root_class: Option<&str>) -> Vec<RuleScope> {
+    let selector = |text: &str| {
+        let rest = root_class.and_then(|class| without_class(text, class));
+        selector(rest.as_deref().unwrap_or(text))
+    };
+    let mut scopes = vec![RuleScope::Root];
     for head in path.iter().map(|head| head.to_ascii_lowercase()) {
         let inner: Vec<_> = match head.strip_prefix('@') {
             Some(rule) => vec![at_rule(rule)],
@@ -35,29 +39,36 @@ pub(super) fn scopes(path: &[&str]) -> Vec<Scope> {
     scopes
 }
 
-fn nested(outer: &Scope, inner: &Scope) -> Scope {
+/// The selector without `class`, if the elements that it selects have that class.
+pub(super) fn without_class(selector: &str, class: &str) -> Option<String> {
+    let (before, after) = selector.trim().rsplit_once(class)?;
+    let is_whole = !after.starts_with(|next: char| next.is_alphanumeric() || matches!(next, '-' | '_'));
+    let is_subject = !after.contains([' ', '\n', '>', '+', '~']);
+    (is_whole && is_subject).then(|| [before.trim_end_matches([' ', '>']), after].concat())
+}
+
+fn nested(outer: &RuleScope, inner: &RuleScope) -> RuleScope {
     match (outer, inner) {
-        (Scope::Root, other) | (other, Scope::Root) => other.clone(),
-        (Scope::Theme(_), Scope::Theme(_)) => inner.clone(),
-        (Scope::Conditional(_), Scope::Conditional(_)) => outer.clone(),
-        (Scope::Conditional(_), Scope::Theme(name)) | (Scope::Theme(name), Scope::Conditional(_)) => {
-            Scope::Conditional(Some(name.clone()))
-        }
-        _ => Scope::Local,
+        (RuleScope::Root, other) | (other, RuleScope::Root) => other.clone(),
+        (RuleScope::Theme(_), RuleScope::Theme(_)) => inner.clone(),
+        (RuleScope::Conditional(_), RuleScope::Conditional(_)) => outer.clone(),
+        (RuleScope::Conditional(_), RuleScope::Theme(name))
+        | (RuleScope::Theme(name), RuleScope::Conditional(_)) => RuleScope::Conditional(Some(name.clone())),
+        _ => RuleScope::Local,
     }
 }
 
-fn at_rule(rule: &str) -> Scope {
+fn at_rule(rule: &str) -> RuleScope {
     let words = words(rule);
     match words.first().map(|word| word.as_str()) {
-        Some("layer" | "theme") => Scope::Root,
-        Some("media") if words.len() == 2 && has!(words, "screen" | "all") => Scope::Root,
+        Some("layer" | "theme") => RuleScope::Root,
+        Some("media") if words.len() == 2 && has!(words, "screen" | "all") => RuleScope::Root,
         Some("media" | "variant") if has!(words, "dark") && !has!(words, "not") => {
-            Scope::Theme("dark".into())
+            RuleScope::Theme("dark".into())
         }
-        Some("media") if has!(words, "light") && !has!(words, "not") => Scope::Theme("light".into()),
-        Some("media" | "supports" | "container") => Scope::Conditional(None),
-        _ => Scope::Local,
+        Some("media") if has!(words, "light") && !has!(words, "not") => RuleScope::Theme("light".into()),
+        Some("media" | "supports" | "container") => RuleScope::Conditional(None),
+        _ => RuleScope::Local,
     }
 }
 
@@ -71,17 +82,17 @@ fn plain(list: &str) -> String {
     (kept + rest).replace(":where(", "").replace(":is(", "").replace(['(', ')'], "")
 }
 
-fn selector(text: &str) -> Scope {
+fn selector(text: &str) -> RuleScope {
     let text = text.trim();
     let root = [":root", ":host", "html", "body", "&"].iter().find_map(|root| text.strip_prefix(root));
     let rest = root.unwrap_or(text).trim_start();
     let is_compound =
         rest.split(['[', ']']).step_by(2).all(|outside| !outside.contains([' ', '\n', '>', '+', '~', ':']));
     if rest.is_empty() {
-        return Scope::Root;
+        return RuleScope::Root;
     }
     if !is_compound || !rest.starts_with(['.', '[', '#']) {
-        return Scope::Local;
+        return RuleScope::Local;
     }
     // The last class or attribute is the most particular.
     let name = match rest.strip_suffix(']').and_then(|open| open.rsplit_once('[')) {
@@ -99,5 +110,5 @@ fn selector(text: &str) -> Scope {
         _ => name.split_once("theme-").map_or(name, |(_, after)| after).to_owned(),
     };
     let short = short.trim_end_matches("-theme").trim_end_matches("-mode").to_owned();
-    if is_theme { Scope::Theme(short) } else { Scope::Class(short) }
+    if is_theme { RuleScope::Theme(short) } else { RuleScope::Class(short) }
 }

@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 
-use super::selector::{Scope, scopes};
-use super::theme::Themes;
-use super::{Import, Origin};
+use super::selector::{RuleScope, scopes, without_class};
+use super::state::Import;
+use super::theme::{Themes, is_variant};
 use crate::css::sheet::{Item, walk};
 use crate::error::Result;
-use crate::tokens::variable::{Numbers, Rank};
+use crate::tokens::variable::{Numbers, Provenance, Rank};
 use crate::tokens::{Role, Rule, Variable};
 
 /// A class with this many custom properties is a theme: no component has so many.
@@ -20,7 +20,7 @@ const MOST_UNITS: u16 = 96;
 /// The custom properties that stand together in one rule.
 struct Block<'i> {
     path: Vec<&'i str>,
-    scopes: Vec<Scope>,
+    scopes: Vec<RuleScope>,
     properties: Vec<(String, &'i str)>,
 }
 
@@ -31,7 +31,7 @@ impl Block<'_> {
     }
 }
 
-pub(super) fn read(import: &mut Import, origin: &Origin, css: &str) -> Result<()> {
+pub(super) fn read(import: &mut Import, provenance: &Provenance, css: &str) -> Result<()> {
     let mut blocks: Vec<Block<'_>> = Vec::new();
     walk(css, |item| {
         if let Item::AtRule(rule) = item
@@ -51,14 +51,17 @@ pub(super) fn read(import: &mut Import, origin: &Origin, css: &str) -> Result<()
             Some(block) => block.properties.push(property),
             None => blocks.push(Block {
                 path: found.path.to_vec(),
-                scopes: scopes(found.path),
+                scopes: scopes(found.path, None),
                 properties: vec![property],
             }),
         }
     })?;
+    import.has_sheets = true;
+    promote_app_class(&mut blocks);
 
-    let is_global =
-        |block: &&Block<'_>| block.scopes.iter().any(|scope| matches!(scope, Scope::Root | Scope::Theme(_)));
+    let is_global = |block: &&Block<'_>| {
+        block.scopes.iter().any(|scope| matches!(scope, RuleScope::Root | RuleScope::Theme(_)))
+    };
     let global: HashSet<&str> = blocks
         .iter()
         .filter(is_global)
@@ -68,7 +71,7 @@ pub(super) fn read(import: &mut Import, origin: &Origin, css: &str) -> Result<()
     for block in &blocks {
         let redefined = block.properties.iter().filter(|(name, _)| global.contains(name.as_str())).count();
         // In a folder, a sheet with nothing global is more likely a component's than a theme's.
-        let lacks_root = global.is_empty() && !origin.is_found;
+        let lacks_root = global.is_empty() && !provenance.is_found;
         let size = block.properties.len();
         let is_theme = |class: &str| {
             // `.navbar-dark` redefines a token or two, and yet is no theme.
@@ -79,14 +82,44 @@ pub(super) fn read(import: &mut Import, origin: &Origin, css: &str) -> Result<()
             block.scopes.iter().map(|scope| standing(&mut import.themes, scope, is_theme, lacks_root));
         let (rank, theme) = standings.max().unwrap_or((Rank::Local, None));
         // A file's own rank and theme, from its name, stand in for those of its root.
-        let rank = if rank == Rank::Base { origin.rank } else { rank };
-        let theme = theme.map(Into::into).or_else(|| origin.theme.clone());
-        let origin = Origin { rank, theme, private: rank == Rank::Local, layered: true, ..origin.clone() };
+        let rank = if rank == Rank::Base { provenance.rank } else { rank };
+        let theme = theme.map(Into::into).or_else(|| provenance.theme.clone());
+        let provenance =
+            Provenance { rank, theme, private: rank == Rank::Local, layered: true, ..provenance.clone() };
         for (name, value) in &block.properties {
-            add(import, &origin, block, name, value);
+            add(import, &provenance, block, name, value);
         }
     }
     Ok(())
+}
+
+/// Where `.app` holds the tokens and a theme such as `.app.theme--dark` overrides some, `.app` is the root.
+fn promote_app_class(blocks: &mut [Block<'_>]) {
+    let size = |block: &Block<'_>| block.properties.len();
+    let on_root: usize =
+        blocks.iter().filter(|block| block.scopes.contains(&RuleScope::Root)).map(size).sum();
+    let classes = blocks.iter().filter(|block| size(block) > on_root).filter_map(|block| {
+        let Some(RuleScope::Class(name)) = block.scopes.first() else { return None };
+        let class = block.path.last()?.split(',').next()?.trim().to_ascii_lowercase();
+        (class.get(1..) == Some(name) && !is_variant(name)).then_some((block, class))
+    });
+    let Some((base, class)) = classes.rev().max_by_key(|(block, _)| size(block)) else { return };
+    let names: HashSet<_> = base.properties.iter().map(|(name, _)| name.as_str()).collect();
+    let promoted: Vec<_> = blocks.iter().map(|block| scopes(&block.path, Some(&class))).collect();
+    let themes = blocks.iter().zip(&promoted).filter(|(block, scopes)| {
+        scopes.iter().any(|scope| matches!(scope, RuleScope::Theme(_)))
+            && block.properties.iter().any(|(name, _)| names.contains(name.as_str()))
+    });
+    let (mut is_named, mut overridden) = (false, HashSet::<&str>::default());
+    for (theme, _) in themes {
+        is_named |= theme.path.iter().any(|head| without_class(&head.to_ascii_lowercase(), &class).is_some());
+        overridden.extend(theme.properties.iter().filter_map(|(name, _)| names.get(name.as_str())));
+    }
+    // A class with the same tokens as the themes is one of them, unless they are written on it.
+    let is_a_theme = overridden.len() * 2 > names.len() && names.len() >= SMALL_THEME_SIZE;
+    if is_named || !overridden.is_empty() && !is_a_theme {
+        blocks.iter_mut().zip(promoted).for_each(|(block, scopes)| block.scopes = scopes);
+    }
 }
 
 /// The `tw` of `@import "tailwindcss" prefix(tw)`.
@@ -109,7 +142,7 @@ pub(super) fn apply_prefix(prefix: &str, variables: &mut [Variable]) {
 /// The rank of a scope's definitions, and the theme that they need unless it is the default or the chosen one.
 fn standing<'a>(
     themes: &mut Themes,
-    scope: &'a Scope,
+    scope: &'a RuleScope,
     is_theme: impl Fn(&str) -> bool,
     lacks_root: bool,
 ) -> (Rank, Option<&'a str>) {
@@ -118,16 +151,16 @@ fn standing<'a>(
         (rank, matches!(rank, Rank::Other | Rank::NearChosen).then_some(name))
     };
     match scope {
-        Scope::Root => (Rank::Base, None),
-        Scope::Conditional(name) => (Rank::Conditional, name.as_deref().and_then(|name| under(name).1)),
-        Scope::Local if lacks_root => (Rank::Conditional, None),
-        Scope::Local => (Rank::Local, None),
-        Scope::Class(class) if !is_theme(class) => (Rank::Local, None),
-        Scope::Theme(name) | Scope::Class(name) => under(name),
+        RuleScope::Root => (Rank::Base, None),
+        RuleScope::Conditional(name) => (Rank::Conditional, name.as_deref().and_then(|name| under(name).1)),
+        RuleScope::Local if lacks_root => (Rank::Conditional, None),
+        RuleScope::Local => (Rank::Local, None),
+        RuleScope::Class(class) if !is_theme(class) => (Rank::Local, None),
+        RuleScope::Theme(name) | RuleScope::Class(name) => under(name),
     }
 }
 
-fn add(import: &mut Import, origin: &Origin, block: &Block<'_>, name: &str, value: &str) {
+fn add(import: &mut Import, provenance: &Provenance, block: &Block<'_>, name: &str, value: &str) {
     let flags = block.theme_flags();
     if value.eq_ignore_ascii_case("initial") || name.ends_with('*') {
         if flags.is_some() {
@@ -141,30 +174,30 @@ fn add(import: &mut Import, origin: &Origin, block: &Block<'_>, name: &str, valu
     }
     let mut variable =
         Variable { numbers: Numbers::Css, ..Variable::new(name, on_one_line(value)).id(&name[2..]) };
-    let mut origin = origin.clone();
+    let mut provenance = provenance.clone();
     if let Some(flags) = flags {
         variable.in_theme_rule = true;
         // shadcn/ui hands `--card` to Tailwind as `--color-card`.
         variable.synonym =
             name.strip_prefix("--color-").is_some_and(|rest| target == Some(&format!("--{rest}")));
         // Tailwind writes no `reference` variable to the page, and lets any other theme override a `default` one.
-        origin.private |= flags.contains("reference");
+        provenance.private |= flags.contains("reference");
         if flags.contains("default") {
-            origin.rank = origin.rank.min(Rank::Default);
+            provenance.rank = provenance.rank.min(Rank::Default);
         }
         if let Some(size) = name.strip_prefix("--text-") {
             variable.font_size = Some(!size.contains("--") && !size.starts_with("shadow"));
         }
     }
-    import.add(variable, &origin);
+    import.add(variable, &provenance);
     if name == "--spacing" && (flags.is_some() || block.path.contains(&"@layer theme")) {
         // A step that the sheet states wins over its multiple.
-        add_multiples(import, &Origin { rank: Rank::Other, theme: None, ..origin });
+        add_multiples(import, &Provenance { rank: Rank::Other, theme: None, ..provenance });
     }
 }
 
 /// Tailwind's `--spacing` is a unit. Its whole and half multiples are the scale.
-fn add_multiples(import: &mut Import, origin: &Origin) {
+fn add_multiples(import: &mut Import, provenance: &Provenance) {
     if std::mem::replace(&mut import.has_multiples, true) {
         return;
     }
@@ -175,7 +208,7 @@ fn add_multiples(import: &mut Import, origin: &Origin) {
             css: Some(css.clone()),
             ..Variable::new(format!("--spacing-{units}"), css).id(format!("spacing-{units}"))
         };
-        import.add(variable, origin);
+        import.add(variable, provenance);
     }
 }
 

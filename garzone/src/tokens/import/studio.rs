@@ -3,13 +3,14 @@
 use foldhash::HashMap;
 
 use super::json::Json;
-use super::literal::{self, Text};
 use super::pointer::Documents;
-use super::{Import, Origin, tree};
+use super::state::Import;
+use super::tree;
+use crate::tokens::variable::Provenance;
 use crate::tokens::words::words;
 
 /// A set: its name, its tokens and its file.
-pub(super) type Set<'a> = (&'a str, &'a Json<'a>, Origin);
+pub(super) type Set<'a> = (&'a str, &'a Json<'a>, Provenance);
 
 /// Whether the top keys of `root` are sets, and so no part of any path.
 pub(super) fn is_export(root: &Json<'_>) -> bool {
@@ -36,9 +37,9 @@ fn has_plain_types(node: &Json<'_>) -> bool {
 }
 
 /// Reads a one-file export.
-pub(super) fn read_export(import: &mut Import, origin: &Origin, root: &Json<'_>) {
+pub(super) fn read_export(import: &mut Import, provenance: &Provenance, root: &Json<'_>) {
     let sets = root.entries().iter().filter(|(name, _)| !name.starts_with('$'));
-    let sets = sets.map(|(name, set)| (&**name, set, origin.clone())).collect();
+    let sets = sets.map(|(name, set)| (&**name, set, provenance.clone())).collect();
     read_sets(import, sets, root.at("$themes"), root.at("$metadata"));
 }
 
@@ -52,12 +53,14 @@ pub(super) fn read_sets(import: &mut Import, mut sets: Vec<Set<'_>>, themes: &Js
         sets.retain(|(name, ..)| selected.contains_key(name));
         sets.sort_by_key(|(name, ..)| selected[name]);
     }
-    for (name, set, origin) in sets {
-        let origin = match selected.get(name) {
-            Some(is_enabled) => Origin { private: !is_enabled, layered: true, ..origin },
-            None => Origin { file: origin.file, layered: true, ..import.themes.origin_of_path(name) },
+    for (name, set, provenance) in sets {
+        let provenance = match selected.get(name) {
+            Some(is_enabled) => Provenance { private: !is_enabled, layered: true, ..provenance },
+            None => {
+                Provenance { file: provenance.file, layered: true, ..import.themes.provenance_of_path(name) }
+            }
         };
-        tree::read(import, &origin, set, &Documents::new(&[set]));
+        tree::read(import, &provenance, set, &Documents::new(&[set]));
     }
 }
 
@@ -71,32 +74,13 @@ fn selected_sets<'a>(import: &mut Import, themes: &'a Json<'a>) -> HashMap<&'a s
     for themes in groups.into_values() {
         let group = themes[0].at("group").str();
         let names = themes.iter().map(|theme| theme.at("name").str().unwrap_or_default());
-        let theme = themes[import.themes.pick(group, names).unwrap_or(0)];
-        for (set, status) in theme.at("selectedTokenSets").entries() {
+        let chosen = import.themes.pick(group, names).unwrap_or(0);
+        let wanted = import.themes.wanted(&themes, chosen);
+        for (set, status) in wanted.iter().flat_map(|theme| theme.at("selectedTokenSets").entries()) {
             if let Some(status @ ("enabled" | "source")) = status.str() {
                 *selected.entry(&**set).or_default() |= status == "enabled";
             }
         }
     }
     selected
-}
-
-/// `color` after its modifier, if it has one.
-pub(super) fn modified(color: String, modifier: &Json<'_>) -> Text {
-    let Some(kind) = modifier.at("type").str() else { return Ok(color) };
-    let amount = literal::to_css(modifier.at("value"), &Documents::default())?;
-    let space = modifier.at("space").str().unwrap_or("srgb");
-    let mix =
-        |space: &str, other: &str| format!("color-mix(in {space}, {color}, {other} calc({amount} * 100%))");
-    let lighter = format!("calc(l + (100 - l) * {amount})");
-    let darker = format!("calc(l * (1 - {amount}))");
-    Ok(match (kind, space) {
-        ("alpha", _) => format!("rgba({color}, {amount})"),
-        ("mix", _) => mix("srgb", modifier.at("color").str().ok_or("is mixed with no colour")?),
-        ("lighten", "hsl") => format!("hsl(from {color} h s {lighter})"),
-        ("darken", "hsl") => format!("hsl(from {color} h s {darker})"),
-        ("lighten", _) => mix(if space == "p3" { "display-p3" } else { space }, "white"),
-        ("darken", _) => mix(if space == "p3" { "display-p3" } else { space }, "black"),
-        _ => return Err(format!("has the unknown modifier `{kind}`")),
-    })
 }

@@ -1,28 +1,26 @@
 //! Which of the themes in the files is wanted.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use compact_str::CompactString;
+use foldhash::{HashMap, HashSet};
 
-use super::Origin;
 use crate::error::{Error, ErrorKind, Result};
-use crate::tokens::variable::Rank;
+use crate::tokens::Variable;
+use crate::tokens::theme::{Choice, Fit, ambiguity};
+use crate::tokens::variable::{Provenance, Rank};
 use crate::tokens::words::{has, words};
 
 /// The `theme` option, and the themes that the files turned out to have.
 #[derive(Default)]
 pub(super) struct Themes {
-    choices: Vec<Choice>,
+    /// Each with the rank of its best fit so far.
+    choices: Vec<(Choice, Option<Rank>)>,
     offered: BTreeSet<String>,
-}
-
-/// One part of `dark, density=compact`.
-struct Choice {
-    text: String,
-    axis: Option<Vec<CompactString>>,
-    words: Vec<CompactString>,
-    /// The best fit so far.
-    best: Option<Rank>,
+    /// Why the option chooses no single theme, if it does not.
+    ambiguity: Option<String>,
+    /// Every theme's values are wanted, and none is chosen.
+    pub(super) wants_all: bool,
 }
 
 /// Whether a theme of this name is seldom the default.
@@ -34,13 +32,8 @@ pub(super) fn is_variant(name: &str) -> bool {
 
 impl Themes {
     pub(super) fn new(option: Option<&str>) -> Self {
-        let parts = option.unwrap_or_default().split(',').map(str::trim);
-        let choices = parts.map(|text| {
-            let (axis, name) =
-                text.split_once('=').map_or((None, text), |(axis, name)| (Some(words(axis)), name));
-            Choice { text: text.to_owned(), axis, words: words(name), best: None }
-        });
-        Self { choices: choices.filter(|choice| !choice.words.is_empty()).collect(), ..Self::default() }
+        let choices = Choice::list(option).into_iter().map(|choice| (choice, None));
+        Self { choices: choices.collect(), ..Self::default() }
     }
 
     /// Notes that the files have this theme.
@@ -50,19 +43,14 @@ impl Themes {
         }
     }
 
-    /// How well `name`, a theme along `axis`, fits a choice: wholly, or as `dark-dimmed` fits `dark`.
-    fn fit(&mut self, axis: Option<&str>, name: &str) -> Option<Rank> {
-        let fits = self.choices.iter_mut().filter_map(|choice| {
-            let name = words(name);
-            let is_other_axis = choice.axis.as_ref().zip(axis).is_some_and(|(own, axis)| *own != words(axis));
-            if is_other_axis || !name.windows(choice.words.len()).any(|run| run == choice.words) {
-                return None;
-            }
-            let rank = Some(if name == choice.words { Rank::Chosen } else { Rank::NearChosen });
-            choice.best = choice.best.max(rank);
-            rank
+    /// How the theme `name` stands if a choice fits it. It is the chosen one from a fit of `whole` up.
+    fn rank(&mut self, name: &str, whole: Fit) -> Option<Rank> {
+        let ranks = self.choices.iter_mut().filter_map(|(choice, best)| {
+            let rank = if choice.fit(None, name)? >= whole { Rank::Chosen } else { Rank::NearChosen };
+            *best = Some(rank).max(*best);
+            Some(rank)
         });
-        fits.max()
+        ranks.max()
     }
 
     /// The place of the chosen one among the themes of one axis.
@@ -71,25 +59,56 @@ impl Themes {
         axis: Option<&str>,
         names: impl Iterator<Item = &'a str>,
     ) -> Option<usize> {
-        let fits = names.enumerate().filter_map(|(at, name)| {
-            self.offer(name);
-            Some((std::cmp::Reverse(self.fit(axis, name)?), at))
-        });
-        fits.min().map(|(_, at)| at)
+        self.pick_from(axis, names, Fit::Partly)
     }
 
     /// Like [`pick`](Self::pick), among the modes of one token. It may lack the theme that others have, so a
     /// near name will not do.
-    pub(super) fn pick_exactly<'a>(&mut self, names: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
-        let at = self.pick(None, names.clone())?;
-        (self.fit(None, names.clone().nth(at)?) == Some(Rank::Chosen)).then_some(at)
+    pub(super) fn pick_exactly<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Option<usize> {
+        self.pick_from(None, names, Fit::WithoutFiller)
+    }
+
+    fn pick_from<'a>(
+        &mut self,
+        axis: Option<&str>,
+        names: impl Iterator<Item = &'a str>,
+        least: Fit,
+    ) -> Option<usize> {
+        let mut fitting = Vec::new();
+        for (at, name) in names.enumerate() {
+            self.offer(name);
+            for (choice, best) in &mut self.choices {
+                let Some(fit) = choice.fit(axis, name) else { continue };
+                *best = Some(if fit > Fit::Partly { Rank::Chosen } else { Rank::NearChosen }).max(*best);
+                if fit >= least {
+                    fitting.push(((choice.has_axis(), fit), at, name, choice.text.clone()));
+                }
+            }
+        }
+        let best = fitting.iter().map(|(score, ..)| *score).max()?;
+        fitting.retain(|(score, ..)| *score == best);
+        fitting.dedup_by_key(|(_, _, name, _)| *name);
+        if fitting.len() > 1 {
+            let mut wanted: Vec<_> = fitting.iter().map(|(.., text)| text.as_str()).collect();
+            wanted.dedup();
+            let axis = axis.map(|axis| format!("{axis}=")).unwrap_or_default();
+            let themes: Vec<_> = fitting.iter().map(|(_, _, name, _)| format!("{axis}{name}")).collect();
+            self.ambiguity.get_or_insert(ambiguity(&wanted.join(", "), &themes));
+        }
+        fitting.first().map(|(_, at, ..)| *at)
+    }
+
+    /// Those of an axis's themes that are read.
+    pub(super) fn wanted<'a, T>(&self, themes: &'a [T], chosen: usize) -> &'a [T] {
+        if self.wants_all { themes } else { &themes[chosen..=chosen] }
     }
 
     /// How a file or a set stands that nothing but its path ties to a theme.
-    pub(super) fn origin_of_path(&mut self, path: &str) -> Origin {
+    pub(super) fn provenance_of_path(&mut self, path: &str) -> Provenance {
         let parts = || path.split(['/', '\\', '.']);
         let variant = parts().rfind(|part| is_variant(part)).inspect(|name| self.offer(name));
-        let rank = match parts().filter_map(|part| self.fit(None, part)).max() {
+        // `theme-dark.json` is no more the dark theme than `shadows-dark.json` beside it.
+        let rank = match parts().filter_map(|part| self.rank(part, Fit::SameWords)).max() {
             // `light-high-contrast` is not what `light` asks for.
             Some(Rank::NearChosen) if variant.is_some_and(|name| self.is_only_variant_of_default(name)) => {
                 Rank::Other
@@ -98,14 +117,15 @@ impl Themes {
             None if variant.is_some() => Rank::Other,
             None => Rank::Base,
         };
-        Origin { rank, theme: variant.filter(|_| rank != Rank::Chosen).map(Into::into), ..Origin::default() }
+        let theme = variant.filter(|_| rank != Rank::Chosen).map(Into::into);
+        Provenance { rank, theme, ..Provenance::default() }
     }
 
     /// How a rule stands that holds under the theme `name`.
     pub(super) fn rank_of_rule(&mut self, name: &str) -> Rank {
         self.offer(name);
-        let wants_dark = self.choices.iter().any(|choice| has!(choice.words, "dark"));
-        match (self.fit(None, name), name) {
+        let wants_dark = self.choices.iter().any(|(choice, _)| choice.is_dark());
+        match (self.rank(name, Fit::WithoutFiller), name) {
             (Some(Rank::NearChosen), _) if self.is_only_variant_of_default(name) => Rank::Other,
             (Some(rank), _) => rank,
             (None, "light") if wants_dark => Rank::Other,
@@ -116,25 +136,57 @@ impl Themes {
 
     /// Whether `name` merely holds the word `light`, which was asked for and which the base already is.
     fn is_only_variant_of_default(&self, name: &str) -> bool {
-        self.choices.iter().any(|choice| choice.words == ["light"]) && words(name).len() > 1
+        self.choices.iter().any(|(choice, _)| choice.is("light")) && words(name).len() > 1
     }
 
-    /// Whether each choice has met a theme of just that name, so that near names do not count.
-    pub(super) fn are_all_exact(&self) -> bool {
-        !self.choices.is_empty() && self.choices.iter().all(|choice| choice.best == Some(Rank::Chosen))
+    /// A theme with a near name counts only where no theme that fits better defines the same tokens.
+    pub(super) fn settle_near_names(&mut self, variables: &mut [Variable]) {
+        if self.choices.is_empty() {
+            return;
+        }
+        let are_all_exact = self.choices.iter().all(|(_, best)| *best == Some(Rank::Chosen));
+        let mut beaten: HashSet<Arc<str>> = HashSet::default();
+        for (choice, _) in self.choices.iter().filter(|(_, best)| *best == Some(Rank::NearChosen)) {
+            let (mut fits, mut definers) = (HashMap::default(), HashMap::default());
+            let near = variables.iter().filter(|variable| variable.rank == Rank::NearChosen);
+            let mut near: Vec<_> = near
+                .filter_map(|variable| {
+                    let theme = variable.theme.as_ref()?;
+                    Some((
+                        (*fits.entry(theme).or_insert_with(|| choice.fit(None, theme)))?,
+                        theme,
+                        &variable.name,
+                    ))
+                })
+                .collect();
+            near.sort_by_key(|(fit, ..)| std::cmp::Reverse(*fit));
+            for (fit, theme, name) in near {
+                let (best, first) = *definers.entry(name).or_insert((fit, theme));
+                if fit < best {
+                    beaten.insert(theme.clone());
+                } else if first != theme && !beaten.contains(theme) && !beaten.contains(first) {
+                    let themes = [first.to_string(), theme.to_string()];
+                    self.ambiguity.get_or_insert_with(|| ambiguity(&choice.text, &themes));
+                }
+            }
+        }
+        for variable in variables.iter_mut().filter(|variable| variable.rank == Rank::NearChosen) {
+            if are_all_exact || variable.theme.as_ref().is_some_and(|theme| beaten.contains(theme)) {
+                variable.rank = Rank::Other;
+            }
+        }
     }
 
-    /// The themes on offer, or an error if one that was asked for is not among them.
+    /// The themes on offer, or an error if the option names none of them, or several at once.
     pub(super) fn finish(self) -> Result<Vec<String>> {
         let offered: Vec<_> = self.offered.into_iter().collect();
         // Files seldom name the theme that they start from.
-        let is_base = |choice: &Choice| choice.words == ["default"] || choice.words == ["light"];
-        let Some(missing) = self.choices.iter().find(|choice| choice.best.is_none() && !is_base(choice))
-        else {
-            return Ok(offered);
-        };
-        let known = if offered.is_empty() { "none".to_owned() } else { offered.join(", ") };
-        let message = format!("the token files have no theme `{}`; they have {known:.400}", missing.text);
-        Err(Error::new(ErrorKind::Config, message))
+        let is_base = |choice: &Choice| choice.is("default") || choice.is("light");
+        let missing = self.choices.iter().find(|(choice, best)| best.is_none() && !is_base(choice));
+        let missing = missing.map(|(choice, _)| {
+            let known = if offered.is_empty() { "none".to_owned() } else { offered.join(", ") };
+            format!("the token files have no theme `{}`; they have {known:.400}", choice.text)
+        });
+        missing.or(self.ambiguity).map_or(Ok(offered), |why| Err(Error::new(ErrorKind::Config, why)))
     }
 }

@@ -2,11 +2,12 @@
 
 use super::extends::Extension;
 use super::json::Json;
-use super::literal::{self, Text};
+use super::literal;
+use super::metadata;
 use super::pointer::Documents;
-use super::{Import, Origin, metadata, studio};
+use super::state::Import;
 use crate::tokens::Variable;
-use crate::tokens::variable::Value;
+use crate::tokens::variable::{Provenance, Value};
 
 /// The longest name of a token, groups included.
 const MAX_NAME_BYTES: usize = 1024;
@@ -20,14 +21,14 @@ struct Inherited<'a> {
 
 struct Reader<'a> {
     import: &'a mut Import,
-    origin: &'a Origin,
+    provenance: &'a Provenance,
     documents: &'a Documents<'a>,
     path: String,
 }
 
 /// Reads every token under `root`.
-pub(super) fn read(import: &mut Import, origin: &Origin, root: &Json<'_>, documents: &Documents<'_>) {
-    Reader { import, origin, documents, path: String::new() }.node(root, Inherited::default());
+pub(super) fn read(import: &mut Import, provenance: &Provenance, root: &Json<'_>, documents: &Documents<'_>) {
+    Reader { import, provenance, documents, path: String::new() }.node(root, Inherited::default());
 }
 
 /// The first part of the first `{a.b}` in any value, which shows where the file's paths start.
@@ -60,7 +61,7 @@ impl<'a> Reader<'a> {
         if let Some(value) = value {
             self.token(node, value, inherited);
         } else if let Some(target) = node.get("$extends") {
-            self.import.extensions.push(Extension::new(&self.path, target, self.origin));
+            self.import.extensions.push(Extension::new(&self.path, target, self.provenance));
         } else if node.get("$type").is_some() && !self.path.is_empty() && lacks_value(node) {
             self.broken("has a `$type` but no `$value`".into());
         }
@@ -85,7 +86,7 @@ impl<'a> Reader<'a> {
 
     fn broken(&mut self, why: String) {
         let variable = Variable { name: self.path.clone(), value: Value::Broken(why), ..Variable::default() };
-        self.import.add(variable, self.origin);
+        self.import.add(variable, self.provenance);
     }
 
     fn token(&mut self, node: &'a Json<'a>, value: &'a Json<'a>, inherited: Inherited<'a>) {
@@ -104,27 +105,31 @@ impl<'a> Reader<'a> {
                 _ => {}
             }
         }
-        variable.value = self.text(node, value).map_or_else(Value::Broken, Value::Text);
-        self.import.add(variable, self.origin);
-    }
-
-    fn text(&mut self, mut node: &'a Json<'a>, mut value: &'a Json<'a>) -> Text {
         let extensions = node.at("$extensions");
         // GitLab keeps themes in the value; Primer and Terrazzo keep them beside it.
-        let modes = match value.get("default") {
-            Some(default) => Some(std::mem::replace(&mut value, default)),
-            None => extensions.get("org.primer.overrides").or_else(|| extensions.get("mode")),
+        let (default, modes) = match value.get("default") {
+            Some(default) => (default, Some(value)),
+            None => (value, extensions.get("org.primer.overrides").or_else(|| extensions.get("mode"))),
         };
-        if let Some(modes) = modes
-            && let Some(at) = self.import.themes.pick_exactly(modes.keys())
-        {
-            value = &modes.entries()[at].1;
-            if let Some(inner) = value.get("$value") {
-                (node, value) = (value, inner);
+        let modes = modes.unwrap_or(&Json::Null);
+        let read = |mode: Option<&'a Json<'a>>| {
+            let value = mode.unwrap_or(default);
+            let (holder, value) =
+                mode.and_then(|mode| Some((mode, mode.get("$value")?))).unwrap_or((node, value));
+            let text = literal::to_css(value, self.documents).and_then(|text| {
+                let text = literal::with_alpha(text, holder.at("alpha"));
+                literal::modified(text, extensions.at("studio.tokens").at("modify"))
+            });
+            text.map_or_else(Value::Broken, Value::Text)
+        };
+        if self.import.themes.wants_all {
+            for (_, mode) in modes.entries() {
+                self.import.add(Variable { value: read(Some(mode)), ..variable.clone() }, self.provenance);
             }
         }
-        let text = literal::with_alpha(literal::to_css(value, self.documents)?, node.at("alpha"));
-        studio::modified(text, extensions.at("studio.tokens").at("modify"))
+        let chosen = modes.is_object().then(|| self.import.themes.pick_exactly(modes.keys())).flatten();
+        variable.value = read(chosen.map(|at| &modes.entries()[at].1));
+        self.import.add(variable, self.provenance);
     }
 }
 

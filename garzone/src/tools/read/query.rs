@@ -6,8 +6,8 @@ use crate::guard::{check_scalar, tokens_in};
 use crate::port::Description;
 use crate::tokens::Catalog;
 use crate::tools::fault::{Attempt, malformed};
-use crate::tools::memo::PropMemo;
 use crate::tools::read::quote::quoted;
+use crate::tree::memo::PropMemo;
 use crate::tree::{NodeId, NodeRecord};
 
 #[derive(Clone, Debug)]

@@ -14,9 +14,9 @@ use crate::tokens::{Catalog, Role, Token};
 use crate::tools::args::Args;
 use crate::tools::copy::Slot;
 use crate::tools::fault::{Attempt, Fault, malformed};
-use crate::tools::memo::PropMemo;
 use crate::tools::read::quote::quoted;
 use crate::tools::scope::Tools;
+use crate::tree::memo::PropMemo;
 use crate::tree::vocabulary::{Holds, holds};
 use crate::tree::{MAX_DEPTH, Scalar, Text};
 

@@ -6,37 +6,15 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::paths::{extension, normalized};
+use crate::tokens::inputs::TokenFile;
 
 /// The most text that one catalog is read from.
 const MAX_BYTES: u64 = 128 << 20;
 
-/// One text to load.
-pub(super) struct Source<'a> {
-    pub(super) path: PathBuf,
-    pub(super) text: Cow<'a, str>,
-    /// For a file that was found rather than named, its path within the folder.
-    pub(super) in_folder: Option<String>,
-}
-
-impl Source<'_> {
-    /// Whether it is a style sheet: by its extension, else by how it starts.
-    pub(super) fn is_css(&self) -> bool {
-        match extension(&self.path).as_str() {
-            "css" | "scss" | "less" | "pcss" => true,
-            "json" | "json5" | "jsonc" | "tokens" => false,
-            _ => {
-                let text = self.text.trim_start_matches('\u{feff}').trim_start();
-                let is_selector = |rest: &str| rest.starts_with(char::is_alphabetic);
-                !text.starts_with('{') && text.strip_prefix('[').is_none_or(is_selector)
-            }
-        }
-    }
-}
-
 /// Where the files that a resolver names come from.
 pub(super) struct Files<'a> {
     /// With `None`, the disk.
-    memory: Option<&'a [Source<'a>]>,
+    memory: Option<&'a [TokenFile<'a>]>,
     bytes_left: Cell<u64>,
 }
 
@@ -45,7 +23,7 @@ impl<'a> Files<'a> {
         Self { memory: None, bytes_left: Cell::new(MAX_BYTES) }
     }
 
-    pub(super) fn in_memory(sources: &'a [Source<'a>]) -> Self {
+    pub(super) fn in_memory(sources: &'a [TokenFile<'a>]) -> Self {
         Self { memory: Some(sources), ..Self::on_disk() }
     }
 
@@ -91,12 +69,12 @@ impl<'a> Files<'a> {
     }
 
     /// The file at `path`, or the token files of the folder there.
-    pub(super) fn collect(&self, path: &Path, sources: &mut Vec<Source<'static>>) -> Result<()> {
+    pub(super) fn collect(&self, path: &Path, sources: &mut Vec<TokenFile<'static>>) -> Result<()> {
         let is_folder = path.is_dir();
         for file in if is_folder { files_in(path)? } else { vec![path.to_owned()] } {
             let within = file.strip_prefix(path).ok().filter(|_| is_folder);
             let in_folder = within.map(|within| within.to_string_lossy().into_owned());
-            sources.push(Source { text: self.read_from_disk(&file)?.into(), path: file, in_folder });
+            sources.push(TokenFile { text: self.read_from_disk(&file)?.into(), path: file, in_folder });
         }
         Ok(())
     }

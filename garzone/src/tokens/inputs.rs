@@ -1,0 +1,64 @@
+//! What a catalog was made from. It holds one theme, so the others are looked up here when lint asks.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use foldhash::HashSet;
+use once_cell::sync::OnceCell;
+
+use super::Variable;
+use crate::paths::extension;
+
+/// One text to load.
+#[derive(Clone, Debug)]
+pub(crate) struct TokenFile<'a> {
+    pub path: PathBuf,
+    pub text: Cow<'a, str>,
+    /// For a file that was found rather than named, its path within the folder.
+    pub(super) in_folder: Option<String>,
+}
+
+impl TokenFile<'_> {
+    /// Whether it is a style sheet: by its extension, else by how it starts.
+    pub(super) fn is_css(&self) -> bool {
+        match extension(&self.path).as_str() {
+            "css" | "scss" | "less" | "pcss" => true,
+            "json" | "json5" | "jsonc" | "tokens" => false,
+            _ => {
+                let text = self.text.trim_start_matches('\u{feff}').trim_start();
+                let is_selector = |rest: &str| rest.starts_with(char::is_alphabetic);
+                !text.starts_with('{') && text.strip_prefix('[').is_none_or(is_selector)
+            }
+        }
+    }
+
+    pub(super) fn into_owned(self) -> TokenFile<'static> {
+        TokenFile { path: self.path, text: self.text.into_owned().into(), in_folder: self.in_folder }
+    }
+}
+
+#[derive(Debug)]
+pub(super) enum Input {
+    /// `on_disk` says where a resolver's files are.
+    Files {
+        files: Vec<TokenFile<'static>>,
+        on_disk: bool,
+    },
+    Json(String),
+    /// The definitions of every theme.
+    Variables(Vec<Variable>),
+}
+
+/// Kept only by a catalog whose tokens do not say all that its input did.
+#[derive(Debug)]
+pub(super) struct Inputs {
+    pub input: Input,
+    /// The names whose value is not the same in every theme, or `None` if a theme cannot be read.
+    pub varying: OnceCell<Option<HashSet<String>>>,
+}
+
+impl From<Input> for Inputs {
+    fn from(input: Input) -> Self {
+        Self { input, varying: OnceCell::new() }
+    }
+}
