@@ -97,6 +97,11 @@ impl Error {
         Self::new(ErrorKind::InvalidInput, message)
     }
 
+    /// An [`ErrorKind::Config`].
+    pub(crate) fn config(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Config, message)
+    }
+
     /// An [`ErrorKind::Port`]: what a host returns when one of its callbacks fails.
     pub fn port(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Port, message)

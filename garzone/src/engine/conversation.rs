@@ -24,7 +24,7 @@ pub struct Conversation {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Stored<M> {
+struct ConversationJson<M> {
     version: u32,
     messages: M,
     #[serde(default)]
@@ -78,7 +78,7 @@ impl PartialEq for Conversation {
 
 impl Serialize for Conversation {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Stored {
+        ConversationJson {
             version: Self::VERSION,
             messages: &self.messages,
             edits_not_applied: self.edits_not_applied(),
@@ -89,8 +89,8 @@ impl Serialize for Conversation {
 
 impl<'de> Deserialize<'de> for Conversation {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Stored::<Vec<Message>> { version, messages, edits_not_applied } =
-            Stored::deserialize(deserializer)?;
+        let ConversationJson::<Vec<Message>> { version, messages, edits_not_applied } =
+            ConversationJson::deserialize(deserializer)?;
         if version != Self::VERSION {
             let known = Self::VERSION;
             return Err(serde::de::Error::custom(format!(

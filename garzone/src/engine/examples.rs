@@ -16,7 +16,7 @@ use crate::tools::{Session, View};
 use crate::tree::{Node, NodeId, NodeRecord};
 
 #[derive(Deserialize)]
-struct Script {
+struct ExampleFile {
     page: Node,
     examples: Vec<Example>,
 }
@@ -34,7 +34,8 @@ pub(super) fn worked_examples(catalog: &Catalog) -> Result<Vec<Message>> {
     let filled = placeholders(catalog)
         .into_iter()
         .fold(include_str!("examples.json").to_owned(), |json, (name, value)| json.replace(name, &value));
-    let Script { mut page, examples } = serde_json::from_str(&filled).expect("only plain names were put in");
+    let ExampleFile { mut page, examples } =
+        serde_json::from_str(&filled).expect("only plain names were put in");
     keep_on_token(&mut page, catalog);
     let mut messages = Vec::new();
     for (number, example) in examples.into_iter().enumerate() {

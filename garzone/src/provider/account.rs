@@ -6,8 +6,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::endpoint::config;
-use super::failure::Fault;
+use super::failure::RawFailure;
 use super::{Provider, ProviderOptions, WireFormat};
 use crate::cancel::Cancel;
 use crate::engine::Conversation;
@@ -105,7 +104,9 @@ impl Account {
     /// [`ErrorKind::Config`](crate::ErrorKind::Config) for any other provider.
     pub fn of(provider: &Provider) -> Result<Self> {
         if provider.endpoint().format() != WireFormat::Proxy {
-            return Err(config("only a proxy keeps conversations, keys and usage: name the model proxy/…"));
+            return Err(Error::config(
+                "only a proxy keeps conversations, keys and usage: name the model proxy/…",
+            ));
         }
         Ok(Self { provider: provider.clone(), cancel: Cancel::new() })
     }
@@ -183,14 +184,15 @@ impl Account {
     }
 
     fn call<T: DeserializeOwned>(&self, method: Method, path: &str, body: &[u8]) -> Result<T> {
-        self.find(method, path, body)?.ok_or_else(|| self.failed(Fault::protocol("the server found nothing")))
+        self.find(method, path, body)?
+            .ok_or_else(|| self.failed(RawFailure::protocol("the server found nothing")))
     }
 
     /// `None` only if the server itself says that the thing is missing: a wrong base URL is a 404 too.
     fn find<T: DeserializeOwned>(&self, method: Method, path: &str, body: &[u8]) -> Result<Option<T>> {
         let (head, reply) = self.provider.exchange(&method, path, body, &self.cancel)?.into_parts();
         if head.status.is_success() {
-            let malformed = Fault::protocol("the reply is not a Garzone server's; check the base URL");
+            let malformed = RawFailure::protocol("the reply is not a Garzone server's; check the base URL");
             let json = if reply.is_empty() { &b"null"[..] } else { &reply };
             return serde_json::from_slice(json)
                 .map(Some)
@@ -202,8 +204,8 @@ impl Account {
         Err(self.provider.endpoint().failure(head.status.as_u16(), &head.headers, &reply).into())
     }
 
-    fn failed(&self, fault: Fault) -> Error {
-        self.provider.endpoint().explain(fault).into()
+    fn failed(&self, failure: RawFailure) -> Error {
+        self.provider.endpoint().explain(failure).into()
     }
 }
 

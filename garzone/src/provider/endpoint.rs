@@ -7,15 +7,15 @@ use std::sync::Arc;
 use http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, USER_AGENT};
 use http::{HeaderMap, HeaderName, HeaderValue, Uri};
 
-use super::failure::{Failure, Fault};
+use super::decoder::{Decoder, Sender};
+use super::failure::{Failure, RawFailure};
+use super::format::WireFormat;
+use super::options::{Env, ProviderOptions, variable};
 use super::secrets::Secrets;
-use super::wire::Codec;
-use super::{Decoder, ProviderOptions, Service, WireFormat};
+use super::services::Service;
+use super::wire::Encoder;
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::{Message, ToolSpec};
-
-/// Looks up an environment variable. `&|_| None` keeps the environment out.
-pub type Env<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 /// Everything about talking to one model but the I/O. Clones are cheap.
 ///
@@ -40,8 +40,8 @@ pub struct Endpoint(Arc<Resolved>);
 struct Resolved {
     url: Uri,
     headers: HeaderMap,
-    secrets: Secrets,
-    codec: Codec,
+    encoder: Encoder,
+    sender: Arc<Sender>,
 }
 
 impl Endpoint {
@@ -50,12 +50,11 @@ impl Endpoint {
     /// # Errors
     /// [`ErrorKind::Config`] if the model, the address or a needed key is missing or malformed.
     pub fn new(options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
-        let name =
-            options.model.clone().or_else(|| variable(env, "GARZONE_MODEL")).ok_or_else(|| {
-                config("no model is chosen: pass one as provider/model, or set GARZONE_MODEL")
-            })?;
+        let name = options.model.clone().or_else(|| variable(env, "GARZONE_MODEL")).ok_or_else(|| {
+            Error::config("no model is chosen: pass one as provider/model, or set GARZONE_MODEL")
+        })?;
         let (service, model) = split_name(name.trim())?;
-        let codec = Codec::new(service, model, options)?;
+        let encoder = Encoder::new(service, model, options)?;
         let base = base_url(service, options, env)?;
         let key = api_key(service, options, env, &base)?;
 
@@ -65,19 +64,20 @@ impl Endpoint {
         let parameters = base.query().into_iter().flat_map(|query| query.split('&'));
         parameters.filter_map(|pair| pair.split_once('=')).for_each(|(_, value)| secrets.add(value));
 
-        let url = join(&base, service, &codec.format.path(model)?)?;
-        let headers = headers(service, codec.format, key.as_deref(), options)?;
-        Ok(Self(Arc::new(Resolved { url, headers, secrets, codec })))
+        let url = join(&base, service, &encoder.path(model)?)?;
+        let headers = headers(service, encoder.model.format, key.as_deref(), options)?;
+        let sender = Arc::new(Sender { model: encoder.model.clone(), secrets });
+        Ok(Self(Arc::new(Resolved { url, headers, encoder, sender })))
     }
 
     /// The model, as `provider/model`.
     pub fn model(&self) -> &str {
-        &self.0.codec.name
+        &self.0.encoder.model.name
     }
 
     /// The wire format in use.
     pub fn format(&self) -> WireFormat {
-        self.0.codec.format
+        self.0.encoder.model.format
     }
 
     /// Where to POST.
@@ -95,27 +95,23 @@ impl Endpoint {
     /// # Errors
     /// [`ErrorKind::InvalidInput`] if there is nothing to answer, or calls and results do not pair up.
     pub fn request(&self, messages: &[Message], tools: &[ToolSpec]) -> Result<(Vec<u8>, Decoder)> {
-        let (body, fingerprint) = self.0.codec.encode(messages, tools)?;
-        Ok((body, Decoder::new(self.clone(), fingerprint)))
+        let (body, fingerprint) = self.0.encoder.encode(messages, tools)?;
+        Ok((body, Decoder::new(Arc::clone(&self.0.sender), fingerprint)))
     }
 
     /// What a reply with a status other than 2xx means. [`Failure::MAX_BODY`] bytes of its body are enough.
     pub fn failure(&self, status: u16, headers: &HeaderMap, body: &[u8]) -> Failure {
-        self.explain(Fault::from_reply(self.format(), status, headers, body))
+        self.explain(RawFailure::from_reply(self.format(), status, headers, body))
     }
 
     /// The failure for a connection that could not be made, or broke. It may be retried.
     pub fn network_failure(&self, cause: &dyn fmt::Display) -> Failure {
         let advice = format!("the connection to {} failed; check the address and the network", self.host());
-        self.explain(Fault::new(ErrorKind::Network, advice).quoting(cause).passing())
+        self.explain(RawFailure::new(ErrorKind::Network, advice).quoting(cause).retryable())
     }
 
-    pub(super) fn explain(&self, fault: Fault) -> Failure {
-        fault.into_failure(self.model(), &self.0.secrets)
-    }
-
-    pub(super) fn secrets(&self) -> &Secrets {
-        &self.0.secrets
+    pub(super) fn explain(&self, failure: RawFailure) -> Failure {
+        self.0.sender.explain(failure)
     }
 
     /// The only part of the address that is shown: a path or a query may hold a secret.
@@ -134,15 +130,6 @@ impl fmt::Debug for Endpoint {
     }
 }
 
-pub(crate) fn config(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Config, message)
-}
-
-/// A variable that is set to something.
-pub(crate) fn variable(env: Env<'_>, name: &str) -> Option<String> {
-    env(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
-}
-
 pub(super) fn is_loopback(url: &Uri) -> bool {
     let host = bare_host(url);
     host.eq_ignore_ascii_case("localhost")
@@ -158,10 +145,10 @@ pub(crate) fn split_name(name: &str) -> Result<(&'static Service, &str)> {
     let (provider, model) = name.split_once('/').unwrap_or((name, ""));
     let service = Service::named(provider)?;
     if model.is_empty() && service.format != WireFormat::Proxy {
-        return Err(config(format!("name a model after the provider: {}/MODEL", service.name)));
+        return Err(Error::config(format!("name a model after the provider: {}/MODEL", service.name)));
     }
     if model.contains(char::is_control) {
-        return Err(config("a model's name cannot hold a control character"));
+        return Err(Error::config("a model's name cannot hold a control character"));
     }
     Ok((service, model))
 }
@@ -175,7 +162,7 @@ fn base_url(service: &Service, options: &ProviderOptions, env: Env<'_>) -> Resul
         (Some(text), _) => parse_base_url(&text).map_err(|error| error.at(name)),
         (None, Some(text)) => parse_base_url(text),
         (None, None) => {
-            Err(config(format!("{} needs an address: pass a base URL, or set {name}", service.name)))
+            Err(Error::config(format!("{} needs an address: pass a base URL, or set {name}", service.name)))
         }
     }
 }
@@ -184,13 +171,15 @@ fn parse_base_url(text: &str) -> Result<Uri> {
     let url = text.trim().parse::<Uri>().ok();
     let url = url
         .filter(|url| matches!(url.scheme_str(), Some("http" | "https")) && !bare_host(url).is_empty())
-        .ok_or_else(|| config("the base URL must look like https://host/path or http://localhost:8080/v1"))?;
+        .ok_or_else(|| {
+            Error::config("the base URL must look like https://host/path or http://localhost:8080/v1")
+        })?;
     let authority = url.authority().map_or("", |authority| authority.as_str());
     if authority.contains('@') {
-        return Err(config("the base URL cannot hold a user or a password; pass a key or a header"));
+        return Err(Error::config("the base URL cannot hold a user or a password; pass a key or a header"));
     }
     if url.port().is_none() && url.host() != Some(authority) {
-        return Err(config("the base URL's port must be a number up to 65535"));
+        return Err(Error::config("the base URL's port must be a number up to 65535"));
     }
     Ok(url)
 }
@@ -202,13 +191,13 @@ fn api_key(service: &Service, options: &ProviderOptions, env: Env<'_>, base: &Ur
     let found = service.key_variables.iter().find_map(|name| Some((name, variable(env, name)?)));
     match found {
         Some((name, _)) if service.vendor && base.scheme_str() == Some("http") && !is_loopback(base) => {
-            Err(config(format!("{name} is not sent over plain HTTP to another machine; use https")))
+            Err(Error::config(format!("{name} is not sent over plain HTTP to another machine; use https")))
         }
         Some((_, key)) => Ok(Some(key)),
         // A gateway may hold the key, or a header may stand in for it.
         None if service.vendor && options.base_url.is_none() && options.headers.is_empty() => {
             let variable = service.key_variables.first().unwrap_or(&"");
-            Err(config(format!("{} needs a key, and {variable} is not set", service.name)))
+            Err(Error::config(format!("{} needs a key, and {variable} is not set", service.name)))
         }
         None => Ok(None),
     }
@@ -228,7 +217,7 @@ fn join(base: &Uri, service: &Service, route: &str) -> Result<Uri> {
     if !query.is_empty() {
         url = format!("{url}?{}", query.join("&"));
     }
-    url.parse().map_err(|_| config("the base URL and the model's name do not make a valid address"))
+    url.parse().map_err(|_| Error::config("the base URL and the model's name do not make a valid address"))
 }
 
 fn headers(
@@ -252,9 +241,9 @@ fn headers(
     }
     for (name, value) in &options.headers {
         let name = HeaderName::try_from(name)
-            .map_err(|_| config("a header's name may hold only letters, digits and hyphens"))?;
+            .map_err(|_| Error::config("a header's name may hold only letters, digits and hyphens"))?;
         if matches!(name.as_str(), "content-length" | "transfer-encoding" | "accept-encoding") {
-            return Err(config(format!("the header {name} cannot be set")));
+            return Err(Error::config(format!("the header {name} cannot be set")));
         }
         let value = secret_value(value.trim(), &format!("the header {name}"))?;
         headers.insert(name, value);
@@ -264,7 +253,7 @@ fn headers(
 
 fn secret_value(text: &str, what: &str) -> Result<HeaderValue> {
     let mut value = HeaderValue::from_str(text).ok().filter(|_| text.is_ascii()).ok_or_else(|| {
-        config(format!("{what} holds a line break or another character that HTTP cannot carry"))
+        Error::config(format!("{what} holds a line break or another character that HTTP cannot carry"))
     })?;
     value.set_sensitive(true);
     Ok(value)

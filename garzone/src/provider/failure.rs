@@ -7,7 +7,7 @@ use http::HeaderMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::WireFormat;
+use super::format::WireFormat;
 use super::secrets::Secrets;
 use crate::error::{Error, ErrorKind};
 
@@ -22,7 +22,7 @@ pub struct Failure {
     error: Error,
     /// What the other side said, if anything. It follows the error's message.
     quote: Option<String>,
-    passing: bool,
+    retryable: bool,
     wait: Option<Duration>,
 }
 
@@ -41,19 +41,19 @@ impl Failure {
     pub fn retry_delay(&self, retries: u32) -> Option<Duration> {
         let backoff = FIRST_BACKOFF.saturating_mul(2_u32.saturating_pow(retries)).min(MAX_BACKOFF);
         let wait = self.wait.unwrap_or_else(|| backoff.mul_f64(1.0 - fastrand::f64() / 4.0));
-        (self.passing && wait <= MAX_WAIT).then_some(wait)
+        (self.retryable && wait <= MAX_WAIT).then_some(wait)
     }
 
     /// An error that another attempt may not meet.
     #[cfg(feature = "server")]
-    pub(crate) fn passing(error: Error) -> Self {
-        Self { passing: true, ..error.into() }
+    pub(crate) fn retryable(error: Error) -> Self {
+        Self { retryable: true, ..error.into() }
     }
 
     /// The same failure, which must not be retried.
     #[cfg(feature = "http")]
-    pub(super) fn lasting(self) -> Self {
-        Self { passing: false, ..self }
+    pub(super) fn permanent(self) -> Self {
+        Self { retryable: false, ..self }
     }
 
     /// Garzone's own words alone.
@@ -65,7 +65,7 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self { error, quote: None, passing: false, wait: None }
+        Self { error, quote: None, retryable: false, wait: None }
     }
 }
 
@@ -79,24 +79,24 @@ impl From<Failure> for Error {
 }
 
 /// A failure that still holds a server's own words, which may hold a key. Hence no `Debug`.
-pub(super) struct Fault(Box<Details>);
+pub(super) struct RawFailure(Box<Details>);
 
 struct Details {
     kind: ErrorKind,
     advice: String,
     said: String,
-    passing: bool,
+    retryable: bool,
     wait: Option<Duration>,
 }
 
-impl Fault {
+impl RawFailure {
     /// `advice` is shown as it is, so it must be Garzone's own words.
     pub fn new(kind: ErrorKind, advice: impl Into<String>) -> Self {
         Self(Box::new(Details {
             kind,
             advice: advice.into(),
             said: String::new(),
-            passing: false,
+            retryable: false,
             wait: None,
         }))
     }
@@ -109,7 +109,7 @@ impl Fault {
     pub fn gave_up(reason: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Provider, "the provider gave up on the turn; try again")
             .quoting(reason)
-            .passing()
+            .retryable()
     }
 
     pub fn quoting(mut self, said: impl fmt::Display) -> Self {
@@ -118,8 +118,8 @@ impl Fault {
     }
 
     /// Marks it as worth another attempt.
-    pub fn passing(mut self) -> Self {
-        self.0.passing = true;
+    pub fn retryable(mut self) -> Self {
+        self.0.retryable = true;
         self
     }
 
@@ -136,29 +136,29 @@ impl Fault {
         let mut report = Report::read(Some(status), body);
         // Only Garzone's own server speaks in Garzone's kinds.
         report.stated_kind.take_if(|_| format != WireFormat::Proxy);
-        let mut fault = report.into_fault();
+        let mut failure = report.into_fault();
         let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
         if let Some(verdict) = header("x-should-retry").and_then(|value| value.parse().ok()) {
-            fault.0.passing = verdict;
+            failure.0.retryable = verdict;
         }
         let millis = header("retry-after-ms").and_then(seconds).map(|wait| wait / 1_000);
         let after = header("retry-after").and_then(|value| seconds(value).or_else(|| until(value)));
-        fault.0.wait = millis.or(after).or(fault.0.wait);
-        fault
+        failure.0.wait = millis.or(after).or(failure.0.wait);
+        failure
     }
 
     pub fn into_failure(self, model: &str, secrets: &Secrets) -> Failure {
-        let Details { kind, advice, said, passing, wait } = *self.0;
+        let Details { kind, advice, said, retryable, wait } = *self.0;
         let mut message = format!("{model}: {advice}");
         if let Some(wait) = wait.filter(|wait| wait.as_secs() > 0) {
             message += &format!(" (it asks for a wait of {} s)", wait.as_secs());
         }
         let quote = (!said.trim().is_empty()).then(|| secrets.quote(&said));
-        Failure { error: Error::new(kind, message), quote, passing, wait }
+        Failure { error: Error::new(kind, message), quote, retryable, wait }
     }
 }
 
-impl From<serde_json::Error> for Fault {
+impl From<serde_json::Error> for RawFailure {
     fn from(cause: serde_json::Error) -> Self {
         Self::protocol("an event of the reply is malformed; check the base URL and the wire format")
             .quoting(cause)
@@ -267,14 +267,14 @@ impl Report {
         }
     }
 
-    fn into_fault(self) -> Fault {
+    fn into_fault(self) -> RawFailure {
         let kind = self.kind();
         // Groq reports a model's garbled call as a bad request.
         let by_chance = self.signs.contains("tool_use_failed")
             || self
                 .status
                 .map_or(!self.signs.contains("invalid_"), |status| matches!(status, 408 | 409 | 500..));
-        let passing = match kind {
+        let retryable = match kind {
             ErrorKind::RateLimit => true,
             ErrorKind::Provider | ErrorKind::Network | ErrorKind::Internal => by_chance,
             _ => false,
@@ -291,12 +291,12 @@ impl Report {
                 "redirects are not followed, to keep the key in place; use the final address as the base URL"
             }
             ErrorKind::Config => "no such model or address; check the model's name and the base URL",
-            _ if passing => "the provider failed; try again later",
+            _ if retryable => "the provider failed; try again later",
             _ => "the request was refused; check the model and its options",
         };
         let advice =
             self.status.map_or_else(|| advice.to_owned(), |status| format!("{advice} (HTTP {status})"));
-        Fault(Box::new(Details { kind, advice, said: self.message, passing, wait: self.wait }))
+        RawFailure(Box::new(Details { kind, advice, said: self.message, retryable, wait: self.wait }))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Models behind an HTTP API, named `provider/model`.
 //!
-//! `Provider`, under the `http` feature, is the blocking client. Everything else here does no I/O, so a
-//! host with an HTTP stack of its own can use the same codecs: see [`Endpoint`].
+//! `Provider` and `Account`, under the `http` feature, are the blocking clients, and [`Labels`] reads a file.
+//! [`Endpoint`] and [`Decoder`] do no I/O, so a host with an HTTP stack of its own can use them.
 
 #[cfg(feature = "http")]
 mod account;
@@ -10,6 +10,7 @@ mod decoder;
 mod default;
 mod endpoint;
 mod failure;
+mod format;
 mod options;
 mod quality;
 mod secrets;
@@ -24,20 +25,21 @@ pub use account::{Account, Allowance, ConversationInfo, DailyUsage, KeyInfo, Sav
 pub use decoder::Decoder;
 #[cfg(feature = "http")]
 pub use default::DefaultProvider;
-pub use endpoint::{Endpoint, Env};
+pub use endpoint::Endpoint;
 pub use failure::Failure;
-pub use options::ProviderOptions;
+pub use format::WireFormat;
+pub use options::{Env, ProviderOptions};
 pub use quality::{Labels, Quality};
 pub use services::{SERVICES, Service};
 #[cfg(feature = "http")]
 pub use transport::Provider;
-pub use wire::WireFormat;
 pub use wire::proxy::{Frame, ProxyRequest};
 
 // The server reaches providers by the same rules as the blocking client.
 #[cfg(feature = "server")]
 pub(crate) use {
     account::check_name,
-    endpoint::{config, split_name, variable},
+    endpoint::split_name,
+    options::variable,
     transport::{DEFAULT_RETRIES, ERROR_BODY, LINGER, Route},
 };

@@ -1,4 +1,4 @@
-//! What a caller may say about a provider.
+//! What a caller may say about a provider, in options or in the environment.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -7,8 +7,16 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
-use super::WireFormat;
-use crate::error::Result;
+use super::format::WireFormat;
+use crate::error::{Error, Result};
+
+/// Looks up an environment variable. `&|_| None` keeps the environment out.
+pub type Env<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+/// A variable that is set to something.
+pub(crate) fn variable(env: Env<'_>, name: &str) -> Option<String> {
+    env(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
 
 /// How to reach a model. Every field is optional; as JSON the keys are camelCase.
 ///
@@ -64,7 +72,7 @@ impl ProviderOptions {
                 Some((_, expected)) => format!("expected {expected}"),
                 None => said,
             };
-            super::endpoint::config(format!("cannot read the provider's options: {why}"))
+            Error::config(format!("cannot read the provider's options: {why}"))
         })
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::endpoint::{Env, variable};
+use super::options::{Env, variable};
 use crate::error::{Error, Result};
 
 /// The label that `garzone eval` gave a model.

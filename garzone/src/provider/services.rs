@@ -1,8 +1,7 @@
 //! The provider names, as data.
 
-use super::WireFormat;
-use super::endpoint::config;
-use crate::error::Result;
+use super::format::WireFormat;
+use crate::error::{Error, Result};
 
 /// What the part of a model's name before the slash stands for.
 #[derive(Debug)]
@@ -32,7 +31,7 @@ impl Service {
         SERVICES.iter().find(|service| service.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
             // The name is not quoted, since a key may have been passed in its place.
             let known = SERVICES.iter().map(|service| service.name).collect::<Vec<_>>().join(", ");
-            config(format!("a model is named provider/model, where provider is one of {known}"))
+            Error::config(format!("a model is named provider/model, where provider is one of {known}"))
         })
     }
 }

@@ -8,7 +8,7 @@ use ring::rand::{SystemRandom, generate};
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::provider::{Env, config, variable};
+use crate::provider::{Env, variable};
 
 /// A shorter secret could be guessed from one token or one stored key.
 const MIN_SECRET: usize = 32;
@@ -16,7 +16,7 @@ const MIN_SECRET: usize = 32;
 /// The value of `name`, or the text of the file that `name_FILE` names.
 pub fn given(env: Env<'_>, name: &str) -> Result<Option<String>> {
     match (variable(env, name), variable(env, &format!("{name}_FILE"))) {
-        (Some(_), Some(_)) => Err(config(format!("set {name} or {name}_FILE, not both"))),
+        (Some(_), Some(_)) => Err(Error::config(format!("set {name} or {name}_FILE, not both"))),
         (None, Some(path)) => read(path.as_ref()).map(Some).map_err(|error| error.at(format!("{name}_FILE"))),
         (value, None) => Ok(value),
     }
@@ -31,7 +31,7 @@ pub fn secrets(text: &str, place: &str) -> Result<Vec<String>> {
             .iter()
             .any(|line| line.len() < MIN_SECRET || line.starts_with(['#', '"']) || line.contains('\0'))
     {
-        return Err(config(format!(
+        return Err(Error::config(format!(
             "{place}: each line must be a secret of at least {MIN_SECRET} characters, with no comment or \
              quotes; `openssl rand -hex 32` makes one"
         )));
@@ -55,7 +55,10 @@ pub fn private_file(folder: &Path, name: &str, content: &[u8]) -> Result<PathBuf
     {
         use std::os::unix::fs::PermissionsExt;
         if fs::metadata(&path).map_err(|cause| Error::io(&path, &cause))?.permissions().mode() & 0o077 != 0 {
-            return Err(config(format!("{}: others can open it; run chmod 600 on it", path.display())));
+            return Err(Error::config(format!(
+                "{}: others can open it; run chmod 600 on it",
+                path.display()
+            )));
         }
     }
     Ok(path)

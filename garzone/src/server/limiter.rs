@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::refusal::Refusal;
+use super::api_error::ApiError;
 use crate::error::ErrorKind;
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -16,11 +16,11 @@ pub struct Limiter {
 }
 
 struct Users {
-    by_name: HashMap<Arc<str>, Standing>,
+    by_name: HashMap<Arc<str>, UserState>,
     next_sweep: Instant,
 }
 
-struct Standing {
+struct UserState {
     /// Its clones are the open requests.
     ticket: Arc<Arc<str>>,
     /// Each request moves it on by its share of a minute, and it may be at most a minute ahead.
@@ -36,7 +36,7 @@ impl Caller {
     }
 }
 
-impl Standing {
+impl UserState {
     fn open_requests(&self) -> usize {
         Arc::strong_count(&self.ticket) - 1
     }
@@ -48,16 +48,16 @@ impl Limiter {
         Self { per_minute, at_once, users: Mutex::new(users) }
     }
 
-    pub fn admit(&self, user: &str, now: Instant) -> Result<Caller, Refusal> {
+    pub fn admit(&self, user: &str, now: Instant) -> Result<Caller, ApiError> {
         let mut users = self.users.lock().unwrap_or_else(PoisonError::into_inner);
         if now >= users.next_sweep {
             users.by_name.retain(|_, standing| standing.paid_until > now || standing.open_requests() > 0);
             users.next_sweep = now + MINUTE;
         }
-        let fresh = |name: &Arc<str>| Standing { ticket: Arc::new(Arc::clone(name)), paid_until: now };
+        let fresh = |name: &Arc<str>| UserState { ticket: Arc::new(Arc::clone(name)), paid_until: now };
         let standing = users.by_name.entry(user.into()).or_insert_with_key(fresh);
         let refuse =
-            |message, wait| Err(Refusal::too_many("rate_limited", ErrorKind::RateLimit, message, wait));
+            |message, wait| Err(ApiError::too_many("rate_limited", ErrorKind::RateLimit, message, wait));
         if standing.open_requests() >= self.at_once as usize {
             let message = format!("a user may have {} requests open at once", self.at_once);
             return refuse(message, Duration::from_secs(1));

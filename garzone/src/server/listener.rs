@@ -14,8 +14,7 @@ use tokio::net::{TcpListener, TcpSocket, lookup_host};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use crate::error::Result;
-use crate::provider::config;
+use crate::error::{Error, Result};
 
 /// Room for every client to come back at once after a restart.
 const BACKLOG: u32 = 4_096;
@@ -37,7 +36,9 @@ pub async fn bind(address: &str) -> Result<(TcpListener, SocketAddr)> {
         let address = socket.local_addr()?;
         io::Result::Ok((socket.listen(BACKLOG)?, address))
     };
-    bound.await.map_err(|cause| config(format!("cannot listen on {address}: {cause}; give a free HOST:PORT")))
+    bound
+        .await
+        .map_err(|cause| Error::config(format!("cannot listen on {address}: {cause}; give a free HOST:PORT")))
 }
 
 pub async fn serve(

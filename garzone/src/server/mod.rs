@@ -12,12 +12,14 @@
 //! # }
 //! ```
 
+mod api_error;
+mod app;
 mod auth;
 mod data;
 mod limiter;
+mod limits;
 mod listener;
 mod models;
-mod refusal;
 mod relay;
 mod routes;
 mod settings;
@@ -30,6 +32,7 @@ use std::sync::Arc;
 
 use tokio::net::TcpListener;
 
+use self::app::App;
 pub use self::auth::Authority;
 use self::limiter::Limiter;
 pub use self::settings::Settings;
@@ -41,13 +44,6 @@ pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
     app: Arc<App>,
-}
-
-/// What every request shares.
-struct App {
-    settings: Settings,
-    store: Store,
-    limiter: Limiter,
 }
 
 impl Server {
@@ -83,9 +79,4 @@ pub async fn rotate_keys(settings: &Settings) -> Result<u64> {
     let resealed = store.reseal_keys(&settings.vault).await;
     store.close().await;
     resealed
-}
-
-/// In Unix seconds.
-fn now() -> u64 {
-    jsonwebtoken::get_current_timestamp()
 }

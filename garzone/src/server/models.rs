@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::refusal::Refusal;
+use super::api_error::ApiError;
 use super::upstream::{NO_PROXY_BEHIND, Upstream};
 use crate::error::{Error, Result};
-use crate::provider::{Endpoint, Env, Service, config, split_name, variable};
+use crate::provider::{Endpoint, Env, Service, split_name, variable};
 
 const MAX_MODEL: usize = 128;
 
@@ -38,10 +38,10 @@ impl ModelName {
                 && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._:@~".contains(&byte))
         };
         if service.name == "proxy" {
-            return Err(config(NO_PROXY_BEHIND));
+            return Err(Error::config(NO_PROXY_BEHIND));
         }
         if model.len() > MAX_MODEL || !model.split('/').all(is_word) {
-            return Err(config(format!(
+            return Err(Error::config(format!(
                 "a model's name is no address or path: it has at most {MAX_MODEL} letters, digits and `-._:@~/`"
             )));
         }
@@ -73,7 +73,7 @@ impl Models {
                 pool.push(Target { upstream, endpoint });
             }
             if pool.is_empty() {
-                return Err(config(
+                return Err(Error::config(
                     "GARZONE_METERING is on, but neither GARZONE_MODEL nor GARZONE_POOL_MODELS is set",
                 ));
             }
@@ -101,8 +101,9 @@ impl Models {
     }
 
     /// The model that a request names, or else the default.
-    pub fn choose(&self, model: Option<&str>) -> Result<ModelName, Refusal> {
-        let unnamed = || Refusal::bad_request("this server has no default model: name one as provider/model");
+    pub fn choose(&self, model: Option<&str>) -> Result<ModelName, ApiError> {
+        let unnamed =
+            || ApiError::bad_request("this server has no default model: name one as provider/model");
         Ok(ModelName::parse(model.or(self.default.as_deref()).ok_or_else(unnamed)?)?)
     }
 
@@ -111,7 +112,7 @@ impl Models {
     }
 
     /// The model on the operator's key, for a user who has none for it.
-    pub fn pooled(&self, model: &ModelName) -> Result<Target, Refusal> {
+    pub fn pooled(&self, model: &ModelName) -> Result<Target, ApiError> {
         let found = self.pool.iter().find(|target| target.endpoint.model() == model.whole);
         found.cloned().ok_or_else(|| {
             let pool = match self.pool_models() {
@@ -119,10 +120,11 @@ impl Models {
                 models => format!("the pool serves {models}"),
             };
             match self.taking_own_keys(model.provider) {
-                Some(_) => {
-                    Refusal::forbidden("key_required", format!("set your own {} key; {pool}", model.provider))
-                }
-                None => Refusal::forbidden("not_enabled", format!("this model is not enabled; {pool}")),
+                Some(_) => ApiError::forbidden(
+                    "key_required",
+                    format!("set your own {} key; {pool}", model.provider),
+                ),
+                None => ApiError::forbidden("not_enabled", format!("this model is not enabled; {pool}")),
             }
         })
     }

@@ -14,7 +14,7 @@ use futures_util::{Stream, stream};
 use reqwest::Response;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep, timeout};
 
-use super::App;
+use super::app::App;
 use super::limiter::Caller;
 use super::models::Target;
 use super::store::Reservation;
@@ -231,5 +231,5 @@ fn broken(target: &Target, cause: reqwest::Error) -> Failure {
     if is_silence(&cause) {
         return told("the provider took too long; try again").into();
     }
-    Failure::passing(told("the server's connection to the provider failed; try again"))
+    Failure::retryable(told("the server's connection to the provider failed; try again"))
 }

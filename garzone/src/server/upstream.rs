@@ -7,10 +7,10 @@ use reqwest::{Client, Proxy, redirect};
 use serde_json::Value;
 
 use super::data;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::message::Message;
 use crate::provider::{
-    DEFAULT_RETRIES, Endpoint, Env, ProviderOptions, Route, Service, WireFormat, config, variable,
+    DEFAULT_RETRIES, Endpoint, Env, ProviderOptions, Route, Service, WireFormat, variable,
 };
 
 pub const NO_PROXY_BEHIND: &str = "a server relays to a provider, not to a proxy";
@@ -40,24 +40,25 @@ impl Upstream {
         let mut options = ProviderOptions::from_json(json)?;
         let sample = endpoint(&options, &format!("{}/model", service.name), STAND_IN_KEY, env)?;
         if sample.format() == WireFormat::Proxy {
-            return Err(config(NO_PROXY_BEHIND));
+            return Err(Error::config(NO_PROXY_BEHIND));
         }
         // Users' endpoints are made with no environment at hand.
         options.base_url = options.base_url.or_else(|| variable(env, service.url_variable?));
-        let Route { limits, tls, proxy } = Route::new(sample.url(), &options, env)?;
+        let Route { timeouts, tls, proxy } = Route::new(sample.url(), &options, env)?;
         let builder = Client::builder()
             .tls_backend_preconfigured(tls)
             // A redirect would carry the key to wherever it points.
             .redirect(redirect::Policy::none())
-            .connect_timeout(limits.connect)
-            .read_timeout(limits.idle)
-            .timeout(limits.turn)
+            .connect_timeout(timeouts.connect)
+            .read_timeout(timeouts.idle)
+            .timeout(timeouts.turn)
             .pool_idle_timeout(MAX_IDLE_AGE);
         let client = match proxy {
             Some(proxy) => Proxy::all(proxy.to_string()).and_then(|proxy| builder.proxy(proxy).build()),
             None => builder.no_proxy().build(),
         };
-        let client = client.map_err(|cause| config(format!("{}: {}", service.name, cause.without_url())))?;
+        let client =
+            client.map_err(|cause| Error::config(format!("{}: {}", service.name, cause.without_url())))?;
         Ok(Self { service, options, client })
     }
 
@@ -83,7 +84,10 @@ impl Upstream {
         if sample.headers().values().any(|value| value.as_bytes().ends_with(STAND_IN_KEY.as_bytes())) {
             return Ok(());
         }
-        Err(config(format!("a header in {}'s options would replace users' keys; use `apiKey`", self.name())))
+        Err(Error::config(format!(
+            "a header in {}'s options would replace users' keys; use `apiKey`",
+            self.name()
+        )))
     }
 
     /// It is given no environment, so the operator's key cannot stand in for this one.
@@ -101,7 +105,7 @@ impl Upstream {
         if most_output(&sample).is_some_and(|most| most <= output_cap.into()) {
             return Ok(endpoint);
         }
-        Err(config(format!(
+        Err(Error::config(format!(
             "`extraBody` in {}'s options would lift the output cap; raise GARZONE_MAX_OUTPUT_TOKENS instead",
             self.name()
         )))

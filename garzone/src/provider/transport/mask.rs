@@ -7,10 +7,9 @@ use http::header::CONNECTION;
 use http::{HeaderValue, Method, Request};
 use ureq::unversioned::transport::{Buffers, ConnectionDetails, Connector, Either, NextTimeout, Transport};
 
-use super::watch::Watch;
-use crate::error::Result;
+use super::deadlines::Deadlines;
+use crate::error::{Error, Result};
 use crate::provider::Endpoint;
-use crate::provider::endpoint::config;
 
 const HIDDEN_PATH: &str = "/(hidden)/";
 const HIDDEN_VALUE: &str = "(hidden)";
@@ -26,7 +25,8 @@ pub fn request<'a>(
     let url = [scheme, "://", host, HIDDEN_PATH, route.unwrap_or(split_path(endpoint).1)].concat();
     let mut request = Request::new(body);
     *request.method_mut() = method;
-    *request.uri_mut() = url.try_into().map_err(|_| config("the base URL and the route make no address"))?;
+    *request.uri_mut() =
+        url.try_into().map_err(|_| Error::config("the base URL and the route make no address"))?;
     request.headers_mut().clone_from(endpoint.headers());
     for (name, value) in request.headers_mut() {
         // ureq has to see `Connection: close` in order to act on it.
@@ -64,7 +64,7 @@ fn unmask(endpoint: &Endpoint, line: &str, head: &mut String) {
 #[derive(Debug)]
 pub struct Unmasker {
     pub endpoint: Endpoint,
-    pub watch: Watch,
+    pub deadlines: Deadlines,
     pub proxied: bool,
 }
 
@@ -80,7 +80,7 @@ impl<In: Transport> Connector<In> for Unmasker {
         if self.proxied && details.config.proxy().is_none() {
             return Ok(inner.map(Either::A));
         }
-        self.watch.connected();
+        self.deadlines.connected();
         Ok(inner.map(|inner| Either::B(Unmasking { inner, endpoint: self.endpoint.clone(), in_head: true })))
     }
 }

@@ -8,11 +8,11 @@ use ureq::Agent;
 use ureq::config::Config;
 use ureq::unversioned::transport::{ConnectProxyConnector, Connector};
 
+use super::deadlines::{Deadlines, Timeouts};
 use super::mask::Unmasker;
 use super::proxy_env;
-use super::socket::{Dialer, ResolveLater};
-use super::tls::{Securer, Trust};
-use super::watch::{Limits, Watch};
+use super::socket::{DeferredResolver, TcpConnector};
+use super::tls::{TlsConnector, TrustRoots};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::provider::{Endpoint, Env, ProviderOptions};
@@ -24,17 +24,17 @@ const READ_SIZE: usize = 64 * 1024;
 const WRITE_SIZE: usize = 16 * 1024;
 
 pub struct Pool {
-    pub limits: Limits,
+    pub timeouts: Timeouts,
     endpoint: Endpoint,
     config: Config,
-    trust: Arc<Trust>,
-    idle: Mutex<Vec<Link>>,
+    trust: Arc<TrustRoots>,
+    idle: Mutex<Vec<Connection>>,
 }
 
 /// One connection. It has an agent to itself, so that its socket can be told whose cancellation to watch.
-pub struct Link {
+pub struct Connection {
     pub agent: Agent,
-    pub watch: Watch,
+    pub deadlines: Deadlines,
     pub buffer: Vec<u8>,
     process: u32,
 }
@@ -50,9 +50,9 @@ impl Pool {
             .input_buffer_size(READ_SIZE)
             .output_buffer_size(WRITE_SIZE)
             .build();
-        let trust = Arc::new(Trust::new(options.root_certificate.as_deref())?);
+        let trust = Arc::new(TrustRoots::new(options.root_certificate.as_deref())?);
         Ok(Self {
-            limits: Limits::new(endpoint.url(), options)?,
+            timeouts: Timeouts::new(endpoint.url(), options)?,
             endpoint: endpoint.clone(),
             config,
             trust,
@@ -60,21 +60,21 @@ impl Pool {
         })
     }
 
-    pub fn take(&self, cancel: &Cancel) -> Link {
+    pub fn take(&self, cancel: &Cancel) -> Connection {
         let process = process::id();
         let mut idle = self.idle();
         // After a fork the sockets are the parent's. Closing a copy sends nothing.
-        idle.retain(|link| link.process == process);
-        let link = idle.pop().unwrap_or_else(|| self.new_link(process));
-        link.watch.begin(cancel);
-        link
+        idle.retain(|connection| connection.process == process);
+        let connection = idle.pop().unwrap_or_else(|| self.new_connection(process));
+        connection.deadlines.begin(cancel);
+        connection
     }
 
-    pub fn put_back(&self, link: Link) {
-        link.watch.end();
+    pub fn put_back(&self, connection: Connection) {
+        connection.deadlines.end();
         let mut idle = self.idle();
         if idle.len() < MAX_IDLE {
-            idle.push(link);
+            idle.push(connection);
         }
     }
 
@@ -82,19 +82,19 @@ impl Pool {
         self.idle().clear();
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Link>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<Connection>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn new_link(&self, process: u32) -> Link {
-        let watch = Watch::new(self.limits);
+    fn new_connection(&self, process: u32) -> Connection {
+        let deadlines = Deadlines::new(self.timeouts);
         let proxied = self.config.proxy().is_some();
         let connector =
             ().chain(ConnectProxyConnector::default())
-                .chain(Dialer(watch.clone()))
-                .chain(Securer { trust: Arc::clone(&self.trust), watch: watch.clone() })
-                .chain(Unmasker { endpoint: self.endpoint.clone(), watch: watch.clone(), proxied });
-        let agent = Agent::with_parts(self.config.clone(), connector, ResolveLater);
-        Link { agent, watch, buffer: vec![0; READ_SIZE / 2], process }
+                .chain(TcpConnector(deadlines.clone()))
+                .chain(TlsConnector { trust: Arc::clone(&self.trust), deadlines: deadlines.clone() })
+                .chain(Unmasker { endpoint: self.endpoint.clone(), deadlines: deadlines.clone(), proxied });
+        let agent = Agent::with_parts(self.config.clone(), connector, DeferredResolver);
+        Connection { agent, deadlines, buffer: vec![0; READ_SIZE / 2], process }
     }
 }

@@ -3,9 +3,9 @@
 use http::Uri;
 use ureq::{Proxy, ProxyProtocol};
 
-use crate::error::Result;
-use crate::provider::Env;
-use crate::provider::endpoint::{bare_host, config, is_loopback, variable};
+use crate::error::{Error, Result};
+use crate::provider::endpoint::{bare_host, is_loopback};
+use crate::provider::options::{Env, variable};
 
 pub fn proxy_for(url: &Uri, env: Env<'_>) -> Result<Option<Proxy>> {
     let first = |names: &[&'static str]| names.iter().find_map(|name| Some((*name, variable(env, name)?)));
@@ -25,7 +25,9 @@ pub fn proxy_for(url: &Uri, env: Env<'_>) -> Result<Option<Proxy>> {
     let proxy = Proxy::new(&address).ok();
     match proxy.filter(|proxy| matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https)) {
         Some(proxy) => Ok(Some(proxy)),
-        None => Err(config(format!("{name} must be an http:// or https:// proxy; SOCKS is not supported"))),
+        None => {
+            Err(Error::config(format!("{name} must be an http:// or https:// proxy; SOCKS is not supported")))
+        }
     }
 }
 

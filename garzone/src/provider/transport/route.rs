@@ -3,14 +3,14 @@
 use http::Uri;
 use rustls::ClientConfig;
 
+use super::deadlines::Timeouts;
 use super::proxy_env::proxy_for;
-use super::tls::Trust;
-use super::watch::Limits;
+use super::tls::TrustRoots;
 use crate::error::Result;
 use crate::provider::{Env, ProviderOptions};
 
 pub(crate) struct Route {
-    pub limits: Limits,
+    pub timeouts: Timeouts,
     pub tls: ClientConfig,
     /// The HTTP proxy that the environment names for this address.
     pub proxy: Option<Uri>,
@@ -19,8 +19,8 @@ pub(crate) struct Route {
 impl Route {
     pub fn new(url: &Uri, options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
         Ok(Self {
-            limits: Limits::new(url, options)?,
-            tls: Trust::new(options.root_certificate.as_deref())?.into_config()?,
+            timeouts: Timeouts::new(url, options)?,
+            tls: TrustRoots::new(options.root_certificate.as_deref())?.into_config()?,
             proxy: proxy_for(url, env)?.map(|proxy| proxy.uri().clone()),
         })
     }

@@ -11,7 +11,7 @@ use ureq::unversioned::transport::{
     Buffers, ConnectionDetails, Connector, Either, LazyBuffers, NextTimeout, Transport,
 };
 
-use super::watch::{SLICE, Watch};
+use super::deadlines::{Deadlines, SLICE};
 use crate::provider::endpoint::bare_host;
 
 /// Output is held back up to this size, so that a request's head and body leave in one write.
@@ -19,20 +19,20 @@ const BATCH: usize = 64 * 1024;
 /// The time for an address that is not the host's last, so that a dead IPv6 route costs little.
 const PER_ADDRESS: Duration = Duration::from_secs(3);
 
-/// ureq resolves before every request, even on a kept connection. [`Dialer`] does it only to connect.
+/// ureq resolves before every request, even on a kept connection. [`TcpConnector`] does it only to connect.
 #[derive(Debug)]
-pub struct ResolveLater;
+pub struct DeferredResolver;
 
-impl Resolver for ResolveLater {
+impl Resolver for DeferredResolver {
     fn resolve(&self, _: &Uri, _: &Config, _: NextTimeout) -> Result<ResolvedSocketAddrs, ureq::Error> {
         Ok(self.empty())
     }
 }
 
 #[derive(Debug)]
-pub struct Dialer(pub Watch);
+pub struct TcpConnector(pub Deadlines);
 
-impl<In: Transport> Connector<In> for Dialer {
+impl<In: Transport> Connector<In> for TcpConnector {
     type Out = Either<In, Socket>;
 
     fn connect(
@@ -52,7 +52,7 @@ impl<In: Transport> Connector<In> for Dialer {
         stream.set_write_timeout(Some(SLICE))?;
         let buffers =
             LazyBuffers::new(details.config.input_buffer_size(), details.config.output_buffer_size());
-        Ok(Some(Either::B(Socket { stream, buffers, unsent: Vec::new(), watch: self.0.clone() })))
+        Ok(Some(Either::B(Socket { stream, buffers, unsent: Vec::new(), deadlines: self.0.clone() })))
     }
 }
 
@@ -60,7 +60,7 @@ fn dial(host: &str, port: u16, deadline: Instant) -> io::Result<TcpStream> {
     let mut addresses = (host, port).to_socket_addrs()?.peekable();
     let mut result = Err(io::Error::new(ErrorKind::NotFound, "the host has no address"));
     while let (Err(_), Some(address)) = (&result, addresses.next()) {
-        // The watch reports the time-out; this one only ends the thread.
+        // `Deadlines` reports the time-out; this one only ends the thread.
         let left = deadline.saturating_duration_since(Instant::now()) + 2 * SLICE;
         result = TcpStream::connect_timeout(
             &address,
@@ -75,14 +75,14 @@ pub struct Socket {
     stream: TcpStream,
     buffers: LazyBuffers,
     unsent: Vec<u8>,
-    watch: Watch,
+    deadlines: Deadlines,
 }
 
 impl Socket {
     fn flush(&mut self) -> io::Result<()> {
         let mut rest = &self.unsent[..];
         while !rest.is_empty() {
-            match patiently(&self.watch, || self.stream.write(rest)) {
+            match patiently(&self.deadlines, || self.stream.write(rest)) {
                 Ok(0) => return Err(ErrorKind::WriteZero.into()),
                 Ok(length) => rest = &rest[length..],
                 // A server may refuse a request before it has read it all. Its reply says why.
@@ -97,11 +97,11 @@ impl Socket {
     }
 }
 
-/// Repeats a call that timed out for as long as the watch allows.
-fn patiently(watch: &Watch, mut call: impl FnMut() -> io::Result<usize>) -> io::Result<usize> {
+/// Repeats a call that timed out for as long as the deadlines allow.
+fn patiently(deadlines: &Deadlines, mut call: impl FnMut() -> io::Result<usize>) -> io::Result<usize> {
     let since = Instant::now();
     loop {
-        watch.check(since)?;
+        deadlines.check(since)?;
         match call() {
             Err(cause)
                 if matches!(
@@ -129,7 +129,7 @@ impl Transport for Socket {
     fn await_input(&mut self, _: NextTimeout) -> Result<bool, ureq::Error> {
         self.flush()?;
         let space = self.buffers.input_append_buf();
-        let length = patiently(&self.watch, || self.stream.read(space))?;
+        let length = patiently(&self.deadlines, || self.stream.read(space))?;
         self.buffers.input_appended(length);
         Ok(length > 0)
     }

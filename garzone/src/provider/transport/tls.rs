@@ -13,18 +13,18 @@ use ureq::unversioned::transport::{
     Buffers, ConnectionDetails, Connector, Either, LazyBuffers, NextTimeout, Transport, TransportAdapter,
 };
 
-use super::watch::Watch;
+use super::deadlines::Deadlines;
 use crate::error::{Error, Result};
-use crate::provider::endpoint::{bare_host, config};
+use crate::provider::endpoint::bare_host;
 
 /// The roots of one provider. The system's are loaded at the first `https` connection, and only once.
 #[derive(Debug)]
-pub struct Trust {
+pub struct TrustRoots {
     extra_roots: Vec<CertificateDer<'static>>,
     config: OnceCell<Arc<ClientConfig>>,
 }
 
-impl Trust {
+impl TrustRoots {
     pub fn new(pem: Option<&str>) -> Result<Self> {
         let mut extra_roots = Vec::new();
         if let Some(pem) = pem {
@@ -33,7 +33,7 @@ impl Trust {
             let (usable, unusable) =
                 RootCertStore::empty().add_parsable_certificates(extra_roots.iter().cloned());
             if usable == 0 || unusable > 0 {
-                return Err(config(
+                return Err(Error::config(
                     "the root certificate must be PEM text, from -----BEGIN CERTIFICATE----- on",
                 ));
             }
@@ -47,18 +47,19 @@ impl Trust {
         load(self.extra_roots).map_err(cannot_start)
     }
 
-    fn config(&self, watch: &Watch) -> io::Result<Arc<ClientConfig>> {
+    fn config(&self, deadlines: &Deadlines) -> io::Result<Arc<ClientConfig>> {
         if let Some(config) = self.config.get() {
             return Ok(Arc::clone(config));
         }
         let roots = self.extra_roots.clone();
-        let loaded = watch.wait_for(|| load(roots))?.map_err(|cause| watch.fail(cannot_start(cause)))?;
+        let loaded =
+            deadlines.wait_for(|| load(roots))?.map_err(|cause| deadlines.fail(cannot_start(cause)))?;
         Ok(Arc::clone(self.config.get_or_init(|| Arc::new(loaded))))
     }
 }
 
 fn cannot_start(cause: rustls::Error) -> Error {
-    config(format!("TLS cannot start; install the system's certificates, or pass a root: {cause}"))
+    Error::config(format!("TLS cannot start; install the system's certificates, or pass a root: {cause}"))
 }
 
 fn load(extra_roots: Vec<CertificateDer<'static>>) -> Result<ClientConfig, rustls::Error> {
@@ -79,13 +80,13 @@ fn load(extra_roots: Vec<CertificateDer<'static>>) -> Result<ClientConfig, rustl
 
 /// The link of the connector chain that adds TLS.
 #[derive(Debug)]
-pub struct Securer {
-    pub trust: Arc<Trust>,
-    pub watch: Watch,
+pub struct TlsConnector {
+    pub trust: Arc<TrustRoots>,
+    pub deadlines: Deadlines,
 }
 
-impl<In: Transport> Connector<In> for Securer {
-    type Out = Either<In, Secured>;
+impl<In: Transport> Connector<In> for TlsConnector {
+    type Out = Either<In, TlsTransport>;
 
     fn connect(
         &self,
@@ -97,26 +98,27 @@ impl<In: Transport> Connector<In> for Securer {
     }
 }
 
-impl Securer {
-    fn secure(&self, details: &ConnectionDetails<'_>, plain: impl Transport) -> io::Result<Secured> {
-        let name = ServerName::try_from(bare_host(details.uri).to_owned())
-            .map_err(|_| self.watch.fail(config("the base URL's host is no valid name for TLS")))?;
+impl TlsConnector {
+    fn secure(&self, details: &ConnectionDetails<'_>, plain: impl Transport) -> io::Result<TlsTransport> {
+        let name = ServerName::try_from(bare_host(details.uri).to_owned()).map_err(|_| {
+            self.deadlines.fail(Error::config("the base URL's host is no valid name for TLS"))
+        })?;
         let mut conn =
-            ClientConnection::new(self.trust.config(&self.watch)?, name).map_err(io::Error::other)?;
+            ClientConnection::new(self.trust.config(&self.deadlines)?, name).map_err(io::Error::other)?;
         let mut sock = TransportAdapter::new(plain.boxed(), Arc::clone(&details.current_time));
         conn.complete_io(&mut sock)?;
         let buffers =
             LazyBuffers::new(details.config.input_buffer_size(), details.config.output_buffer_size());
-        Ok(Secured { stream: Box::new(StreamOwned { conn, sock }), buffers })
+        Ok(TlsTransport { stream: Box::new(StreamOwned { conn, sock }), buffers })
     }
 }
 
-pub struct Secured {
+pub struct TlsTransport {
     stream: Box<StreamOwned<ClientConnection, TransportAdapter>>,
     buffers: LazyBuffers,
 }
 
-impl Transport for Secured {
+impl Transport for TlsTransport {
     fn buffers(&mut self) -> &mut dyn Buffers {
         &mut self.buffers
     }
@@ -141,8 +143,8 @@ impl Transport for Secured {
     }
 }
 
-impl fmt::Debug for Secured {
+impl fmt::Debug for TlsTransport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Secured").finish_non_exhaustive()
+        f.debug_struct("TlsTransport").finish_non_exhaustive()
     }
 }

@@ -5,12 +5,14 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 use serde_json::value::RawValue;
 
-use super::replay::{Fingerprint, Layout, Marks, Reasoning, Slot};
-use super::{Codec, WireFormat, json};
+use super::json;
+use super::model::Model;
+use super::replay::{Fingerprint, PartMetadata, Reasoning, ReplayData, ReplayPart};
 use crate::error::{Error, Result};
 use crate::message::{Message, Speaker, ToolCall, ToolSpec};
+use crate::provider::format::WireFormat;
 
-static UNMARKED: Marks = Marks { id: None, phase: None, signature: None, extra: None };
+static NO_METADATA: PartMetadata = PartMetadata { id: None, phase: None, signature: None, extra: None };
 
 pub struct History<'a> {
     /// The system messages, joined.
@@ -31,7 +33,7 @@ pub enum Step<'a> {
 pub struct Reply<'a> {
     pub text: &'a str,
     pub calls: Vec<Call<'a>>,
-    slots: Vec<Slot>,
+    slots: Vec<ReplayPart>,
 }
 
 pub struct Call<'a> {
@@ -44,19 +46,19 @@ pub struct Call<'a> {
 }
 
 pub enum Part<'a> {
-    Text(&'a str, &'a Marks),
-    Call(&'a Call<'a>, &'a Marks),
+    Text(&'a str, &'a PartMetadata),
+    Call(&'a Call<'a>, &'a PartMetadata),
     Reasoning(&'a Reasoning),
 }
 
 impl<'a> History<'a> {
-    pub fn new(codec: &Codec, messages: &'a [Message], tools: &[ToolSpec]) -> Result<Self> {
+    pub fn new(model: &Model, messages: &'a [Message], tools: &[ToolSpec]) -> Result<Self> {
         let mut systems = messages.iter().filter(|message| message.role == Speaker::System);
         let mut system = Cow::from(systems.next().map_or("", |message| &message.content));
         systems.for_each(|next| system.to_mut().extend(["\n\n", &*next.content]));
 
-        let mut prefix = codec.claude.then(|| Fingerprint::of_preamble(&system, tools));
-        let mut ids = Ids { codec, used: HashSet::default(), count: 0 };
+        let mut prefix = model.claude.then(|| Fingerprint::of_preamble(&system, tools));
+        let mut ids = Ids { model, used: HashSet::default(), count: 0 };
         let mut steps = Vec::with_capacity(messages.len());
         let mut at = 0;
         while let Some(message) = messages.get(at) {
@@ -71,7 +73,8 @@ impl<'a> History<'a> {
                     end += messages[end..].iter().take_while(|next| next.role == Speaker::Tool).count();
                     let calls =
                         pair(&message.tool_calls, &messages[at + 1..end], &mut ids).map_err(misplaced)?;
-                    let layout = Layout::load(message, &codec.name, codec.format, prefix.map(|hash| hash.0));
+                    let layout =
+                        ReplayData::load(message, &model.name, model.format, prefix.map(|hash| hash.0));
                     let slots = layout.map(|layout| layout.slots).unwrap_or_default();
                     // Providers refuse an empty message.
                     if !calls.is_empty() || !message.content.trim().is_empty() {
@@ -95,24 +98,26 @@ impl Reply<'_> {
     /// The parts in the order that the model wrote them. The message has the last word on text and calls.
     pub fn parts(&self) -> Vec<Part<'_>> {
         let (mut text, mut calls) = (self.text, self.calls.iter());
-        let last_text = self.slots.iter().rposition(|slot| matches!(slot, Slot::Text(1.., _)));
+        let last_text = self.slots.iter().rposition(|slot| matches!(slot, ReplayPart::Text(1.., _)));
         let mut parts = Vec::with_capacity(self.slots.len().max(self.calls.len() + 1));
         for (index, slot) in self.slots.iter().enumerate() {
             match slot {
-                Slot::Reasoning(reasoning) => parts.push(Part::Reasoning(reasoning)),
-                Slot::Call(marks) => parts.extend(calls.next().map(|call| Part::Call(call, marks))),
-                Slot::Text(length, marks) => {
+                ReplayPart::Reasoning(reasoning) => parts.push(Part::Reasoning(reasoning)),
+                ReplayPart::Call(metadata) => {
+                    parts.extend(calls.next().map(|call| Part::Call(call, metadata)))
+                }
+                ReplayPart::Text(length, metadata) => {
                     let length = if Some(index) == last_text { text.len() } else { *length };
                     let (piece, rest) = text.split_at(text.floor_char_boundary(length));
-                    parts.push(Part::Text(piece, marks));
+                    parts.push(Part::Text(piece, metadata));
                     text = rest;
                 }
             }
         }
         if !text.is_empty() {
-            parts.push(Part::Text(text, &UNMARKED));
+            parts.push(Part::Text(text, &NO_METADATA));
         }
-        parts.extend(calls.map(|call| Part::Call(call, &UNMARKED)));
+        parts.extend(calls.map(|call| Part::Call(call, &NO_METADATA)));
         parts
     }
 }
@@ -154,7 +159,7 @@ fn pair<'a>(
 
 /// Replaces the ids that a provider would refuse, in the same way on every turn.
 struct Ids<'a, 'c> {
-    codec: &'c Codec,
+    model: &'c Model,
     used: HashSet<&'a str>,
     count: u64,
 }
@@ -164,13 +169,13 @@ impl<'a> Ids<'a, '_> {
         self.count += 1;
         let plain =
             |extra: &[u8]| id.bytes().all(|byte| byte.is_ascii_alphanumeric() || extra.contains(&byte));
-        let fits = match self.codec.format {
+        let fits = match self.model.format {
             _ if id.is_empty() => false,
-            WireFormat::Chat if self.codec.dialect.short_ids => {
+            WireFormat::Chat if self.model.dialect.short_ids => {
                 id.len() == 9 && plain(b"") && self.used.insert(id)
             }
-            _ if self.codec.claude => id.len() <= 64 && plain(b"_-") && self.used.insert(id),
-            WireFormat::Chat => id.len() <= self.codec.dialect.max_id,
+            _ if self.model.claude => id.len() <= 64 && plain(b"_-") && self.used.insert(id),
+            WireFormat::Chat => id.len() <= self.model.dialect.max_id,
             WireFormat::Responses => id.len() <= 64 && self.used.insert(id),
             _ => true,
         };

@@ -9,13 +9,13 @@ use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
-use super::draft::MAX_PARTS;
+use super::partial::MAX_PARTS;
 
 /// A string that borrows from the event unless it has escapes. Null reads as empty.
 #[derive(Default)]
-pub struct Text<'a>(Cow<'a, str>);
+pub struct JsonStr<'a>(Cow<'a, str>);
 
-impl Text<'_> {
+impl JsonStr<'_> {
     /// A copy, unless it is empty.
     pub fn some(&self) -> Option<String> {
         (!self.is_empty()).then(|| self.0.to_string())
@@ -28,13 +28,13 @@ impl Text<'_> {
     }
 }
 
-impl<'a> From<&'a str> for Text<'a> {
+impl<'a> From<&'a str> for JsonStr<'a> {
     fn from(text: &'a str) -> Self {
         Self(text.into())
     }
 }
 
-impl Deref for Text<'_> {
+impl Deref for JsonStr<'_> {
     type Target = str;
 
     fn deref(&self) -> &str {
@@ -42,7 +42,7 @@ impl Deref for Text<'_> {
     }
 }
 
-impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
+impl<'de: 'a, 'a> Deserialize<'de> for JsonStr<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
         #[serde(transparent)]
@@ -53,7 +53,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
 }
 
 /// The text of a JSON string; `None` for any other value.
-pub fn unquote(raw: &RawValue) -> serde_json::Result<Option<Text<'_>>> {
+pub fn unquote(raw: &RawValue) -> serde_json::Result<Option<JsonStr<'_>>> {
     match raw.get().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         None => Ok(None),
         Some(plain) if !plain.contains('\\') => Ok(Some(plain.into())),
@@ -62,8 +62,8 @@ pub fn unquote(raw: &RawValue) -> serde_json::Result<Option<Text<'_>>> {
 }
 
 /// A string's text, or any other value as JSON: servers send a call's arguments in both ways.
-pub fn text(raw: Option<&RawValue>) -> serde_json::Result<Text<'_>> {
-    let Some(raw) = raw else { return Ok(Text::default()) };
+pub fn text(raw: Option<&RawValue>) -> serde_json::Result<JsonStr<'_>> {
+    let Some(raw) = raw else { return Ok(JsonStr::default()) };
     Ok(unquote(raw)?.unwrap_or(raw.get().into()))
 }
 

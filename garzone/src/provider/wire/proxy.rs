@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::draft::Draft;
-use super::json::{self, Text};
-use super::replay::Marks;
+use super::json::{self, JsonStr};
+use super::partial::PartialTurn;
+use super::replay::PartMetadata;
 use crate::error::{Error, ErrorKind};
 use crate::message::{Finish, Message, Replay, ToolCall, Turn, Usage};
-use crate::provider::failure::{Fault, remote_kind};
+use crate::provider::failure::{RawFailure, remote_kind};
 
 /// The body of `POST /api/v1/garzone/stream`. The server declares the tools.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -107,7 +107,7 @@ impl TryFrom<Fields> for Frame {
         Ok(match r#type.as_str() {
             "text-delta" => Self::TextDelta { text },
             "tool-call" => {
-                let arguments: Text<'_> = json::text(arguments.as_deref())?;
+                let arguments: JsonStr<'_> = json::text(arguments.as_deref())?;
                 Self::ToolCall(ToolCall { id, name, arguments: arguments.to_string() })
             }
             "turn-end" => {
@@ -127,21 +127,21 @@ pub(super) fn settings(model: &str) -> Value {
     json!({ "model": Some(model).filter(|model| !matches!(*model, "" | "default")) })
 }
 
-pub(super) fn read(data: &str, draft: &mut Draft) -> Result<(), Fault> {
+pub(super) fn read(data: &str, partial: &mut PartialTurn) -> Result<(), RawFailure> {
     match serde_json::from_str(data)? {
-        Frame::TextDelta { text } => draft.say(&text)?,
+        Frame::TextDelta { text } => partial.say(&text)?,
         Frame::ToolCall(call) => {
-            draft.open_part()?;
-            draft.hold(data.len())?;
-            draft.push_call(call, Marks::default());
+            partial.open_part()?;
+            partial.hold(data.len())?;
+            partial.push_call(call, PartMetadata::default());
         }
         Frame::TurnEnd { finish, usage, replay } => {
-            draft.end(finish);
-            (draft.usage, draft.relayed, draft.done) = (usage, replay, true);
+            partial.end(finish);
+            (partial.usage, partial.relayed, partial.done) = (usage, replay, true);
         }
         // The server has done the retrying.
         Frame::Error { kind, message, .. } => {
-            return Err(Fault::new(remote_kind(kind), "the server reports").quoting(message));
+            return Err(RawFailure::new(remote_kind(kind), "the server reports").quoting(message));
         }
         Frame::Unknown => {}
     }

@@ -7,35 +7,35 @@
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::WireFormat;
 use crate::message::{Message, Replay, ToolSpec};
+use crate::provider::format::WireFormat;
 
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-pub struct Layout {
+pub struct ReplayData {
     version: u32,
     format: WireFormat,
     /// The fingerprint of the request, in hex: a JavaScript host would round a number.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     prefix: Option<String>,
-    pub slots: Vec<Slot>,
+    pub slots: Vec<ReplayPart>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Slot {
+pub enum ReplayPart {
     /// The next so many bytes of the message's text.
-    Text(usize, Marks),
+    Text(usize, PartMetadata),
     /// The message's next call.
-    Call(Marks),
+    Call(PartMetadata),
     Reasoning(Reasoning),
 }
 
 /// What a provider attached to a piece of text or a call.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Marks {
+pub struct PartMetadata {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -65,17 +65,21 @@ pub struct Reasoning {
     pub details: Option<Box<RawValue>>,
 }
 
-impl Marks {
+impl PartMetadata {
     fn is_empty(&self) -> bool {
         matches!(self, Self { id: None, phase: None, signature: None, extra: None })
     }
 }
 
-impl Layout {
+impl ReplayData {
     /// The replay for these slots, unless they say nothing that the message does not.
-    pub fn save(slots: Vec<Slot>, model: &str, format: WireFormat, prefix: Option<u64>) -> Option<Replay> {
-        let plain =
-            |slot: &Slot| matches!(slot, Slot::Text(_, marks) | Slot::Call(marks) if marks.is_empty());
+    pub fn save(
+        slots: Vec<ReplayPart>,
+        model: &str,
+        format: WireFormat,
+        prefix: Option<u64>,
+    ) -> Option<Replay> {
+        let plain = |slot: &ReplayPart| matches!(slot, ReplayPart::Text(_, metadata) | ReplayPart::Call(metadata) if metadata.is_empty());
         if slots.iter().all(plain) {
             return None;
         }

@@ -7,14 +7,15 @@ use std::path::Path;
 use std::time::Duration;
 
 use jsonwebtoken::errors::ErrorKind as Flaw;
+use jsonwebtoken::get_current_timestamp as now;
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::refusal::Refusal;
-use super::{data, now};
-use crate::error::Result;
-use crate::provider::{Env, check_name, config, variable};
+use super::api_error::ApiError;
+use super::data;
+use crate::error::{Error, Result};
+use crate::provider::{Env, check_name, variable};
 
 const SECRET: &str = "GARZONE_JWT_SECRET";
 const SECRET_FILE: &str = "jwt.secret";
@@ -43,7 +44,9 @@ impl Authority {
         let pem = data::given(env, PUBLIC_KEY)?;
         let secrets = match data::given(env, SECRET)? {
             Some(text) if text.contains("-----BEGIN") => {
-                return Err(config(format!("{SECRET} holds a PEM key, which belongs in {PUBLIC_KEY}")));
+                return Err(Error::config(format!(
+                    "{SECRET} holds a PEM key, which belongs in {PUBLIC_KEY}"
+                )));
             }
             Some(text) => data::secrets(&text, SECRET)?,
             None if pem.is_some() => Vec::new(),
@@ -76,7 +79,7 @@ impl Authority {
     pub fn mint(&self, user: &str, lifetime: Duration) -> Result<String> {
         check_name("a user", user)?;
         let signer = self.signer.as_ref().ok_or_else(|| {
-            config(format!(
+            Error::config(format!(
                 "only {PUBLIC_KEY} is set, so only the holder of its private key can mint a token"
             ))
         })?;
@@ -86,14 +89,14 @@ impl Authority {
             claims["iss"] = issuer.as_str().into();
         }
         jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, signer)
-            .map_err(|cause| config(format!("cannot sign a token: {cause}")))
+            .map_err(|cause| Error::config(format!("cannot sign a token: {cause}")))
     }
 
     /// The user whom the value of an `Authorization` header names.
-    pub(super) fn user(&self, header: Option<&str>) -> Result<String, Refusal> {
+    pub(super) fn user(&self, header: Option<&str>) -> Result<String, ApiError> {
         let bearer = header.and_then(|header| header.split_once(' '));
         let Some((_, token)) = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) else {
-            return Err(Refusal::unauthorized("send the user's JWT as `Authorization: Bearer`"));
+            return Err(ApiError::unauthorized("send the user's JWT as `Authorization: Bearer`"));
         };
         for (key, rules) in &self.keys {
             let problem = match jsonwebtoken::decode::<Claims>(token.trim(), key, rules) {
@@ -108,9 +111,9 @@ impl Authority {
                     _ => "the token is no JWT with `sub` (a string), `aud`, `exp` and, if one is set, `iss`",
                 },
             };
-            return Err(Refusal::unauthorized(problem));
+            return Err(ApiError::unauthorized(problem));
         }
-        Err(Refusal::unauthorized("the token is not signed by a key that this server trusts"))
+        Err(ApiError::unauthorized("the token is not signed by a key that this server trusts"))
     }
 }
 
@@ -136,7 +139,7 @@ fn public_keys(pem: &str) -> Result<Vec<(DecodingKey, Algorithm)>> {
     };
     let keys: Option<Vec<_>> = pem.match_indices("-----BEGIN").map(read).collect();
     keys.filter(|keys| !keys.is_empty() && !pem.contains("PRIVATE KEY")).ok_or_else(|| {
-        config(format!(
+        Error::config(format!(
             "{PUBLIC_KEY} must be PEM text of RSA, P-256, P-384 or Ed25519 keys, each from -----BEGIN PUBLIC \
              KEY----- on"
         ))

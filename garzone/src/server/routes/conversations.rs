@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{Names, Shared, User, deleted, parse};
+use super::extract::{Names, Shared, User, deleted, parse};
 use crate::engine::Conversation;
 use crate::provider::ConversationInfo;
-use crate::server::refusal::Refusal;
+use crate::server::api_error::ApiError;
 use crate::server::store::Save;
 
 const MAX_TITLE: usize = 200;
@@ -36,7 +36,7 @@ pub async fn list(
     State(app): Shared,
     user: User,
     Names([project]): Names<1>,
-) -> Result<Json<Value>, Refusal> {
+) -> Result<Json<Value>, ApiError> {
     Ok(Json(json!({ "conversations": app.store.conversations(user.name(), &project).await? })))
 }
 
@@ -44,10 +44,10 @@ pub async fn load(
     State(app): Shared,
     user: User,
     Names([project, id]): Names<2>,
-) -> Result<Json<Loaded>, Refusal> {
+) -> Result<Json<Loaded>, ApiError> {
     let found = app.store.conversation(user.name(), &project, &id).await?;
-    let (info, json) = found.ok_or_else(|| Refusal::not_found("conversation"))?;
-    let conversation = RawValue::from_string(json).map_err(|cause| Refusal::unavailable(&cause))?;
+    let (info, json) = found.ok_or_else(|| ApiError::not_found("conversation"))?;
+    let conversation = RawValue::from_string(json).map_err(|cause| ApiError::unavailable(&cause))?;
     Ok(Json(Loaded { info, conversation }))
 }
 
@@ -56,13 +56,13 @@ pub async fn save(
     user: User,
     Names([project, id]): Names<2>,
     body: Bytes,
-) -> Result<Json<ConversationInfo>, Refusal> {
+) -> Result<Json<ConversationInfo>, ApiError> {
     let Saving { revision, title, conversation } = parse(&body)?;
     let json = conversation.to_json();
     drop((body, conversation));
     // PostgreSQL's text cannot hold a NUL.
     if title.as_ref().is_some_and(|title| title.chars().count() > MAX_TITLE || title.contains('\0')) {
-        return Err(Refusal::bad_request(format!("a title may have {MAX_TITLE} characters, and no NUL")));
+        return Err(ApiError::bad_request(format!("a title may have {MAX_TITLE} characters, and no NUL")));
     }
     let save = Save {
         user: user.name(),
@@ -79,6 +79,6 @@ pub async fn delete(
     State(app): Shared,
     user: User,
     Names([project, id]): Names<2>,
-) -> Result<StatusCode, Refusal> {
+) -> Result<StatusCode, ApiError> {
     deleted(app.store.delete_conversation(user.name(), &project, &id).await?, "conversation")
 }

@@ -7,9 +7,9 @@ use http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Names, Shared, User, deleted};
+use super::extract::{Names, Shared, User, deleted};
 use crate::provider::KeyInfo;
-use crate::server::refusal::Refusal;
+use crate::server::api_error::ApiError;
 
 const MAX_KEY: usize = 4_096;
 
@@ -19,7 +19,7 @@ struct NewKey {
     key: String,
 }
 
-pub async fn list(State(app): Shared, user: User) -> Result<Json<Value>, Refusal> {
+pub async fn list(State(app): Shared, user: User) -> Result<Json<Value>, ApiError> {
     Ok(Json(json!({ "keys": app.store.keys(user.name()).await? })))
 }
 
@@ -28,17 +28,17 @@ pub async fn set(
     user: User,
     Names([provider]): Names<1>,
     body: Bytes,
-) -> Result<Json<KeyInfo>, Refusal> {
+) -> Result<Json<KeyInfo>, ApiError> {
     let models = &app.settings.models;
     let upstream = models.taking_own_keys(&provider).ok_or_else(|| {
         let message =
             format!("this server takes no keys for that provider, only for [{}]", models.own_key_providers());
-        Refusal::forbidden("not_enabled", message)
+        ApiError::forbidden("not_enabled", message)
     })?;
     let key = serde_json::from_slice(&body).map(|NewKey { key }| key).unwrap_or_default();
     let key = key.trim();
     if key.is_empty() || key.len() > MAX_KEY || !key.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return Err(Refusal::bad_request(format!(
+        return Err(ApiError::bad_request(format!(
             r#"the body must be {{"key": "…"}}, with up to {MAX_KEY} ASCII characters and no space"#
         )));
     }
@@ -51,6 +51,6 @@ pub async fn delete(
     State(app): Shared,
     user: User,
     Names([provider]): Names<1>,
-) -> Result<StatusCode, Refusal> {
+) -> Result<StatusCode, ApiError> {
     deleted(app.store.delete_key(user.name(), &provider.to_ascii_lowercase()).await?, "key")
 }

@@ -1,36 +1,32 @@
-//! The routes. All but health are behind the gate.
+//! The routes. All but health go through `admit`.
 
+mod admission;
 mod conversations;
-mod gate;
+mod extract;
 mod keys;
 mod stream;
 
 use std::sync::Arc;
 
-use axum::extract::{DefaultBodyLimit, FromRequestParts, Path, State};
+use axum::extract::{DefaultBodyLimit, State};
 use axum::middleware::from_fn_with_state;
 use axum::routing::{get, post, put};
-use axum::{Extension, Json, Router};
+use axum::{Json, Router};
 use http::StatusCode;
-use http::request::Parts;
-use serde::de::DeserializeOwned;
+use jsonwebtoken::get_current_timestamp as now;
 use serde_json::{Value, json};
 
-use super::limiter::Caller;
-use super::refusal::Refusal;
+use self::extract::{Shared, User};
+use super::api_error::ApiError;
+use super::app::App;
 use super::store::Day;
-use super::{App, now};
 use crate::error::ErrorKind;
-use crate::provider::{DailyUsage, check_name};
-
-type Shared = State<Arc<App>>;
-/// Only the gate makes one, so a route that asks for it cannot be served without the gate.
-type User = Extension<Arc<Caller>>;
+use crate::provider::DailyUsage;
 
 pub fn router(app: &Arc<App>) -> Router {
     let no_route = |status| {
         move || async move {
-            Refusal::new(
+            ApiError::new(
                 status,
                 "no_route",
                 ErrorKind::Config,
@@ -50,9 +46,9 @@ pub fn router(app: &Arc<App>) -> Router {
         )
         .fallback(no_route(StatusCode::NOT_FOUND))
         .method_not_allowed_fallback(no_route(StatusCode::METHOD_NOT_ALLOWED))
-        // The gate has read the body, within the operator's limit.
+        // `admit` has read the body, within the operator's limit.
         .layer(DefaultBodyLimit::disable())
-        .layer(from_fn_with_state(Arc::clone(app), gate::pass))
+        .layer(from_fn_with_state(Arc::clone(app), admission::admit))
         .route("/health", get(health))
         .with_state(Arc::clone(app))
 }
@@ -64,30 +60,6 @@ async fn health(State(app): Shared) -> (StatusCode, Json<Value>) {
     }
 }
 
-async fn usage(State(app): Shared, user: User) -> Result<Json<DailyUsage>, Refusal> {
+async fn usage(State(app): Shared, user: User) -> Result<Json<DailyUsage>, ApiError> {
     app.store.usage(user.name(), &Day::of(now()), &app.settings.limits).await.map(Json)
-}
-
-/// The names in a route's path, each of them checked.
-struct Names<const N: usize>([String; N]);
-
-impl<S: Send + Sync, const N: usize> FromRequestParts<S> for Names<N> {
-    type Rejection = Refusal;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Refusal> {
-        let names = Path::<Vec<String>>::from_request_parts(parts, state).await.ok();
-        let names: Option<[String; N]> = names.and_then(|Path(names)| names.try_into().ok());
-        let names = names.ok_or_else(|| Refusal::bad_request("a name in the path is not UTF-8"))?;
-        names.iter().try_for_each(|name| check_name("a name in the path", name))?;
-        Ok(Self(names))
-    }
-}
-
-fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
-    serde_json::from_slice(body)
-        .map_err(|cause| Refusal::bad_request(format!("the body is malformed: {cause}")))
-}
-
-fn deleted(was_there: bool, what: &str) -> Result<StatusCode, Refusal> {
-    if was_there { Ok(StatusCode::NO_CONTENT) } else { Err(Refusal::not_found(what)) }
 }

@@ -5,11 +5,11 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
 
-use super::{Shared, User, parse};
+use super::extract::{Shared, User, parse};
 use crate::provider::ProxyRequest;
-use crate::server::App;
+use crate::server::api_error::ApiError;
+use crate::server::app::App;
 use crate::server::models::{ModelName, Target};
-use crate::server::refusal::Refusal;
 use crate::server::relay::Relay;
 use crate::tools::tool_specs;
 
@@ -20,12 +20,12 @@ const MAX_MESSAGES: usize = 20_000;
 #[derive(Clone)]
 pub struct Streamed;
 
-pub async fn turn(State(app): Shared, Extension(user): User, body: Bytes) -> Result<Response, Refusal> {
+pub async fn turn(State(app): Shared, Extension(user): User, body: Bytes) -> Result<Response, ApiError> {
     let ProxyRequest { messages, model } = parse(&body)?;
     drop(body);
     let calls: usize = messages.iter().map(|message| message.tool_calls.len()).sum();
     if messages.len().max(calls) > MAX_MESSAGES {
-        return Err(Refusal::bad_request(format!(
+        return Err(ApiError::bad_request(format!(
             "a request may have {MAX_MESSAGES} messages, and as many calls"
         )));
     }
@@ -51,14 +51,14 @@ pub async fn turn(State(app): Shared, Extension(user): User, body: Bytes) -> Res
     Ok((headers, Extension(Streamed), relay.into_body()).into_response())
 }
 
-async fn with_own_key(app: &App, user: &str, model: &ModelName) -> Result<Option<Target>, Refusal> {
+async fn with_own_key(app: &App, user: &str, model: &ModelName) -> Result<Option<Target>, ApiError> {
     let provider = model.provider;
     let Some(upstream) = app.settings.models.taking_own_keys(provider) else { return Ok(None) };
     let Some(sealed) = app.store.key(user, provider).await? else { return Ok(None) };
     // The user chose their own account, so the pool does not step in.
     let key = app.settings.vault.open(user, provider, &sealed).ok_or_else(|| {
         tracing::error!(user, provider, "a stored key cannot be decrypted");
-        Refusal::forbidden(
+        ApiError::forbidden(
             "key_unreadable",
             format!("the stored {provider} key cannot be read; set it again"),
         )

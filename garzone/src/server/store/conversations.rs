@@ -1,13 +1,14 @@
 //! Saved conversations, by user, project and id.
 
 use http::StatusCode;
+use jsonwebtoken::get_current_timestamp as now;
 use sqlx::{query, query_as, query_scalar};
 
-use super::{Store, patiently, signed, unsigned};
+use super::database::{signed, unsigned};
+use super::pools::{Store, with_timeout};
 use crate::error::ErrorKind;
 use crate::provider::ConversationInfo;
-use crate::server::now;
-use crate::server::refusal::Refusal;
+use crate::server::api_error::ApiError;
 
 /// For each user. It bounds a list, and the sum that each save takes.
 const MAX_CONVERSATIONS: i64 = 10_000;
@@ -27,12 +28,12 @@ fn info(id: String, title: String, revision: i64, updated_at: i64) -> Conversati
 }
 
 impl Store {
-    pub async fn conversations(&self, user: &str, project: &str) -> Result<Vec<ConversationInfo>, Refusal> {
+    pub async fn conversations(&self, user: &str, project: &str) -> Result<Vec<ConversationInfo>, ApiError> {
         let select = query_as(
             "SELECT id, title, revision, updated_at FROM garzone_conversation
              WHERE user_id = $1 AND project = $2 ORDER BY revision DESC",
         );
-        let rows = patiently(select.bind(user).bind(project).fetch_all(&self.records)).await?;
+        let rows = with_timeout(select.bind(user).bind(project).fetch_all(&self.records)).await?;
         Ok(rows.into_iter().map(|(id, title, revision, time)| info(id, title, revision, time)).collect())
     }
 
@@ -42,20 +43,21 @@ impl Store {
         user: &str,
         project: &str,
         id: &str,
-    ) -> Result<Option<(ConversationInfo, String)>, Refusal> {
+    ) -> Result<Option<(ConversationInfo, String)>, ApiError> {
         let select = query_as(
             "SELECT title, revision, updated_at, body FROM garzone_conversation
              WHERE user_id = $1 AND project = $2 AND id = $3",
         );
-        let row = patiently(select.bind(user).bind(project).bind(id).fetch_optional(&self.records)).await?;
+        let row =
+            with_timeout(select.bind(user).bind(project).bind(id).fetch_optional(&self.records)).await?;
         Ok(row.map(|(title, revision, time, json)| (info(id.into(), title, revision, time), json)))
     }
 
-    pub async fn delete_conversation(&self, user: &str, project: &str, id: &str) -> Result<bool, Refusal> {
+    pub async fn delete_conversation(&self, user: &str, project: &str, id: &str) -> Result<bool, ApiError> {
         let delete =
             query("DELETE FROM garzone_conversation WHERE user_id = $1 AND project = $2 AND id = $3");
         let delete = delete.bind(user).bind(project).bind(id);
-        Ok(patiently(delete.execute(&self.records)).await?.rows_affected() > 0)
+        Ok(with_timeout(delete.execute(&self.records)).await?.rows_affected() > 0)
     }
 
     /// `max_bytes` is for all of the user's conversations together.
@@ -63,15 +65,15 @@ impl Store {
         &self,
         save: Save<'_>,
         max_bytes: u64,
-    ) -> Result<ConversationInfo, Refusal> {
-        patiently(self.try_save(save, max_bytes)).await?
+    ) -> Result<ConversationInfo, ApiError> {
+        with_timeout(self.try_save(save, max_bytes)).await?
     }
 
     async fn try_save(
         &self,
         save: Save<'_>,
         max_bytes: u64,
-    ) -> sqlx::Result<Result<ConversationInfo, Refusal>> {
+    ) -> sqlx::Result<Result<ConversationInfo, ApiError>> {
         let Save { user, project, id, revision, title, json } = save;
         let mut transaction = self.records.begin().await?;
         // This also locks the user's row, so that their saves take turns, on whichever replica.
@@ -100,7 +102,7 @@ impl Store {
             let message = format!(
                 "a user may keep {MAX_CONVERSATIONS} conversations, of {max_bytes} bytes in all; delete some"
             );
-            return Ok(Err(Refusal::new(StatusCode::FORBIDDEN, "history_full", ErrorKind::Quota, message)));
+            return Ok(Err(ApiError::new(StatusCode::FORBIDDEN, "history_full", ErrorKind::Quota, message)));
         }
 
         // Not an upsert, which would undo a deletion that has come in between.
@@ -122,10 +124,10 @@ impl Store {
     }
 }
 
-fn stale(held: i64) -> Refusal {
+fn stale(held: i64) -> ApiError {
     let message = match held {
         0 => "the conversation was deleted, or never saved; save it with revision 0".into(),
         _ => format!("the conversation is now at revision {held}; load it before you save"),
     };
-    Refusal::new(StatusCode::CONFLICT, "stale_revision", ErrorKind::Conflict, message)
+    ApiError::new(StatusCode::CONFLICT, "stale_revision", ErrorKind::Conflict, message)
 }

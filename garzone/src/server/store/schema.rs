@@ -1,11 +1,10 @@
 //! What happens once at each start: migrations, and a check of the master key.
 
+use jsonwebtoken::get_current_timestamp as now;
 use sqlx::{AnyConnection, Connection, Executor, query, query_scalar};
 
-use super::{Database, failure, signed};
-use crate::error::Result;
-use crate::provider::config;
-use crate::server::now;
+use super::database::{Database, failure, signed};
+use crate::error::{Error, Result};
 use crate::server::vault::Vault;
 
 /// Version 1 comes first. A released migration is never edited.
@@ -48,11 +47,13 @@ async fn migrate(connection: &mut AnyConnection, if_new: IfNew) -> Result<()> {
     let latest = query_scalar("SELECT COALESCE(MAX(version), 0) FROM garzone_migration");
     let applied: i64 = latest.fetch_one(&mut *connection).await.map_err(failure)?;
     if applied == 0 && if_new == IfNew::Refuse {
-        return Err(config("no server has used this database; give the server's own --data or DATABASE_URL"));
+        return Err(Error::config(
+            "no server has used this database; give the server's own --data or DATABASE_URL",
+        ));
     }
     let known = MIGRATIONS.len();
     if applied > known as i64 {
-        return Err(config(format!(
+        return Err(Error::config(format!(
             "the tables have version {applied}, and this Garzone knows {known}; upgrade it"
         )));
     }
@@ -72,13 +73,13 @@ async fn check_master_key(connection: &mut AnyConnection, vault: &Vault) -> Resu
     let known = ids("SELECT id FROM garzone_master_key").await?;
     let needed = ids("SELECT DISTINCT master_id FROM garzone_byok_key").await?;
     if !needed.iter().all(|id| vault.has(id)) {
-        return Err(config(
+        return Err(Error::config(
             "users' keys are stored under a master key that this server lacks; add it to GARZONE_MASTER_KEY or \
              master.key, and run `garzone serve rotate` before you remove it",
         ));
     }
     if !known.is_empty() && !known.iter().any(|id| vault.has(id)) {
-        return Err(config(
+        return Err(Error::config(
             "it was set up with another master key; give every replica the same GARZONE_MASTER_KEY",
         ));
     }

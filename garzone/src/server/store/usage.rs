@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
+use jsonwebtoken::get_current_timestamp as now;
 use sqlx::{query, query_as};
 use time::UtcDateTime;
 
-use super::{Store, patiently, signed, unsigned};
+use super::database::{signed, unsigned};
+use super::pools::{Store, with_timeout};
 use crate::error::ErrorKind;
 use crate::provider::{Allowance, DailyUsage};
-use crate::server::now;
-use crate::server::refusal::Refusal;
-use crate::server::settings::Limits;
+use crate::server::api_error::ApiError;
+use crate::server::limits::Limits;
 
 const DAY: u64 = 86_400;
 
@@ -36,11 +37,11 @@ pub struct Reservation {
 
 impl Store {
     /// Counts a request and sets `tokens` aside, if both fit. It is one statement, so no race can admit more.
-    pub async fn admit(&self, user: &str, tokens: u64, limits: &Limits) -> Result<Reservation, Refusal> {
+    pub async fn admit(&self, user: &str, tokens: u64, limits: &Limits) -> Result<Reservation, ApiError> {
         // No new day would help. Nor does the statement's condition cover the day's first request.
         if tokens > limits.daily_tokens {
             let limit = limits.daily_tokens;
-            return Err(Refusal::too_large(format!(
+            return Err(ApiError::too_large(format!(
                 "this request may take {tokens} tokens, and a whole day has {limit}"
             )));
         }
@@ -53,7 +54,7 @@ impl Store {
         );
         let upsert = upsert.bind(user).bind(&day.name).bind(signed(tokens));
         let upsert = upsert.bind(signed(limits.daily_requests)).bind(signed(limits.daily_tokens));
-        if patiently(upsert.execute(&self.turns)).await?.rows_affected() == 1 {
+        if with_timeout(upsert.execute(&self.turns)).await?.rows_affected() == 1 {
             return Ok(Reservation { day, tokens });
         }
         let DailyUsage { requests, tokens: Allowance { used, limit }, .. } =
@@ -68,21 +69,21 @@ impl Store {
         };
         let message = format!("{problem}; the count starts again at midnight UTC");
         let wait = Duration::from_secs(day.ends_at.saturating_sub(now()));
-        Err(Refusal::too_many("quota_exceeded", ErrorKind::Quota, message, wait))
+        Err(ApiError::too_many("quota_exceeded", ErrorKind::Quota, message, wait))
     }
 
-    pub async fn settle(&self, user: &str, reservation: &Reservation, cost: u64) -> Result<(), Refusal> {
+    pub async fn settle(&self, user: &str, reservation: &Reservation, cost: u64) -> Result<(), ApiError> {
         // No count that a provider reports may overflow the column.
         let change = signed(cost.min(u32::MAX.into())) - signed(reservation.tokens);
         let update = query("UPDATE garzone_usage SET tokens = tokens + $1 WHERE user_id = $2 AND day = $3");
-        patiently(update.bind(change).bind(user).bind(&reservation.day.name).execute(&self.turns))
+        with_timeout(update.bind(change).bind(user).bind(&reservation.day.name).execute(&self.turns))
             .await
             .map(drop)
     }
 
-    pub async fn usage(&self, user: &str, day: &Day, limits: &Limits) -> Result<DailyUsage, Refusal> {
+    pub async fn usage(&self, user: &str, day: &Day, limits: &Limits) -> Result<DailyUsage, ApiError> {
         let select = query_as("SELECT requests, tokens FROM garzone_usage WHERE user_id = $1 AND day = $2");
-        let row = patiently(select.bind(user).bind(&day.name).fetch_optional(&self.turns)).await?;
+        let row = with_timeout(select.bind(user).bind(&day.name).fetch_optional(&self.turns)).await?;
         let (requests, tokens) = row.unwrap_or_default();
         let of =
             |used, limit| Allowance { used: unsigned(used), limit: if limits.metering { limit } else { 0 } };

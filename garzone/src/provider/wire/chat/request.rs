@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use crate::message::ToolSpec;
 use crate::provider::services::ChatDialect;
-use crate::provider::wire::Codec;
 use crate::provider::wire::anthropic::request::Block;
 use crate::provider::wire::history::{History, Part, Reply, Step};
 use crate::provider::wire::json::Body;
+use crate::provider::wire::model::Model;
 
 #[derive(Default, Serialize)]
 struct Entry<'a> {
@@ -62,16 +62,16 @@ pub fn settings(model: &str, limit: Option<u32>, dialect: ChatDialect) -> Value 
     })
 }
 
-pub fn write(body: &mut Body, codec: &Codec, history: &History<'_>) {
-    body.field("messages", &entries(codec, history));
+pub fn write(body: &mut Body, model: &Model, history: &History<'_>) {
+    body.field("messages", &entries(model, history));
 }
 
 /// Adds to the messages that were just written.
-pub fn append(body: &mut Body, codec: &Codec, history: &History<'_>) {
-    entries(codec, history).iter().for_each(|entry| body.push_item(entry));
+pub fn append(body: &mut Body, model: &Model, history: &History<'_>) {
+    entries(model, history).iter().for_each(|entry| body.push_item(entry));
 }
 
-fn entries<'a>(codec: &Codec, history: &'a History<'_>) -> Vec<Entry<'a>> {
+fn entries<'a>(model: &Model, history: &'a History<'_>) -> Vec<Entry<'a>> {
     let mut entries = Vec::with_capacity(2 * history.steps.len() + 1);
     if !history.system.is_empty() {
         entries.push(Entry::new("system", &history.system));
@@ -79,13 +79,13 @@ fn entries<'a>(codec: &Codec, history: &'a History<'_>) -> Vec<Entry<'a>> {
     for step in &history.steps {
         match step {
             Step::User(text) => {
-                if codec.dialect.strict_order && entries.last().is_some_and(|last| last.role == "tool") {
+                if model.dialect.strict_order && entries.last().is_some_and(|last| last.role == "tool") {
                     entries.push(Entry::new("assistant", "Noted."));
                 }
                 entries.push(Entry::new("user", text));
             }
             Step::Model(reply) => {
-                entries.push(Entry::assistant(reply, codec.dialect));
+                entries.push(Entry::assistant(reply, model.dialect));
                 entries.extend(reply.calls.iter().map(|call| Entry {
                     tool_call_id: Some(&call.id),
                     ..Entry::new("tool", &call.result.content)
@@ -93,7 +93,7 @@ fn entries<'a>(codec: &Codec, history: &'a History<'_>) -> Vec<Entry<'a>> {
             }
         }
     }
-    if codec.dialect.cache_marks && codec.claude {
+    if model.dialect.cache_marks && model.claude {
         entries.first_mut().into_iter().for_each(Entry::cache);
         entries.last_mut().into_iter().for_each(Entry::cache);
     }
@@ -116,10 +116,10 @@ impl<'a> Entry<'a> {
         for part in reply.parts() {
             match part {
                 Part::Text(..) => {}
-                Part::Call(call, marks) => entry.tool_calls.push(Call {
+                Part::Call(call, metadata) => entry.tool_calls.push(Call {
                     id: &call.id,
                     function: Invocation { name: call.name, arguments: RawValue::get(call.arguments) },
-                    extra_content: marks.extra.as_deref(),
+                    extra_content: metadata.extra.as_deref(),
                 }),
                 Part::Reasoning(reasoning) => {
                     entry.reasoning_details = reasoning.details.as_deref();

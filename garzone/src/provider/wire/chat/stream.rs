@@ -5,11 +5,11 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
 
 use crate::message::{Finish, ToolCall, Usage};
-use crate::provider::failure::Fault;
-use crate::provider::wire::draft::Draft;
-use crate::provider::wire::json::{self, List, Text};
-use crate::provider::wire::replay::{Marks, Reasoning, Slot};
-use crate::provider::wire::stencil::Stencil;
+use crate::provider::failure::RawFailure;
+use crate::provider::wire::json::{self, JsonStr, List};
+use crate::provider::wire::partial::PartialTurn;
+use crate::provider::wire::replay::{PartMetadata, Reasoning, ReplayPart};
+use crate::provider::wire::template::EventTemplate;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -31,7 +31,7 @@ struct Chunk<'a> {
 struct Choice<'a> {
     #[serde(borrow)]
     delta: Option<Delta<'a>>,
-    finish_reason: Text<'a>,
+    finish_reason: JsonStr<'a>,
     error: Option<&'a RawValue>,
 }
 
@@ -40,7 +40,7 @@ struct Choice<'a> {
 struct Delta<'a> {
     #[serde(borrow)]
     content: Option<&'a RawValue>,
-    refusal: Text<'a>,
+    refusal: JsonStr<'a>,
     reasoning_content: Option<&'a RawValue>,
     /// Never sent back, and so not kept.
     reasoning: Option<&'a RawValue>,
@@ -52,8 +52,8 @@ struct Delta<'a> {
 #[serde(default)]
 struct ContentPart<'a> {
     #[serde(borrow)]
-    r#type: Text<'a>,
-    text: Text<'a>,
+    r#type: JsonStr<'a>,
+    text: JsonStr<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -61,7 +61,7 @@ struct ContentPart<'a> {
 struct CallDelta<'a> {
     index: Option<i64>,
     #[serde(borrow)]
-    id: Text<'a>,
+    id: JsonStr<'a>,
     function: Option<FunctionDelta<'a>>,
     extra_content: Option<&'a RawValue>,
 }
@@ -70,7 +70,7 @@ struct CallDelta<'a> {
 #[serde(default)]
 struct FunctionDelta<'a> {
     #[serde(borrow)]
-    name: Text<'a>,
+    name: JsonStr<'a>,
     arguments: Option<&'a RawValue>,
 }
 
@@ -96,7 +96,7 @@ pub struct State {
     details: Vec<Map<String, Value>>,
     /// The call that the latest fragment of arguments went to.
     current: usize,
-    stencil: Stencil<Field>,
+    template: EventTemplate<Field>,
 }
 
 #[derive(Clone, Copy)]
@@ -111,86 +111,86 @@ enum Field {
 struct OpenCall {
     index: Option<i64>,
     call: ToolCall,
-    marks: Marks,
+    metadata: PartMetadata,
 }
 
 impl State {
-    pub fn read(&mut self, data: &str, draft: &mut Draft) -> Result<(), Fault> {
-        if let Some((field, piece)) = self.stencil.read(data) {
+    pub fn read(&mut self, data: &str, partial: &mut PartialTurn) -> Result<(), RawFailure> {
+        if let Some((field, piece)) = self.template.read(data) {
             return match field {
-                Field::Text => draft.say(piece),
-                Field::Reasoning => draft.grow(&mut self.reasoning.text, piece),
-                Field::Arguments => draft.grow(&mut self.calls[self.current].call.arguments, piece),
+                Field::Text => partial.say(piece),
+                Field::Reasoning => partial.grow(&mut self.reasoning.text, piece),
+                Field::Arguments => partial.grow(&mut self.calls[self.current].call.arguments, piece),
                 Field::Nothing => Ok(()),
             };
         }
         let chunk: Chunk<'_> = serde_json::from_str(data)?;
         // Counts in some odd form are no reason to lose the turn.
         if let Some(Ok(counts)) = chunk.usage.map(|raw| serde_json::from_str::<Counts>(raw.get())) {
-            draft.usage = counts.usage();
+            partial.usage = counts.usage();
         }
         if chunk.error.is_some() || (chunk.message.is_some() && chunk.choices.first.is_none()) {
-            return Err(Fault::from_event(data));
+            return Err(RawFailure::from_event(data));
         }
         let Some(choice) = &chunk.choices.first else { return Ok(()) };
         if let Some(error) = choice.error {
-            return Err(Fault::from_event(error.get()));
+            return Err(RawFailure::from_event(error.get()));
         }
         if let Some(delta) = &choice.delta {
-            self.read_delta(delta, draft)?;
+            self.read_delta(delta, partial)?;
             if let Some((field, piece)) = delta.only_piece() {
-                self.stencil.cut(data, field, piece, &[delta.reasoning, chunk.obfuscation, chunk.p]);
+                self.template.record(data, field, piece, &[delta.reasoning, chunk.obfuscation, chunk.p]);
             }
         }
         match &*choice.finish_reason {
             "" => {}
             "length" | "model_length" | "max_tokens" | "model_context_window_exceeded" => {
-                draft.end(Finish::Length)
+                partial.end(Finish::Length)
             }
-            "content_filter" | "sensitive" | "refusal" => draft.end(Finish::ContentFilter),
+            "content_filter" | "sensitive" | "refusal" => partial.end(Finish::ContentFilter),
             reason @ ("error" | "abort" | "network_error" | "insufficient_system_resource") => {
-                return Err(Fault::gave_up(reason));
+                return Err(RawFailure::gave_up(reason));
             }
-            _ => draft.end(Finish::Stop),
+            _ => partial.end(Finish::Stop),
         }
         Ok(())
     }
 
-    fn read_delta(&mut self, delta: &Delta<'_>, draft: &mut Draft) -> Result<(), Fault> {
+    fn read_delta(&mut self, delta: &Delta<'_>, partial: &mut PartialTurn) -> Result<(), RawFailure> {
         if let Some(content) = delta.content {
             if let Some(text) = json::unquote(content)? {
-                draft.say(&text)?;
+                partial.say(&text)?;
             } else {
                 let parts: List<ContentPart<'_>> = serde_json::from_str(content.get())?;
                 parts
                     .iter()
                     .filter(|part| &*part.r#type == "text")
-                    .try_for_each(|part| draft.say(&part.text))?;
+                    .try_for_each(|part| partial.say(&part.text))?;
             }
         }
         if !delta.refusal.is_empty() {
-            draft.say(&delta.refusal)?;
-            draft.end(Finish::ContentFilter);
+            partial.say(&delta.refusal)?;
+            partial.end(Finish::ContentFilter);
         }
-        draft.grow(&mut self.reasoning.text, &json::text(delta.reasoning_content)?)?;
+        partial.grow(&mut self.reasoning.text, &json::text(delta.reasoning_content)?)?;
         if let Some(details) = delta.reasoning_details {
             for detail in serde_json::from_str::<List<&RawValue>>(details.get())?.iter() {
-                self.read_detail(detail, draft)?;
+                self.read_detail(detail, partial)?;
             }
         }
-        delta.tool_calls.iter().try_for_each(|call| self.read_call(call, draft))
+        delta.tool_calls.iter().try_for_each(|call| self.read_call(call, partial))
     }
 
     /// Joins the fragments of one piece of reasoning, whose signature covers the whole.
-    fn read_detail(&mut self, raw: &RawValue, draft: &mut Draft) -> Result<(), Fault> {
-        let detail: Map<String, Value> = draft.keep_json(raw)?;
+    fn read_detail(&mut self, raw: &RawValue, partial: &mut PartialTurn) -> Result<(), RawFailure> {
+        let detail: Map<String, Value> = partial.keep_json(raw)?;
         let open = self.details.last_mut().filter(|last| {
             ["type", "index"].into_iter().all(|key| last.get(key) == detail.get(key))
                 && !detail.contains_key("data")
                 && last.get("signature").and_then(Value::as_str).is_none_or(str::is_empty)
         });
         let Some(open) = open else {
-            draft.open_part()?;
+            partial.open_part()?;
             self.details.push(detail);
             return Ok(());
         };
@@ -206,35 +206,35 @@ impl State {
         Ok(())
     }
 
-    fn read_call(&mut self, delta: &CallDelta<'_>, draft: &mut Draft) -> Result<(), Fault> {
+    fn read_call(&mut self, delta: &CallDelta<'_>, partial: &mut PartialTurn) -> Result<(), RawFailure> {
         let name = delta.function.as_ref().map_or("", |function| &function.name);
         let fragment = json::text(delta.function.as_ref().and_then(|function| function.arguments))?;
         let position = match self.continued(delta, name, &fragment) {
             Some(position) => position,
             None if delta.id.is_empty() && name.is_empty() && fragment.is_empty() => return Ok(()),
             None => {
-                draft.open_part()?;
-                draft.calling = true;
+                partial.open_part()?;
+                partial.calling = true;
                 self.calls.push(OpenCall { index: delta.index, ..OpenCall::default() });
                 self.calls.len() - 1
             }
         };
         self.current = position;
-        let OpenCall { call, marks, .. } = &mut self.calls[position];
+        let OpenCall { call, metadata, .. } = &mut self.calls[position];
         if call.id.is_empty() {
-            draft.grow(&mut call.id, &delta.id)?;
+            partial.grow(&mut call.id, &delta.id)?;
         }
         if !name.is_empty() {
             // A name may come in pieces, or whole each time.
             let new = name.strip_prefix(&call.name).unwrap_or(name);
-            draft.grow(&mut call.name, new)?;
+            partial.grow(&mut call.name, new)?;
         }
         if let Some(extra) = delta.extra_content {
-            marks.extra = Some(to_raw_value(&draft.keep_json::<Value>(extra)?)?);
+            metadata.extra = Some(to_raw_value(&partial.keep_json::<Value>(extra)?)?);
         }
         // Some servers close a call by sending all of it again.
         let is_repeat = !name.is_empty() && call.arguments == *fragment && json::object(&fragment).is_some();
-        if is_repeat { Ok(()) } else { draft.grow(&mut call.arguments, &fragment) }
+        if is_repeat { Ok(()) } else { partial.grow(&mut call.arguments, &fragment) }
     }
 
     /// Which call a delta adds to, if it starts none. Servers leave out, repeat and reuse both index and id.
@@ -260,14 +260,14 @@ impl State {
         (!starts_another).then_some(position)
     }
 
-    pub fn close(mut self, draft: &mut Draft) {
+    pub fn close(mut self, partial: &mut PartialTurn) {
         if !self.details.is_empty() {
             self.reasoning.details = Some(to_raw_value(&self.details).expect("plain data"));
         }
         if !self.reasoning.text.is_empty() || self.reasoning.details.is_some() {
-            draft.slots.push(Slot::Reasoning(self.reasoning));
+            partial.slots.push(ReplayPart::Reasoning(self.reasoning));
         }
-        self.calls.into_iter().for_each(|open| draft.push_call(open.call, open.marks));
+        self.calls.into_iter().for_each(|open| partial.push_call(open.call, open.metadata));
     }
 }
 

@@ -4,9 +4,8 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::message::ToolSpec;
-use crate::provider::endpoint::config;
 use crate::provider::wire::history::{self, History, Reply, Step};
 use crate::provider::wire::json::Body;
 
@@ -81,7 +80,7 @@ pub fn path(model: &str) -> Result<String> {
     let model = model.strip_prefix("models/").unwrap_or(model);
     // The name becomes part of the address, and must not steer the key elsewhere.
     if !model.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte)) {
-        return Err(config("a Gemini model's name may hold only letters, digits, `-`, `.` and `_`"));
+        return Err(Error::config("a Gemini model's name may hold only letters, digits, `-`, `.` and `_`"));
     }
     Ok(format!("/models/{model}:streamGenerateContent?alt=sse"))
 }
@@ -120,9 +119,9 @@ fn exchange<'a>(reply: &'a Reply<'_>) -> [Content<'a>; 2] {
     let (mut parts, mut answers) = (Vec::new(), Vec::new());
     for part in reply.parts() {
         match part {
-            history::Part::Text("", marks) if marks.signature.is_none() => {}
-            history::Part::Text(text, marks) => {
-                parts.push(Part::new(Data::Text(text), marks.signature.as_deref()))
+            history::Part::Text("", metadata) if metadata.signature.is_none() => {}
+            history::Part::Text(text, metadata) => {
+                parts.push(Part::new(Data::Text(text), metadata.signature.as_deref()))
             }
             history::Part::Reasoning(thought) => {
                 parts.push(Part {
@@ -130,10 +129,10 @@ fn exchange<'a>(reply: &'a Reply<'_>) -> [Content<'a>; 2] {
                     ..Part::new(Data::Text(&thought.text), Some(&thought.signature))
                 });
             }
-            history::Part::Call(call, marks) => {
+            history::Part::Call(call, metadata) => {
                 // Only an id that Gemini gave goes back: Vertex refuses the field.
-                let (id, name) = (marks.id.as_deref(), call.name);
-                let signature = marks.signature.as_deref().or(answers.is_empty().then_some(UNSIGNED));
+                let (id, name) = (metadata.id.as_deref(), call.name);
+                let signature = metadata.signature.as_deref().or(answers.is_empty().then_some(UNSIGNED));
                 parts.push(Part::new(Data::FunctionCall(Call { id, name, args: call.arguments }), signature));
                 let outcome = if call.result.is_error { Outcome::Error } else { Outcome::Output };
                 let answer = Answer { id, name, response: outcome(&call.result.content) };

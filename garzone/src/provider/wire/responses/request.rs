@@ -107,16 +107,16 @@ impl<'a> Item<'a> {
     fn of_part(part: Part<'a>) -> Option<Self> {
         Some(match part {
             Part::Text("", _) => return None,
-            Part::Text(text, marks) => {
-                let (role, phase) = ("assistant", marks.phase.as_deref());
+            Part::Text(text, metadata) => {
+                let (role, phase) = ("assistant", metadata.phase.as_deref());
                 let content = [Piece::Output { text, annotations: [] }];
-                match &marks.id {
+                match &metadata.id {
                     Some(id) => Self::Output { id, role, status: "completed", content, phase },
                     None => Self::Message { role, content: text, phase },
                 }
             }
-            Part::Call(call, marks) => Self::FunctionCall {
-                id: marks.id.as_deref(),
+            Part::Call(call, metadata) => Self::FunctionCall {
+                id: metadata.id.as_deref(),
                 call_id: &call.id,
                 name: call.name,
                 arguments: call.arguments.get(),

@@ -14,7 +14,7 @@ use crate::error::{Error, ErrorKind};
 const MAX_MESSAGE: usize = 400;
 
 #[derive(Debug)]
-pub struct Refusal {
+pub struct ApiError {
     status: StatusCode,
     code: Code,
     kind: ErrorKind,
@@ -26,7 +26,7 @@ pub struct Refusal {
 #[derive(Clone, Copy, Debug)]
 pub struct Code(pub &'static str);
 
-impl Refusal {
+impl ApiError {
     pub fn new(status: StatusCode, code: &'static str, kind: ErrorKind, message: impl Into<String>) -> Self {
         let mut message = message.into();
         message.truncate(message.floor_char_boundary(MAX_MESSAGE));
@@ -73,7 +73,7 @@ impl Refusal {
 }
 
 /// The library's errors about what a request holds.
-impl From<Error> for Refusal {
+impl From<Error> for ApiError {
     fn from(error: Error) -> Self {
         match error.kind() {
             kind @ ErrorKind::Internal => {
@@ -84,7 +84,7 @@ impl From<Error> for Refusal {
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let error = json!({ "code": self.code.0, "kind": self.kind, "message": self.message });
         let mut response = (self.status, Json(json!({ "error": error }))).into_response();

@@ -5,10 +5,10 @@ use std::mem;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::WireFormat;
-use super::replay::{Layout, Marks, Slot};
+use super::model::Model;
+use super::replay::{PartMetadata, ReplayData, ReplayPart};
 use crate::message::{Finish, Message, Replay, ToolCall, Turn, Usage};
-use crate::provider::failure::Fault;
+use crate::provider::failure::RawFailure;
 
 /// The most calls, or blocks of any kind, in one turn.
 pub const MAX_PARTS: usize = 4_096;
@@ -16,7 +16,7 @@ pub const MAX_PARTS: usize = 4_096;
 const MAX_HELD: usize = 16 << 20;
 
 #[derive(Default)]
-pub struct Draft {
+pub struct PartialTurn {
     pub text: String,
     /// Whether a call has begun.
     pub calling: bool,
@@ -26,51 +26,51 @@ pub struct Draft {
     pub done: bool,
     pub usage: Usage,
     pub(super) calls: Vec<ToolCall>,
-    pub(super) slots: Vec<Slot>,
+    pub(super) slots: Vec<ReplayPart>,
     /// A replay that Garzone's own server made.
     pub(super) relayed: Option<Replay>,
     held: usize,
     parts: usize,
 }
 
-impl Draft {
+impl PartialTurn {
     /// Accounts for bytes that are about to be kept.
-    pub(super) fn hold(&mut self, bytes: usize) -> Result<(), Fault> {
+    pub(super) fn hold(&mut self, bytes: usize) -> Result<(), RawFailure> {
         self.held += bytes;
         if self.held > MAX_HELD {
             let advice =
                 format!("the turn went past {} MiB without ending; set an output limit", MAX_HELD >> 20);
-            return Err(Fault::protocol(advice));
+            return Err(RawFailure::protocol(advice));
         }
         Ok(())
     }
 
     /// Accounts for one more call or block.
-    pub(super) fn open_part(&mut self) -> Result<(), Fault> {
+    pub(super) fn open_part(&mut self) -> Result<(), RawFailure> {
         self.parts += 1;
         if self.parts > MAX_PARTS {
-            return Err(Fault::protocol(format!(
+            return Err(RawFailure::protocol(format!(
                 "the turn went past {MAX_PARTS} parts; set an output limit"
             )));
         }
         Ok(())
     }
 
-    pub(super) fn say(&mut self, text: &str) -> Result<(), Fault> {
+    pub(super) fn say(&mut self, text: &str) -> Result<(), RawFailure> {
         self.hold(text.len())?;
         self.text.push_str(text);
         Ok(())
     }
 
     /// Adds a fragment to arguments or reasoning.
-    pub(super) fn grow(&mut self, target: &mut String, fragment: &str) -> Result<(), Fault> {
+    pub(super) fn grow(&mut self, target: &mut String, fragment: &str) -> Result<(), RawFailure> {
         self.hold(fragment.len())?;
         target.push_str(fragment);
         Ok(())
     }
 
     /// Parses a small value that is kept as it is. The bound matters, since a tree far outweighs its text.
-    pub(super) fn keep_json<T: DeserializeOwned>(&mut self, raw: &RawValue) -> Result<T, Fault> {
+    pub(super) fn keep_json<T: DeserializeOwned>(&mut self, raw: &RawValue) -> Result<T, RawFailure> {
         const NODE: usize = 16;
         let nodes = raw.get().bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
         self.hold(raw.get().len() + nodes * NODE)?;
@@ -84,25 +84,27 @@ impl Draft {
         }
     }
 
-    pub(super) fn push_call(&mut self, call: ToolCall, marks: Marks) {
+    pub(super) fn push_call(&mut self, call: ToolCall, metadata: PartMetadata) {
         self.calling = true;
         self.calls.push(call);
-        self.slots.push(Slot::Call(marks));
+        self.slots.push(ReplayPart::Call(metadata));
     }
 
-    pub fn take_turn(&mut self, model: &str, format: WireFormat, prefix: Option<u64>) -> Result<Turn, Fault> {
+    pub fn take_turn(&mut self, model: &Model, prefix: Option<u64>) -> Result<Turn, RawFailure> {
         if let Some(finish @ (Finish::Length | Finish::ContentFilter)) = self.finish {
             let message = Message::assistant(mem::take(&mut self.text), Vec::new());
             return Ok(Turn { message, finish, usage: self.usage });
         }
         if self.calls.iter().any(|call| call.name.is_empty()) {
-            return Err(Fault::protocol("the reply holds a tool call with no name"));
+            return Err(RawFailure::protocol("the reply holds a tool call with no name"));
         }
         self.calls.iter_mut().for_each(|call| tidy(&mut call.arguments));
         let mut turn = Turn::new(mem::take(&mut self.text), mem::take(&mut self.calls));
         turn.usage = self.usage;
-        turn.message.replay =
-            self.relayed.take().or_else(|| Layout::save(mem::take(&mut self.slots), model, format, prefix));
+        turn.message.replay = self
+            .relayed
+            .take()
+            .or_else(|| ReplayData::save(mem::take(&mut self.slots), &model.name, model.format, prefix));
         Ok(turn)
     }
 }

@@ -10,26 +10,26 @@ use http::Uri;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::provider::ProviderOptions;
-use crate::provider::endpoint::{config, is_loopback};
+use crate::provider::endpoint::is_loopback;
 
 /// The longest wait in one go. A poll that is not quite due before a wait is still in time after it.
 pub const SLICE: Duration = Duration::from_millis(Cancel::POLL_INTERVAL.as_millis() as u64 / 2);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Limits {
+pub struct Timeouts {
     pub connect: Duration,
     pub idle: Duration,
     pub turn: Duration,
 }
 
-impl Limits {
+impl Timeouts {
     pub fn new(url: &Uri, options: &ProviderOptions) -> Result<Self> {
         const YEAR: f64 = 365.0 * 86_400.0;
         // A model on this machine's CPU says nothing for as long as it reads its prompt.
         let silence = if is_loopback(url) { 1_800.0 } else { 300.0 };
         let read = |name: &str, seconds: Option<f64>, default: f64| match seconds.unwrap_or(default) {
             seconds if seconds > 0.0 => Ok(Duration::from_secs_f64(seconds.min(YEAR))),
-            _ => Err(config(format!("the {name} time-out must be a number of seconds above zero"))),
+            _ => Err(Error::config(format!("the {name} time-out must be a number of seconds above zero"))),
         };
         Ok(Self {
             connect: read("connect", options.connect_timeout, 30.0)?,
@@ -41,7 +41,7 @@ impl Limits {
 
 /// Why a request was given up.
 #[derive(Debug)]
-pub enum Stop {
+pub enum Abort {
     /// Cancelled, or failed on this side.
     Failed(Error),
     Connecting,
@@ -51,11 +51,11 @@ pub enum Stop {
 
 /// Shared by one connection and the request that is using it. Only that request's thread touches it.
 #[derive(Clone, Debug)]
-pub struct Watch(Arc<Mutex<State>>);
+pub struct Deadlines(Arc<Mutex<State>>);
 
 #[derive(Debug)]
 struct State {
-    limits: Limits,
+    timeouts: Timeouts,
     cancel: Option<Cancel>,
     next_poll: Instant,
     deadline: Instant,
@@ -63,14 +63,14 @@ struct State {
     connect_by: Option<Instant>,
     /// Set from the end of one request until the next makes a new connection or gets a reply.
     may_be_stale: bool,
-    stop: Option<Stop>,
+    stop: Option<Abort>,
 }
 
-impl Watch {
-    pub fn new(limits: Limits) -> Self {
+impl Deadlines {
+    pub fn new(timeouts: Timeouts) -> Self {
         let now = Instant::now();
         let state = State {
-            limits,
+            timeouts,
             cancel: None,
             next_poll: now,
             deadline: now,
@@ -88,7 +88,7 @@ impl Watch {
     pub fn begin(&self, cancel: &Cancel) {
         let (mut state, now) = (self.state(), Instant::now());
         state.cancel = Some(cancel.clone());
-        (state.next_poll, state.deadline) = (now + SLICE, now + state.limits.turn);
+        (state.next_poll, state.deadline) = (now + SLICE, now + state.timeouts.turn);
         (state.connect_by, state.stop) = (None, None);
     }
 
@@ -101,7 +101,7 @@ impl Watch {
     /// Starts the connect time-out, unless it is running, and gives the time that is left of it.
     pub fn connecting(&self) -> Duration {
         let (mut state, now) = (self.state(), Instant::now());
-        let limit = state.limits.connect;
+        let limit = state.timeouts.connect;
         state.may_be_stale = false;
         state.connect_by.get_or_insert(now + limit).saturating_duration_since(now)
     }
@@ -120,7 +120,7 @@ impl Watch {
     }
 
     /// Brings the deadline forward.
-    pub fn hurry(&self, within: Duration) {
+    pub fn shorten(&self, within: Duration) {
         let mut state = self.state();
         state.deadline = state.deadline.min(Instant::now() + within);
     }
@@ -129,15 +129,15 @@ impl Watch {
         self.state().poll_if_due(Instant::now())
     }
 
-    /// Fails if the wait that began at `since` should end. [`take_stop`](Self::take_stop) then says why.
+    /// Fails if the wait that began at `since` should end. [`take_abort`](Self::take_abort) then says why.
     pub fn check(&self, since: Instant) -> io::Result<()> {
         let (mut state, now) = (self.state(), Instant::now());
         if state.stop.is_none() {
             state.stop = match (state.poll_if_due(now), state.connect_by) {
-                (Err(error), _) => Some(Stop::Failed(error)),
-                _ if now >= state.deadline => Some(Stop::Overdue),
-                (_, Some(deadline)) => (now >= deadline).then_some(Stop::Connecting),
-                (_, None) => (now - since >= state.limits.idle).then_some(Stop::Idle),
+                (Err(error), _) => Some(Abort::Failed(error)),
+                _ if now >= state.deadline => Some(Abort::Overdue),
+                (_, Some(deadline)) => (now >= deadline).then_some(Abort::Connecting),
+                (_, None) => (now - since >= state.timeouts.idle).then_some(Abort::Idle),
             };
         }
         if state.stop.is_some() { Err(stopped()) } else { Ok(()) }
@@ -145,11 +145,11 @@ impl Watch {
 
     /// Ends the request with this error.
     pub fn fail(&self, error: Error) -> io::Error {
-        self.state().stop = Some(Stop::Failed(error));
+        self.state().stop = Some(Abort::Failed(error));
         stopped()
     }
 
-    pub fn take_stop(&self) -> Option<Stop> {
+    pub fn take_abort(&self) -> Option<Abort> {
         self.state().stop.take()
     }
 
@@ -205,24 +205,24 @@ pub fn sleep(duration: Duration, cancel: &Cancel) -> Result<()> {
 mod tests {
     use super::*;
 
-    fn usual_limits(url: &'static str) -> Limits {
-        Limits::new(&Uri::from_static(url), &ProviderOptions::default()).unwrap()
+    fn usual_timeouts(url: &'static str) -> Timeouts {
+        Timeouts::new(&Uri::from_static(url), &ProviderOptions::default()).unwrap()
     }
 
     #[test]
     fn a_model_on_this_machine_may_be_silent_for_longer() {
         let minutes = ["https://example.com", "http://localhost:11434"]
-            .map(|url| usual_limits(url).idle.as_secs() / 60);
+            .map(|url| usual_timeouts(url).idle.as_secs() / 60);
         assert_eq!(minutes, [5, 30]);
     }
 
     /// A name lookup that hangs cannot be staged on loopback, so a blocked call stands in for it.
     #[test]
     fn a_call_that_never_returns_is_abandoned_on_cancel() {
-        let watch = Watch::new(usual_limits("https://example.com"));
-        watch.begin(&Cancel::new().with_probe(|| true));
+        let deadlines = Deadlines::new(usual_timeouts("https://example.com"));
+        deadlines.begin(&Cancel::new().with_probe(|| true));
         let (_release, blocked) = mpsc::channel::<()>();
-        assert!(watch.wait_for(move || blocked.recv()).is_err());
-        assert!(matches!(watch.take_stop(), Some(Stop::Failed(_))));
+        assert!(deadlines.wait_for(move || blocked.recv()).is_err());
+        assert!(matches!(deadlines.take_abort(), Some(Abort::Failed(_))));
     }
 }

@@ -12,23 +12,23 @@ use http::header::{AUTHORIZATION, CACHE_CONTROL};
 use http::{HeaderValue, StatusCode};
 use tokio::time::timeout;
 
-use super::Shared;
+use super::extract::Shared;
 use super::stream::Streamed;
 use crate::error::ErrorKind;
+use crate::server::api_error::{ApiError, Code};
 use crate::server::limiter::Caller;
-use crate::server::refusal::{Code, Refusal};
 
 const BODY_TIME: Duration = Duration::from_secs(60);
 const DISCARD_TIME: Duration = Duration::from_secs(2);
 
-pub async fn pass(State(app): Shared, request: Request, next: Next) -> Response {
+pub async fn admit(State(app): Shared, request: Request, next: Next) -> Response {
     let (started, (mut head, body)) = (Instant::now(), request.into_parts());
     let (method, route) = (head.method.clone(), head.extensions.get::<MatchedPath>().cloned());
     let (mut body, mut user) = (body.into_data_stream(), None);
     let admitted = async {
         let header = head.headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok());
         let caller = app.limiter.admit(user.insert(app.settings.authority.user(header)?), started)?;
-        Ok::<_, Refusal>((Arc::new(caller), read(&mut body, app.settings.limits.body_bytes).await?))
+        Ok::<_, ApiError>((Arc::new(caller), read(&mut body, app.settings.limits.body_bytes).await?))
     };
     let mut response = match admitted.await {
         Ok((caller, body)) => {
@@ -80,13 +80,13 @@ async fn open_until_sent(response: Response, caller: Arc<Caller>) -> Response {
     Response::from_parts(head, Bytes::from_owner(Unsent { bytes, _caller: caller }).into())
 }
 
-async fn read(body: &mut BodyDataStream, limit: usize) -> Result<Vec<u8>, Refusal> {
+async fn read(body: &mut BodyDataStream, limit: usize) -> Result<Vec<u8>, ApiError> {
     let whole = async {
         let mut whole = Vec::new();
         while let Some(piece) = body.next().await {
-            let piece = piece.map_err(|_| Refusal::bad_request("the body broke off"))?;
+            let piece = piece.map_err(|_| ApiError::bad_request("the body broke off"))?;
             if whole.len() + piece.len() > limit {
-                return Err(Refusal::too_large(format!("a request may have {limit} bytes")));
+                return Err(ApiError::too_large(format!("a request may have {limit} bytes")));
             }
             whole.extend_from_slice(&piece);
         }
@@ -94,6 +94,6 @@ async fn read(body: &mut BodyDataStream, limit: usize) -> Result<Vec<u8>, Refusa
     };
     timeout(BODY_TIME, whole).await.unwrap_or_else(|_| {
         let message = format!("the body did not arrive within {BODY_TIME:?}");
-        Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "too_slow", ErrorKind::Network, message))
+        Err(ApiError::new(StatusCode::REQUEST_TIMEOUT, "too_slow", ErrorKind::Network, message))
     })
 }

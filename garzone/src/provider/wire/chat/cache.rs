@@ -5,22 +5,22 @@ use std::sync::Mutex;
 
 use super::request::append;
 use crate::message::{Message, Speaker};
-use crate::provider::wire::Codec;
 use crate::provider::wire::history::{History, Step};
 use crate::provider::wire::json::Body;
+use crate::provider::wire::model::Model;
 
 /// A larger request is not worth the memory that it would hold while the provider is idle.
 const MAX_KEPT: usize = 1 << 20;
 
 /// The latest request that ended in tool results. A thread that finds it in use does without.
 #[derive(Default)]
-pub struct Prequel(Mutex<Option<(Vec<Message>, Body)>>);
+pub struct RequestCache(Mutex<Option<(Vec<Message>, Body)>>);
 
-impl Prequel {
+impl RequestCache {
     /// Keeps a body whose last field is `messages`, unless a message's form depends on those around it.
-    pub fn keep(&self, codec: &Codec, messages: &[Message], body: &Body) {
+    pub fn keep(&self, model: &Model, messages: &[Message], body: &Body) {
         let is_under_way = messages.last().is_some_and(|last| last.role == Speaker::Tool);
-        let stands_alone = !codec.claude && !codec.dialect.short_ids;
+        let stands_alone = !model.claude && !model.dialect.short_ids;
         if let Ok(mut kept) = self.0.try_lock() {
             *kept = (is_under_way && stands_alone && body.len() <= MAX_KEPT)
                 .then(|| (messages.to_vec(), body.with_room(0)));
@@ -28,11 +28,11 @@ impl Prequel {
     }
 
     /// The body for `messages`, with `room` for more, if they continue the kept ones with a turn of the model.
-    pub fn continued(&self, codec: &Codec, messages: &[Message], room: usize) -> Option<Body> {
+    pub fn continued(&self, model: &Model, messages: &[Message], room: usize) -> Option<Body> {
         let mut kept = self.0.try_lock().ok()?;
         let (earlier, body) = kept.as_mut()?;
         let new = messages.strip_prefix(earlier.as_slice())?;
-        let history = History::new(codec, new, &[]).ok()?;
+        let history = History::new(model, new, &[]).ok()?;
         // A replaced id counts the calls before it, and system messages are joined at the start.
         let keeps_ids = |step: &Step<'_>| match step {
             Step::Model(reply) => reply.calls.iter().all(|call| matches!(call.id, Cow::Borrowed(_))),
@@ -44,7 +44,7 @@ impl Prequel {
         if !follows {
             return None;
         }
-        append(body, codec, &history);
+        append(body, model, &history);
         if body.len() > MAX_KEPT {
             return kept.take().map(|(_, body)| body);
         }
@@ -57,18 +57,26 @@ impl Prequel {
 mod tests {
     use super::*;
     use crate::message::ToolCall;
-    use crate::provider::{ProviderOptions, Service};
+    use crate::provider::wire::chat::request::write;
+    use crate::provider::{Service, WireFormat};
 
     #[test]
     fn a_request_is_kept_only_until_it_outgrows_the_limit() {
-        let codec = Codec::new(Service::named("groq").unwrap(), "m", &ProviderOptions::default()).unwrap();
+        let model = Model::new(Service::named("groq").unwrap(), "m", WireFormat::Chat);
+        let cache = RequestCache::default();
         let mut messages = vec![Message::user("Go")];
         for (length, is_kept) in [(1, true), (1, true), (MAX_KEPT, false)] {
             let call = ToolCall { id: "a".into(), ..ToolCall::default() };
             messages
                 .extend([Message::assistant("", vec![call]), Message::tool("a", "x".repeat(length), false)]);
-            assert!(codec.encode(&messages, &[]).unwrap().0.ends_with(b"x\"}]}"));
-            assert_eq!(codec.prequel.0.lock().unwrap().is_some(), is_kept);
+            let body = cache.continued(&model, &messages, 0).unwrap_or_else(|| {
+                let mut body = Body::new("{}", 0);
+                write(&mut body, &model, &History::new(&model, &messages, &[]).unwrap());
+                cache.keep(&model, &messages, &body);
+                body
+            });
+            assert!(body.close().ends_with(b"x\"}]}"));
+            assert_eq!(cache.0.lock().unwrap().is_some(), is_kept);
         }
     }
 }

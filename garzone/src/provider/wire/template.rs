@@ -5,10 +5,10 @@ use std::ops::Range;
 use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
-use super::json::Text;
+use super::json::JsonStr;
 
 /// The latest event, if all it did was add a piece to some `T`, with holes where the next may differ.
-pub struct Stencil<T> {
+pub struct EventTemplate<T> {
     target: Option<T>,
     event: String,
     /// In order, each with whether it is the piece.
@@ -17,17 +17,17 @@ pub struct Stencil<T> {
     unescaped: String,
 }
 
-impl<T> Default for Stencil<T> {
+impl<T> Default for EventTemplate<T> {
     fn default() -> Self {
         Self { target: None, event: String::new(), holes: SmallVec::new(), unescaped: String::new() }
     }
 }
 
-impl<T: Copy> Stencil<T> {
+impl<T: Copy> EventTemplate<T> {
     /// Keeps an event that added the JSON string `piece`, if any, to `target`.
     ///
     /// `noise` are values that change from event to event and mean nothing. All are borrowed from `event`.
-    pub fn cut(&mut self, event: &str, target: T, piece: Option<&str>, noise: &[Option<&RawValue>]) {
+    pub fn record(&mut self, event: &str, target: T, piece: Option<&str>, noise: &[Option<&RawValue>]) {
         let Some(event) = unclosed(event) else { return };
         if piece.is_some_and(|piece| !piece.starts_with('"')) {
             return;
@@ -38,14 +38,14 @@ impl<T: Copy> Stencil<T> {
         };
         self.holes.clear();
         self.holes.extend(piece.map(|piece| (hole(piece), true)));
-        let noise = noise.iter().flatten().map(|raw| raw.get()).filter(|value| is_cuttable(value));
+        let noise = noise.iter().flatten().map(|raw| raw.get()).filter(|value| may_vary(value));
         self.holes.extend(noise.map(|value| (hole(value), false)));
         self.holes.sort_unstable_by_key(|(hole, _)| hole.start);
         event.clone_into(&mut self.event);
         self.target = Some(target);
     }
 
-    /// The target and this event's piece, if it differs only in the holes. Otherwise the stencil is dropped.
+    /// The target and this event's piece, if it differs only in the holes. Otherwise the template is dropped.
     pub fn read<'a>(&'a mut self, event: &'a str) -> Option<(T, &'a str)> {
         let target = self.target.take()?;
         let (mut rest, mut at, mut piece) = (unclosed(event)?, 0, Some(""));
@@ -70,7 +70,7 @@ fn unclosed(event: &str) -> Option<&str> {
     Some(event.strip_suffix('}')?.trim_end_matches(' '))
 }
 
-fn is_cuttable(value: &str) -> bool {
+fn may_vary(value: &str) -> bool {
     value.starts_with('"') || after_count(value) == Some("")
 }
 
@@ -101,7 +101,7 @@ fn string<'a>(json: &'a str, unescaped: &mut String) -> Option<(Option<&'a str>,
         unescaped.push_str(plain);
         return Some((None, rest));
     }
-    let mut values = serde_json::Deserializer::from_str(json).into_iter::<Text<'_>>();
+    let mut values = serde_json::Deserializer::from_str(json).into_iter::<JsonStr<'_>>();
     (*values.next()?.ok()?).clone_into(unescaped);
     Some((None, &json[values.byte_offset()..]))
 }

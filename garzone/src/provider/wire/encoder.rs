@@ -1,0 +1,147 @@
+//! Writes a request in its wire format.
+
+use once_cell::sync::OnceCell;
+use serde_json::{Map, Value};
+
+use super::chat::cache::RequestCache;
+use super::history::History;
+use super::json::Body;
+use super::model::Model;
+use super::{anthropic, chat, gemini, proxy, responses};
+use crate::error::{Error, Result};
+use crate::message::{Message, ToolSpec};
+use crate::provider::format::WireFormat;
+use crate::provider::options::ProviderOptions;
+use crate::provider::services::Service;
+use crate::tools::tool_specs;
+
+/// Body fields that Garzone fills, in one format or another.
+const RESERVED: &[&str] = &[
+    "model",
+    "stream",
+    "messages",
+    "input",
+    "contents",
+    "tools",
+    "system",
+    "instructions",
+    "systemInstruction",
+];
+
+/// Writes the requests for one model.
+pub struct Encoder {
+    pub model: Model,
+    /// The fields that are the same in every request, as a JSON object.
+    settings: String,
+    /// The field with Garzone's twelve tools, which is most of a short request.
+    own_tools: OnceCell<Body>,
+    cache: RequestCache,
+}
+
+impl Encoder {
+    pub fn new(service: &Service, model: &str, options: &ProviderOptions) -> Result<Self> {
+        let format = options.format.unwrap_or(service.format);
+        let limit = options.max_output_tokens;
+        if limit == Some(0) {
+            return Err(Error::config("the output limit must be at least 1"));
+        }
+        if let Some(field) = RESERVED.iter().find(|field| options.extra_body.contains_key(**field)) {
+            return Err(Error::config(format!("the extra body cannot set `{field}`, which Garzone fills")));
+        }
+        if format == WireFormat::Proxy && (limit.is_some() || !options.extra_body.is_empty()) {
+            return Err(Error::config(
+                "a proxy takes no output limit or extra body: its operator sets those",
+            ));
+        }
+        let defaults = match format {
+            WireFormat::Chat => chat::request::settings(model, limit, service.chat),
+            WireFormat::Responses => responses::request::settings(model, limit),
+            WireFormat::Anthropic => anthropic::request::settings(model, limit),
+            WireFormat::Gemini => gemini::request::settings(limit),
+            WireFormat::Proxy => proxy::settings(model),
+        };
+        let mut settings = Map::new();
+        defaults
+            .as_object()
+            .into_iter()
+            .chain([&options.extra_body])
+            .for_each(|patch| merge(&mut settings, patch));
+        Ok(Self {
+            model: Model::new(service, model, format),
+            settings: Value::Object(settings).to_string(),
+            own_tools: OnceCell::new(),
+            cache: RequestCache::default(),
+        })
+    }
+
+    /// What follows the base URL.
+    pub fn path(&self, model: &str) -> Result<String> {
+        Ok(match self.model.format {
+            WireFormat::Chat => "/chat/completions".into(),
+            WireFormat::Responses => "/responses".into(),
+            WireFormat::Anthropic => "/messages".into(),
+            WireFormat::Gemini => gemini::request::path(model)?,
+            WireFormat::Proxy => "/api/v1/garzone/stream".into(),
+        })
+    }
+
+    /// The body, and the fingerprint that the reply's reasoning will be bound to.
+    pub fn encode(&self, messages: &[Message], tools: &[ToolSpec]) -> Result<(Vec<u8>, Option<u64>)> {
+        let declared = if std::ptr::eq(tools, tool_specs()) {
+            self.own_tools.get_or_init(|| self.declare(tools))
+        } else {
+            &self.declare(tools)
+        };
+        let (mut body, fingerprint) = match self.cache.continued(&self.model, messages, declared.len()) {
+            Some(body) => (body, None),
+            None => self.write(messages, tools)?,
+        };
+        body.extend(declared);
+        Ok((body.close(), fingerprint))
+    }
+
+    /// All but the tools.
+    fn write(&self, messages: &[Message], tools: &[ToolSpec]) -> Result<(Body, Option<u64>)> {
+        let history = History::new(&self.model, messages, tools)?;
+        let mut body = Body::new(&self.settings, history.size);
+        match self.model.format {
+            WireFormat::Chat => {
+                chat::request::write(&mut body, &self.model, &history);
+                self.cache.keep(&self.model, messages, &body);
+            }
+            WireFormat::Responses => responses::request::write(&mut body, &history),
+            WireFormat::Anthropic => anthropic::request::write(&mut body, &history),
+            WireFormat::Gemini => gemini::request::write(&mut body, &history),
+            WireFormat::Proxy => body.field("messages", &messages),
+        }
+        Ok((body, history.fingerprint))
+    }
+
+    fn declare(&self, tools: &[ToolSpec]) -> Body {
+        let mut body = Body::new("{}", 0);
+        match self.model.format {
+            WireFormat::Chat => chat::request::write_tools(&mut body, tools),
+            WireFormat::Responses => responses::request::write_tools(&mut body, tools),
+            WireFormat::Anthropic => anthropic::request::write_tools(&mut body, tools),
+            WireFormat::Gemini => gemini::request::write_tools(&mut body, tools),
+            // The server declares them.
+            WireFormat::Proxy => {}
+        }
+        body
+    }
+}
+
+/// JSON Merge Patch (RFC 7396).
+fn merge(target: &mut Map<String, Value>, patch: &Map<String, Value>) {
+    for (key, value) in patch {
+        match (target.remove(key), value) {
+            (_, Value::Null) => {}
+            (old, Value::Object(patch)) => {
+                let mut fields = if let Some(Value::Object(old)) = old { old } else { Map::new() };
+                merge(&mut fields, patch);
+                target.insert(key.clone(), fields.into());
+            }
+            _ => drop(target.insert(key.clone(), value.clone())),
+        }
+    }
+}
