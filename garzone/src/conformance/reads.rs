@@ -4,7 +4,7 @@ use super::replica::Replica;
 use super::report::{Checked, Miss, require};
 use crate::port::{Description, Selection, ToolPort, live_catalog, read_checked};
 use crate::tokens::Catalog;
-use crate::tree::vocabulary::holds;
+use crate::tree::vocabulary::prop_kind;
 use crate::tree::{NodeId, NodeRecord};
 
 /// An id that no node has. It is a number, so that a host with integer ids can parse it.
@@ -61,7 +61,7 @@ pub(super) fn batch(port: &mut dyn ToolPort, page: &Replica) -> Checked {
 pub(super) fn description(port: &mut dyn ToolPort, host: &Description, catalog: &Catalog) -> Checked {
     for key in host.props.iter().flatten() {
         require!(
-            holds(key).is_some() || catalog.options().props.contains_key(key.as_str()),
+            prop_kind(key).is_some() || catalog.options().props.contains_key(key.as_str()),
             "the prop {key:?} is neither in the vocabulary nor in the catalog's `props` option"
         );
     }

@@ -6,7 +6,7 @@ use super::replica::Replica;
 use super::report::{Checked, Miss, require};
 use crate::error::ErrorKind;
 use crate::guard::{check_scalar, tokens_in};
-use crate::tree::vocabulary::{Holds, holds};
+use crate::tree::vocabulary::{PropKind, prop_kind};
 use crate::tree::{Edit, Node, NodeId, NodeRecord, Scalar};
 
 pub(super) const ALL: &[(&str, Trial)] = &[
@@ -54,12 +54,12 @@ struct Probe<'a> {
 /// Props that stand alone on any frame or text come first; failing those, whatever the host lists.
 fn probes<'a, 'h: 'a>(bench: &Bench<'h>, scene: &'a Scene) -> Vec<Probe<'a>> {
     let probe = |key: &'a str| {
-        let (first, second): (Scalar, Scalar) = match holds(key)? {
-            Holds::Content if key == "component" => return None,
-            Holds::Content => ("One".into(), "Caffè \"due\" \\ 日本 🙂".into()),
-            Holds::Length | Holds::Size => ("48px".into(), "64px".into()),
-            Holds::Number if key == "opacity" => (0.5.into(), 0.25.into()),
-            Holds::Keyword(words) => (words[0].into(), words[1].into()),
+        let (first, second): (Scalar, Scalar) = match prop_kind(key)? {
+            PropKind::Content if key == "component" => return None,
+            PropKind::Content => ("One".into(), "Caffè \"due\" \\ 日本 🙂".into()),
+            PropKind::Length | PropKind::Size => ("48px".into(), "64px".into()),
+            PropKind::Number if key == "opacity" => (0.5.into(), 0.25.into()),
+            PropKind::Keyword(words) => (words[0].into(), words[1].into()),
             _ => return None,
         };
         Some(Probe { id: if key == "text" { &scene.text } else { &scene.b }, key, first, second })

@@ -2,7 +2,7 @@
 
 use super::words;
 use crate::tokens::{Catalog, Role, Roles};
-use crate::tree::vocabulary::{self, Holds};
+use crate::tree::vocabulary::{self, PropKind};
 
 type Words = &'static [&'static str];
 
@@ -186,16 +186,16 @@ impl Rule {
     }
 
     fn by_vocabulary(key: &str) -> Self {
-        let holds = vocabulary::holds(key).or_else(|| {
+        let kind = vocabulary::prop_kind(key).or_else(|| {
             let respelt = key.contains(|letter: char| !letter.is_ascii_lowercase()).then_some(key)?;
-            vocabulary::holds(&camel_case(respelt))
+            vocabulary::prop_kind(&camel_case(respelt))
         });
-        match holds {
-            None | Some(Holds::Content) => Self::Untouched,
-            Some(Holds::Keyword(words)) => Self::Keyword(words),
-            Some(Holds::Length | Holds::Size | Holds::Number) => Self::Measure,
-            Some(Holds::Color) => Self::Paint(ANY_COLOR, Shape::Colors(1, &[])),
-            Some(Holds::Composite) => Self::Paint(ANY_COLOR, Shape::Layers(&["none"])),
+        match kind {
+            None | Some(PropKind::Content) => Self::Untouched,
+            Some(PropKind::Keyword(words)) => Self::Keyword(words),
+            Some(PropKind::Length | PropKind::Size | PropKind::Number) => Self::Measure,
+            Some(PropKind::Color) => Self::Paint(ANY_COLOR, Shape::Colors(1, &[])),
+            Some(PropKind::Composite) => Self::Paint(ANY_COLOR, Shape::Layers(&["none"])),
         }
     }
 

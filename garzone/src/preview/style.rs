@@ -1,7 +1,7 @@
 //! From a node's props to CSS.
 
 use super::sheet::{Sheet, Unit};
-use crate::tree::vocabulary::{Holds, holds};
+use crate::tree::vocabulary::{PropKind, prop_kind};
 use crate::tree::{NodeRecord, Scalar};
 
 /// How a parent places its children.
@@ -55,8 +55,11 @@ impl Style<'_, '_> {
     }
 
     fn value(&mut self, key: &str) -> Option<String> {
-        let unit =
-            if matches!(holds(key), Some(Holds::Length | Holds::Size)) { Unit::Px } else { Unit::None };
+        let unit = if matches!(prop_kind(key), Some(PropKind::Length | PropKind::Size)) {
+            Unit::Px
+        } else {
+            Unit::None
+        };
         self.sheet.value(self.node.props.get(key)?, unit)
     }
 
@@ -115,12 +118,12 @@ impl Style<'_, '_> {
                 matches!(self.flow(), Flow::Row | Flow::Column)
             }
             _ if is_stroke(key) => {
-                holds(key).is_some()
+                prop_kind(key).is_some()
                     && self.look != Look::Outline
                     && (!self.is_canvas || self.has("borderStyle") && self.has("borderColor"))
             }
             "backgroundColor" | "backgroundImage" | "boxShadow" => self.look != Look::Outline,
-            _ => holds(key).is_some_and(|holds| holds != Holds::Content),
+            _ => prop_kind(key).is_some_and(|kind| kind != PropKind::Content),
         }
     }
 

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::fault::{Attempt, Fault, malformed};
 use super::read::quote::quoted;
-use crate::tree::vocabulary::{Holds, holds};
+use crate::tree::vocabulary::{PropKind, prop_kind};
 use crate::tree::{Scalar, Text, host_id};
 
 /// The largest arguments of one call, in bytes.
@@ -53,7 +53,7 @@ impl<'de> Deserialize<'de> for DraftProps {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Entries::<&RawValue>(entries) = Entries::deserialize(deserializer)?;
         let read = |(key, json): (Text, &RawValue)| {
-            let value = match digits(json.get()).filter(|_| holds(&key) == Some(Holds::Content)) {
+            let value = match digits(json.get()).filter(|_| prop_kind(&key) == Some(PropKind::Content)) {
                 Some(digits) => Some(digits.into()),
                 None => Deserialize::deserialize(json).map_err(|error| {
                     de::Error::custom(format_args!("{}: {}", quoted(&key), without_place(&error)))

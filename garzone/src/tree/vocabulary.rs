@@ -2,7 +2,7 @@
 
 /// What a prop holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Holds {
+pub enum PropKind {
     /// Words that are never read as CSS.
     Content,
     /// One of these keywords.
@@ -26,25 +26,43 @@ pub const TYPES: &[&str] = &["frame", "text", "icon", "image", "instance"];
 pub const BORDER_STYLES: &[&str] = &["solid", "dashed", "dotted", "double", "none"];
 
 macro_rules! vocabulary {
-    ($($holds:expr => $($key:literal)+;)+) => {
-        /// Every prop of the vocabulary.
+    ($($kind:expr => $($key:literal)+;)+) => {
+        /// Every prop of the vocabulary, in the order that the props of one call are written.
         pub const PROPS: &[&str] = &[$($($key,)+)+];
 
         /// What `key` holds, or `None` if it is outside the vocabulary.
-        pub fn holds(key: &str) -> Option<Holds> {
-            use Holds::*;
+        pub fn prop_kind(key: &str) -> Option<PropKind> {
+            use PropKind::*;
             match key {
-                $($($key)|+ => Some($holds),)+
+                $($($key)|+ => Some($kind),)+
                 _ => None,
+            }
+        }
+
+        /// The index of `key` in [`PROPS`]. Any other key comes after those.
+        pub(crate) fn write_rank(key: &str) -> usize {
+            match key {
+                $($($key => const { index_of($key) },)+)+
+                _ => PROPS.len(),
             }
         }
     };
 }
 
+const fn index_of(key: &str) -> usize {
+    let mut at = 0;
+    while !PROPS[at].eq_ignore_ascii_case(key) {
+        at += 1;
+    }
+    at
+}
+
+// A prop comes after those that reset it or that it builds on: the component before all, a shorthand before its
+// longhands, `width` before `height`, `src` before `objectFit`, sizes before paints, and widths before their colour.
 vocabulary! {
-    Content => "name" "text" "icon" "src" "component" "fontFamily";
-    Keyword(&["flex", "block", "none", "grid", "inline", "inline-block", "inline-flex"]) => "display";
+    Content => "component" "name" "text" "icon" "src" "fontFamily";
     Keyword(&["row", "column", "row-reverse", "column-reverse"]) => "flexDirection";
+    Keyword(&["flex", "block", "none", "grid", "inline", "inline-block", "inline-flex"]) => "display";
     Keyword(&["nowrap", "wrap"]) => "flexWrap";
     Keyword(&["flex-start", "center", "flex-end", "space-between", "space-around", "space-evenly"])
         => "justifyContent";
@@ -58,22 +76,26 @@ vocabulary! {
     Keyword(&["none", "underline", "line-through"]) => "textDecoration";
     Keyword(&["none", "uppercase", "lowercase", "capitalize"]) => "textTransform";
     Keyword(&["cover", "contain", "fill"]) => "objectFit";
-    Keyword(BORDER_STYLES) => "borderStyle";
     Size => "width" "height";
     Length => "minWidth" "maxWidth" "minHeight" "maxHeight" "left" "top" "right" "bottom"
         "gap" "rowGap" "columnGap"
         "padding" "paddingTop" "paddingRight" "paddingBottom" "paddingLeft"
-        "margin" "marginTop" "marginRight" "marginBottom" "marginLeft"
-        "borderWidth" "borderTopWidth" "borderRightWidth" "borderBottomWidth" "borderLeftWidth"
+        "margin" "marginTop" "marginRight" "marginBottom" "marginLeft";
+    Composite => "border";
+    Length => "borderWidth";
+    Composite => "borderTop" "borderRight" "borderBottom" "borderLeft";
+    Length => "borderTopWidth" "borderRightWidth" "borderBottomWidth" "borderLeftWidth"
         "borderRadius" "borderTopLeftRadius" "borderTopRightRadius" "borderBottomRightRadius"
         "borderBottomLeftRadius" "strokeWidth" "fontSize" "letterSpacing";
     Number => "opacity" "flexGrow" "fontWeight" "lineHeight" "rotate";
+    Composite => "background";
     Color => "color" "backgroundColor" "borderColor" "fill" "stroke";
-    Composite => "background" "backgroundImage" "boxShadow"
-        "border" "borderTop" "borderRight" "borderBottom" "borderLeft";
+    Keyword(BORDER_STYLES) => "borderStyle";
+    Composite => "backgroundImage" "boxShadow";
 }
 
 pub(crate) const PADDINGS: [&str; 4] = ["paddingTop", "paddingRight", "paddingBottom", "paddingLeft"];
+pub(crate) const BORDER_SIDES: [&str; 4] = ["borderTop", "borderRight", "borderBottom", "borderLeft"];
 pub(crate) const BORDER_WIDTHS: [&str; 4] =
     ["borderTopWidth", "borderRightWidth", "borderBottomWidth", "borderLeftWidth"];
 pub(crate) const CORNERS: [&str; 4] =

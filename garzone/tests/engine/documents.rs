@@ -227,3 +227,24 @@ fn what_an_instance_holds_itself_has_no_id_in_its_copy_until_the_commit() {
         assert_eq!(tree.walk().filter(|node| node.props.text("text") == Some(own)).count(), 2, "{instance}");
     }
 }
+
+#[test]
+fn a_wrapper_in_a_hidden_frame_is_laid_out_as_that_frame_will_be() {
+    for (layout, wanted) in [
+        ("vertical", json!({"display": "flex", "flexDirection": "column", "gap": "8px"})),
+        ("horizontal", json!({"display": "flex", "flexDirection": "row", "gap": "8px"})),
+        (
+            "none",
+            json!({"display": "block", "left": "10px", "top": "0px", "width": "30px", "height": "20px"}),
+        ),
+    ] {
+        let child = |id, x| json!({"type": "rectangle", "id": id, "x": x, "width": 10, "height": 20});
+        let dialog = json!({"type": "frame", "id": "dialog", "enabled": false, "layout": layout, "gap": 8,
+                            "children": [child("a", 10), child("b", 30)]});
+        let mut document =
+            Document::parse(&json!({"version": "2.17", "children": [dialog]}).to_string()).unwrap();
+        commit_calls(&mut document, &[("wrapNodes", json!({"nodeIds": ["a", "b"]}))]);
+        let wrapper = document.node("a").unwrap().parent.unwrap();
+        assert_eq!(json!(document.node(&wrapper).unwrap().props), wanted);
+    }
+}

@@ -10,6 +10,7 @@ mod host;
 mod instances;
 mod lowering;
 mod lying_ports;
+mod prop_order;
 mod property;
 mod reads;
 mod responses;

@@ -51,7 +51,7 @@ fn malformed_calls_teach() {
         ("setProp", json!([]), "one JSON object"),
         ("setProp", json!({"nodeId": "a", "props": {}}), "takes: nodeIds, props"),
         ("setProp", json!({"props": {"text": "x"}}), "nodeIds is missing"),
-        ("setProp", json!({"nodeIds": ["a"], "props": {"tint": "#f00"}}), "The props are: name"),
+        ("setProp", json!({"nodeIds": ["a"], "props": {"tint": "#f00"}}), "The props are: component, name"),
         ("setProp", json!({"nodeIds": ["a"], "props": {"content": "x"}}), "with text"),
         ("setProp", json!({"nodeIds": ["a"], "props": {"color": {"r": 1}}}), "a string, number or boolean"),
         ("setProp", json!({"nodeIds": ["a"], "props": {"display": "flx"}}), "Use one of: flex"),
@@ -363,4 +363,21 @@ fn a_shorthand_and_its_longhand_may_be_written_back_together() {
     let props = json!({"padding": "13px", "paddingLeft": "5px"});
     let mut host = Host::new(node("page", "frame", props.clone(), vec![]));
     assert!(host.call("setProp", json!({"nodeIds": ["page"], "props": props})).contains("already so"));
+}
+
+#[test]
+fn a_prop_that_set_prop_refuses_is_refused_on_a_new_node_too() {
+    let host = &mut Host::sample();
+    let text = |props| json!({"parentId": "page", "type": "text", "props": props});
+    assert_malformed(host, "insertNode", text(json!({"gap": 8})), "Call again without gap");
+    assert_malformed(host, "insertNode", text(json!({"icon": "star"})), "type text has no icon");
+    let labelled = json!({"type": "frame", "props": {"text": "Buy"}, "children": [{"type": "icon"}]});
+    assert_malformed(host, "insertSubtree", json!({"parentId": "page", "subtree": labelled}), "inside it");
+    assert_malformed(host, "wrapNodes", json!({"nodeIds": ["a"], "props": {"text": "Buy"}}), "inside it");
+    assert_malformed(
+        host,
+        "duplicateNode",
+        json!({"nodeId": "a", "overrides": {"a": {"gap": 8}}}),
+        "no children",
+    );
 }

@@ -1,5 +1,5 @@
 use garzone::guard::{Reason, check_scalar};
-use garzone::tree::vocabulary::{Holds, PROPS, holds};
+use garzone::tree::vocabulary::{PROPS, PropKind, prop_kind};
 use garzone::{Scalar, check_prop};
 use serde_json::json;
 
@@ -8,7 +8,7 @@ use crate::{asked, catalog, expect};
 #[test]
 fn no_raw_colour_passes_on_any_prop_that_is_not_content() {
     let catalog = catalog();
-    for key in PROPS.iter().filter(|key| holds(key) != Some(Holds::Content)) {
+    for key in PROPS.iter().filter(|key| prop_kind(key) != Some(PropKind::Content)) {
         let kebab: String =
             key.chars().flat_map(|c| c.is_uppercase().then_some('-').into_iter().chain([c])).collect();
         for key in [key, kebab.as_str()] {

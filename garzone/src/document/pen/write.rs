@@ -11,7 +11,7 @@ use crate::document::instances::Layers;
 use crate::document::json::{Json, Style, quote};
 use crate::document::store::{ROOT, Store};
 use crate::tree::Scalar;
-use crate::tree::vocabulary::{Holds, covers, holds, shorthand_of};
+use crate::tree::vocabulary::{PropKind, covers, prop_kind, shorthand_of};
 
 /// The members that give the node this value. Unsetting an override brings back the component's.
 pub(in crate::document) fn write(
@@ -23,7 +23,7 @@ pub(in crate::document) fn write(
 ) -> Result<Patch, Refusal> {
     let fields = Fields::of(store, layers);
     let held = read_prop(&fields, key, binder.bindings);
-    let is_content = holds(key) == Some(Holds::Content);
+    let is_content = prop_kind(key) == Some(PropKind::Content);
     let px = |value: Option<&Scalar>| value?.as_px().filter(|_| !is_content);
     let was = held.as_ref();
     if was == value || px(value).is_some_and(|wanted| Some(wanted) == px(was)) {

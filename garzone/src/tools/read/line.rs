@@ -1,7 +1,7 @@
 //! One node as one line.
 
 use super::quote::{push, push_word, quoted, quoted_up_to};
-use crate::tree::vocabulary::{Holds, holds};
+use crate::tree::vocabulary::{PropKind, prop_kind};
 use crate::tree::{NodeRecord, Scalar};
 
 /// The most bytes of one value, unless its node was asked for by id.
@@ -17,7 +17,7 @@ pub(super) fn line(node: &NodeRecord, show_parent: bool, value_bytes: usize, lin
     let end = parent.map_or_else(String::new, |parent| format!(" parent={}", quoted(parent)));
     let props = node.props.folded();
     // What a request calls a node by stands next to its id, and the parent's id stands far from it.
-    let is_content = |(key, _): &(&str, &Scalar)| holds(key) == Some(Holds::Content);
+    let is_content = |(key, _): &(&str, &Scalar)| prop_kind(key) == Some(PropKind::Content);
     let in_order = props.iter().filter(is_content).chain(props.iter().filter(|prop| !is_content(prop)));
     for (shown, prop @ (key, value)) in in_order.enumerate() {
         let before = line.len();

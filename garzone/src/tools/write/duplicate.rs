@@ -1,7 +1,10 @@
 //! `duplicateNode`.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
+use super::fit::check_fit;
 use super::insert::report;
 use super::place::{Place, parent_of};
 use super::set::{apply, prepare_for};
@@ -15,8 +18,14 @@ use crate::tree::{Node, NodeId, Text};
 
 pub(in crate::tools) fn duplicate_node(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
     let Entries::<DraftProps>(drafts) = args.get("overrides")?.unwrap_or_default();
-    let mut overrides = Vec::new();
+    // By id, so that their order does not count, and an instance comes before its parts.
+    let mut by_node: BTreeMap<NodeId, DraftProps> = BTreeMap::new();
     for (id, draft) in drafts {
+        let id = tools.resolve(&id).map_or(id, |original| tools.copy.node(original).id.clone());
+        by_node.entry(id).or_default().0.extend(draft.0);
+    }
+    let mut overrides = Vec::new();
+    for (id, draft) in by_node {
         let original = tools.resolve(&id);
         let settings = prepare_for(tools, original.as_ref().map_or(&[], std::slice::from_ref), draft);
         overrides.push(original.and_then(|original| Ok((original, settings?))));
@@ -41,6 +50,7 @@ pub(in crate::tools) fn duplicate_node(tools: &mut Tools<'_>, args: &Args<'_>) -
 
     // As edits of their own, overrides also reach a host that clones by `copyOf` alone.
     for (original, settings) in overrides {
+        check_fit(tools.copy.node(original), &settings)?;
         let original = tools.copy.node(original).id.clone();
         let in_instance = || {
             let (instance, child) = original.split_once('/')?;

@@ -4,35 +4,59 @@ use super::lower::Setting;
 use super::place::is_leaf_type;
 use crate::tools::fault::{Attempt, malformed};
 use crate::tools::read::quote::{quoted, quoted_up_to};
-use crate::tree::NodeRecord;
+use crate::tree::{NodeRecord, Props};
+
+/// Why a prop can mean nothing on a node.
+enum Misfit {
+    ContentOnContainer,
+    ContentOfOtherType,
+    LayoutOnLeaf,
+}
 
 /// Only the built-in types are judged, and an empty frame may be a host's labelled box.
+fn misfit(kind: &str, has_children: bool, key: &str) -> Option<Misfit> {
+    match key {
+        "text" | "icon" if kind == "frame" && has_children => Some(Misfit::ContentOnContainer),
+        "text" | "icon" if is_leaf_type(kind) && kind != key => Some(Misfit::ContentOfOtherType),
+        "gap" | "rowGap" | "columnGap" | "flexDirection" if is_leaf_type(kind) => Some(Misfit::LayoutOnLeaf),
+        _ => None,
+    }
+}
+
+/// Checks the props that a node is to get and does not have yet.
 pub(super) fn check_fit(node: &NodeRecord, settings: &[Setting]) -> Attempt<()> {
     let id = quoted(&node.id);
-    let is_leaf = is_leaf_type(&node.kind);
-    let is_container = node.kind == "frame" && !node.children.is_empty();
     for (key, value) in settings {
         let Some(value) = value.as_ref().filter(|_| node.props.get(key).is_none()) else { continue };
-        match key.as_str() {
+        match misfit(&node.kind, !node.children.is_empty(), key) {
             // Small models mend a call only if they can copy the right one.
-            "text" | "icon" if is_container => malformed!(
+            Some(Misfit::ContentOnContainer) => malformed!(
                 "{id} is a frame, which has no {key}. To add one, call insertNode {{\"parentId\": {id}, \
                  \"type\": \"{key}\", \"props\": {{\"{key}\": {}}}}}. To change one, call setProp with its id.",
                 quoted_up_to(&value.to_string(), 400)
             ),
-            "text" | "icon" if is_leaf && node.kind != key => {
+            Some(Misfit::ContentOfOtherType) => {
                 malformed!(
                     "{id} is of type {}, which has no {key}. Leave it out, or use insertNode.",
                     node.kind
                 )
             }
-            "gap" | "rowGap" | "columnGap" | "flexDirection" if is_leaf => {
-                malformed!(
-                    "{id} has no children to arrange. Call again with only the frame that is to get the {key}."
-                )
-            }
-            _ => {}
+            Some(Misfit::LayoutOnLeaf) => malformed!(
+                "{id} has no children to arrange. Call again with only the frame that is to get the {key}."
+            ),
+            None => {}
         }
     }
     Ok(())
+}
+
+/// Checks the props of a node that is to be inserted.
+pub(super) fn check_new(kind: &str, has_children: bool, props: &Props) -> Attempt<()> {
+    match props.iter().find_map(|(key, _)| Some((key, misfit(kind, has_children, key)?))) {
+        Some((key, Misfit::ContentOnContainer)) => {
+            malformed!("A frame with children has no {key}. Put a node of type {key} inside it.")
+        }
+        Some((key, _)) => malformed!("A node of type {kind} has no {key}. Call again without {key}."),
+        None => Ok(()),
+    }
 }

@@ -2,8 +2,9 @@
 
 use serde::Deserialize;
 
+use super::fit::check_new;
 use super::place::{Place, takes_no_children};
-use super::values::prepare;
+use super::values::{OrderedProps, prepare};
 use crate::tools::args::{Args, DraftProps};
 use crate::tools::fault::{Attempt, Fault, malformed};
 use crate::tools::read::quote::{push, quoted};
@@ -32,7 +33,7 @@ impl Draft {
 
     /// Guards every node, even after one has failed, so that all the guard's questions come together.
     pub fn build(self, tools: &mut Tools<'_>) -> Attempt<Node> {
-        let settings = prepare(tools, self.props);
+        let settings = OrderedProps::new(tools, self.props).and_then(|props| prepare(tools, props));
         let drafts = self.children.unwrap_or_default();
         let mut children = Vec::with_capacity(drafts.len());
         let mut first_fault = None;
@@ -65,6 +66,7 @@ impl Draft {
         if (kind == "instance") != props.get("component").is_some() {
             malformed!("An instance needs props.component, and no other type has it.");
         }
+        check_new(&kind, !children.is_empty(), &props)?;
         let id = tools.new_id()?;
         if let Some(name) = self.name.filter(|name| !name.is_empty()) {
             tools.give_name(&name, &id)?;

@@ -4,7 +4,7 @@ use crate::css::split_values;
 use crate::tools::fault::{Attempt, malformed};
 use crate::tools::read::quote::quoted;
 use crate::tools::scope::Tools;
-use crate::tree::vocabulary::{BORDER_STYLES, Holds, holds, longhands, shorthand_of};
+use crate::tree::vocabulary::{BORDER_STYLES, PropKind, longhands, prop_kind, shorthand_of};
 use crate::tree::{Scalar, Text};
 
 /// A prop to set, or with `None` to unset.
@@ -121,23 +121,25 @@ impl Lowering<'_, '_> {
 
     /// One token, px length, number, keyword or text.
     fn plain(&self, key: &str, value: Scalar) -> Attempt<Scalar> {
-        let kind = holds(key);
+        let kind = prop_kind(key);
         let text = value.as_str().unwrap_or_default();
         let is_keyword =
             text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphabetic() || c == '-');
         let is_token = text.starts_with("var(") && self.tools.catalog.resolve(text).is_some();
         let rem = || Some(text.strip_suffix("rem")?.parse::<f64>().ok()? * self.tools.catalog.options().rem);
         match (kind, value.as_px().or_else(rem).filter(|px| px.is_finite())) {
-            (Some(Holds::Length | Holds::Size), Some(px)) => Ok(Scalar::px(px)),
-            (Some(Holds::Number), Some(px)) if text.ends_with(char::is_alphabetic) => Ok(Scalar::px(px)),
-            (Some(Holds::Number), Some(number)) => Ok(number.into()),
+            (Some(PropKind::Length | PropKind::Size), Some(px)) => Ok(Scalar::px(px)),
+            (Some(PropKind::Number), Some(px)) if text.ends_with(char::is_alphabetic) => Ok(Scalar::px(px)),
+            (Some(PropKind::Number), Some(number)) => Ok(number.into()),
             _ if is_keyword || is_token => Ok(value),
-            (None | Some(Holds::Content | Holds::Composite), _) => Ok(value),
-            (Some(Holds::Size), _) => {
+            (None | Some(PropKind::Content | PropKind::Composite), _) => Ok(value),
+            (Some(PropKind::Size), _) => {
                 malformed!("{key} cannot be {} here. Use px, fill or hug.", quoted(text))
             }
-            (Some(Holds::Color), _) => malformed!("{key} takes one colour token here, not {}.", quoted(text)),
-            (Some(Holds::Number), _) => malformed!("{key} takes one number here, not {}.", quoted(text)),
+            (Some(PropKind::Color), _) => {
+                malformed!("{key} takes one colour token here, not {}.", quoted(text))
+            }
+            (Some(PropKind::Number), _) => malformed!("{key} takes one number here, not {}.", quoted(text)),
             _ => malformed!("{key} takes one length in px here, not {}.", quoted(text)),
         }
     }

@@ -2,13 +2,13 @@
 
 use super::fit::check_fit;
 use super::lower::Setting;
-use super::values::{known_key, prepare, prepare_one};
+use super::values::{OrderedProps, prepare, prepare_one};
 use crate::tools::args::{Args, DraftProps};
 use crate::tools::copy::Slot;
 use crate::tools::fault::{Attempt, malformed};
 use crate::tools::read::quote::quoted;
 use crate::tools::scope::Tools;
-use crate::tree::vocabulary::{Holds, covers, holds};
+use crate::tree::vocabulary::{BORDER_SIDES, PropKind, covers, prop_kind};
 use crate::tree::{Props, Scalar, Text};
 
 pub(in crate::tools) fn set_prop(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
@@ -34,30 +34,43 @@ pub(in crate::tools) fn set_prop(tools: &mut Tools<'_>, args: &Args<'_>) -> Atte
 pub(super) fn prepare_for(
     tools: &mut Tools<'_>,
     targets: &[Slot],
-    mut draft: DraftProps,
+    draft: DraftProps,
 ) -> Attempt<Vec<Setting>> {
+    let mut props = OrderedProps::new(tools, draft)?;
     let nodes = targets.iter().map(|&slot| tools.copy.effective(slot)).collect::<Result<Vec<_>, _>>()?;
-    let judge = |(written, value): &(Text, Option<Scalar>)| {
-        let key = known_key(tools, written.clone()).unwrap_or_else(|_| written.clone());
+    let mut written: Vec<Text> = Vec::new();
+    props.0.retain(|(key, value)| {
         let holds_it = |props: &Props| {
-            is_same(&key, props.get(&key), value.as_ref())
-                || is_same(&key, props.folded().get(&key), value.as_ref())
+            is_same(key, props.get(key), value.as_ref())
+                || is_same(key, props.folded().get(key), value.as_ref())
         };
-        let is_new = value.is_none() || nodes.is_empty() || !nodes.iter().all(|node| holds_it(&node.props));
-        (key, is_new)
-    };
-    let keys: Vec<(Text, bool)> = draft.0.iter().map(judge).collect();
-    // Beside a new shorthand, even an unchanged longhand has work to do.
-    let is_reset = |key: &str| keys.iter().any(|(other, is_new)| *is_new && covers(other, key));
-    let mut has_work = keys.iter().map(|(key, is_new)| *is_new || is_reset(key));
-    draft.0.retain(|_| has_work.next() == Some(true));
-    prepare(tools, draft)
+        let has_work = value.is_none()
+            || nodes.is_empty()
+            || !nodes.iter().all(|node| holds_it(&node.props))
+            || written.iter().any(|earlier| may_change(earlier, key));
+        written.extend(has_work.then(|| key.clone()));
+        has_work
+    });
+    prepare(tools, props)
+}
+
+/// Whether a write to `earlier` may change `key`, so that even a value that `key` holds has to be written again.
+fn may_change(earlier: &str, key: &str) -> bool {
+    covers(earlier, key)
+        || match earlier {
+            "component" => true,
+            // In a design tool a direction turns the layout on, and a text has a height only with a width.
+            "flexDirection" => key == "display",
+            "width" => key == "height",
+            "borderWidth" => BORDER_SIDES.contains(&key),
+            _ => BORDER_SIDES.contains(&earlier) && matches!(key, "borderColor" | "borderStyle"),
+        }
 }
 
 fn is_same(key: &str, held: Option<&Scalar>, value: Option<&Scalar>) -> bool {
     let px = |value: Option<&Scalar>| value.and_then(Scalar::as_px);
     held == value
-        || matches!(holds(key), Some(Holds::Length | Holds::Size))
+        || matches!(prop_kind(key), Some(PropKind::Length | PropKind::Size))
             && px(held).is_some()
             && px(held) == px(value)
 }

@@ -17,7 +17,7 @@ use crate::tools::fault::{Attempt, Fault, malformed};
 use crate::tools::read::quote::quoted;
 use crate::tools::scope::Tools;
 use crate::tree::memo::PropMemo;
-use crate::tree::vocabulary::{Holds, holds};
+use crate::tree::vocabulary::{PropKind, prop_kind};
 use crate::tree::{MAX_DEPTH, Scalar, Text};
 
 pub(in crate::tools) fn swap_token(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
@@ -71,9 +71,9 @@ fn own_uses(
         Source::Token(token) => token.rgba.is_some(),
         raw => matches!(raw, Source::Color(_)),
     };
-    let may_use = |key: &str| match holds(key) {
-        Some(Holds::Content | Holds::Keyword(_)) => key == "fontFamily",
-        Some(Holds::Length | Holds::Size | Holds::Number) => !is_color,
+    let may_use = |key: &str| match prop_kind(key) {
+        Some(PropKind::Content | PropKind::Keyword(_)) => key == "fontFamily",
+        Some(PropKind::Length | PropKind::Size | PropKind::Number) => !is_color,
         _ => true,
     };
     let mut replacements = PropMemo::new();

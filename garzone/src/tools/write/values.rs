@@ -6,23 +6,49 @@ use crate::tools::args::{DraftProps, as_text};
 use crate::tools::fault::{Attempt, Fault, malformed};
 use crate::tools::read::quote::quoted;
 use crate::tools::scope::Tools;
-use crate::tree::vocabulary::{self, Holds, holds};
+use crate::tree::vocabulary::{self, PropKind, prop_kind, write_rank};
 use crate::tree::{Props, Scalar, Text};
 
 /// The most bytes in one value: a page of prose, or a small image as a data URL.
 const MAX_VALUE_BYTES: usize = 1 << 20;
 
+/// A call's props, each once and as the vocabulary spells it, in the one order that they are written.
+pub(super) struct OrderedProps(pub Vec<(Text, Option<Scalar>)>);
+
+impl OrderedProps {
+    /// The members of a JSON object have no order, so nothing may depend on the one that they came in.
+    pub fn new(tools: &Tools<'_>, DraftProps(mut props): DraftProps) -> Attempt<Self> {
+        if props.len() > Props::MAX {
+            malformed!("A node takes at most {} props.", Props::MAX);
+        }
+        for (key, _) in &mut props {
+            if let Some(known) = respelled(tools, key) {
+                *key = known.into();
+            }
+        }
+        props.sort_by(|(a, _), (b, _)| write_rank(a).cmp(&write_rank(b)).then_with(|| a.cmp(b)));
+        props.dedup();
+        match props.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            Some(pair) => {
+                malformed!("{} is given twice, with different values. Give it once.", quoted(&pair[0].0))
+            }
+            None => Ok(Self(props)),
+        }
+    }
+}
+
 /// Checks every prop, even after one has failed, so that all the guard's questions come together.
 ///
 /// Refusals collect in `tools.refusals`, which voids the call when it ends.
-pub(super) fn prepare(tools: &mut Tools<'_>, draft: DraftProps) -> Attempt<Vec<Setting>> {
-    if draft.0.len() > Props::MAX {
-        malformed!("A node takes at most {} props.", Props::MAX);
-    }
-    let mut settings = Vec::with_capacity(draft.0.len());
+pub(super) fn prepare(tools: &mut Tools<'_>, props: OrderedProps) -> Attempt<Vec<Setting>> {
+    let mut settings = Vec::with_capacity(props.0.len());
     let mut outcome = Ok(());
-    for (key, value) in draft.0 {
+    for (key, value) in props.0 {
         outcome = outcome.and(prepare_one(tools, key, value, &mut settings));
+    }
+    // The longhands of a shorthand take their own places. The sort is stable, so one that the call gave still wins.
+    if tools.host.props.is_some() {
+        settings.sort_by_key(|(key, _)| write_rank(key));
     }
     outcome.map(|()| settings)
 }
@@ -39,10 +65,10 @@ pub(super) fn prepare_one(
     // A token's own name goes to the guard, which explains to the user why it cannot be written.
     let key = if key.starts_with("--") && value.is_some() { key } else { known_key(tools, key)? };
     let Some(value) = value else { return lower(tools, key, None, settings) };
-    let value = match holds(&key) {
-        Some(Holds::Keyword(keywords)) => keyword(&key, value, keywords)?,
-        Some(Holds::Content) if key == "component" => component_id(tools, as_text(value))?.into(),
-        Some(Holds::Content) => as_text(value).into(),
+    let value = match prop_kind(&key) {
+        Some(PropKind::Keyword(keywords)) => keyword(&key, value, keywords)?,
+        Some(PropKind::Content) if key == "component" => component_id(tools, as_text(value))?.into(),
+        Some(PropKind::Content) => as_text(value).into(),
         _ => value,
     };
     match check_scalar(&key, &value, &tools.catalog) {
@@ -54,18 +80,32 @@ pub(super) fn prepare_one(
     }
 }
 
-/// The key as the vocabulary or the host spells it: `font-size` and `fontSize` are one CSS name.
-pub(super) fn known_key(tools: &Tools<'_>, key: Text) -> Attempt<Text> {
-    let own_props = &tools.catalog.options().props;
-    if holds(&key).is_some() || own_props.contains_key(key.as_str()) {
-        return Ok(key);
+fn is_known(tools: &Tools<'_>, key: &str) -> bool {
+    prop_kind(key).is_some() || tools.catalog.options().props.contains_key(key)
+}
+
+fn known_keys<'t>(tools: &'t Tools<'_>) -> impl Iterator<Item = &'t str> {
+    vocabulary::PROPS.iter().copied().chain(tools.catalog.options().props.keys().map(String::as_str))
+}
+
+/// The known key that `key` is another spelling of: `font-size` and `fontSize` are one CSS name.
+fn respelled<'t>(tools: &'t Tools<'_>, key: &str) -> Option<&'t str> {
+    if is_known(tools, key) || key.starts_with('-') {
+        return None;
     }
     let letters = key.replace(['-', '_'], "");
-    let all = || vocabulary::PROPS.iter().copied().chain(own_props.keys().map(String::as_str));
-    if let Some(known) = all().find(|known| !key.starts_with('-') && known.eq_ignore_ascii_case(&letters)) {
+    known_keys(tools).find(|known| known.eq_ignore_ascii_case(&letters))
+}
+
+/// The key as the vocabulary or the host spells it.
+fn known_key(tools: &Tools<'_>, key: Text) -> Attempt<Text> {
+    if is_known(tools, &key) {
+        return Ok(key);
+    }
+    if let Some(known) = respelled(tools, &key) {
         return Ok(known.into());
     }
-    let meant = match letters.to_lowercase().as_str() {
+    let meant = match key.replace(['-', '_'], "").to_lowercase().as_str() {
         "content" | "label" | "value" | "title" | "textcontent" | "innertext" | "children" => "text",
         "textcolor" | "fontcolor" | "colour" | "foreground" | "textcolour" => "color",
         "bg" | "bgcolor" | "fillcolor" | "backgroundcolour" => "backgroundColor",
@@ -75,8 +115,8 @@ pub(super) fn known_key(tools: &Tools<'_>, key: Text) -> Attempt<Text> {
         "y" => "top",
         "style" | "css" => malformed!("There is no prop {key}. Put each CSS prop directly in props."),
         _ => {
-            let main =
-                all().filter(|key| tools.host.supports(key) && vocabulary::shorthand_of(key).is_none());
+            let main = known_keys(tools)
+                .filter(|key| tools.host.supports(key) && vocabulary::shorthand_of(key).is_none());
             malformed!(
                 "There is no prop {}. The props are: {}.",
                 quoted(&key),

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use super::fit::check_new;
 use super::geometry::{Axis, flows, is_flex, rounded};
 use crate::error::Result;
 use crate::tools::copy::{Reliance, Slot};
+use crate::tools::fault::Attempt;
 use crate::tools::scope::Tools;
 use crate::tree::vocabulary::{longhands, shorthand_of};
 use crate::tree::{NodeRecord, Props, Scalar};
@@ -18,16 +20,18 @@ pub(super) fn fit_wrapper(
     frame: &mut Props,
     parent: Slot,
     slots: &[Slot],
-) -> Result<Vec<Shift>> {
-    let outer = tools.copy.snapshot(parent);
+) -> Attempt<Vec<Shift>> {
+    check_new("frame", true, frame)?;
     let nodes = slots.iter().map(|&slot| tools.copy.effective(slot)).collect::<Result<Vec<_>>>()?;
     let has_offset = |node: &Arc<NodeRecord>| ["left", "top"].iter().any(|key| node.props.get(key).is_some());
-    if nodes.iter().any(has_offset) && !nodes.iter().any(|node| flows(node, &outer.props)) {
+    let has_offsets = nodes.iter().any(has_offset);
+    let outer = when_shown(tools.copy.effective(parent)?.props.clone(), has_offsets);
+    if has_offsets && !nodes.iter().any(|node| flows(node, &outer)) {
         return Ok(enclose(tools, frame, slots, &nodes));
     }
-    if frame.get("display").is_none() {
+    if frame.text("display").is_none_or(|display| display == "none") {
         for key in ["display", "flexDirection", "alignItems", "gap", "rowGap", "columnGap"] {
-            fill_in(tools, frame, key, outer.props.get(key).cloned());
+            fill_in(tools, frame, key, outer.get(key).cloned());
         }
     }
     // In a frame that hugs, a node that fills would shrink to nothing.
@@ -36,6 +40,19 @@ pub(super) fn fit_wrapper(
         fill_in(tools, frame, key, fills.then(|| "fill".into()));
     }
     Ok(Vec::new())
+}
+
+/// A parent's props as they will be once it shows. `display: none` has taken the place of its layout, so the
+/// other props have to tell that.
+fn when_shown(mut props: Props, children_have_offsets: bool) -> Props {
+    if props.text("display") == Some("none") {
+        let states = |key: &str| props.get(key).is_some();
+        let spaces_children =
+            ["gap", "rowGap", "columnGap", "alignItems", "justifyContent"].into_iter().any(states);
+        let is_flex = states("flexDirection") || spaces_children && !children_have_offsets;
+        props.set("display", Some(if is_flex { "flex" } else { "block" }.into()));
+    }
+    props
 }
 
 /// Puts the frame around freely placed nodes.
