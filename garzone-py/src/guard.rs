@@ -1,6 +1,6 @@
 //! The guard and the composer, for use without a model.
 
-use garzone::guard::{Input, Stored};
+use garzone::guard::{CheckedValue, Input};
 use garzone::{Clarification, Scalar};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyString};
@@ -69,8 +69,8 @@ impl Verdict {
     /// What to store, if the value passed.
     #[getter]
     fn value<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
-        let convert = |stored: &Stored| match stored {
-            Stored::Scalar(Scalar::Text(text)) => Ok(PyString::new(py, text).into_any()),
+        let convert = |stored: &CheckedValue| match stored {
+            CheckedValue::Scalar(Scalar::Text(text)) => Ok(PyString::new(py, text).into_any()),
             other => plain(py, other),
         };
         self.0.value().map(convert).transpose()

@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::ptr;
 use std::sync::OnceLock;
 
-use garzone::guard::Stored;
+use garzone::guard::CheckedValue;
 use garzone::{Verdict, check_prop, compose_token_context_message};
 use serde_json::Value;
 
@@ -24,7 +24,7 @@ impl garzone_verdict {
     #[inline]
     fn give(verdict: Verdict) -> *mut Self {
         let mut made = Box::new(Self { verdict, short: [0; _], long: OnceLock::new() });
-        if let Some(value) = made.verdict.value().and_then(Stored::as_str).map(str::as_bytes)
+        if let Some(value) = made.verdict.value().and_then(CheckedValue::as_str).map(str::as_bytes)
             && value.len() < made.short.len()
             && !value.contains(&0)
         {

@@ -1,9 +1,9 @@
 //! The tokens to offer in place of a refused value.
 
 use super::length::is_measure_of;
-use super::paint::misfit;
+use super::paint::color_problem;
 use super::rule::Rule;
-use super::walk::Problem;
+use super::walk::ValueProblem;
 use crate::css::color::{oklab, oklab_distance, parse_rgba};
 use crate::tokens::{Catalog, Token, TokenKind};
 
@@ -12,7 +12,7 @@ const OFFERED: usize = 3;
 /// Whether a prop with this rule takes the token as its whole value, or as its colour.
 pub(super) fn takes(rule: Rule, token: &Token, catalog: &Catalog) -> bool {
     match rule {
-        Rule::Paint(roles, _) => misfit(token, roles, catalog).is_none(),
+        Rule::Paint(roles, _) => color_problem(token, roles, catalog).is_none(),
         Rule::Steps(steps) => {
             steps.scale.holds(token) && (steps.negative || token.px.is_none_or(|px| px >= 0.0))
         }
@@ -25,22 +25,22 @@ pub(super) fn takes(rule: Rule, token: &Token, catalog: &Catalog) -> bool {
 /// The few tokens of those that the prop takes that are nearest to what was `written`.
 pub(super) fn nearest<'c>(
     rule: Rule,
-    problem: Problem<'c>,
+    problem: ValueProblem<'c>,
     written: &str,
     catalog: &'c Catalog,
 ) -> impl Iterator<Item = &'c Token> + Clone + use<'c> {
     let (rgba, px) = match problem {
-        Problem::RawColor => (parse_rgba(written), None),
-        Problem::WrongRole(token) | Problem::Primitive(token) | Problem::WrongKind(token) => {
+        ValueProblem::RawColor => (parse_rgba(written), None),
+        ValueProblem::WrongRole(token) | ValueProblem::Primitive(token) | ValueProblem::WrongKind(token) => {
             (token.rgba, token.px)
         }
-        Problem::OffScale(px) => {
+        ValueProblem::OffScale(px) => {
             let ems = || written.strip_suffix("em")?.parse::<f64>().ok();
             (None, px.or_else(|| Some(ems()? * catalog.options().rem)))
         }
-        Problem::Negative(px) => (None, Some(-px)),
-        Problem::RawLength(px) => (None, Some(px)),
-        Problem::Unknown | Problem::Syntax(_) | Problem::TokenWrite => (None, None),
+        ValueProblem::Negative(px) => (None, Some(-px)),
+        ValueProblem::RawLength(px) => (None, Some(px)),
+        ValueProblem::Unknown | ValueProblem::Syntax(_) | ValueProblem::TokenWrite => (None, None),
     };
     let mut best = Best::default();
     let offered = |token: &Token| !token.deprecated && takes(rule, token, catalog);
@@ -66,11 +66,11 @@ pub(super) fn nearest<'c>(
             }
         }
         (Rule::Paint(..) | Rule::Steps(_), ..)
-            if !matches!(problem, Problem::Unknown | Problem::Syntax(_)) =>
+            if !matches!(problem, ValueProblem::Unknown | ValueProblem::Syntax(_)) =>
         {
             tokens.take(OFFERED).for_each(|(_, token)| best.offer(token, 0.0));
         }
-        _ if matches!(problem, Problem::Unknown | Problem::WrongKind(_)) => {
+        _ if matches!(problem, ValueProblem::Unknown | ValueProblem::WrongKind(_)) => {
             let wanted = id_like(written);
             tokens.for_each(|(_, token)| best.offer(token, spelling_distance(&wanted, &token.id)));
         }

@@ -8,8 +8,8 @@ use serde_json::{Map, Value as Json};
 
 use super::question::Refusal;
 use super::rule::Rule;
-use super::verdict::{Clarification, Input, Stored, Verdict};
-use super::walk::{Fault, Origin, Problem, inspect};
+use super::verdict::{CheckedValue, Clarification, Input, Verdict};
+use super::walk::{CheckMode, Fault, ValueProblem, inspect};
 use crate::css::value::{Kind, Part, Parts, Value};
 use crate::tokens::Catalog;
 use crate::tree::{Scalar, Text};
@@ -44,7 +44,7 @@ pub fn check_scalar(key: &str, value: &Scalar, catalog: &Catalog) -> Result<Scal
     }
 }
 
-fn check(key: &str, rule: Rule, value: Input<'_>, catalog: &Catalog) -> Result<Stored, Clarification> {
+fn check(key: &str, rule: Rule, value: Input<'_>, catalog: &Catalog) -> Result<CheckedValue, Clarification> {
     let scalar = match value {
         Input::Text(text) => check_text(key, rule, text, catalog)?.into(),
         Input::Number(number) => check_other(key, rule, number.into(), catalog)?,
@@ -52,18 +52,18 @@ fn check(key: &str, rule: Rule, value: Input<'_>, catalog: &Catalog) -> Result<S
         Input::Null => return check_json(key, rule, &Json::Null, catalog),
         Input::Json(json) => return check_json(key, rule, json, catalog),
     };
-    Ok(Stored::Scalar(scalar))
+    Ok(CheckedValue::Scalar(scalar))
 }
 
-fn check_json(key: &str, rule: Rule, json: &Json, catalog: &Catalog) -> Result<Stored, Clarification> {
+fn check_json(key: &str, rule: Rule, json: &Json, catalog: &Catalog) -> Result<CheckedValue, Clarification> {
     match (json, rule) {
         (Json::String(text), _) => check(key, rule, Input::Text(text), catalog),
         (Json::Bool(flag), _) => check(key, rule, Input::Bool(*flag), catalog),
-        (_, Rule::Untouched) => Ok(Stored::Json(json.clone())),
+        (_, Rule::Untouched) => Ok(CheckedValue::Json(json.clone())),
         (Json::Number(number), _) => {
             check(key, rule, Input::Number(number.as_f64().unwrap_or(f64::NAN)), catalog)
         }
-        (Json::Null, _) if rule != Rule::TokenWrite => Ok(Stored::Json(Json::Null)),
+        (Json::Null, _) if rule != Rule::TokenWrite => Ok(CheckedValue::Json(Json::Null)),
         (Json::Object(entries), Rule::Style) => {
             let checked = entries.iter().map(|(key, value)| {
                 let stored = match Rule::of(key, catalog) {
@@ -75,7 +75,7 @@ fn check_json(key: &str, rule: Rule, json: &Json, catalog: &Catalog) -> Result<S
                 };
                 Ok((key.clone(), serde_json::to_value(stored).unwrap_or_default()))
             });
-            Ok(Stored::Json(checked.collect::<Result<Map<_, _>, _>>()?.into()))
+            Ok(CheckedValue::Json(checked.collect::<Result<Map<_, _>, _>>()?.into()))
         }
         _ => Err(wrong_type(key, rule, &json.to_string(), None, catalog)),
     }
@@ -86,11 +86,11 @@ fn check_text(key: &str, rule: Rule, text: &str, catalog: &Catalog) -> Result<Te
     if rule == Rule::Style {
         return check_declarations(key, text, catalog);
     }
-    inspect(rule, text, catalog, Origin::Write).or_else(|faults| {
+    inspect(rule, text, catalog, CheckMode::Write).or_else(|faults| {
         // A design tool's name for a token, such as `Text/On accent`, is no CSS.
         let spans_parts = faults.iter().any(|fault| fault.span.len() < text.trim().len());
         match spans_parts.then(|| catalog.named(text.trim())).flatten().map(|token| token.reference()) {
-            Some(reference) => inspect(rule, &reference, catalog, Origin::Write)
+            Some(reference) => inspect(rule, &reference, catalog, CheckMode::Write)
                 .map_err(|faults| refuse(key, rule, &reference, &faults, text.into(), catalog)),
             None => Err(refuse(key, rule, text, &faults, text.into(), catalog)),
         }
@@ -104,7 +104,7 @@ fn check_other(key: &str, rule: Rule, value: Scalar, catalog: &Catalog) -> Resul
         (&Scalar::Number(number), Rule::Steps(_) | Rule::Paint(..)) if number.is_finite() => {
             let is_length = matches!(rule, Rule::Steps(_));
             let text = format_compact!("{number}{}", if is_length { "px" } else { "" });
-            match inspect(rule, &text, catalog, Origin::Write) {
+            match inspect(rule, &text, catalog, CheckMode::Write) {
                 Ok(stored) => Ok(if is_length { stored.into() } else { value }),
                 Err(faults) => Err(refuse(key, rule, &text, &faults, value, catalog)),
             }
@@ -129,7 +129,8 @@ fn check_declarations(key: &str, text: &str, catalog: &Catalog) -> Result<Text, 
         let Some((name, value)) =
             name.zip(value.filter(is_plain)).filter(|(name, _)| Rule::of(name, catalog) != Rule::Style)
         else {
-            let fault = Fault::new(Problem::Syntax("each part must be `name: value`"), declaration.span());
+            let fault =
+                Fault::new(ValueProblem::Syntax("each part must be `name: value`"), declaration.span());
             return Err(refuse(key, Rule::Style, text, &[fault], text.into(), catalog));
         };
         let span = value.span();
@@ -160,7 +161,10 @@ fn refuse<'c>(
 }
 
 fn wrong_type(key: &str, rule: Rule, text: &str, value: Option<Scalar>, catalog: &Catalog) -> Clarification {
-    let problem =
-        if rule == Rule::TokenWrite { Problem::TokenWrite } else { Problem::Syntax("it has the wrong type") };
+    let problem = if rule == Rule::TokenWrite {
+        ValueProblem::TokenWrite
+    } else {
+        ValueProblem::Syntax("it has the wrong type")
+    };
     Refusal { key, text, rule, fault: &Fault::new(problem, 0..text.len()), catalog }.clarification(value)
 }

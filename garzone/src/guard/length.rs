@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::rule::{Rule, Scale, Steps};
-use super::walk::{Fault, Found, Origin, Problem, Walk};
+use super::walk::{CheckMode, Fault, Found, ValueProblem, Walk};
 use super::words;
 use crate::css::calc::{Quantity, fold_parts};
 use crate::css::value::{Kind, Part, Parts, is_among};
@@ -47,8 +47,8 @@ fn px_of(token: &Token) -> Option<f64> {
 impl<'c> Walk<'_, 'c> {
     pub fn steps(&mut self, parts: Parts<'_>, steps: Steps) {
         if let Some(part) = parts.only() {
-            return match (part.kind, self.origin) {
-                (&Kind::Number(px), Origin::Write | Origin::Document) if px != 0.0 => {
+            return match (part.kind, self.mode) {
+                (&Kind::Number(px), CheckMode::Write | CheckMode::Document) if px != 0.0 => {
                     self.raw_px(part, px, steps)
                 }
                 _ => self.step(part, steps),
@@ -83,16 +83,16 @@ impl<'c> Walk<'_, 'c> {
             Kind::Dimension(number, unit) => match part.px(self.catalog.options().rem) {
                 Some(px) => self.raw_px(part, px, steps),
                 None if !is_among(unit, words::UNITS) => self.stray(part),
-                None if number < 0.0 && !steps.negative => self.fault(part, Problem::OffScale(None)),
+                None if number < 0.0 && !steps.negative => self.fault(part, ValueProblem::OffScale(None)),
                 None if number == 0.0 || self.lacks(steps.scale) => self.copy(part),
                 // On a font size, `1em` says no more than `inherit`.
                 None if steps.scale == Scale::Type && part.text() == "1em" => self.copy(part),
-                None => self.fault(part, Problem::OffScale(None)),
+                None => self.fault(part, ValueProblem::OffScale(None)),
             },
             Kind::Number(0.0) => self.out.push('0'),
             Kind::Number(_) => self.syntax(part.span(), "a length among others needs its unit"),
             Kind::Percent(percent) if percent < 0.0 && !steps.negative => {
-                self.fault(part, Problem::OffScale(None))
+                self.fault(part, ValueProblem::OffScale(None))
             }
             Kind::Percent(_) => self.copy(part),
             Kind::Word(ref word) if is_among(word, steps.words) => self.copy(part),
@@ -136,19 +136,21 @@ impl<'c> Walk<'_, 'c> {
 
     fn step_token(&mut self, part: Part<'_>, token: &'c Token, steps: Steps) {
         if !self.suits(token, steps.scale) {
-            return self.fault(part, Problem::WrongKind(token));
+            return self.fault(part, ValueProblem::WrongKind(token));
         }
         let is_step = steps.scale.holds(token);
         // A reference is on-token whatever its size. Its px would be so only on the scale.
-        let stays = self.keeps_references() || !matches!(self.origin, Origin::Write);
+        let stays = self.keeps_references() || !matches!(self.mode, CheckMode::Write);
         let Some(px) = px_of(token) else {
             if !is_step && !stays && !self.lacks(steps.scale) {
-                self.fault(part, Problem::OffScale(None));
+                self.fault(part, ValueProblem::OffScale(None));
             }
             return self.write_var(token);
         };
         let problem = self.off_scale(px, steps, false);
-        if let Some(problem) = problem.filter(|problem| !stays || matches!(problem, Problem::Negative(_))) {
+        if let Some(problem) =
+            problem.filter(|problem| !stays || matches!(problem, ValueProblem::Negative(_)))
+        {
             self.fault(part, problem);
         } else if stays || steps.scale == Scale::Type && (token.kind == TokenKind::Dimension || is_step) {
             self.write_var(token);
@@ -161,7 +163,7 @@ impl<'c> Walk<'_, 'c> {
         if let Some(problem) = self.off_scale(px, steps, false) {
             self.fault(part, problem);
         } else if self.wants_reference(px, steps.scale) {
-            self.fault(part, Problem::RawLength(px));
+            self.fault(part, ValueProblem::RawLength(px));
         } else {
             self.write_px(px, steps.scale);
         }
@@ -169,19 +171,22 @@ impl<'c> Walk<'_, 'c> {
 
     /// Whether a length that is already stored should have been a reference.
     fn wants_reference(&self, px: f64, scale: Scale) -> bool {
-        self.keeps_references() && !matches!(self.origin, Origin::Write) && px != 0.0 && self.has_scale(scale)
+        self.keeps_references()
+            && !matches!(self.mode, CheckMode::Write)
+            && px != 0.0
+            && self.has_scale(scale)
     }
 
-    fn off_scale(&self, px: f64, steps: Steps, is_offset: bool) -> Option<Problem<'c>> {
+    fn off_scale(&self, px: f64, steps: Steps, is_offset: bool) -> Option<ValueProblem<'c>> {
         let is_step = |px| steps.scale.step(px, self.catalog).is_some();
         if same_px(px, 0.0) {
             None
         } else if px < 0.0 && !steps.negative && !is_offset {
-            Some(Problem::Negative(px))
+            Some(ValueProblem::Negative(px))
         } else if is_step(px) || px < 0.0 && is_step(-px) || px.abs() < 1e9 && self.lacks(steps.scale) {
             None
         } else {
-            Some(Problem::OffScale(Some(px)))
+            Some(ValueProblem::OffScale(Some(px)))
         }
     }
 
@@ -235,24 +240,25 @@ impl<'c> Walk<'_, 'c> {
             return;
         }
         let problem = match total.map(Quantity::px_and_percent) {
-            None if self.lacks(steps.scale) || matches!(self.origin, Origin::Sheet(_)) => None,
-            None if terms.count() < 3 => Some(Problem::Syntax("its arithmetic makes no sense")),
-            None => Some(Problem::OffScale(None)),
+            None if self.lacks(steps.scale) || matches!(self.mode, CheckMode::Sheet(_)) => None,
+            None if terms.count() < 3 => Some(ValueProblem::Syntax("its arithmetic makes no sense")),
+            None => Some(ValueProblem::OffScale(None)),
             // An unknown length may make up any difference.
-            Some(_) if is_open && matches!(self.origin, Origin::Sheet(_)) => None,
+            Some(_) if is_open && matches!(self.mode, CheckMode::Sheet(_)) => None,
             // A stored token, negated or taken from a percentage, is still that token.
             Some((px, percent))
-                if !matches!(self.origin, Origin::Write)
+                if !matches!(self.mode, CheckMode::Write)
                     && matches!(sizes[..], [size] if same_px(size, px.abs()))
                     && (steps.negative || px > 0.0 || percent > 0.0) =>
             {
                 None
             }
             Some((px, percent)) if percent < 0.0 && px <= 0.0 && !steps.negative && !is_open => {
-                Some(Problem::OffScale(None))
+                Some(ValueProblem::OffScale(None))
             }
             Some((px, percent)) => self.off_scale(px, steps, percent != 0.0).or_else(|| {
-                (!has_reference && self.wants_reference(px, steps.scale)).then_some(Problem::RawLength(px))
+                (!has_reference && self.wants_reference(px, steps.scale))
+                    .then_some(ValueProblem::RawLength(px))
             }),
         };
         match (problem, total.filter(|_| !is_open).map(Quantity::px_and_percent)) {
@@ -315,7 +321,7 @@ impl<'c> Walk<'_, 'c> {
                         self.copy(part);
                     }
                     (Found::Token(token), _) if !is_measure_of(token, rule) => {
-                        self.fault(part, Problem::WrongKind(token));
+                        self.fault(part, ValueProblem::WrongKind(token));
                     }
                     (Found::Token(token), _) => self.write_measure(token),
                     (Found::Own, _) => {}
@@ -338,7 +344,7 @@ impl<'c> Walk<'_, 'c> {
         is_keyword
             && (matches!(rule, Rule::Keyword(_))
                 || word.starts_with('-')
-                || matches!(self.origin, Origin::Sheet(_))
+                || matches!(self.mode, CheckMode::Sheet(_))
                 || is_argument && is_among(word, words::ARGUMENTS))
     }
 }

@@ -16,7 +16,7 @@ mod words;
 pub use check::{check_prop, check_scalar};
 pub use literal::raw_colors_in_prose;
 pub use uses::{Source, replace, scale_of, tokens_in};
-pub use verdict::{Clarification, Input, Reason, Stored, Verdict};
+pub use verdict::{CheckedValue, Clarification, Input, Reason, Verdict};
 
 pub(crate) use literal::is_named_color;
 pub(crate) use paint::takes_primitives;

@@ -1,39 +1,43 @@
 //! Values that hold colours.
 
-use super::rule::{ANY_COLOR, Rule, Shape};
-use super::walk::{Found, Origin, Problem, Walk};
+use super::rule::{ANY_COLOR, PaintForm, Rule};
+use super::walk::{CheckMode, Found, ValueProblem, Walk};
 use super::words;
 use crate::css::functions::{BLENDS, GRADIENTS, is_color_function};
 use crate::css::value::{Kind, Part, Parts, is_among};
 use crate::tokens::{Catalog, Role, Roles, Token, TokenKind};
 
 /// Why a prop that takes colours of `roles` does not take this token.
-pub(super) fn misfit<'c>(token: &'c Token, roles: Roles, catalog: &Catalog) -> Option<Problem<'c>> {
+pub(super) fn color_problem<'c>(
+    token: &'c Token,
+    roles: Roles,
+    catalog: &Catalog,
+) -> Option<ValueProblem<'c>> {
     let lenient = !catalog.options().strict;
     if token.kind != TokenKind::Color {
-        Some(Problem::WrongKind(token))
+        Some(ValueProblem::WrongKind(token))
     } else if token.roles.intersects(roles) || token.roles.contains(Role::Accent) {
         None
     } else if token.roles.contains(Role::Primitive) {
-        (is_served(roles, catalog) || !lenient).then_some(Problem::Primitive(token))
+        (has_own_colors(roles, catalog) || !lenient).then_some(ValueProblem::Primitive(token))
     } else {
-        (!token.roles.is_empty() || !lenient).then_some(Problem::WrongRole(token))
+        (!token.roles.is_empty() || !lenient).then_some(ValueProblem::WrongRole(token))
     }
 }
 
 /// Whether the catalog has colours made for props of these roles. Accents do not count: none is body text.
-fn is_served(roles: Roles, catalog: &Catalog) -> bool {
+fn has_own_colors(roles: Roles, catalog: &Catalog) -> bool {
     roles.iter().any(|role| catalog.has_role(role))
 }
 
 /// Whether the catalog has no colours made for this prop, so that primitives must do.
 pub(crate) fn takes_primitives(key: &str, catalog: &Catalog) -> bool {
-    matches!(Rule::of(key, catalog), Rule::Paint(roles, _) if !is_served(roles, catalog))
+    matches!(Rule::of(key, catalog), Rule::Paint(roles, _) if !has_own_colors(roles, catalog))
 }
 
 /// What may stand beside the colours in one place of a value.
 #[derive(Clone, Copy)]
-struct Place {
+struct Allowed {
     roles: Roles,
     words: &'static [&'static str],
     images: bool,
@@ -41,20 +45,20 @@ struct Place {
 }
 
 impl<'c> Walk<'_, 'c> {
-    pub fn paint(&mut self, parts: Parts<'_>, roles: Roles, shape: Shape) {
+    pub fn paint(&mut self, parts: Parts<'_>, roles: Roles, shape: PaintForm) {
         let (words, images) = match shape {
-            Shape::Colors(most, words) => return self.colors(parts, roles, most, words),
-            Shape::Line(words) => (words, false),
-            Shape::Layers(words) | Shape::Sliced(words) => (words, true),
+            PaintForm::Colors(most, words) => return self.colors(parts, roles, most, words),
+            PaintForm::Line(words) => (words, false),
+            PaintForm::Layers(words) | PaintForm::Sliced(words) => (words, true),
         };
-        let place = Place { roles, words, images, numbers: matches!(shape, Shape::Sliced(_)) };
+        let allowed = Allowed { roles, words, images, numbers: matches!(shape, PaintForm::Sliced(_)) };
         let mut colors = 0;
         self.each(parts, |walk, part| {
             if images && part.is_delim(',') {
                 colors = 0;
                 return walk.copy(part);
             }
-            colors += usize::from(walk.ingredient(part, place));
+            colors += usize::from(walk.paint_part(part, allowed));
             if colors > 1 {
                 walk.syntax(part.span(), "it has two colours where one fits");
             }
@@ -95,7 +99,7 @@ impl<'c> Walk<'_, 'c> {
     }
 
     fn color_token(&mut self, part: Part<'_>, token: &'c Token, roles: Roles) {
-        match misfit(token, roles, self.catalog) {
+        match color_problem(token, roles, self.catalog) {
             Some(problem) => self.fault(part, problem),
             None => self.write_var(token),
         }
@@ -108,16 +112,16 @@ impl<'c> Walk<'_, 'c> {
         let has_alpha = rest.next().map(|mark| mark.is_delim('/') || mark.is_delim(','));
         let alpha = rest.only().filter(|_| has_alpha == Some(true));
         let Some(first) = first.filter(|_| has_alpha.is_none() || alpha.is_some()) else {
-            return self.fault(part, Problem::RawColor);
+            return self.fault(part, ValueProblem::RawColor);
         };
         let is_plain = |alpha: Part<'_>| matches!(alpha.kind, Kind::Number(_) | Kind::Percent(_));
-        let in_sheet = matches!(self.origin, Origin::Sheet(_));
+        let in_sheet = matches!(self.mode, CheckMode::Sheet(_));
         match self.look_up(first) {
             Found::Token(token)
                 if let Some(channels) = channels_for(name, token)
                     && (in_sheet || alpha.is_none_or(is_plain) && first.inside.is_empty()) =>
             {
-                if let Some(problem) = misfit(token, roles, self.catalog) {
+                if let Some(problem) = color_problem(token, roles, self.catalog) {
                     self.fault(first, problem);
                 }
                 self.call(name, |walk| {
@@ -128,18 +132,18 @@ impl<'c> Walk<'_, 'c> {
                 });
             }
             Found::Own => {}
-            Found::Foreign | Found::Nothing if in_sheet => self.fault(first, Problem::Unknown),
-            _ => self.fault(part, Problem::RawColor),
+            Found::Foreign | Found::Nothing if in_sheet => self.fault(first, ValueProblem::Unknown),
+            _ => self.fault(part, ValueProblem::RawColor),
         }
     }
 
     fn blend(&mut self, name: &str, part: Part<'_>, roles: Roles) {
-        let place = Place { roles, words: words::ARGUMENTS, images: false, numbers: true };
+        let allowed = Allowed { roles, words: words::ARGUMENTS, images: false, numbers: true };
         let (mut colors, mut is_open) = (0, false);
         self.call(name, |walk| {
             walk.each(part.inside, |walk, part| {
                 is_open |= matches!(walk.look_up(part), Found::Own);
-                colors += usize::from(walk.argument(part, place));
+                colors += usize::from(walk.argument(part, allowed));
             });
         });
         let operands =
@@ -149,57 +153,59 @@ impl<'c> Walk<'_, 'c> {
         }
     }
 
-    fn argument(&mut self, part: Part<'_>, place: Place) -> bool {
+    fn argument(&mut self, part: Part<'_>, allowed: Allowed) -> bool {
         if matches!(part.kind, Kind::Delim(',' | '+' | '-' | '*' | '/')) {
             self.copy(part);
             return false;
         }
-        self.ingredient(part, place)
+        self.paint_part(part, allowed)
     }
 
     /// A part that may be a colour, or something that goes with one. Tells whether it is a colour.
-    fn ingredient(&mut self, part: Part<'_>, place: Place) -> bool {
+    fn paint_part(&mut self, part: Part<'_>, allowed: Allowed) -> bool {
         match part.kind {
             Kind::Dimension(_, unit) if is_among(unit, words::UNITS) => self.copy(part),
-            Kind::Number(_) if place.numbers || part.text() == "0" => self.copy(part),
-            Kind::Url | Kind::Delim('/') if place.images => self.copy(part),
+            Kind::Number(_) if allowed.numbers || part.text() == "0" => self.copy(part),
+            Kind::Url | Kind::Delim('/') if allowed.images => self.copy(part),
             Kind::Percent(_) => self.copy(part),
-            Kind::Word(word) if is_among(word, place.words) => self.copy(part),
-            Kind::Function(name) if self.function(name, part, place) => {}
+            Kind::Word(word) if is_among(word, allowed.words) => self.copy(part),
+            Kind::Function(name) if self.function(name, part, allowed) => {}
             _ => {
                 match self.look_up(part) {
-                    Found::Token(token) if is_measure(token, place) => self.write_measure(token),
-                    Found::Token(token) if is_composite(token, place) => self.write_var(token),
+                    Found::Token(token) if is_measure(token, allowed) => self.write_measure(token),
+                    Found::Token(token) if is_composite(token, allowed) => self.write_var(token),
                     Found::Own => {}
                     _ => {
-                        self.color(part, place.roles);
+                        self.color(part, allowed.roles);
                         // A stray word is reported as such, and not as a second colour.
                         return !self.faults.last().is_some_and(|fault| {
-                            fault.problem == Problem::Unknown && fault.span == part.span()
+                            fault.problem == ValueProblem::Unknown && fault.span == part.span()
                         });
                     }
                 }
-                self.fallback(part, |walk, part| _ = walk.argument(part, Place { numbers: true, ..place }));
+                self.fallback(part, |walk, part| {
+                    _ = walk.argument(part, Allowed { numbers: true, ..allowed })
+                });
             }
         }
         false
     }
 
     /// Walks a function that is no colour, and tells whether it is one of those.
-    fn function(&mut self, name: &str, part: Part<'_>, place: Place) -> bool {
-        let inside = Place { words: words::ARGUMENTS, numbers: true, ..place };
+    fn function(&mut self, name: &str, part: Part<'_>, allowed: Allowed) -> bool {
+        let inside = Allowed { words: words::ARGUMENTS, numbers: true, ..allowed };
         let unprefixed = ["-webkit-", "-moz-", "-o-"].iter().find_map(|vendor| name.strip_prefix(vendor));
         let is_gradient = is_among(unprefixed.unwrap_or(name), GRADIENTS);
         let holds_files = is_among(name, words::IMAGE_FUNCTIONS);
         if is_among(name, words::ENV) {
             self.env(part, |walk, part| _ = walk.argument(part, inside));
-        } else if place.images && is_among(name, words::OPAQUE_FUNCTIONS) && part.inside.only().is_some() {
+        } else if allowed.images && is_among(name, words::OPAQUE_FUNCTIONS) && part.inside.only().is_some() {
             self.call(name, |walk| match part.inside.only() {
                 Some(file) if matches!(file.kind, Kind::String) => walk.copy(file),
                 _ => walk.syntax(part.span(), "it needs one quoted name"),
             });
         } else if is_among(name, words::MATH_FUNCTIONS)
-            || place.images && (is_gradient || holds_files || is_among(name, words::EFFECT_FUNCTIONS))
+            || allowed.images && (is_gradient || holds_files || is_among(name, words::EFFECT_FUNCTIONS))
         {
             self.call(name, |walk| {
                 walk.each(part.inside, |walk, part| match part.kind {
@@ -221,15 +227,15 @@ fn channels_for<'c>(function: &str, token: &'c Token) -> Option<&'c str> {
     (own.eq_ignore_ascii_case(function) || own.eq_ignore_ascii_case(bare)).then_some(channels)
 }
 
-fn is_measure(token: &Token, place: Place) -> bool {
-    let is_paint = place.words == words::PAINT;
+fn is_measure(token: &Token, allowed: Allowed) -> bool {
+    let is_paint = allowed.words == words::PAINT;
     matches!(token.kind, TokenKind::Dimension | TokenKind::Number) && !is_paint
 }
 
 /// Whether the token is a whole shadow, border or gradient, and may stand here.
-fn is_composite(token: &Token, place: Place) -> bool {
+fn is_composite(token: &Token, allowed: Allowed) -> bool {
     match token.kind {
-        TokenKind::Shadow => place.roles == ANY_COLOR,
+        TokenKind::Shadow => allowed.roles == ANY_COLOR,
         kind => kind == TokenKind::Other,
     }
 }

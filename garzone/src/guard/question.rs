@@ -3,11 +3,11 @@
 use super::candidates::nearest;
 use super::rule::{Rule, Scale};
 use super::verdict::{Clarification, Reason};
-use super::walk::{Fault, Problem, write_number};
+use super::walk::{Fault, ValueProblem, write_number};
 use crate::tokens::{Catalog, Role, Token, TokenKind};
 use crate::tree::{Scalar, Text};
 
-impl Problem<'_> {
+impl ValueProblem<'_> {
     pub fn reason(self) -> Reason {
         match self {
             Self::Syntax(_) => Reason::Unparseable,
@@ -41,7 +41,7 @@ impl<'c> Refusal<'_, 'c> {
     pub fn clarification(self, value: Option<Scalar>) -> Clarification {
         let candidates = self.candidates();
         let mut question = self.statement();
-        if self.fault.problem == Problem::TokenWrite {
+        if self.fault.problem == ValueProblem::TokenWrite {
             question.push_str(" Which existing token should be used instead?");
         } else {
             question.push_str(" What should ");
@@ -71,11 +71,13 @@ impl<'c> Refusal<'_, 'c> {
         let mut out = String::with_capacity(160);
         let written = &self.text[self.fault.span.clone()];
         match self.fault.problem {
-            Problem::WrongRole(token) | Problem::Primitive(token) | Problem::WrongKind(token) => {
+            ValueProblem::WrongRole(token)
+            | ValueProblem::Primitive(token)
+            | ValueProblem::WrongKind(token) => {
                 push_short(&mut out, &token.id);
             }
-            Problem::TokenWrite => push_short(&mut out, self.key),
-            Problem::Syntax(_) => {
+            ValueProblem::TokenWrite => push_short(&mut out, self.key),
+            ValueProblem::Syntax(_) => {
                 out.push('"');
                 push_short(&mut out, self.text);
                 out.push('"');
@@ -84,37 +86,39 @@ impl<'c> Refusal<'_, 'c> {
         }
         let scale = if let Rule::Steps(steps) = self.rule { steps.scale.name() } else { "" };
         match self.fault.problem {
-            Problem::Syntax(why) => out.extend([" is not a valid value: ", why]),
-            Problem::RawColor => {
+            ValueProblem::Syntax(why) => out.extend([" is not a valid value: ", why]),
+            ValueProblem::RawColor => {
                 out.push_str(" is a raw colour, not a design token");
                 if let Some(token) = self.catalog.get(written) {
                     out.extend([" (the token of that name is written ", &token.reference(), ")"]);
                 }
             }
-            Problem::Unknown => out.push_str(" is not one of the design tokens"),
-            Problem::WrongRole(token) if token.roles.is_empty() => {
+            ValueProblem::Unknown => out.push_str(" is not one of the design tokens"),
+            ValueProblem::WrongRole(token) if token.roles.is_empty() => {
                 out.push_str(" is a colour without a role")
             }
-            Problem::WrongRole(token) => {
+            ValueProblem::WrongRole(token) => {
                 out.push_str(" is meant for ");
                 push_list(&mut out, token.roles.iter().map(purpose));
                 out.push_str(", not for ");
                 push_short(&mut out, self.key);
             }
-            Problem::Primitive(_) => out.push_str(" is a palette colour, which designs do not use directly"),
-            Problem::WrongKind(token) => {
+            ValueProblem::Primitive(_) => {
+                out.push_str(" is a palette colour, which designs do not use directly")
+            }
+            ValueProblem::WrongKind(token) => {
                 out.extend([" is ", kind_name(token), ", which does not suit "]);
                 push_short(&mut out, self.key);
             }
-            Problem::OffScale(px) => {
+            ValueProblem::OffScale(px) => {
                 if let Some(px) = px.map(px_text).filter(|px| !px.starts_with(written)) {
                     out.extend([" (", &px, ")"]);
                 }
                 out.extend([" is not on the ", scale, " scale"]);
             }
-            Problem::Negative(_) => out.push_str(" is negative, which only a margin may be"),
-            Problem::RawLength(_) => out.extend([" is a raw length, not a ", scale, " token"]),
-            Problem::TokenWrite => out.push_str(" is a token's definition, which an edit cannot change"),
+            ValueProblem::Negative(_) => out.push_str(" is negative, which only a margin may be"),
+            ValueProblem::RawLength(_) => out.extend([" is a raw length, not a ", scale, " token"]),
+            ValueProblem::TokenWrite => out.push_str(" is a token's definition, which an edit cannot change"),
         }
         out.push('.');
         out

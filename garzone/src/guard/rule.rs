@@ -23,7 +23,7 @@ pub(crate) enum Rule {
     /// Declarations of other props.
     Style,
     /// A value with colours of these roles.
-    Paint(Roles, Shape),
+    Paint(Roles, PaintForm),
     /// Lengths on a scale.
     Steps(Steps),
     /// One of these keywords, or else anything that holds no colour.
@@ -36,7 +36,7 @@ pub(crate) enum Rule {
 
 /// What stands around the colours of a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Shape {
+pub(crate) enum PaintForm {
     /// Nothing: up to so many colours, or one of these words.
     Colors(u8, Words),
     /// Lengths and these words, with at most one colour.
@@ -112,12 +112,12 @@ impl Rule {
         } else if roles.contains(Role::Radius) {
             steps(Scale::Radius, 4, &[])
         } else {
-            Self::Paint(roles, Shape::Colors(1, &["none"]))
+            Self::Paint(roles, PaintForm::Colors(1, &["none"]))
         }
     }
 
     fn by_name(name: &[u8]) -> Option<Self> {
-        use Shape::*;
+        use PaintForm::*;
         Some(match name {
             b"color" | b"textfillcolor" | b"textdecorationcolor" => Self::Paint(TEXT, Colors(1, &[])),
             b"caretcolor" => Self::Paint(TEXT, Colors(1, &["auto"])),
@@ -154,7 +154,7 @@ impl Rule {
         if let Some(before) = name.strip_suffix(b"color").or_else(|| name.strip_suffix(b"colour")) {
             let sides = before.strip_prefix(b"border").and_then(side_count);
             let roles = if sides.is_some() { BORDER } else { ANY_COLOR };
-            return Some(Self::Paint(roles, Shape::Colors(sides.unwrap_or(1), &[])));
+            return Some(Self::Paint(roles, PaintForm::Colors(sides.unwrap_or(1), &[])));
         }
         if let Some(side) = name.strip_prefix(b"padding") {
             return Some(steps(Scale::Spacing, side_count(side).unwrap_or(1), &[]));
@@ -175,7 +175,7 @@ impl Rule {
             return Some(steps(Scale::Radius, 2, &[]));
         }
         if name.strip_prefix(b"border").and_then(side_count).is_some() {
-            return Some(Self::Paint(BORDER, Shape::Line(words::LINE)));
+            return Some(Self::Paint(BORDER, PaintForm::Line(words::LINE)));
         }
         let sizes: [&[u8]; 4] = [b"width", b"height", b"inlinesize", b"blocksize"];
         let before = sizes.iter().find_map(|size| name.strip_suffix(*size))?;
@@ -194,8 +194,8 @@ impl Rule {
             None | Some(PropKind::Content) => Self::Untouched,
             Some(PropKind::Keyword(words)) => Self::Keyword(words),
             Some(PropKind::Length | PropKind::Size | PropKind::Number) => Self::Measure,
-            Some(PropKind::Color) => Self::Paint(ANY_COLOR, Shape::Colors(1, &[])),
-            Some(PropKind::Composite) => Self::Paint(ANY_COLOR, Shape::Layers(&["none"])),
+            Some(PropKind::Color) => Self::Paint(ANY_COLOR, PaintForm::Colors(1, &[])),
+            Some(PropKind::Composite) => Self::Paint(ANY_COLOR, PaintForm::Layers(&["none"])),
         }
     }
 

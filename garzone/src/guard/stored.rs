@@ -3,10 +3,10 @@
 use super::candidates::takes;
 use super::length::same_px;
 use super::question::Refusal;
-use super::rule::{Rule, Shape};
+use super::rule::{PaintForm, Rule};
 use super::uses::{copy_up_to_function, raw_px};
-use super::walk::{Fault, Problem, inspect};
-pub(crate) use super::walk::{Found, Origin};
+pub(crate) use super::walk::{CheckMode, Found};
+use super::walk::{Fault, ValueProblem, inspect};
 use crate::css::color::{is_clipped, parse_rgba, to_bytes};
 use crate::css::value::{Value, is_among};
 use crate::tokens::{Catalog, Role, Token};
@@ -31,29 +31,29 @@ pub(crate) fn audit<'a, 'c>(
     key: &'a str,
     text: &'a str,
     catalog: &'c Catalog,
-    origin: Origin<'_, 'c>,
+    mode: CheckMode<'_, 'c>,
 ) -> Option<Audit<'a, 'c>> {
-    let rule = match (Rule::of(key, catalog), origin) {
+    let rule = match (Rule::of(key, catalog), mode) {
         // In CSS these paint SVG, whose text and icons match the words around them.
-        (Rule::Paint(roles, shape), Origin::Sheet(_)) if is_among(key, &["fill", "stroke"]) => {
+        (Rule::Paint(roles, shape), CheckMode::Sheet(_)) if is_among(key, &["fill", "stroke"]) => {
             Rule::Paint(roles | Role::Text.into(), shape)
         }
         (rule, _) => rule,
     };
 
-    let mut faults = inspect(rule, text, catalog, origin).err()?;
+    let mut faults = inspect(rule, text, catalog, mode).err()?;
     // Lint is no validator: CSS has more syntax than the guard lets a model write.
-    let knows_all_syntax = matches!(rule, Rule::Paint(_, Shape::Colors(..)) | Rule::Steps(_));
+    let knows_all_syntax = matches!(rule, Rule::Paint(_, PaintForm::Colors(..)) | Rule::Steps(_));
     let is_understood = knows_all_syntax || !faults.iter().any(Fault::is_syntax);
     faults.retain(|fault| match fault.problem {
         // The guard takes this box for a token's name, which in a sheet it cannot be.
-        Problem::Unknown if is_among(key, &["background"]) && &text[fault.span.clone()] == "text" => {
-            !matches!(origin, Origin::Sheet(_))
+        ValueProblem::Unknown if is_among(key, &["background"]) && &text[fault.span.clone()] == "text" => {
+            !matches!(mode, CheckMode::Sheet(_))
         }
-        Problem::Unknown => is_understood || text[fault.span.clone()].contains('('),
-        Problem::Syntax(_) => knows_all_syntax || text[fault.span.clone()].starts_with('#'),
+        ValueProblem::Unknown => is_understood || text[fault.span.clone()].contains('('),
+        ValueProblem::Syntax(_) => knows_all_syntax || text[fault.span.clone()].starts_with('#'),
         // Minifiers write `transparent` as `#0000`.
-        Problem::RawColor => parse_rgba(&text[fault.span.clone()]).is_none_or(|[.., alpha]| alpha > 0.0),
+        ValueProblem::RawColor => parse_rgba(&text[fault.span.clone()]).is_none_or(|[.., alpha]| alpha > 0.0),
         _ => true,
     });
     (!faults.is_empty()).then_some(Audit { key, text, rule, faults, catalog })
@@ -85,8 +85,8 @@ impl<'c> Audit<'_, 'c> {
     fn only_token(&self, fault: &Fault<'c>) -> Option<&'c Token> {
         let written = &self.text[fault.span.clone()];
         let (rgba, px) = match fault.problem {
-            Problem::RawColor => (Some(to_bytes(parse_rgba(written)?)), None),
-            Problem::RawLength(_) => {
+            ValueProblem::RawColor => (Some(to_bytes(parse_rgba(written)?)), None),
+            ValueProblem::RawLength(_) => {
                 (None, Some(raw_px(Value::parse(written).parts().only()?, self.catalog)?))
             }
             _ => return None,

@@ -48,14 +48,14 @@ input_from! {
 /// A value that passed, in the form to store.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-pub enum Stored {
+pub enum CheckedValue {
     /// Text, a number or a flag.
     Scalar(Scalar),
     /// Null, a `style` object, or the JSON of a prop that is not guarded.
     Json(Value),
 }
 
-impl Stored {
+impl CheckedValue {
     /// The text, if it is one.
     pub fn as_str(&self) -> Option<&str> {
         match self {
@@ -73,7 +73,7 @@ pub enum Verdict {
     /// The value may be written.
     Ok {
         /// What to store.
-        value: Stored,
+        value: CheckedValue,
     },
     /// The value must not be written: ask the user.
     NeedsClarification(Clarification),
@@ -86,7 +86,7 @@ impl Verdict {
     }
 
     /// What to store, if the value passed.
-    pub fn value(&self) -> Option<&Stored> {
+    pub fn value(&self) -> Option<&CheckedValue> {
         match self {
             Self::Ok { value } => Some(value),
             Self::NeedsClarification(_) => None,

@@ -13,9 +13,9 @@ use crate::css::value::{Kind, Part, Parts, Value, is_among};
 use crate::tokens::{Catalog, Lengths, Token, TokenKind};
 use crate::tree::Text;
 
-/// Where a value comes from.
+/// Why a value is checked.
 #[derive(Clone, Copy)]
-pub(crate) enum Origin<'o, 'c> {
+pub(crate) enum CheckMode<'o, 'c> {
     /// It is about to be written, and is put in its stored form first.
     Write,
     /// A document holds it as it is.
@@ -37,7 +37,7 @@ pub(crate) enum Found<'c> {
 
 /// What is wrong with a part of a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Problem<'c> {
+pub(crate) enum ValueProblem<'c> {
     Syntax(&'static str),
     RawColor,
     Unknown,
@@ -53,7 +53,7 @@ pub(crate) enum Problem<'c> {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Fault<'c> {
-    pub problem: Problem<'c>,
+    pub problem: ValueProblem<'c>,
     /// The bytes of the value that are at fault.
     pub span: Range<usize>,
     /// Whether they are in the fallback of a `var()`.
@@ -61,20 +61,20 @@ pub(crate) struct Fault<'c> {
 }
 
 impl<'c> Fault<'c> {
-    pub fn new(problem: Problem<'c>, span: Range<usize>) -> Self {
+    pub fn new(problem: ValueProblem<'c>, span: Range<usize>) -> Self {
         Self { problem, span, in_fallback: false }
     }
 
     pub fn is_syntax(&self) -> bool {
-        matches!(self.problem, Problem::Syntax(_))
+        matches!(self.problem, ValueProblem::Syntax(_))
     }
 }
 
 pub(super) struct Walk<'o, 'c> {
     pub catalog: &'c Catalog,
-    pub origin: Origin<'o, 'c>,
+    pub mode: CheckMode<'o, 'c>,
     /// Whether the prop is held to tokens: its colours, or its lengths.
-    is_held: bool,
+    needs_tokens: bool,
     pub out: Text,
     pub faults: Vec<Fault<'c>>,
 }
@@ -85,16 +85,16 @@ pub(crate) fn inspect<'c>(
     rule: Rule,
     text: &str,
     catalog: &'c Catalog,
-    origin: Origin<'_, 'c>,
+    mode: CheckMode<'_, 'c>,
 ) -> Result<Text, Vec<Fault<'c>>> {
     match rule {
         Rule::Untouched | Rule::Style => return Ok(text.into()),
         Rule::Keyword(words) if words.contains(&text) => return Ok(text.into()),
-        Rule::TokenWrite => return Err(vec![Fault::new(Problem::TokenWrite, 0..text.len())]),
+        Rule::TokenWrite => return Err(vec![Fault::new(ValueProblem::TokenWrite, 0..text.len())]),
         _ => {}
     }
-    let is_held = matches!(rule, Rule::Paint(..) | Rule::Steps(_));
-    let mut walk = Walk { catalog, origin, is_held, out: Text::default(), faults: Vec::new() };
+    let needs_tokens = matches!(rule, Rule::Paint(..) | Rule::Steps(_));
+    let mut walk = Walk { catalog, mode, needs_tokens, out: Text::default(), faults: Vec::new() };
     walk.value(rule, text, Value::parse(text).parts());
     if walk.faults.is_empty() { Ok(walk.out) } else { Err(walk.faults) }
 }
@@ -141,9 +141,9 @@ impl<'c> Walk<'_, 'c> {
                 Found::Token(token) if is_font(token) || token.kind == TokenKind::Other => {
                     self.write_var(token)
                 }
-                Found::Token(token) => self.fault(part, Problem::WrongKind(token)),
+                Found::Token(token) => self.fault(part, ValueProblem::WrongKind(token)),
                 Found::Own => {}
-                _ => self.fault(part, Problem::Unknown),
+                _ => self.fault(part, ValueProblem::Unknown),
             }
         }
         self.out.push_str(&text[copied..]);
@@ -181,10 +181,10 @@ impl<'c> Walk<'_, 'c> {
             self.each(part.inside, visit);
             self.out.truncate(written);
             // In a sheet, what stands behind a token never shows. It may be an older name or size.
-            let is_unused = matches!((self.origin, part.kind),
-                (Origin::Sheet(_), Kind::Var(name)) if self.catalog.property(name).is_some());
+            let is_unused = matches!((self.mode, part.kind),
+                (CheckMode::Sheet(_), Kind::Var(name)) if self.catalog.property(name).is_some());
             let faults = self.faults.split_off(found).into_iter();
-            let faults = faults.filter(|fault| !is_unused || fault.problem == Problem::RawColor);
+            let faults = faults.filter(|fault| !is_unused || fault.problem == ValueProblem::RawColor);
             self.faults.extend(faults.map(|fault| Fault { in_fallback: true, ..fault }));
         }
     }
@@ -205,16 +205,16 @@ impl<'c> Walk<'_, 'c> {
     }
 
     pub fn look_up(&self, part: Part<'_>) -> Found<'c> {
-        let token = match (part.kind, self.origin) {
-            (Kind::Var(name), Origin::Sheet(own)) => {
+        let token = match (part.kind, self.mode) {
+            (Kind::Var(name), CheckMode::Sheet(own)) => {
                 return match self.catalog.property(name).map_or_else(|| own(name), Found::Token) {
                     // With a fallback it is a hook, and the fallback is what shows.
-                    Found::Foreign if !self.is_held || !part.inside.is_empty() => Found::Own,
+                    Found::Foreign if !self.needs_tokens || !part.inside.is_empty() => Found::Own,
                     Found::Token(token) if token.kind == TokenKind::Other => Found::Own,
                     found => found,
                 };
             }
-            (_, Origin::Sheet(_)) => None,
+            (_, CheckMode::Sheet(_)) => None,
             _ => token_at(part, self.catalog),
         };
         token.map_or(Found::Nothing, Found::Token)
@@ -223,29 +223,29 @@ impl<'c> Walk<'_, 'c> {
     /// Reports a part that is no token and has no place here.
     pub fn stray(&mut self, part: Part<'_>) {
         let problem = match part.kind {
-            Kind::Hash(digits) if is_hex_color(digits) => Problem::RawColor,
-            Kind::Hash(_) => Problem::Syntax("a hex colour has 3, 4, 6 or 8 digits"),
-            Kind::Function(name) if is_color_function(name) => Problem::RawColor,
+            Kind::Hash(digits) if is_hex_color(digits) => ValueProblem::RawColor,
+            Kind::Hash(_) => ValueProblem::Syntax("a hex colour has 3, 4, 6 or 8 digits"),
+            Kind::Function(name) if is_color_function(name) => ValueProblem::RawColor,
             Kind::Word(word) if is_named_color(word) || is_among(word, words::SYSTEM_COLORS) => {
-                Problem::RawColor
+                ValueProblem::RawColor
             }
             Kind::Word(word) if is_among(word, words::COMMON) || is_among(word, words::WIDE) => {
-                Problem::Syntax("CSS does not allow that keyword there")
+                ValueProblem::Syntax("CSS does not allow that keyword there")
             }
-            Kind::Word(_) | Kind::Var(_) | Kind::Braced => Problem::Unknown,
-            Kind::Delim(';') => Problem::Syntax("it holds more than one declaration"),
-            Kind::Junk => Problem::Syntax("it has a stray character or an unclosed bracket"),
-            _ => Problem::Syntax("part of it has no meaning there"),
+            Kind::Word(_) | Kind::Var(_) | Kind::Braced => ValueProblem::Unknown,
+            Kind::Delim(';') => ValueProblem::Syntax("it holds more than one declaration"),
+            Kind::Junk => ValueProblem::Syntax("it has a stray character or an unclosed bracket"),
+            _ => ValueProblem::Syntax("part of it has no meaning there"),
         };
         self.fault(part, problem);
     }
 
-    pub fn fault(&mut self, part: Part<'_>, problem: Problem<'c>) {
+    pub fn fault(&mut self, part: Part<'_>, problem: ValueProblem<'c>) {
         self.faults.push(Fault::new(problem, part.span()));
     }
 
     pub fn syntax(&mut self, span: Range<usize>, why: &'static str) {
-        self.faults.push(Fault::new(Problem::Syntax(why), span));
+        self.faults.push(Fault::new(ValueProblem::Syntax(why), span));
     }
 
     pub fn copy(&mut self, part: Part<'_>) {

@@ -9,7 +9,7 @@ use super::judge::Judge;
 use crate::css::color::{parse_rgba, to_bytes};
 use crate::document::{Document, Stated, Theme};
 use crate::error::{Error, ErrorKind, Result};
-use crate::guard::stored::Origin;
+use crate::guard::stored::CheckMode;
 use crate::guard::tokens_in;
 use crate::port::{Change, ToolPort};
 use crate::tokens::{Catalog, Token};
@@ -110,10 +110,14 @@ impl Themed {
             })
         };
         match value {
-            Scalar::Text(text) => self.judge.judge(key, text, &self.catalog, Origin::Document, may_bind),
-            other => {
-                self.judge.judge(key, &other.to_compact_string(), &self.catalog, Origin::Document, may_bind)
-            }
+            Scalar::Text(text) => self.judge.judge(key, text, &self.catalog, CheckMode::Document, may_bind),
+            other => self.judge.judge(
+                key,
+                &other.to_compact_string(),
+                &self.catalog,
+                CheckMode::Document,
+                may_bind,
+            ),
         }
     }
 }

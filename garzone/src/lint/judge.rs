@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::finding::Finding;
-use crate::guard::stored::{Origin, audit, is_guarded};
+use crate::guard::stored::{CheckMode, audit, is_guarded};
 use crate::tokens::{Catalog, Token};
 use crate::tree::Text;
 
@@ -22,7 +22,7 @@ impl Judge {
         key: &str,
         value: &str,
         catalog: &'c Catalog,
-        origin: Origin<'_, 'c>,
+        origin: CheckMode<'_, 'c>,
         may_bind: impl Fn(&Token) -> bool,
     ) -> Option<Finding> {
         let values = match self.judged.get_mut(key) {

@@ -13,7 +13,7 @@ use super::scope::Scope;
 use super::waiver::Waivers;
 use crate::css::sheet::{Declaration, Item, walk};
 use crate::error::{Error, ErrorKind, Result};
-use crate::guard::stored::{Found, Origin};
+use crate::guard::stored::{CheckMode, Found};
 use crate::tokens::{Catalog, Token};
 
 /// The findings in the text of a style sheet. Fails if the catalog is empty.
@@ -82,7 +82,8 @@ pub(super) fn check(
             return;
         };
         let may_bind = |token: &Token| !own.redefines(token);
-        let Some(mut finding) = judge.judge(name, value, catalog, Origin::Sheet(&resolve), may_bind) else {
+        let Some(mut finding) = judge.judge(name, value, catalog, CheckMode::Sheet(&resolve), may_bind)
+        else {
             return;
         };
         scope.enter(path, catalog);

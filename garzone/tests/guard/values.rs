@@ -28,7 +28,7 @@ fn no_raw_colour_passes_on_any_prop_that_is_not_content() {
 fn every_colour_and_scale_prop_of_the_vocabulary_is_held_to_its_tokens() {
     let catalog = catalog();
     for key in PROPS {
-        if matches!(holds(key), Some(Holds::Color | Holds::Composite)) {
+        if matches!(prop_kind(key), Some(PropKind::Color | PropKind::Composite)) {
             assert_eq!(asked(key, "palette-black", &catalog).reason, Reason::PrimitiveToken, "{key}");
         }
         if ["padding", "margin", "gap", "radius", "fontsize"]
@@ -37,7 +37,7 @@ fn every_colour_and_scale_prop_of_the_vocabulary_is_held_to_its_tokens() {
         {
             assert_eq!(asked(key, "13px", &catalog).reason, Reason::OffScale, "{key}");
         }
-        if let Some(Holds::Keyword(words)) = holds(key) {
+        if let Some(PropKind::Keyword(words)) = prop_kind(key) {
             words.iter().for_each(|word| expect(&catalog, &[(key, word, word)]));
         }
     }
