@@ -14,8 +14,6 @@
 //            a callback, returns GARZONE_ERROR_BUSY at once. A callback may free the handles of its own call;
 //            otherwise free a handle only when no other thread is passing it in. Never unload the library.
 // Panics     A fault in Garzone is GARZONE_ERROR_INTERNAL. The handles that it struck can then only be freed.
-//
-// The guard-only library ends with garzone_compose_token_context_message.
 
 #ifndef GARZONE_H
 #define GARZONE_H
@@ -23,6 +21,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+// What the library has beside the catalog, the guard and the composer. In the header that is installed with a
+// smaller build, what that lacks is not defined.
+#define GARZONE_HAS_ENGINE 1  // Ports, agents, sessions, drivers and the providers' wire formats.
+#define GARZONE_HAS_NETWORK 1 // Providers over HTTP and TLS, and accounts.
+#define GARZONE_HAS_FILES 1   // Documents, lint, the preview and garzone.toml.
 
 // The version of this header.
 #define GARZONE_VERSION_MAJOR 0
@@ -33,29 +37,36 @@
 // See GARZONE_VERSION_MAJOR.
 #define GARZONE_VERSION_PATCH 0
 
+#if (defined(GARZONE_HAS_ENGINE) && defined(GARZONE_HAS_NETWORK))
 // One user's conversations, provider keys and usage on a `garzone serve`. Each call on it blocks. A library that
 // was built without HTTP lacks its functions.
 typedef struct garzone_account garzone_account;
+#endif
 
+#if defined(GARZONE_HAS_ENGINE)
 // Edits one host's document on request.
 typedef struct garzone_agent garzone_agent;
 
 // Stops the work that it was given to. Once cancelled it stays so: make one for each response.
 typedef struct garzone_cancel garzone_cancel;
+#endif
 
 // A set of design tokens with its options. It never changes.
 typedef struct garzone_catalog garzone_catalog;
 
+#if defined(GARZONE_HAS_ENGINE)
 // Earlier requests and replies. It holds no key and no system message.
 typedef struct garzone_conversation garzone_conversation;
 
 // A design file in memory, Garzone's JSON or .pen, with undo and redo. Put it in a garzone_port to have it edited.
 // Calls on it wait for each other and run no callback, so any thread may read or edit it while an agent works on it.
 typedef struct garzone_document garzone_document;
+#endif
 
 // Why a call failed.
 typedef struct garzone_error garzone_error;
 
+#if defined(GARZONE_HAS_ENGINE)
 // One step of a response. It lasts until the callback returns.
 typedef struct garzone_event garzone_event;
 
@@ -73,6 +84,7 @@ typedef struct garzone_response garzone_response;
 
 // The twelve tools on a working copy, for a host that brings its own loop. The port hears no edit until a commit.
 typedef struct garzone_session garzone_session;
+#endif
 
 // The guard's answer: a value to store, or a question to ask. It never changes.
 typedef struct garzone_verdict garzone_verdict;
@@ -80,6 +92,7 @@ typedef struct garzone_verdict garzone_verdict;
 // GARZONE_OK or a GARZONE_ERROR_*. The numbers never change; new ones may be added.
 typedef int32_t garzone_status;
 
+#if defined(GARZONE_HAS_ENGINE)
 // A host's document. Start from all zeros. It needs `get_selection`, `read_nodes` and `commit`, or else a
 // `document`. A callback answers through `reply` and returns GARZONE_OK; any other status fails the response.
 typedef struct garzone_port {
@@ -142,6 +155,7 @@ typedef struct garzone_run_options {
   // Passed to `on_event`.
   void *user_data;
 } garzone_run_options;
+#endif
 
 // Success.
 #define GARZONE_OK 0
@@ -203,6 +217,7 @@ typedef struct garzone_run_options {
 // A fault in Garzone itself.
 #define GARZONE_ERROR_INTERNAL 19
 
+#if defined(GARZONE_HAS_ENGINE)
 // The edits were applied, as one undo step.
 #define GARZONE_OUTCOME_COMMITTED 1
 
@@ -214,6 +229,7 @@ typedef struct garzone_run_options {
 
 // There was nothing to apply.
 #define GARZONE_OUTCOME_UNCHANGED 4
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -347,6 +363,7 @@ garzone_status garzone_compose_token_context_message(const struct garzone_catalo
                                                      char **out,
                                                      struct garzone_error **error);
 
+#if defined(GARZONE_HAS_ENGINE)
 // A token that is not cancelled.
 //
 // Ownership: free it with garzone_cancel_free. Threads: any.
@@ -696,7 +713,9 @@ garzone_status garzone_exchange_fail(struct garzone_exchange *exchange,
 
 // Ownership: frees `exchange`. Threads: any.
 void garzone_exchange_free(struct garzone_exchange *exchange);
+#endif
 
+#if (defined(GARZONE_HAS_ENGINE) && defined(GARZONE_HAS_NETWORK))
 // The user of a "proxy" provider, with its address and token. `cancel`, which may be NULL, stops its calls.
 //
 // Ownership: free `*out` with garzone_account_free. Threads: any.
@@ -777,9 +796,10 @@ garzone_status garzone_account_usage(const struct garzone_account *account,
 
 // Ownership: frees `account`. Threads: any.
 void garzone_account_free(struct garzone_account *account);
+#endif
 
+#if defined(GARZONE_HAS_FILES)
 // Loads what a garzone.toml names: the file at `path`, or the nearest in that folder or above it.
-// The guard-only build lacks it.
 //
 // Ownership: free `*out` with garzone_catalog_free. Threads: any.
 garzone_status garzone_catalog_from_config(const char *path,
@@ -960,6 +980,7 @@ garzone_status garzone_preview(const struct garzone_document *document,
                                const struct garzone_response *response,
                                char **out,
                                struct garzone_error **error);
+#endif
 
 #ifdef __cplusplus
 }  // extern "C"

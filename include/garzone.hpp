@@ -70,6 +70,7 @@ inline void pass(garzone_status status) {
   if (status != GARZONE_OK) throw Stopped{status};
 }
 
+#ifdef GARZONE_HAS_ENGINE
 // Runs a callback's body. An exception is kept in `thrown`, and becomes the status to return.
 template <class Body> garzone_status shield(garzone_reply *reply, Body &&body) noexcept {
   try {
@@ -104,6 +105,11 @@ template <class Body> garzone_status shield_void(garzone_reply *reply, Body &&bo
     return GARZONE_OK;
   });
 }
+
+inline garzone_status answer(garzone_reply *reply, const std::string &json) {
+  return json.empty() ? GARZONE_OK : garzone_reply_set(reply, json.data(), json.size());
+}
+#endif
 
 // Throws if it fails. If it does not, it gives any exception of a callback that it went on after.
 template <class Function, class... Arguments> std::exception_ptr call(Function function, Arguments... arguments) {
@@ -149,10 +155,6 @@ inline std::vector<const char *> pointers(const std::vector<std::string> &texts)
   return pointers;
 }
 
-inline garzone_status answer(garzone_reply *reply, const std::string &json) {
-  return json.empty() ? GARZONE_OK : garzone_reply_set(reply, json.data(), json.size());
-}
-
 template <class T, void (*Free)(T *)> class Handle {
 public:
   // Takes ownership.
@@ -173,8 +175,10 @@ public:
   static Catalog load(const std::vector<std::string> &paths, Text options = {}) {
     return from(garzone_catalog_load, detail::pointers(paths).data(), paths.size(), options.or_null());
   }
+#ifdef GARZONE_HAS_FILES
   // `path` is a garzone.toml, or a folder at or below one.
   static Catalog from_config(Text path = ".") { return from(garzone_catalog_from_config, path); }
+#endif
   // Each source is a file's name and its text.
   static Catalog from_sources(const std::vector<std::pair<std::string, std::string>> &sources, Text options = {}) {
     std::vector<const char *> names, contents;
@@ -214,6 +218,7 @@ inline std::string compose_token_context_message(const Catalog &catalog) {
   return detail::text(garzone_compose_token_context_message, catalog.get());
 }
 
+#ifdef GARZONE_HAS_ENGINE
 class Cancel : public detail::Handle<garzone_cancel, garzone_cancel_free> {
 public:
   Cancel() : Handle(garzone_cancel_new()) {}
@@ -221,6 +226,7 @@ public:
   bool is_requested() const noexcept { return garzone_cancel_is_requested(get()); }
 };
 
+#ifdef GARZONE_HAS_FILES
 class Document : public detail::Handle<garzone_document, garzone_document_free> {
 public:
   using Handle::Handle;
@@ -243,6 +249,7 @@ public:
   std::string to_text() const { return detail::text(garzone_document_to_text, get()); }
   void save(Text path = {}) { detail::call(garzone_document_save, get(), path); }
 };
+#endif
 
 // A host's document. Strings are JSON, and an empty one is no answer. To fail, throw.
 class Port {
@@ -260,7 +267,9 @@ public:
 // What a call takes as its port: a Document, which it shares, or a Port, which must outlive its use.
 class PortRef {
 public:
+#ifdef GARZONE_HAS_FILES
   PortRef(const Document &document) noexcept { table_.document = document.get(); }
+#endif
   PortRef(Port &port) noexcept {
     table_.user_data = &port;
     table_.get_selection = ask<&Port::get_selection>;
@@ -470,7 +479,9 @@ public:
   void commit(Text label) { detail::call(garzone_session_commit, get(), label); }
   void discard() { detail::call(garzone_session_discard, get()); }
 };
+#endif
 
+#ifdef GARZONE_HAS_FILES
 inline std::string lint_css(Text css, const Catalog &catalog) {
   return detail::text(garzone_lint_css, css, catalog.get());
 }
@@ -494,7 +505,9 @@ inline std::string lint_paths(const std::vector<std::string> &paths, const std::
 inline std::string preview(const Document &document, const std::optional<Response> &change = {}) {
   return detail::text(garzone_preview, document.get(), change ? change->get() : nullptr);
 }
+#endif
 
+#ifdef GARZONE_HAS_NETWORK
 class Account : public detail::Handle<garzone_account, garzone_account_free> {
 public:
   explicit Account(const Provider &proxy, const Cancel &cancel = {})
@@ -513,6 +526,7 @@ public:
   void remove_key(Text provider) const { detail::call(garzone_account_delete_key, get(), provider); }
   std::string usage() const { return detail::text(garzone_account_usage, get()); }
 };
+#endif
 
 } // namespace garzone
 

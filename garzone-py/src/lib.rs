@@ -1,4 +1,5 @@
-//! The native half of the `garzone` Python package. It converts, and decides nothing.
+//! The native half of the `garzone` Python package. It converts, and keeps Python's rules for threads,
+//! signals and exceptions.
 //!
 //! Classes are frozen, so any thread may use them. No lock is held while Python code runs: what must not
 //! overlap is marked [`Busy`](sync::Busy) instead, and a second use fails at once.

@@ -20,10 +20,14 @@
 //! | Run the tools in a loop of your own | [`Session`], [`compose_token_context_message`] |
 //! | Bring your own networking or model | [`Driver`] |
 //!
-//! The default feature, `http`, is the blocking client for providers. `cli`, `mcp`, `eval` and `server` add the
-//! command and its parts.
+//! The default features are `http`, the blocking client for providers, and the modules `document`, `lint` and
+//! `preview`. `cli`, `mcp` and `eval` add the command and its parts, and `full` all of it.
 
 #![forbid(unsafe_code)]
+#![cfg_attr(
+    not(all(feature = "lint", feature = "preview")),
+    allow(dead_code, unused_imports, reason = "lower layers have parts that only these modules use")
+)]
 
 pub mod cancel;
 pub mod css;
@@ -46,9 +50,12 @@ pub mod engine;
 
 pub mod provider;
 
+#[cfg(feature = "document")]
 pub mod document;
 
+#[cfg(feature = "lint")]
 pub mod lint;
+#[cfg(feature = "preview")]
 pub mod preview;
 
 #[cfg(feature = "eval")]
@@ -84,6 +91,7 @@ pub use engine::{
 pub use provider::{Account, Provider};
 pub use provider::{ProviderOptions, WireFormat};
 
+#[cfg(feature = "document")]
 pub use document::Document;
 
 /// An agent for a host's document. Pass `&mut port` to keep the port.
@@ -97,7 +105,7 @@ pub fn configure_garzone<P: ToolPort>(port: P) -> Agent<P> {
 }
 
 /// The manual's examples run as tests.
-#[cfg(all(doctest, feature = "http"))]
+#[cfg(all(doctest, feature = "http", feature = "lint", feature = "preview"))]
 mod manual {
     #[doc = include_str!("../../README.md")]
     mod readme {}

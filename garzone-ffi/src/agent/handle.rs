@@ -195,7 +195,7 @@ pub unsafe extern "C" fn garzone_agent_free(agent: *mut garzone_agent) {
     unsafe { release(agent) }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "files"))]
 mod tests {
     use std::ffi::CStr;
     use std::ptr;

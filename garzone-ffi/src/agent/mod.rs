@@ -4,6 +4,8 @@ pub mod cancel;
 
 mod reply;
 
+pub mod document;
+
 mod port;
 
 mod provider;
@@ -20,5 +22,5 @@ mod session;
 
 mod exchange;
 
-#[cfg(feature = "http")]
+#[cfg(feature = "network")]
 mod account;

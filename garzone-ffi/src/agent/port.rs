@@ -3,14 +3,12 @@
 use std::ffi::c_void;
 
 use garzone::conformance::check_port;
-use garzone::{
-    Catalog, Change, Description, Document, Edit, ErrorKind, NodeId, NodeRecord, Selection, ToolPort,
-};
+use garzone::{Catalog, Change, Description, Edit, ErrorKind, NodeId, NodeRecord, Selection, ToolPort};
 
+use super::document::{Document, garzone_document};
 use super::reply::{Answer, Callback, UserData, garzone_reply};
 use crate::base::prelude::*;
 use crate::base::shared::Shared;
-use crate::files::document::garzone_document;
 
 /// A host's document. Start from all zeros. It needs `get_selection`, `read_nodes` and `commit`, or else a
 /// `document`. A callback answers through `reply` and returns GARZONE_OK; any other status fails the response.

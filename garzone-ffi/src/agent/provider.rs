@@ -63,13 +63,13 @@ pub struct garzone_provider(Source);
 
 #[derive(Clone)]
 enum Source {
-    #[cfg(feature = "http")]
+    #[cfg(feature = "network")]
     Http(garzone::Provider),
     Host(Shared<HostDriver>),
     Script(ScriptedDriver),
 }
 
-#[cfg(feature = "http")]
+#[cfg(feature = "network")]
 impl garzone_provider {
     pub fn http(&self) -> Result<&garzone::Provider> {
         match &self.0 {
@@ -82,7 +82,7 @@ impl garzone_provider {
 impl Driver for garzone_provider {
     fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
         match &mut self.0 {
-            #[cfg(feature = "http")]
+            #[cfg(feature = "network")]
             Source::Http(provider) => provider.stream(request, on_text),
             Source::Host(driver) => driver.enter()?.turn(request, on_text),
             Source::Script(script) => script.turn(request, on_text),
@@ -91,7 +91,7 @@ impl Driver for garzone_provider {
 
     fn needs_examples(&mut self) -> bool {
         match &mut self.0 {
-            #[cfg(feature = "http")]
+            #[cfg(feature = "network")]
             Source::Http(provider) => provider.needs_examples(),
             _ => false,
         }
@@ -123,12 +123,12 @@ pub unsafe fn provider_options(
     Ok(options)
 }
 
-#[cfg(feature = "http")]
+#[cfg(feature = "network")]
 fn connect(options: &garzone::ProviderOptions) -> Result<garzone_provider> {
     Ok(garzone_provider(Source::Http(garzone::Provider::with_options(options)?)))
 }
 
-#[cfg(not(feature = "http"))]
+#[cfg(not(feature = "network"))]
 fn connect(_: &garzone::ProviderOptions) -> Result<garzone_provider> {
     Err(Error::new(
         ErrorKind::Config,
@@ -186,7 +186,7 @@ pub unsafe extern "C" fn garzone_provider_info(
     unsafe {
         produce(out, error, || {
             let (model, quality): (Option<&str>, _) = match &borrow("provider", provider)?.0 {
-                #[cfg(feature = "http")]
+                #[cfg(feature = "network")]
                 Source::Http(provider) => (Some(provider.model()), provider.quality()),
                 _ => (None, Quality::default()),
             };

@@ -11,7 +11,7 @@ pub mod shared;
 pub mod prelude {
     pub use std::ffi::c_char;
 
-    #[cfg(feature = "agent")]
+    #[cfg(feature = "engine")]
     pub use garzone::Error;
     pub use garzone::Result;
 

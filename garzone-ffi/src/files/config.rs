@@ -1,4 +1,4 @@
-//! A project's garzone.toml. It is here so that the guard-only build needs no TOML parser.
+//! A project's garzone.toml. It is here so that the builds without files need no TOML parser.
 
 use garzone::tokens::Config;
 
@@ -6,7 +6,6 @@ use crate::base::prelude::*;
 use crate::guard::catalog::{garzone_catalog, give_catalog};
 
 /// Loads what a garzone.toml names: the file at `path`, or the nearest in that folder or above it.
-/// The guard-only build lacks it.
 ///
 /// Ownership: free `*out` with garzone_catalog_free. Threads: any.
 #[unsafe(no_mangle)]

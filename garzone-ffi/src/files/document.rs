@@ -2,13 +2,10 @@
 
 use garzone::{Document, ToolPort};
 
+use crate::agent::document::garzone_document;
 use crate::base::prelude::*;
 use crate::base::shared::Shared;
 use crate::guard::catalog::{catalog_of, garzone_catalog, give_catalog, token_options};
-
-/// A design file in memory, Garzone's JSON or .pen, with undo and redo. Put it in a garzone_port to have it edited.
-/// Calls on it wait for each other and run no callback, so any thread may read or edit it while an agent works on it.
-pub struct garzone_document(pub Shared<Document>);
 
 fn give_document(document: Document) -> *mut garzone_document {
     boxed(garzone_document(Shared::new("document", document)))

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use garzone::lint::{self, Settings};
 use garzone::tokens::Options;
 
-use super::document::{garzone_document, with_document};
+use super::document::with_document;
 use crate::agent::cancel::{cancel_of, garzone_cancel};
+use crate::agent::document::garzone_document;
 use crate::base::prelude::*;
 use crate::guard::catalog::{catalog_of, garzone_catalog};
 

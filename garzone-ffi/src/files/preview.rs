@@ -2,7 +2,8 @@
 
 use garzone::preview;
 
-use super::document::{garzone_document, with_document};
+use super::document::with_document;
+use crate::agent::document::garzone_document;
 use crate::agent::response::garzone_response;
 use crate::base::prelude::*;
 use crate::base::shared::retain;

@@ -1,5 +1,7 @@
 //! The conformance check passes sound hosts, and names the fault of each broken one.
 
+#![cfg(feature = "document")]
+
 mod host;
 
 use garzone::conformance::{Note, check_port};

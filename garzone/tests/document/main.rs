@@ -1,5 +1,7 @@
 //! `Document`: its two formats, its instances and variables, and its files.
 
+#![cfg(feature = "document")]
+
 #[path = "../support/corpus.rs"]
 mod corpus;
 mod files;

@@ -1,5 +1,7 @@
 //! The tools and the loop, on scripted turns and a host that shares no code with `Document`.
 
+#![cfg(feature = "document")]
+
 mod conflicts;
 mod conversation;
 #[path = "../support/corpus.rs"]

@@ -1,5 +1,7 @@
 //! Lint and fix: style sheets, documents, runs over files and their reports.
 
+#![cfg(feature = "lint")]
+
 #[path = "../support/corpus.rs"]
 mod corpus;
 mod documents;

@@ -1,6 +1,6 @@
 //! Tests of a real model, which `GARZONE_MODEL` and `GARZONE_BASE_URL` name. Run them with `make test-live`.
 
-#![cfg(feature = "http")]
+#![cfg(all(feature = "document", feature = "http"))]
 
 #[path = "../support/server.rs"]
 mod server;

@@ -1,5 +1,7 @@
 //! What a preview's HTML holds. tests/browser checks how a browser draws it.
 
+#![cfg(feature = "preview")]
+
 use garzone::tree::vocabulary::PROPS;
 use garzone::{Change, Document, Edit, ToolPort, preview};
 use serde_json::{Value, json};

@@ -1,6 +1,6 @@
 //! The wire formats and the HTTP client.
 
-#![cfg(feature = "http")]
+#![cfg(all(feature = "document", feature = "http"))]
 
 #[path = "../support/corpus.rs"]
 mod corpus;

@@ -8,6 +8,7 @@ mod files;
 mod folder;
 mod limits;
 mod roles;
+#[cfg(feature = "document")]
 mod sets;
 mod sheets;
 mod themes;
