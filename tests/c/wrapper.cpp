@@ -261,6 +261,11 @@ void a_driver_streams_throws_and_is_cancelled() {
 } // namespace
 
 int main() {
+  // The tests name their files relative to the working directory.
+  std::string folder = (std::filesystem::temp_directory_path() / "garzone-XXXXXX").string();
+  CHECK(mkdtemp(folder.data()) != nullptr);
+  std::filesystem::current_path(folder);
+
   RUN(the_guard_and_the_composer);
   RUN(catalogs);
   RUN(documents_and_sessions);
@@ -273,4 +278,5 @@ int main() {
   RUN(a_drivers_exception_comes_out_of_the_turn_that_relays_a_question);
   RUN(an_error_that_the_loop_got_over_hides_no_later_exception);
   RUN(a_driver_streams_throws_and_is_cancelled);
+  std::filesystem::remove_all(folder);
 }
