@@ -104,7 +104,7 @@ pub fn configure_garzone<P: ToolPort>(port: P) -> Agent<P> {
     agent
 }
 
-/// The manual's examples run as tests.
+/// The manual's examples run as tests, and so do those of the released manual.
 #[cfg(all(doctest, feature = "http", feature = "lint", feature = "preview"))]
 mod manual {
     #[doc = include_str!("../../README.md")]
@@ -129,4 +129,6 @@ mod manual {
     mod tokens {}
     #[doc = include_str!("../../docs/tools.md")]
     mod tools {}
+    #[doc = include_str!("../../tests/released/59d68f4/manual.md")]
+    mod released {}
 }

@@ -32,13 +32,6 @@ foreach(name bad_input callbacks wrapper network editor_test)
   add_test(${name} ${name})
 endforeach()
 
-# Each C++ block of the manual becomes fragmentN.inc.
-add_custom_command(OUTPUT fragment1.inc fragment2.inc DEPENDS ${root}/docs/c.md VERBATIM
-  COMMAND awk -f ${root}/tests/c/fragments.awk ${root}/docs/c.md)
-program(docs "docs.cpp;fragment1.inc;fragment2.inc" garzone::garzone)
-target_include_directories(docs PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-add_test(docs docs)
-
 program(scenarios scenarios.cpp garzone::garzone nlohmann_json::nlohmann_json)
 add_test(scenarios scenarios ${root}/tests/scenarios)
 
@@ -47,8 +40,31 @@ add_test(account ${root}/tests/c/with_server ./account)
 set_tests_properties(account PROPERTIES SKIP_RETURN_CODE 77)
 
 program(with_provider with_provider.cpp garzone::garzone)
-program(guard_c ${root}/examples/c/guard.c garzone::static)
-program(edit_c ${root}/examples/c/edit.c garzone::garzone)
-program(edit_cpp ${root}/examples/cpp/edit.cpp garzone::garzone)
-add_test(examples ${root}/tests/c/examples)
+
+# Builds the C++ blocks of a page and the programs in a folder of examples, in the folder `name`.
+function(manual name page examples)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  file(MAKE_DIRECTORY ${folder})
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${folder})
+  set(fragments ${folder}/fragment1.inc ${folder}/fragment2.inc)
+  add_custom_command(OUTPUT ${fragments} DEPENDS ${page} WORKING_DIRECTORY ${folder} VERBATIM
+    COMMAND awk -f ${root}/tests/c/fragments.awk ${page})
+  program(${name}_docs "docs.cpp;${fragments}" garzone::garzone)
+  target_include_directories(${name}_docs PRIVATE ${folder})
+  add_test(NAME ${name}_docs COMMAND ${name}_docs)
+
+  program(${name}_guard_c ${examples}/c/guard.c garzone::static)
+  program(${name}_edit_c ${examples}/c/edit.c garzone::garzone)
+  program(${name}_edit_cpp ${examples}/cpp/edit.cpp garzone::garzone)
+endfunction()
+
+manual(today ${root}/docs/c.md ${root}/examples)
+add_test(today_examples ${root}/tests/c/examples today example/editor)
+
+set(released ${root}/tests/released/59d68f4)
+manual(released ${released}/manual.md ${released}/examples)
+file(GLOB released_editor ${released}/examples/cpp/editor/*.cpp)
+program(released_editor "${released_editor}" garzone::garzone nlohmann_json::nlohmann_json)
+add_test(released_examples ${root}/tests/c/examples released ./released_editor)
+
 add_test(installed ${root}/tests/c/installed ${CMAKE_PREFIX_PATH})

@@ -1,4 +1,4 @@
-"""The commands and transcripts of docs/cli.md, and the README's commands and Rust program."""
+"""The commands and transcripts of today's manual and the released one, and the README's Rust program."""
 
 import json
 import os
@@ -13,18 +13,29 @@ import pytest
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of forkpty:DeprecationWarning")
 
 ROOT = Path(__file__).resolve().parents[2]
+TODAY = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+RELEASED = [ROOT / "tests/released/59d68f4/manual.md"]
 # In a transcript, what follows a prompt is typed.
 PROMPT = re.compile(r"^((?:unsaved)?> |.*\[y/n\] )(.+)$", re.MULTILINE)
 
 
-def blocks(language):
-    pages = [(ROOT / page).read_text() for page in ["README.md", "docs/cli.md"]]
-    return [block for page in pages for block in re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)]
+def blocks(language, pages):
+    texts = (page.read_text() for page in pages)
+    return [block for text in texts for block in re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)]
 
 
 def commands(block):
-    """Leaves out the lines that install Garzone or choose a model."""
-    return [line for line in block.splitlines() if line.startswith("garzone ")]
+    """Leaves out the lines that install Garzone or export a key. Any model becomes the scripted one."""
+    block = re.sub(r"anthropic/MODEL|ollama/\S+", "compatible/scripted", block.replace("\\\n", ""))
+    return tuple(line for line in block.splitlines() if line.startswith(("garzone ", "GARZONE_")))
+
+
+def serves(lines):
+    return any("garzone serve" in line for line in lines)
+
+
+# What both manuals hold runs once.
+SCRIPTS = [*dict.fromkeys(filter(None, map(commands, blocks("sh", TODAY + RELEASED))))]
 
 
 def colour_the_price(messages):
@@ -53,12 +64,14 @@ def project(design):
     """A folder with every file that the commands name."""
     example = design.read_text()
     files = {
+        "app.pen": example,
         "examples/pricing.pen": example,
         "designs/pricing.pen": example.replace('"$text-primary"', '"#1B1A23"'),
         "screens/home.pen": example,
         "screens/about.pen": example.replace('"$text-primary"', '"$text-secondary"'),
         "screens/cart.pen": example.replace("text-secondary", "text-muted"),
         "tokens/theme.css": as_css(json.loads(example)["variables"]),
+        "tokens.json": json.dumps({"text": {"primary": {"$type": "color", "$value": "#1b1a23"}}}),
         "src/app.css": "p { color: #1b1a23 }\n",
     }
     for name, text in files.items():
@@ -74,18 +87,43 @@ def shell(binary, project, model):
     model.usage = {"prompt_tokens": 1800, "completion_tokens": 30}
     # A dumb terminal gets no colour and no spinner.
     env = model.env | {"PATH": f"{Path(binary).parent}{os.pathsep}{os.defpath}", "TERM": "dumb"}
+    env["XDG_DATA_HOME"] = str(project)
     return {"cwd": project, "env": env, "encoding": "utf-8", "timeout": 30}
 
 
-@pytest.mark.parametrize("lines", [*filter(None, map(commands, blocks("sh")))], ids=lambda lines: lines[0])
+def run(line, shell):
+    ran = subprocess.run(["sh", "-c", line], capture_output=True, check=False, **shell)
+    # Lint exits with 1 if it has findings, as it has in src/ until something mends or excuses them.
+    finds = line.startswith("garzone lint src ") and not re.search("--baseline|fix", line)
+    assert ran.returncode == (1 if finds else 0), f"{line}\n{ran.stdout}{ran.stderr}"
+    return ran.stdout
+
+
+@pytest.mark.parametrize(
+    "lines", [lines for lines in SCRIPTS if not serves(lines)], ids=lambda lines: lines[0]
+)
 def test_commands_succeed(lines, shell):
     for line in lines:
-        ran = subprocess.run(["sh", "-c", line], capture_output=True, check=False, **shell)
-        assert ran.returncode == 0, f"{line}\n{ran.stdout}{ran.stderr}"
+        run(line, shell)
 
 
-@pytest.mark.parametrize("transcript", blocks("console"), ids=lambda block: block.splitlines()[0])
-def test_transcripts_are_what_a_terminal_shows(transcript, shell):
+@pytest.mark.parametrize("pages", [TODAY, RELEASED], ids=["today", "released"])
+def test_the_servers_commands_relay_an_edit(pages, shell):
+    start, *lines = [line for lines in map(commands, blocks("sh", pages)) if serves(lines) for line in lines]
+    start = f"exec env {start.partition('#')[0]} --listen 127.0.0.1:0"
+    options = {key: value for key, value in shell.items() if key != "timeout"}
+    with subprocess.Popen(["sh", "-c", start], stdout=subprocess.PIPE, **options) as server:
+        try:
+            url = server.stdout.readline().removeprefix("Listening on ").strip()
+            assert url.startswith("http://127.0.0.1:")
+            outputs = [run(line.replace("http://127.0.0.1:8787", url), shell) for line in lines]
+        finally:
+            server.terminate()
+    assert "var(--text-secondary)" in outputs[-1]
+
+
+def play(transcript, shell):
+    """Types its answers. Gives the output that it expects, the real output, and the exit status."""
     command, expected = transcript.removeprefix("$ ").split("\n", 1)
     shown = ""
     with pexpect.spawn("sh", ["-c", command], **shell) as terminal:
@@ -94,8 +132,24 @@ def test_transcripts_are_what_a_terminal_shows(transcript, shell):
             shown += terminal.before + terminal.after
             terminal.sendline(typed)
         shown = (shown + terminal.read()).replace("\r\n", "\n")
+    return expected, shown, terminal.exitstatus
+
+
+@pytest.mark.parametrize("transcript", blocks("console", TODAY), ids=lambda block: block.splitlines()[0])
+def test_transcripts_are_what_a_terminal_shows(transcript, shell):
+    expected, shown, _ = play(transcript, shell)
     _, is_cut, ending = expected.rpartition("...\n")
     assert (shown[-len(ending) :] if is_cut else shown) == ending
+
+
+@pytest.mark.parametrize("transcript", blocks("console", RELEASED), ids=lambda block: block.splitlines()[0])
+def test_released_transcripts_take_the_same_answers_and_save_the_edit(transcript, shell, project):
+    """Their wording is free to change."""
+    edited = project / ("screens/home.pen" if "screens/" in transcript else "pricing.pen")
+    before = edited.read_text().count("$text-secondary")
+    expected, shown, status = play(transcript, shell)
+    assert status == (1 if " 1 asked" in expected else 0), shown
+    assert edited.read_text().count("$text-secondary") == before + 1
 
 
 def test_the_readmes_rust_program_edits_and_saves(binary, shell, project):

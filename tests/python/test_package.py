@@ -1,4 +1,4 @@
-"""The command, the stubs, and the examples in the docs."""
+"""The command, the stubs, and the examples in today's docs and the released ones."""
 
 import os
 import re
@@ -13,6 +13,7 @@ from support import PATIENCE, ROOT, STALL, finished, set_prop
 import garzone
 
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
+RELEASED = ROOT / "tests/released/59d68f4"
 
 
 def blocks_in(page, language):
@@ -22,7 +23,9 @@ def blocks_in(page, language):
     return {f"{page.name}:{len(text[: block.start()].splitlines()) + 1}": block[1] for block in blocks}
 
 
-BLOCKS = {place: code for page in PAGES for place, code in blocks_in(page, "python").items()}
+def programs(pages, root):
+    found = (block for page in pages for block in blocks_in(page, "python").items())
+    return [pytest.param(code, root, id=place) for place, code in found]
 
 
 def start(*args, cwd=None):
@@ -31,16 +34,23 @@ def start(*args, cwd=None):
 
 
 @pytest.fixture
-def scratch(tmp_path, default_model):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+def root():
+    return ROOT
+
+
+@pytest.fixture
+def scratch(root, tmp_path, default_model):
+    shutil.copytree(root / "examples", tmp_path / "examples")
     return tmp_path
 
 
-@pytest.mark.parametrize("place", BLOCKS)
-def test_block_in_the_docs(place, scratch, default_model):
+@pytest.mark.parametrize(
+    ("code", "root"), programs(PAGES, ROOT) + programs([RELEASED / "manual.md"], RELEASED)
+)
+def test_block_in_the_docs(code, scratch, default_model):
     # Each block that asks a model edits examples/pricing.pen.
     default_model.play(set_prop("free-card", name="Starter"), "Done.")
-    status, _, errors = finished(start("-c", BLOCKS[place], cwd=scratch))
+    status, _, errors = finished(start("-c", code, cwd=scratch))
     assert status == 0, errors
 
 
@@ -53,6 +63,7 @@ def test_the_readme_quotes_the_examples_that_the_c_tests_run(language):
         assert any(quote in example for example in examples), place
 
 
+@pytest.mark.parametrize("root", [ROOT, RELEASED], ids=["today", "released"])
 def test_the_example_script(scratch, default_model):
     default_model.play(set_prop("title", text="Welcome"), "Done.")
     status, output, errors = finished(start("examples/python/edit.py", cwd=scratch))

@@ -1,4 +1,7 @@
-//! The docs say what the code does.
+//! The project keeps its word: the docs say what the code does, and what was released still opens.
+
+#[cfg(feature = "lint")]
+mod released;
 
 use std::fs;
 use std::path::{Path, PathBuf};

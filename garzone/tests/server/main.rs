@@ -18,6 +18,7 @@ mod history;
 mod keys;
 mod malformed;
 mod metering;
+mod released;
 mod resources;
 mod running;
 mod tokens;
