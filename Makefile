@@ -3,18 +3,28 @@
 PYTHON ?= python3
 VENV := build/venv
 BIN := $(VENV)/bin
-FEATURES := server
+# Every debug build names the same packages and features, so that the dependencies compile once.
+export CARGO_PACKAGES := -p garzone -p garzone-ffi --features garzone/full
 PREFIX ?= /usr/local
-# The C library: http for all of it, agent for all but HTTP and TLS, or guard.
+# The C library: http for all of it, or host, agent or guard, as docs/c.md describes them.
 C_BUILD ?= http
-export GARZONE_BIN := $(abspath $(or $(CARGO_TARGET_DIR),target))/debug/garzone
+TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
+export GARZONE_BIN := $(TARGET)/debug/garzone
+export PYTHONDONTWRITEBYTECODE := 1
 
 .PHONY: install header build-c-tests test-c test-c-sizes test-live-c
 .PHONY: test test-rust test-wire test-cli test-browser test-token-sets lint binary demo test-live test-live-rust
 .PHONY: check-crate bench bench-instructions module test-python test-packaging test-live-python
-.PHONY: test-server test-tools
+.PHONY: test-server test-tools test-core test-release check-features check-fuzz
 
 test: test-tools test-rust test-wire test-cli test-c test-python
+
+# The library alone, without the corpus: about a minute, and nothing but Rust.
+test-core:
+	GARZONE_CORPUS= cargo test --quiet --lib --tests
+
+# What ships, in the way that it is built. Slow: run it before a release.
+test-release: check-crate test-c-sizes test-packaging
 
 test-tools:
 	@PYTHON="$(PYTHON)" scripts/require rust cc binutils python c-tests
@@ -25,24 +35,24 @@ $(VENV)/ready: tests/requirements.txt
 	$(BIN)/pip install --quiet --disable-pip-version-check -r $<
 	touch $@
 
+# With an example among the targets, the dependencies get the features that the tests give them.
 binary:
-	cargo build --quiet --features $(FEATURES)
+	cargo build --quiet $(CARGO_PACKAGES) --bins --example edit
 
 test-rust:
-	cargo test --features $(FEATURES)
+	cargo test $(CARGO_PACKAGES)
 
 # Request bodies, held to the types of the vendors' own packages.
 test-wire: $(VENV)/ready
-	FEATURES=$(FEATURES) $(BIN)/pytest tests/wire
+	$(BIN)/pytest tests/wire
 
 # The command on a terminal, under signals, and with the official MCP client; the manual's commands.
 test-cli: binary $(VENV)/ready
-	cargo build --quiet --features $(FEATURES) --example edit
 	$(BIN)/pytest tests/cli
 
-# The server's suite, which `make test` runs on SQLite, on a real PostgreSQL.
+# The server's suite, which `make test` runs on SQLite, on a real PostgreSQL. Recordings test no database.
 test-server:
-	.ci/with-postgres cargo test --features server --test server
+	.ci/with-postgres cargo test $(CARGO_PACKAGES) --test server -- --include-ignored --skip recordings
 
 # Needs Chromium on the PATH.
 test-browser: binary $(VENV)/ready
@@ -55,20 +65,20 @@ module: $(VENV)/ready
 test-python: module
 	$(BIN)/pytest tests/python
 
-# Slow: installs from the wheel, the folder, the sdist and git, on each interpreter that GARZONE_PYTHONS lists.
+# Installs from the wheel, the folder, the sdist and git, on the oldest and the newest Python.
 test-packaging: $(VENV)/ready
-	$(BIN)/pytest tests/packaging
+	scripts/with-pythons $(BIN)/pytest tests/packaging
 
 # Roles and contexts of fifteen real design systems, fetched from npm.
 test-token-sets:
 	sets=$$(scripts/fetch-token-sets) && GARZONE_TOKEN_SETS=$$sets \
-		cargo test --features $(FEATURES) --test tokens sets:: -- --ignored --nocapture
+		cargo test $(CARGO_PACKAGES) --test tokens sets:: -- --ignored --nocapture
 
 install:
 	scripts/install-c "$(PREFIX)" $(C_BUILD)
 
 header:
-	GARZONE_WRITE_HEADER=1 cargo test --quiet -p garzone-ffi --test header
+	GARZONE_WRITE_HEADER=1 cargo test --quiet $(CARGO_PACKAGES) --test header
 
 build-c-tests:
 	@scripts/require c-tests
@@ -78,7 +88,6 @@ build-c-tests:
 
 # Under AddressSanitizer and LeakSanitizer.
 test-c: build-c-tests binary
-	cargo test --quiet -p garzone-ffi
 	cd build/c/tests && ctest --output-on-failure --timeout 300
 
 test-c-sizes:
@@ -91,11 +100,22 @@ lint: $(VENV)/ready
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# The crate as it is published: each feature alone, its docs, and its package.
-check-crate:
-	for feature in "" http cli mcp eval server; do \
-		cargo clippy -p garzone --no-default-features --features "$$feature" -- -D warnings || exit; \
+# Each feature alone, and each smaller build of the C library. `make lint` has them all together.
+check-features:
+	for feature in "" document lint preview eval mcp http cli; do \
+		cargo clippy --quiet -p garzone --no-default-features --features "$$feature" -- -D warnings || exit; \
 	done
+	for build in "" host agent; do \
+		cargo clippy --quiet -p garzone-ffi --no-default-features --features "$$build" -- -D warnings || exit; \
+	done
+
+# The fuzz targets are a workspace of their own, which borrows this one's versions and compiled dependencies.
+check-fuzz:
+	cp Cargo.lock fuzz/
+	cargo check --quiet --manifest-path fuzz/Cargo.toml --target-dir "$(TARGET)"
+
+# The crate as it is published: its docs, and its package.
+check-crate:
 	RUSTDOCFLAGS="-D warnings" cargo doc -p garzone --no-deps --all-features
 	cargo package -p garzone --allow-dirty
 
@@ -117,10 +137,9 @@ test-live:
 	scripts/with-model $(MAKE) test-live-rust test-live-c test-live-python
 
 test-live-rust:
-	cargo test --features $(FEATURES) --test live -- --ignored --test-threads 1 $(ONLY)
+	cargo test $(CARGO_PACKAGES) --test live -- --ignored --test-threads 1 $(ONLY)
 
-test-live-python: module
-	cargo build --quiet --features server
+test-live-python: module binary
 	$(BIN)/pytest tests/python -m live
 
 test-live-c: build-c-tests

@@ -53,9 +53,9 @@ CHECKS = {
 def bodies(tmp_path_factory):
     """For each format, what a loopback server received in two responses of three turns."""
     folder = tmp_path_factory.mktemp("wire")
-    features = os.environ.get("FEATURES", "cli")
+    packages = os.environ.get("CARGO_PACKAGES", "").split()
     subprocess.run(
-        ["cargo", "test", "-q", "--features", features, "--test", "provider", "from_format_to_format"],
+        ["cargo", "test", "-q", *packages, "--test", "provider", "from_format_to_format"],
         cwd=Path(__file__).parents[2],
         env={**os.environ, "GARZONE_WIRE_OUT": str(folder)},
         check=True,

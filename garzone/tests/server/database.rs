@@ -124,7 +124,7 @@ impl Database {
     /// Runs `work` while each connection to PostgreSQL that sends a query stays open and is never answered again.
     pub fn during_a_failover(&self, work: impl FnOnce()) {
         let Self::Postgres { is_losing, .. } = self else {
-            return println!("skipped: SQLite has no failover");
+            panic!("SQLite has no failover: run `make test-server`");
         };
         is_losing.store(true, Ordering::SeqCst);
         work();

@@ -157,6 +157,7 @@ fn an_outage_refuses_and_the_server_comes_back_by_itself() {
 }
 
 #[test]
+#[ignore = "needs PostgreSQL"]
 fn connections_that_die_in_silence_are_replaced() {
     let site = Site::greeting();
     let (replica, token) = (site.start(), site.token("ann"));
