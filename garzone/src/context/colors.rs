@@ -3,8 +3,7 @@
 use compact_str::format_compact;
 use foldhash::HashMap;
 
-use super::section::{Entry, Section, is_offered};
-use super::title;
+use super::section::{Entry, Section, is_offered, title};
 use crate::css::color::oklab;
 use crate::tokens::{Catalog, Role, Token};
 

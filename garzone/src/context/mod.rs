@@ -6,7 +6,7 @@ mod section;
 use compact_str::format_compact;
 
 pub(crate) use self::section::is_offered;
-use self::section::{Entry, Section, fit, is_plain};
+use self::section::{Entry, Section, fit, title};
 use crate::message::Message;
 use crate::tokens::{Catalog, Role, Token, TokenKind};
 
@@ -63,15 +63,6 @@ fn compose(catalog: &Catalog) -> String {
          Change only the node that the request names, or else the selected one. Examples:\n{EXAMPLES}",
         fit(sections)
     )
-}
-
-/// A section's title, with the props that take `role`: the built-in ones, then the host's own.
-fn title(name: &str, props: &str, role: Role, catalog: &Catalog) -> String {
-    const MOST_OWN_PROPS: usize = 6;
-    let own = catalog.options().props.iter().filter(|(key, roles)| roles.contains(role) && is_plain(key));
-    let props: Vec<_> =
-        [props].into_iter().chain(own.take(MOST_OWN_PROPS).map(|(key, _)| key.as_str())).collect();
-    format!("{name} ({})", props.join(", "))
 }
 
 fn scale(name: &str, props: &str, role: Role, catalog: &Catalog) -> Section {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use compact_str::format_compact;
 
 use crate::guard::is_named_color;
-use crate::tokens::Token;
+use crate::tokens::{Catalog, Role, Token};
 use crate::tree::Text;
 
 /// The model tokens, as [`cost`] counts them, that all entries together may take.
@@ -122,4 +122,13 @@ fn cost(text: &str) -> usize {
         tokens += usize::from(run % LETTERS_PER_TOKEN == 1 || run == 0);
     }
     tokens
+}
+
+/// A section's title, with the props that take `role`: the built-in ones, then the host's own.
+pub(super) fn title(name: &str, props: &str, role: Role, catalog: &Catalog) -> String {
+    const MOST_OWN_PROPS: usize = 6;
+    let own = catalog.options().props.iter().filter(|(key, roles)| roles.contains(role) && is_plain(key));
+    let props: Vec<_> =
+        [props].into_iter().chain(own.take(MOST_OWN_PROPS).map(|(key, _)| key.as_str())).collect();
+    format!("{name} ({})", props.join(", "))
 }
