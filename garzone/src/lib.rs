@@ -32,6 +32,8 @@
 pub mod cancel;
 pub mod css;
 pub mod error;
+#[cfg(feature = "document")]
+mod file;
 mod paths;
 
 pub mod message;

@@ -1,5 +1,6 @@
 """`garzone mcp`, through the official client."""
 
+import asyncio
 import json
 import signal
 import subprocess
@@ -132,8 +133,11 @@ async def test_within_fences_writes(connect):
         await agent.set("free-price", text="€1")
 
 
-@pytest.mark.parametrize(("interrupt", "status"), [(False, 0), (True, 130)])
-def test_says_that_uncommitted_edits_were_dropped(binary, design, interrupt, status):
+@pytest.mark.parametrize(
+    ("stop", "status"), [(None, 0), (signal.SIGINT, 130), (signal.SIGTERM, 130), (signal.SIGHUP, 130)]
+)
+def test_waiting_edits_are_kept_in_a_recovery_copy(binary, design, stop, status):
+    design.chmod(0o600)
     hello = {
         "protocolVersion": "2025-06-18",
         "capabilities": {},
@@ -150,9 +154,28 @@ def test_says_that_uncommitted_edits_were_dropped(binary, design, interrupt, sta
             print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
             if "id" in message:
                 assert "result" in json.loads(server.stdout.readline())
-        if interrupt:
-            server.send_signal(signal.SIGINT)
+        replace_in(design, '"Pro"', '"Theirs"')
+        if stop:
+            server.send_signal(stop)
         else:
             server.stdin.close()
         assert server.wait(30) == status
-        assert "1 edit not saved" in server.stderr.read()
+        copy = design.with_suffix(".unsaved.pen")
+        assert (
+            f"1 edit not saved, since no commit followed; the changes are in {copy}" in server.stderr.read()
+        )
+    assert "€12" in design.read_text()
+    assert "€12" not in copy.read_text()
+    assert "Theirs" in copy.read_text()
+    assert copy.stat().st_mode & 0o777 == 0o600
+
+
+async def test_two_servers_that_commit_at_once_keep_both_edits(connect, design):
+    async with connect() as one, connect() as other:
+        for number in range(10):
+            await one.set("price", text=f"Price {number}")
+            await other.set("title", text=f"Title {number}")
+            await asyncio.gather(one.call("commit"), other.call("commit"))
+            assert f"Price {number}" in design.read_text()
+            assert f"Title {number}" in design.read_text()
+    assert list(design.parent.iterdir()) == [design]

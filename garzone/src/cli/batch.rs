@@ -7,13 +7,15 @@ use foldhash::HashSet;
 use super::console::Console;
 use super::options::Opener;
 use super::outcome::{FileJson, note_seed_catalog, questions, tokens_used};
+use super::status::{ATTENTION, DONE, FAILED};
 use super::styled::{BOLD, DIM, GREEN, RED, Styled, YELLOW, column_width, count};
-use super::{ATTENTION, DONE, FAILED, diff, workers};
+use super::{diff, workers};
+use crate::file::{FileId, RecoveryCopy};
 use crate::{Cancel, Change, Clarification, Document, Error, ErrorKind, Response, Result, ToolPort, Usage};
 
 /// What a job would make of one document. The change is still pending.
 #[derive(Default)]
-pub struct Attempt {
+pub struct PendingChange {
     pub change: Change,
     pub clarifications: Vec<Clarification>,
     pub response: Option<Response>,
@@ -29,7 +31,7 @@ pub struct Batch<'a> {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Status {
+enum FileStatus {
     Changed,
     Unchanged,
     Asked,
@@ -38,7 +40,7 @@ enum Status {
     NotRun,
 }
 
-impl Status {
+impl FileStatus {
     const ALL: [Self; 5] = [Self::Changed, Self::Unchanged, Self::Asked, Self::Failed, Self::NotRun];
 
     fn name(self) -> &'static str {
@@ -64,7 +66,7 @@ impl Status {
 
 #[derive(Default)]
 struct Row {
-    status: Status,
+    status: FileStatus,
     edits: usize,
     usage: Usage,
     error: Option<Error>,
@@ -75,7 +77,7 @@ struct Row {
 
 /// What is printed when a file is done.
 #[derive(Default)]
-struct Shown {
+struct FileOutput {
     text: Styled,
     response: Option<Response>,
 }
@@ -85,30 +87,29 @@ impl Batch<'_> {
     pub fn run(
         &self,
         cancel: &Cancel,
-        job: impl Fn(&mut Document, &Cancel, &mut Usage) -> Result<Attempt> + Sync,
+        job: impl Fn(&mut Document, &Cancel, &mut Usage) -> Result<PendingChange> + Sync,
     ) -> Result<u8> {
         // A file that is named twice would be edited twice.
         let mut seen = HashSet::default();
-        let is_new =
-            |path: &&PathBuf| seen.insert(path.canonicalize().unwrap_or_else(|_| path.to_path_buf()));
+        let is_new = |path: &&PathBuf| seen.insert(FileId::of(path));
         let files: Vec<&Path> = self.files.iter().filter(is_new).map(PathBuf::as_path).collect();
         self.opener.prepare(files[0], self.console)?;
 
         let mut rows: Vec<Row> = files.iter().map(|_| Row::default()).collect();
         let bar = self.console.progress(files.len());
         let work = |path: &&Path, stop: &Cancel| {
-            let (mut row, mut shown) = (Row::default(), Shown::default());
-            match self.attempt(path, stop, &job, &mut row, &mut shown) {
+            let (mut row, mut output) = (Row::default(), FileOutput::default());
+            match self.run_on_file(path, stop, &job, &mut row, &mut output) {
                 Ok(status) => row.status = status,
-                Err(error) if error.kind() == ErrorKind::Cancelled => shown = Shown::default(),
+                Err(error) if error.kind() == ErrorKind::Cancelled => output = FileOutput::default(),
                 Err(error) => {
-                    (row.status, row.error, shown) = (Status::Failed, Some(error), Shown::default())
+                    (row.status, row.error, output) = (FileStatus::Failed, Some(error), FileOutput::default())
                 }
             }
-            (row, shown)
+            (row, output)
         };
-        let ended = workers::for_each(&files, self.jobs, cancel, work, |at, (row, shown)| {
-            bar.suspend(|| self.show(files[at], &row, &shown));
+        let ended = workers::for_each(&files, self.jobs, cancel, work, |at, (row, output)| {
+            bar.suspend(|| self.show(files[at], &row, &output));
             bar.inc(1);
             rows[at] = row;
         });
@@ -117,7 +118,9 @@ impl Batch<'_> {
         match &rows[..] {
             _ if self.json => {}
             [Row { error: Some(error), .. }] => return Err(error.clone()),
-            [Row { status: Status::Changed, edits, .. }] => self.console.line(count(*edits, "edit") + "."),
+            [Row { status: FileStatus::Changed, edits, .. }] => {
+                self.console.line(count(*edits, "edit") + ".")
+            }
             [_] => self.console.line("Nothing changed."),
             _ => self.console.print(&table(&files, &rows)),
         }
@@ -126,9 +129,9 @@ impl Batch<'_> {
             _ if files.len() == 1 => note_seed_catalog(self.console, files[0].display()),
             number => note_seed_catalog(self.console, count(number, "file")),
         }
-        self.settle(&mut rows, ended, cancel)?;
+        self.offer_to_save(&mut rows, ended, cancel)?;
         let has = |status| rows.iter().any(|row| row.status == status);
-        Ok(match (has(Status::Failed), has(Status::Asked)) {
+        Ok(match (has(FileStatus::Failed), has(FileStatus::Asked)) {
             (true, _) => FAILED,
             (false, true) => ATTENTION,
             (false, false) => DONE,
@@ -139,29 +142,30 @@ impl Batch<'_> {
         !self.json && self.console.is_interactive()
     }
 
-    fn attempt(
+    fn run_on_file(
         &self,
         path: &Path,
         stop: &Cancel,
-        job: impl Fn(&mut Document, &Cancel, &mut Usage) -> Result<Attempt>,
+        job: impl Fn(&mut Document, &Cancel, &mut Usage) -> Result<PendingChange>,
         row: &mut Row,
-        shown: &mut Shown,
-    ) -> Result<Status> {
+        output: &mut FileOutput,
+    ) -> Result<FileStatus> {
         let mut document = self.opener.open(path)?;
         let catalog = document.catalog();
         row.used_seed_catalog = catalog.is_seed();
-        let Attempt { change, clarifications, mut response } = job(&mut document, stop, &mut row.usage)?;
+        let PendingChange { change, clarifications, mut response } =
+            job(&mut document, stop, &mut row.usage)?;
         let status = if !clarifications.is_empty() {
-            shown.text = questions(&clarifications, &catalog, false);
-            Status::Asked
+            output.text = questions(&clarifications, &catalog, false);
+            FileStatus::Asked
         } else if change.edits.is_empty() {
             // The reply is all that says why.
             if let Some(reply) =
                 response.as_ref().map(|response| response.text.trim()).filter(|text| !text.is_empty())
             {
-                shown.text.lines(reply).end();
+                output.text.lines(reply).end();
             }
-            Status::Unchanged
+            FileStatus::Unchanged
         } else {
             let mut after = document.clone();
             match &mut response {
@@ -170,34 +174,35 @@ impl Batch<'_> {
                 _ => after.commit(&change)?,
             }
             if !self.json {
-                shown.text = diff::render(&document, &after, &change);
+                output.text = diff::render(&document, &after, &change);
             }
             if self.write {
                 stop.check()?;
-                after.save()?;
+                save(&mut after)?;
             } else if self.may_ask() {
                 row.unsaved = Some(after);
             }
             row.edits = change.edits.len();
-            Status::Changed
+            FileStatus::Changed
         };
-        shown.response = response;
+        output.response = response;
         Ok(status)
     }
 
-    fn show(&self, path: &Path, row: &Row, shown: &Shown) {
-        if self.json && row.status != Status::NotRun {
-            let saved = (self.write && row.status == Status::Changed).then_some(path);
-            self.console.json(&FileJson::new(path, saved, shown.response.as_ref(), row.error.as_ref()));
-        } else if !shown.text.is_empty() {
-            self.console
-                .print(Styled::new().paint(BOLD.underline(), path.display()).end().append(&shown.text).end());
+    fn show(&self, path: &Path, row: &Row, output: &FileOutput) {
+        if self.json && row.status != FileStatus::NotRun {
+            let saved = (self.write && row.status == FileStatus::Changed).then_some(path);
+            self.console.json(&FileJson::new(path, saved, output.response.as_ref(), row.error.as_ref()));
+        } else if !output.text.is_empty() {
+            self.console.print(
+                Styled::new().paint(BOLD.underline(), path.display()).end().append(&output.text).end(),
+            );
         }
     }
 
     /// Says what was saved, or offers to save.
-    fn settle(&self, rows: &mut [Row], ended: Result<()>, cancel: &Cancel) -> Result<()> {
-        let is_changed = |row: &&mut Row| row.status == Status::Changed;
+    fn offer_to_save(&self, rows: &mut [Row], ended: Result<()>, cancel: &Cancel) -> Result<()> {
+        let is_changed = |row: &&mut Row| row.status == FileStatus::Changed;
         let changed = rows.iter_mut().filter(is_changed).count();
         if changed == 0 || self.json {
             return ended;
@@ -216,11 +221,11 @@ impl Batch<'_> {
         }
         let mut saved = 0;
         for row in rows {
-            match row.unsaved.take().map(|mut document| document.save()) {
+            match row.unsaved.take().map(|mut document| save(&mut document)) {
                 Some(Ok(())) => saved += 1,
                 Some(Err(error)) => {
                     self.console.error(&error);
-                    row.status = Status::Failed;
+                    row.status = FileStatus::Failed;
                 }
                 None => {}
             }
@@ -228,6 +233,17 @@ impl Batch<'_> {
         self.console.line(format_args!("Saved {}.", count(saved, "file")));
         Ok(())
     }
+}
+
+/// Saves, or else keeps the change in a recovery copy, which the error names.
+fn save(document: &mut Document) -> Result<()> {
+    let Err(error) = document.save() else { return Ok(()) };
+    let Some(file) = document.file() else { return Err(error) };
+    let outcome = match RecoveryCopy::default().write(&document.to_text(), file.path(), Some(file)) {
+        Ok(copy) => format!("the changes are in {}", copy.display()),
+        Err(cause) => format!("no copy of the changes could be kept: {cause}"),
+    };
+    Err(Error::new(error.kind(), format!("{error}; {outcome}")))
 }
 
 /// A line for each file, those that need attention last, and the totals.
@@ -242,12 +258,12 @@ fn table(files: &[&Path], rows: &[Row]) -> Styled {
     let heading = if spent(usage) > 0 { "  Model tokens" } else { "" };
     out.paint(BOLD, format_args!("{:width$}  Result     Edits{heading}", "File")).end();
     let mut totals = Vec::new();
-    for status in Status::ALL {
+    for status in FileStatus::ALL {
         let listed: Vec<_> = names.iter().zip(rows).filter(|(_, row)| row.status == status).collect();
-        if status != Status::NotRun || !listed.is_empty() {
+        if status != FileStatus::NotRun || !listed.is_empty() {
             totals.push(format!("{} {}", listed.len(), status.name()));
         }
-        for (name, row) in listed.into_iter().filter(|_| status != Status::NotRun) {
+        for (name, row) in listed.into_iter().filter(|_| status != FileStatus::NotRun) {
             out.plain(format_args!("{name:width$}  "))
                 .paint(status.style(), format_args!("{:9}", status.name()));
             out.plain(format_args!("  {:5}", row.edits));

@@ -1,12 +1,9 @@
 //! `garzone eval`: measures a model, and keeps its label.
 
-use std::path::Path;
-
-use super::DONE;
 use super::console::Console;
 use super::options::ModelArgs;
+use super::status::DONE;
 use super::styled::{BOLD, DIM, GREEN, RED, Styled};
-use crate::document::write_atomically;
 use crate::eval::{Conditions, Report, Summary, Task, TaskResult, tasks};
 use crate::provider::{Labels, Quality};
 use crate::{Cancel, Error, Result};
@@ -118,7 +115,7 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
         )),
         (_, None) => console.note("the label is not kept: neither XDG_DATA_HOME nor HOME names a folder"),
         (quality, Some(file)) => {
-            record(&file, &report.model, quality)?;
+            Labels::record(&file, &report.model, quality)?;
             if quality.needs_examples() && !had_examples {
                 console.note(
                     "from now on this model is shown worked examples; run this again to measure it with them",
@@ -167,13 +164,4 @@ fn table(report: &Report) -> Styled {
     row("Tokens written", &|sums| sums.usage.output.to_string());
     table.end().plain(format_args!("{}: ", report.model)).paint(BOLD, report.quality.as_str()).end();
     table
-}
-
-fn record(file: &Path, model: &str, quality: Quality) -> Result<()> {
-    let mut labels = Labels::read(file)?;
-    labels.by_model.insert(model.into(), quality);
-    if let Some(folder) = file.parent() {
-        std::fs::create_dir_all(folder).map_err(|cause| Error::io(folder, &cause))?;
-    }
-    write_atomically(file, &serde_json::to_vec_pretty(&labels).expect("labels are plain data"))
 }

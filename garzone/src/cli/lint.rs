@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console::Console;
-use super::options::{Source, TokenArgs, note_broken_tokens};
+use super::options::{TokenArgs, TokenSource, note_broken_tokens};
 use super::styled::{BOLD, RED, Styled, YELLOW};
 use crate::lint::{Format, Project, Settings, lint_projects};
 use crate::{Cancel, Result};
@@ -52,7 +52,7 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
     let (baseline, cancel) = (args.baseline.clone(), cancel.clone());
     let settings = Settings { fix, baseline, update_baseline, cancel, ..Settings::default() };
     // Each file is held to its nearest garzone.toml, whether it was named or found in a folder.
-    let mut loaded: Vec<(Source, Result<Arc<Project>>)> = Vec::new();
+    let mut loaded: Vec<(TokenSource, Result<Arc<Project>>)> = Vec::new();
     let report = lint_projects(&args.paths, &settings, |file| {
         let source = args.tokens.source_for(file)?;
         if let Some((_, project)) = loaded.iter().find(|(known, _)| *known == source) {
@@ -75,7 +75,7 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
     settings.cancel.poll().map(|()| report.exit_status())
 }
 
-fn load(source: &Source, console: &Console) -> Result<Arc<Project>> {
+fn load(source: &TokenSource, console: &Console) -> Result<Arc<Project>> {
     let tokens = source.catalog()?;
     tokens.iter().for_each(|catalog| note_broken_tokens(catalog, console));
     Ok(Arc::new(Project { tokens, options: source.options.clone() }))

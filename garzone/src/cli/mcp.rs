@@ -2,12 +2,14 @@
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::console::Console;
 use super::options::{Opener, TokenArgs, fence};
-use super::outcome::note_seed_catalog;
+use super::outcome::{note_left_behind, note_seed_catalog};
+use super::status::{DONE, INTERRUPTED};
 use super::styled::count;
-use super::{DONE, INTERRUPTED};
 use crate::{Cancel, Result, SessionOptions};
 
 const EXAMPLES: &str = r#"A coding agent starts this itself. In most, the setting is:
@@ -35,6 +37,7 @@ pub fn run(Args { file, within, tokens }: Args, console: &Console, cancel: &Canc
     if document.catalog().is_seed() {
         note_seed_catalog(console, file.display());
     }
+    note_left_behind(console, &file);
     let options =
         SessionOptions { within: fence(&document, &within)?, cancel: cancel.clone(), ..Default::default() };
     drop(document);
@@ -42,10 +45,21 @@ pub fn run(Args { file, within, tokens }: Args, console: &Console, cancel: &Canc
         console.note("waiting for an MCP client on stdin; `garzone mcp --help` shows how to set one up");
     }
     // A new opener each time, since the token files may change too.
-    let ending = crate::mcp::serve_stdio(move || Opener::new(&tokens).open(&file), options)?;
-    if ending.uncommitted > 0 {
-        console
-            .note(format_args!("{} not saved: commit was never called", count(ending.uncommitted, "edit")));
+    let exit = crate::mcp::serve_stdio(move || Opener::new(&tokens).open(&file), options)?;
+    if let Some(copy) = &exit.recovery_copy {
+        let (edits, copy) = (count(exit.uncommitted, "edit"), copy.display());
+        console.note(format_args!("{edits} not saved, since no commit followed; the changes are in {copy}"));
     }
-    Ok(if ending.was_cancelled { INTERRUPTED } else { DONE })
+    Ok(if exit.was_cancelled { INTERRUPTED } else { DONE })
+}
+
+/// `cancel`, which SIGTERM and SIGHUP then trigger too: that is how a client ends its server.
+pub fn cancel_on_termination(cancel: &Cancel) -> Cancel {
+    let was_signalled = Arc::new(AtomicBool::new(false));
+    #[cfg(unix)]
+    for signal in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGHUP] {
+        // Without the handler the signal still ends the process.
+        let _ = signal_hook::flag::register(signal, Arc::clone(&was_signalled));
+    }
+    cancel.with_probe(move || was_signalled.load(Ordering::Relaxed))
 }

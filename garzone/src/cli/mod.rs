@@ -14,9 +14,11 @@ mod lint;
 mod mcp;
 mod options;
 mod outcome;
+mod output;
 mod preview;
 #[cfg(feature = "server")]
 mod serve;
+mod status;
 mod styled;
 mod swap;
 mod tokens;
@@ -26,18 +28,11 @@ use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
+pub use status::{ATTENTION, DONE, FAILED, INTERRUPTED};
+
 use self::console::Console;
 use self::interrupt::Interrupt;
 use crate::{Cancel, ErrorKind, Result};
-
-/// The exit status when the work is done.
-pub const DONE: u8 = 0;
-/// The exit status for a question, or for findings.
-pub const ATTENTION: u8 = 1;
-/// The exit status for a failure.
-pub const FAILED: u8 = 2;
-/// The exit status after Ctrl-C.
-pub const INTERRUPTED: u8 = 130;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -99,20 +94,21 @@ impl Command {
 /// assert_eq!(status, 0);
 /// ```
 pub fn run(args: impl IntoIterator<Item = OsString>, cancel: &Cancel) -> u8 {
-    run_with(args, cancel, &Interrupt::default())
+    parse(args).map_or_else(|status| status, |command| run_command(command, cancel, &Interrupt::default()))
 }
 
-fn run_with(args: impl IntoIterator<Item = OsString>, cancel: &Cancel, interrupt: &Interrupt) -> u8 {
-    let cli = match Cli::try_parse_from(args) {
-        Ok(cli) => cli,
-        Err(usage) => {
-            // There is nowhere to report that help could not be printed.
-            let _ = usage.print();
-            return if usage.use_stderr() { FAILED } else { DONE };
-        }
-    };
+/// The command, or the exit status after help or a mistake was printed.
+fn parse(args: impl IntoIterator<Item = OsString>) -> Result<Command, u8> {
+    Cli::try_parse_from(args).map(|cli| cli.command).map_err(|usage| {
+        // There is nowhere to report that help could not be printed.
+        let _ = usage.print();
+        if usage.use_stderr() { FAILED } else { DONE }
+    })
+}
+
+fn run_command(command: Command, cancel: &Cancel, interrupt: &Interrupt) -> u8 {
     let console = Console::new();
-    match cli.command.run(&console, cancel, interrupt).and_then(|status| console.check().map(|()| status)) {
+    match command.run(&console, cancel, interrupt).and_then(|status| console.check().map(|()| status)) {
         Ok(status) => status,
         Err(error) if error.kind() == ErrorKind::Cancelled => {
             console.tell(styled::Styled::new().plain("Interrupted.").end());
@@ -131,7 +127,7 @@ fn run_with(args: impl IntoIterator<Item = OsString>, cancel: &Cancel, interrupt
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
     let (cancel, interrupt) = (Cancel::new(), Interrupt::default());
     let (handle, chat) = (cancel.clone(), interrupt.clone());
-    // Without the handler Ctrl-C still ends the process, and files are only ever replaced whole.
+    // Without the handler Ctrl-C still ends the process.
     let _ = ctrlc::set_handler(move || {
         if handle.is_cancelled() {
             std::process::exit(INTERRUPTED.into());
@@ -140,5 +136,12 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
             handle.cancel();
         }
     });
-    run_with(args, &cancel, &interrupt)
+    match parse(args) {
+        #[cfg(feature = "mcp")]
+        Ok(command @ Command::Mcp(_)) => {
+            run_command(command, &mcp::cancel_on_termination(&cancel), &interrupt)
+        }
+        Ok(command) => run_command(command, &cancel, &interrupt),
+        Err(status) => status,
+    }
 }

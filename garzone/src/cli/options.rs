@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::console::Console;
 use super::styled::count;
+use crate::document::Format;
 use crate::tokens::{Config, DiagnosticKind, Options};
 use crate::{Catalog, Document, Error, ErrorKind, NodeId, Provider, ProviderOptions, Result};
 
@@ -47,11 +48,11 @@ pub struct TokenArgs {
 
 impl TokenArgs {
     /// These options, over those of the nearest `garzone.toml` in the folder of `path` or above it.
-    pub fn source_for(&self, path: &Path) -> Result<Source> {
+    pub fn source_for(&self, path: &Path) -> Result<TokenSource> {
         let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
         // Whoever opens a path that is not there says so.
         let config = if path.exists() { Config::discover(folder)? } else { None }.unwrap_or_default();
-        Ok(Source {
+        Ok(TokenSource {
             files: if self.tokens.is_empty() { config.tokens } else { self.tokens.clone() },
             options: Options { theme: self.theme.clone().or(config.options.theme), ..config.options },
         })
@@ -60,18 +61,22 @@ impl TokenArgs {
 
 /// Where tokens come from: without files, from each design itself.
 #[derive(Clone, PartialEq)]
-pub struct Source {
+pub struct TokenSource {
     pub files: Vec<PathBuf>,
     pub options: Options,
 }
 
-impl Source {
+impl TokenSource {
     /// The catalog of the files, if there are any. One design stands for its own tokens.
     pub fn catalog(&self) -> Result<Option<Catalog>> {
         let design = match &self.files[..] {
             [] => return Ok(None),
-            [path] if has_extension(path, "pen") => Some(Document::open(path)?),
-            [path] if has_extension(path, "json") => Document::open(path).ok(),
+            [path] => match Format::from_path(path) {
+                // Token files have this extension too.
+                Some(Format::Garzone) => Document::open(path).ok(),
+                Some(_) => Some(Document::open(path)?),
+                None => None,
+            },
             _ => None,
         };
         let Some(mut design) = design else {
@@ -86,14 +91,10 @@ impl Source {
     }
 }
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
 /// Opens designs with their tokens, loading each source once.
 pub struct Opener<'a> {
     args: &'a TokenArgs,
-    loaded: Mutex<Vec<(Source, Result<Option<Catalog>>)>>,
+    loaded: Mutex<Vec<(TokenSource, Result<Option<Catalog>>)>>,
 }
 
 impl<'a> Opener<'a> {
@@ -101,7 +102,7 @@ impl<'a> Opener<'a> {
         Self { args, loaded: Mutex::default() }
     }
 
-    fn catalog(&self, source: &Source) -> Result<Option<Catalog>> {
+    fn catalog(&self, source: &TokenSource) -> Result<Option<Catalog>> {
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, catalog)) = loaded.iter().find(|(known, _)| known == source) {
             return catalog.clone();
@@ -124,8 +125,8 @@ impl<'a> Opener<'a> {
 
     pub fn open(&self, path: &Path) -> Result<Document> {
         if path.is_dir() {
-            let advice =
-                format!("that is a folder; name the designs in it, as in {}", path.join("*.pen").display());
+            let pattern = path.join("*").with_extension(Format::Pen.extension());
+            let advice = format!("that is a folder; name the designs in it, as in {}", pattern.display());
             return Err(Error::invalid_input(advice).at(path.display()));
         }
         let mut document = Document::open(path)?;

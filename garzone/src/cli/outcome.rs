@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::console::Console;
 use super::styled::{BOLD, CYAN, DIM, Styled, YELLOW, column_width};
+use crate::file::RecoveryCopy;
 use crate::{Catalog, Clarification, Error, Reason, Response, Usage};
 
 /// One line of `--json`.
@@ -55,30 +56,16 @@ pub fn questions(clarifications: &[Clarification], catalog: &Catalog, was_shown:
     out
 }
 
+/// Says so if `design` has a recovery copy.
+pub fn note_left_behind(console: &Console, design: &Path) {
+    if let Some(copy) = RecoveryCopy::left_behind(design) {
+        console.note(format_args!("{} holds changes that an earlier run did not save", copy.display()));
+    }
+}
+
 /// Says that `subject` had no tokens.
 pub fn note_seed_catalog(console: &Console, subject: impl std::fmt::Display) {
     console.note(format_args!(
         "no tokens were found for {subject}, so the built-in seed catalog is used; give your own with --tokens"
     ));
-}
-
-/// Refuses, before any work is spent on it, an output that cannot be made or that would replace `design`.
-pub fn check_output(option: &str, output: &Path, design: Option<&Path>) -> crate::Result<()> {
-    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let fault = if output.is_dir() {
-        "that is a folder; name a file"
-    } else if folder.is_some_and(|folder| !folder.is_dir()) {
-        "its folder does not exist"
-    } else if design.is_some_and(|design| is_same_file(design, output)) {
-        "that would overwrite the design; name another file"
-    } else {
-        return Ok(());
-    };
-    Err(Error::invalid_input(format!("{option} {}: {fault}", output.display())))
-}
-
-/// Whether two paths lead to one file, which need not exist yet.
-pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    resolve(one).is_some_and(|one| Some(one) == resolve(other))
 }

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::DONE;
 use super::console::Console;
 use super::options::{Opener, TokenArgs};
-use super::outcome::check_output;
-use crate::document::write_atomically;
+use super::output::OutputPath;
+use super::status::DONE;
 use crate::{Cancel, Result, preview};
 
 const EXAMPLES: &str = "\
@@ -33,10 +32,11 @@ pub fn run(Args { file, output, tokens }: &Args, console: &Console, cancel: &Can
     let opener = Opener::new(tokens);
     let document = opener.open(file)?;
     opener.prepare(file, console)?;
-    check_output("-o", output, Some(file))?;
+    let output = OutputPath { option: "-o", path: output };
+    output.check(&[file])?;
     let page = preview::page(&document);
     cancel.poll()?;
-    write_atomically(output, page.as_bytes())?;
-    console.line(format_args!("Wrote {}.", output.display()));
+    output.write_page(&page, &document)?;
+    console.line(format_args!("Wrote {}.", output.path.display()));
     Ok(DONE)
 }

@@ -10,8 +10,8 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use super::DONE;
 use super::console::Console;
+use super::status::DONE;
 use crate::server::{Authority, Server, Settings, rotate_keys};
 use crate::{Cancel, Error, ErrorKind, Result};
 
@@ -38,11 +38,11 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = "garzone-data", global = true)]
     data: PathBuf,
     #[command(subcommand)]
-    chore: Option<Chore>,
+    admin: Option<AdminCommand>,
 }
 
 #[derive(Subcommand)]
-enum Chore {
+enum AdminCommand {
     /// Print a token for a user, for trials
     Token {
         /// The user's id
@@ -57,7 +57,7 @@ enum Chore {
 
 pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
     let env = |name: &str| std::env::var(name).ok();
-    if let Some(Chore::Token { user, hours }) = &args.chore {
+    if let Some(AdminCommand::Token { user, hours }) = &args.admin {
         console.line(Authority::load(&args.data, &env)?.mint(user, Duration::from_hours((*hours).into()))?);
         return Ok(DONE);
     }
@@ -65,7 +65,7 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
     log_as_json();
     let runtime = Runtime::new().map_err(cannot_start)?;
     let outcome = runtime.block_on(async {
-        if let Some(Chore::Rotate) = args.chore {
+        if let Some(AdminCommand::Rotate) = args.admin {
             let count = rotate_keys(&settings).await?;
             console.line(format_args!("Encrypted anew: {count}. Only the first master key is needed now."));
             return Ok(DONE);

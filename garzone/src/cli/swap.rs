@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use super::batch::{Attempt, Batch};
+use super::batch::{Batch, PendingChange};
 use super::console::Console;
 use super::options::{Opener, TokenArgs, fence};
 use crate::{CallStatus, Cancel, Document, Error, Result, Session, SessionOptions};
@@ -44,7 +44,11 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
     batch.run(cancel, |document, stop, _| swap(args, document, stop))
 }
 
-fn swap(Args { from, to, within, .. }: &Args, document: &mut Document, cancel: &Cancel) -> Result<Attempt> {
+fn swap(
+    Args { from, to, within, .. }: &Args,
+    document: &mut Document,
+    cancel: &Cancel,
+) -> Result<PendingChange> {
     let options =
         SessionOptions { within: fence(document, within)?, cancel: cancel.clone(), ..Default::default() };
     let mut session = Session::open_with(document, options)?;
@@ -56,5 +60,5 @@ fn swap(Args { from, to, within, .. }: &Args, document: &mut Document, cancel: &
         return Err(Error::invalid_input(lesson));
     }
     let change = session.propose(&format!("Swap {from} for {to}")).change().clone();
-    Ok(Attempt { change, clarifications: result.clarifications, response: None })
+    Ok(PendingChange { change, clarifications: result.clarifications, response: None })
 }

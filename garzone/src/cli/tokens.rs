@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::DONE;
 use super::console::Console;
 use super::options::TokenArgs;
+use super::status::DONE;
 use super::styled::{BOLD, DIM, Styled, YELLOW, column_width, count, shortened};
 use crate::tokens::{Diagnostic, DiagnosticKind, Role, TokenKind};
 use crate::{Catalog, Error, Result, Token, compose_token_context_message};

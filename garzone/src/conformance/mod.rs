@@ -1,14 +1,14 @@
 //! Checks a host's [`ToolPort`] against the contract, with no model.
 
-mod bench;
+mod edits;
+mod fixture;
 mod reads;
 mod replica;
 mod report;
-mod trials;
 
 pub use report::{Note, Report};
 
-use self::bench::Bench;
+use self::fixture::Fixture;
 use crate::error::Result;
 use crate::port::{ToolPort, live_catalog};
 
@@ -43,10 +43,10 @@ pub fn check_port(port: &mut dyn ToolPort) -> Result<Report> {
         return Ok(report.without_edits());
     }
 
-    let mut bench = Bench::new(port, &page, &host, &catalog);
-    for (name, trial) in trials::ALL {
-        let result = bench.run(*trial);
-        let cleared = bench.clear();
+    let mut fixture = Fixture::new(port, &page, &host, &catalog);
+    for (name, check) in edits::ALL {
+        let result = fixture.run(*check);
+        let cleared = fixture.clear();
         report.record(name, result)?;
         if cleared.is_err() {
             report.record("remove", cleared)?;

@@ -1,7 +1,7 @@
 //! The checks that change nothing.
 
 use super::replica::Replica;
-use super::report::{Checked, Miss, require};
+use super::report::{Checked, NotPassed, require};
 use crate::port::{Description, Selection, ToolPort, live_catalog, read_checked};
 use crate::tokens::Catalog;
 use crate::tree::vocabulary::prop_kind;
@@ -48,9 +48,9 @@ pub(super) fn batch(port: &mut dyn ToolPort, page: &Replica) -> Checked {
     let ids: Vec<_> = known.clone().chain(unknown).chain(known).collect();
     for (id, record) in ids.iter().zip(read_checked(port, &ids)?) {
         match (page.get(id), record) {
-            (Some(_), None) => return Err(Miss::Wrong(format!("{id:?} reads as null among other ids"))),
+            (Some(_), None) => return Err(NotPassed::Wrong(format!("{id:?} reads as null among other ids"))),
             (None, Some(_)) => {
-                return Err(Miss::Wrong(format!("there is no node {id:?}, so it should be null")));
+                return Err(NotPassed::Wrong(format!("there is no node {id:?}, so it should be null")));
             }
             _ => {}
         }
@@ -83,5 +83,5 @@ pub(super) fn new_ids(port: &mut dyn ToolPort) -> Checked {
 /// What changes between reads would make every commit a conflict.
 pub(super) fn stable(port: &mut dyn ToolPort, page: &Replica, catalog: &Catalog) -> Checked {
     require!(live_catalog(port)? == *catalog, "list_tokens gave other tokens the second time");
-    page.compare(port).map_err(|miss| miss.because("reads must not change unless the document does"))
+    page.compare(port).map_err(|failure| failure.because("reads must not change unless the document does"))
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::report::{Checked, Miss, require};
+use super::report::{Checked, NotPassed, require};
 use crate::port::{ToolPort, read_checked};
 use crate::tree::{Edit, MAX_DEPTH, Node, NodeId, NodeRecord, Scalar, Text};
 
@@ -30,7 +30,7 @@ impl Replica {
                 let Some(record) = record else {
                     let place =
                         listed_by.map(|parent| format!(", a child of {parent:?},")).unwrap_or_default();
-                    return Err(Miss::Wrong(format!("{id:?}{place} reads as null")));
+                    return Err(NotPassed::Wrong(format!("{id:?}{place} reads as null")));
                 };
                 require!(!replica.nodes.contains_key(&id), "{id:?} is listed twice, or is its own ancestor");
                 if let Some(parent) = listed_by {
@@ -49,7 +49,7 @@ impl Replica {
             require!(replica.ids.len() + next.len() <= MAX_NODES, "there are more than {MAX_NODES} nodes");
             level = next;
         }
-        Err(Miss::Wrong(format!("the tree is more than {MAX_DEPTH} levels deep")))
+        Err(NotPassed::Wrong(format!("the tree is more than {MAX_DEPTH} levels deep")))
     }
 
     pub fn get(&self, id: &str) -> Option<&NodeRecord> {
@@ -155,10 +155,10 @@ impl Replica {
             let (expected, seen) = match (self.get(id), seen) {
                 (Some(expected), Some(seen)) => (expected, seen),
                 (Some(_), None) => {
-                    return Err(Miss::Wrong(format!("{id:?} should be there, but reads as null")));
+                    return Err(NotPassed::Wrong(format!("{id:?} should be there, but reads as null")));
                 }
                 (None, Some(_)) => {
-                    return Err(Miss::Wrong(format!("{id:?} was removed, but can still be read")));
+                    return Err(NotPassed::Wrong(format!("{id:?} was removed, but can still be read")));
                 }
                 (None, None) => continue,
             };

@@ -32,19 +32,19 @@ pub struct Note {
 }
 
 /// Why a check did not pass.
-pub(super) enum Miss {
+pub(super) enum NotPassed {
     Wrong(String),
     Skipped(String),
     Failed(Error),
 }
 
-impl From<Error> for Miss {
+impl From<Error> for NotPassed {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
 }
 
-impl Miss {
+impl NotPassed {
     /// Adds the rule that a wrong result breaks.
     pub fn because(self, rule: &str) -> Self {
         match self {
@@ -54,12 +54,12 @@ impl Miss {
     }
 }
 
-pub(super) type Checked<T = ()> = Result<T, Miss>;
+pub(super) type Checked<T = ()> = Result<T, NotPassed>;
 
 macro_rules! require {
     ($holds:expr, $($message:tt)+) => {
         if !$holds {
-            return Err($crate::conformance::report::Miss::Wrong(format!($($message)+)));
+            return Err($crate::conformance::report::NotPassed::Wrong(format!($($message)+)));
         }
     };
 }
@@ -76,10 +76,10 @@ impl Report {
                 self.passed.push(check);
                 return Ok(Some(value));
             }
-            Err(Miss::Failed(error)) if error.kind() == ErrorKind::Cancelled => return Err(error),
-            Err(Miss::Failed(error)) => self.problems.push(Note { check, message: error.to_string() }),
-            Err(Miss::Wrong(message)) => self.problems.push(Note { check, message }),
-            Err(Miss::Skipped(message)) => self.skipped.push(Note { check, message }),
+            Err(NotPassed::Failed(error)) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            Err(NotPassed::Failed(error)) => self.problems.push(Note { check, message: error.to_string() }),
+            Err(NotPassed::Wrong(message)) => self.problems.push(Note { check, message }),
+            Err(NotPassed::Skipped(message)) => self.skipped.push(Note { check, message }),
         }
         self.ok = self.problems.is_empty();
         Ok(None)

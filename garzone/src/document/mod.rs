@@ -6,7 +6,6 @@
 mod build;
 mod catalog;
 mod editor;
-mod file;
 mod groundwork;
 mod history;
 mod instances;
@@ -24,18 +23,17 @@ use std::fmt;
 use std::path::Path;
 
 pub use catalog::{Theme, ThemeAxis};
-pub use file::write_atomically;
 pub use pen::Shape;
 pub use query::{Position, Stated};
 
 use self::catalog::Tokens;
 use self::editor::Editor;
-use self::file::Origin;
 use self::groundwork::Groundwork;
 use self::history::History;
 use self::pen::Binder;
 use self::store::Store;
 use crate::error::{Error, Result};
+use crate::file::TrackedFile;
 use crate::port::{Change, ToolPort};
 use crate::tokens::Options;
 use crate::tree::{Node, NodeId};
@@ -49,6 +47,25 @@ pub enum Format {
     Garzone,
     /// Pencil's `.pen`.
     Pen,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: &[Self] = &[Self::Garzone, Self::Pen];
+
+    /// The extension of its files, without the dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Garzone => "json",
+            Self::Pen => "pen",
+        }
+    }
+
+    /// The format that a file's name suggests. Only its content can tell for sure.
+    pub fn from_path(path: &Path) -> Option<Self> {
+        let extension = crate::paths::extension(path);
+        Self::ALL.iter().copied().find(|format| format.extension() == extension)
+    }
 }
 
 /// A design file in memory.
@@ -73,7 +90,7 @@ pub struct Document {
     history: History,
     selected: Vec<NodeId>,
     groundwork: Groundwork,
-    origin: Option<Origin>,
+    file: Option<TrackedFile>,
     saved_revision: u64,
 }
 
@@ -88,9 +105,15 @@ impl Document {
     /// Reads a file. Its content tells its format.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let text = file::read(path)?;
-        let document = Self::parse(&text).map_err(|error| error.at(path.display()))?;
-        Ok(Self { origin: Some(Origin::new(path, text.as_bytes())), ..document })
+        if path.metadata().is_ok_and(|file| file.len() > Self::MAX_BYTES as u64) {
+            return Err(parse::too_large().at(path.display()));
+        }
+        let (file, bytes) = TrackedFile::read(path)?;
+        let text = str::from_utf8(&bytes).map_err(|cause| {
+            Error::invalid_input(format!("not a design file in plain JSON: it is not UTF-8 text ({cause})"))
+        });
+        let document = text.and_then(Self::parse).map_err(|error| error.at(path.display()))?;
+        Ok(Self { file: Some(file), ..document })
     }
 
     /// Reads the text of a file in either [`Format`].
@@ -106,7 +129,7 @@ impl Document {
             history: History::default(),
             selected: Vec::new(),
             groundwork: Groundwork::default(),
-            origin: None,
+            file: None,
             saved_revision: 0,
         })
     }
@@ -136,7 +159,11 @@ impl Document {
 
     /// The file that it was opened from or last saved as.
     pub fn path(&self) -> Option<&Path> {
-        self.origin.as_ref().map(|origin| origin.path.as_path())
+        self.file().map(TrackedFile::path)
+    }
+
+    pub(crate) fn file(&self) -> Option<&TrackedFile> {
+        self.file.as_ref()
     }
 
     /// Selects these nodes and no others. Fails, changing nothing, if one is unknown.
@@ -170,23 +197,26 @@ impl Document {
     ///
     /// Fails with [`Conflict`](crate::ErrorKind::Conflict) if the file has changed since it was read or saved.
     pub fn save(&mut self) -> Result<()> {
-        let origin = self.origin.as_mut();
-        let origin =
-            origin.ok_or_else(|| Error::invalid_input("the document has no file yet; save it to a path"))?;
-        origin.overwrite(self.store.to_text().as_bytes())?;
+        let text = self.to_text();
+        let no_file = || Error::invalid_input("the document has no file yet; save it to a path");
+        self.file.as_mut().ok_or_else(no_file)?.write(&text)?;
         self.saved_revision = self.history.revision();
         Ok(())
     }
 
     /// Saves to `path`, which becomes the document's file. The format stays as it is.
+    ///
+    /// The file is no more readable than the one that the document came from.
     pub fn save_as(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        if self.origin.as_ref().is_some_and(|origin| origin.is(path)) && path.exists() {
+        self.save_to(TrackedFile::unread(path.as_ref()))
+    }
+
+    pub(crate) fn save_to(&mut self, mut file: TrackedFile) -> Result<()> {
+        if self.file().is_some_and(|own| own.is_same(&file)) {
             return self.save();
         }
-        let text = self.to_text();
-        file::write_atomically(path, text.as_bytes())?;
-        self.origin = Some(Origin::new(path, text.as_bytes()));
+        file.write_derived(&self.to_text(), self.file())?;
+        self.file = Some(file);
         self.saved_revision = self.history.revision();
         Ok(())
     }

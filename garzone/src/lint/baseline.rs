@@ -1,6 +1,5 @@
 //! Findings that are known and tolerated, so that only new ones fail.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
@@ -9,8 +8,8 @@ use serde_json::json;
 
 use super::files::display;
 use super::report::{Report, VERSION};
-use crate::document::write_atomically;
 use crate::error::{Error, Result};
+use crate::file::TrackedFile;
 use crate::paths::normalized;
 use crate::tree::Text;
 
@@ -45,7 +44,7 @@ impl Entry {
 }
 
 pub(super) struct Baseline {
-    path: PathBuf,
+    saved: TrackedFile,
     /// Its files are named from here, so that it holds wherever lint is run from.
     folder: PathBuf,
     entries: Vec<Entry>,
@@ -53,12 +52,14 @@ pub(super) struct Baseline {
 
 impl Baseline {
     pub fn load(path: &Path, may_be_absent: bool) -> Result<Self> {
-        let file = match fs::read_to_string(path) {
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound && may_be_absent => {
-                File { version: VERSION, ..File::default() }
-            }
-            Err(cause) => return Err(Error::io(path, &cause).at("cannot read the baseline")),
-            Ok(text) => serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
+        let read = match may_be_absent {
+            true => TrackedFile::read_optional(path),
+            false => TrackedFile::read_text(path).map(|(saved, text)| (saved, Some(text))),
+        };
+        let (saved, text) = read.map_err(|error| error.at("cannot read the baseline"))?;
+        let file = match text {
+            None => File { version: VERSION, ..File::default() },
+            Some(text) => serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
                 Error::invalid_input(format!("not a baseline: {cause}")).at(path.display())
             })?,
         };
@@ -68,7 +69,7 @@ impl Baseline {
             return Err(Error::invalid_input(message).at(path.display()));
         }
         let folder = absolute(path).parent().map(Path::to_owned).unwrap_or_default();
-        Ok(Self { path: path.into(), folder, entries: file.findings })
+        Ok(Self { saved, folder, entries: file.findings })
     }
 
     fn name_of(&self, file: &str) -> Text {
@@ -119,7 +120,7 @@ impl Baseline {
         // One entry a line keeps diffs and merges small.
         let lines: Vec<_> = self.entries.iter().map(|entry| format!("\n  {}", json!(entry))).collect();
         let text = format!("{{\"version\": {VERSION}, \"findings\": [{}\n]}}\n", lines.join(","));
-        write_atomically(&self.path, text.as_bytes())
+        self.saved.write(&text)
     }
 }
 

@@ -8,8 +8,9 @@ use super::elsewhere::Elsewhere;
 use super::files::{File, Kind, MAX_SHEET_BYTES};
 use super::finding::Finding;
 use super::sheet;
-use crate::document::{Document, write_atomically};
+use crate::document::Document;
 use crate::error::{Error, ErrorKind, Result};
+use crate::file::TrackedFile;
 use crate::tokens::{Catalog, Options};
 
 /// What some files are held to.
@@ -39,18 +40,11 @@ pub(super) fn check_sheet(
     if fs::metadata(path).is_ok_and(|file| file.len() > MAX_SHEET_BYTES) {
         return Err(at_path(Error::invalid_input(format!("it is larger than {} MB", MAX_SHEET_BYTES >> 20))));
     }
-    let read = || fs::read_to_string(path).map_err(|cause| Error::io(path, &cause));
     let check = |css: &str| sheet::check(css, catalog, &|name| elsewhere.sets(name)).map_err(at_path);
-    let css = read()?;
+    let (mut file, css) = TrackedFile::read_text(path)?;
     let (mut checked, mut fixed) = (check(&css)?, 0);
     if fix && let (mended, count @ 1..) = checked.fixed(&css) {
-        if read()? != css {
-            return Err(at_path(Error::new(
-                ErrorKind::Conflict,
-                "the file changed on disk, so it was not fixed",
-            )));
-        }
-        write_atomically(path, mended.as_bytes())?;
+        file.write(&mended)?;
         (checked, fixed) = (check(&mended)?, count);
     }
     Ok(Outcome::Checked { waived: checked.waived, findings: checked.into_findings(), fixed })

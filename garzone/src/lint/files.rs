@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use ignore::{WalkBuilder, WalkState};
 
 use crate::cancel::Cancel;
+use crate::document::Format;
 use crate::error::{Error, ErrorKind};
 use crate::paths::extension;
 
@@ -75,11 +76,10 @@ pub(super) enum Kind {
 }
 
 pub(super) fn kind_of(path: &Path) -> Option<Kind> {
-    match extension(path).as_str() {
-        "css" => Some(Kind::Css),
-        "pen" => Some(Kind::Pen),
-        "json" => Some(Kind::Json),
-        _ => None,
+    match Format::from_path(path) {
+        Some(Format::Pen) => Some(Kind::Pen),
+        Some(Format::Garzone) => Some(Kind::Json),
+        None => (extension(path) == "css").then_some(Kind::Css),
     }
 }
 

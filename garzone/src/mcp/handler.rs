@@ -1,4 +1,4 @@
-//! The workbench in the protocol's terms.
+//! A file's session in the protocol's terms.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -10,7 +10,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 
-use super::workbench::{Answer, Workbench};
+use super::session::{FileSession, ToolReply};
 use crate::tools::{is_read_tool, tool_specs};
 
 const NO_ARGUMENTS: &str = r#"{"type":"object","properties":{}}"#;
@@ -19,10 +19,10 @@ const COMMIT: &str =
 const DISCARD: &str = "Drop all edits since the last commit, and read the file afresh.";
 
 #[derive(Clone)]
-pub(super) struct Handler(pub Arc<Mutex<Workbench>>);
+pub(super) struct Handler(pub Arc<Mutex<FileSession>>);
 
 impl Handler {
-    pub fn workbench(&self) -> MutexGuard<'_, Workbench> {
+    pub fn session(&self) -> MutexGuard<'_, FileSession> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -49,7 +49,7 @@ impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("garzone", env!("CARGO_PKG_VERSION")))
-            .with_instructions(self.workbench().instructions())
+            .with_instructions(self.session().instructions())
     }
 
     async fn list_tools(
@@ -65,13 +65,13 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let mut workbench = self.workbench();
-        let Answer { text, is_error } = match &*request.name {
-            "commit" => workbench.commit(),
-            "discard" => workbench.discard(),
-            name if tool_specs().iter().any(|spec| spec.name == name) => workbench
+        let mut session = self.session();
+        let ToolReply { text, is_error } = match &*request.name {
+            "commit" => session.commit(),
+            "discard" => session.discard(),
+            name if tool_specs().iter().any(|spec| spec.name == name) => session
                 .call(name, &Value::Object(request.arguments.unwrap_or_default()).to_string())
-                .unwrap_or_else(|error| Answer { text: format!("Error: {error}"), is_error: true }),
+                .unwrap_or_else(|error| ToolReply { text: format!("Error: {error}"), is_error: true }),
             name => return Err(ErrorData::invalid_params(format!("there is no tool {name:?}"), None)),
         };
         let content = vec![ContentBlock::text(text)];

@@ -1,8 +1,9 @@
 //! A Model Context Protocol server: the twelve guarded tools on one design file, with `commit` and `discard`.
 
 mod handler;
-mod workbench;
+mod session;
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
 use self::handler::Handler;
-use self::workbench::Workbench;
+use self::session::FileSession;
 use crate::document::Document;
 use crate::error::{Error, ErrorKind, Result};
 use crate::tools::SessionOptions;
@@ -19,11 +20,13 @@ use crate::tools::SessionOptions;
 const POLL_INTERVAL: Duration = Duration::from_millis(80);
 
 /// How a server's work ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Ending {
+pub struct ServerExit {
     /// How many edits were never committed, and so are not in the file.
     pub uncommitted: usize,
+    /// The file beside the design that holds it with those edits.
+    pub recovery_copy: Option<PathBuf>,
     /// Whether it was cancelled before the client left.
     pub was_cancelled: bool,
 }
@@ -31,12 +34,13 @@ pub struct Ending {
 /// Serves one client on stdin and stdout, and blocks until it leaves or `options.cancel` stops the server.
 ///
 /// `open` reads the document from its file. It is called again whenever the file may have changed.
+/// Edits that are still waiting at the end are kept in a recovery copy, and it is an error if they cannot be.
 ///
 /// ```no_run
 /// use garzone::{Document, SessionOptions};
 ///
-/// let ending = garzone::mcp::serve_stdio(|| Document::open("app.pen"), SessionOptions::default())?;
-/// eprintln!("{} edits were not committed", ending.uncommitted);
+/// let exit = garzone::mcp::serve_stdio(|| Document::open("app.pen"), SessionOptions::default())?;
+/// eprintln!("{} edits were not committed", exit.uncommitted);
 /// # Ok::<(), garzone::Error>(())
 /// ```
 ///
@@ -45,12 +49,12 @@ pub struct Ending {
 pub fn serve_stdio(
     open: impl Fn() -> Result<Document> + Send + 'static,
     options: SessionOptions,
-) -> Result<Ending> {
+) -> Result<ServerExit> {
     let cancel = options.cancel.clone();
     // A probe may answer only once, so this function alone asks it.
-    let workbench =
-        Workbench::open(Box::new(open), SessionOptions { cancel: crate::Cancel::new(), ..options })?;
-    let handler = Handler(Arc::new(Mutex::new(workbench)));
+    let session =
+        FileSession::open(Box::new(open), SessionOptions { cancel: crate::Cancel::new(), ..options })?;
+    let handler = Handler(Arc::new(Mutex::new(session)));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(broken)?;
     let mut serving = runtime.spawn(serve(handler.clone()));
     let was_cancelled = runtime.block_on(async {
@@ -63,8 +67,15 @@ pub fn serve_stdio(
     });
     // A read of stdin cannot be interrupted, and must not be waited for.
     runtime.shutdown_background();
-    let uncommitted = handler.workbench().uncommitted();
-    Ok(Ending { uncommitted, was_cancelled: was_cancelled? })
+    let mut session = handler.session();
+    let uncommitted = session.uncommitted();
+    let recovery_copy =
+        session.write_recovery_copy().map_err(|error| error.at("the waiting edits could not be kept"))?;
+    let with_copy = |error: Error| match &recovery_copy {
+        Some(copy) => Error::new(error.kind(), format!("{error}; the changes are in {}", copy.display())),
+        None => error,
+    };
+    Ok(ServerExit { uncommitted, was_cancelled: was_cancelled.map_err(with_copy)?, recovery_copy })
 }
 
 async fn serve(handler: Handler) -> Result<()> {

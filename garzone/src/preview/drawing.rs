@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::marks::Marks;
 use super::sheet::Sheet;
-use super::style::{Flow, Look, Style};
+use super::style::{Appearance, Flow, Style};
 use super::{Escaped, graphics};
 use crate::document::{Document, Format};
 use crate::tree::{NodeRecord, Scalar};
@@ -49,10 +49,10 @@ impl<'a> Drawing<'a> {
         self.room = self.room.and_then(|room| room.checked_sub(1));
         let Some(node) = self.room.and_then(|_| self.document.node(id)) else { return };
         let shape = self.document.shape(id);
-        let look = if shape.is_some() { Look::Outline } else { self.look(&node) };
+        let appearance = if shape.is_some() { Appearance::Outline } else { self.appearance(&node) };
         let is_canvas = self.document.format() == Format::Pen;
         let mut style =
-            Style { node: &node, look, is_canvas, sheet, css: String::new(), overlay: String::new() };
+            Style { node: &node, appearance, is_canvas, sheet, css: String::new(), overlay: String::new() };
         style.write(parent);
         let (flow, Style { css, overlay, .. }) = (style.flow(), style);
 
@@ -67,7 +67,7 @@ impl<'a> Drawing<'a> {
         let _ = write!(html, "\" data-id=\"{0}\" title=\"{1} ({0})\">", Escaped(id), Escaped(name));
 
         html.extend(shape.as_ref().and_then(graphics::outline));
-        if look == Look::Icon {
+        if appearance == Appearance::Icon {
             *html += &graphics::icon(node.props.text("icon").unwrap_or_default());
         }
         if let Some(src) = node.props.text("src").or((node.kind == "image").then_some("")) {
@@ -83,15 +83,15 @@ impl<'a> Drawing<'a> {
     }
 
     /// An instance looks as its component does.
-    fn look(&self, node: &NodeRecord) -> Look {
+    fn appearance(&self, node: &NodeRecord) -> Appearance {
         let component = node.props.text("component").filter(|_| node.kind == "instance");
         match component.and_then(|component| self.document.node(component)) {
-            Some(component) => self.look(&component),
+            Some(component) => self.appearance(&component),
             None => match node.kind.as_str() {
-                "text" | "note" | "prompt" | "context" => Look::Text,
-                "icon" => Look::Icon,
-                "ellipse" => Look::Ellipse,
-                _ => Look::Box,
+                "text" | "note" | "prompt" | "context" => Appearance::Text,
+                "icon" => Appearance::Icon,
+                "ellipse" => Appearance::Ellipse,
+                _ => Appearance::Box,
             },
         }
     }

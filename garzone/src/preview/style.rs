@@ -21,7 +21,7 @@ pub(super) enum Flow {
 
 /// What a node is drawn as.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Look {
+pub(super) enum Appearance {
     Box,
     Ellipse,
     Text,
@@ -32,7 +32,7 @@ pub(super) enum Look {
 
 pub(super) struct Style<'a, 'b> {
     pub node: &'a NodeRecord,
-    pub look: Look,
+    pub appearance: Appearance,
     /// Whether layout is a design tool's: nothing stretches or wraps unasked, and strokes take no room.
     pub is_canvas: bool,
     pub sheet: &'a mut Sheet<'b>,
@@ -119,23 +119,25 @@ impl Style<'_, '_> {
             }
             _ if is_stroke(key) => {
                 prop_kind(key).is_some()
-                    && self.look != Look::Outline
+                    && self.appearance != Appearance::Outline
                     && (!self.is_canvas || self.has("borderStyle") && self.has("borderColor"))
             }
-            "backgroundColor" | "backgroundImage" | "boxShadow" => self.look != Look::Outline,
+            "backgroundColor" | "backgroundImage" | "boxShadow" => self.appearance != Appearance::Outline,
             _ => prop_kind(key).is_some_and(|kind| kind != PropKind::Content),
         }
     }
 
     fn arrange(&mut self) {
         let flow = self.flow();
-        self.css += match (self.look, flow) {
+        self.css += match (self.appearance, flow) {
             _ if self.is("display", "none") => "display:none;",
-            (Look::Text, _) if self.is_canvas && !self.has("width") => "white-space:pre;",
-            (Look::Text, _) => "white-space:pre-wrap;overflow-wrap:break-word;",
+            (Appearance::Text, _) if self.is_canvas && !self.has("width") => "white-space:pre;",
+            (Appearance::Text, _) => "white-space:pre-wrap;overflow-wrap:break-word;",
             (_, Flow::Row | Flow::Column) if self.is_canvas => "display:flex;align-items:flex-start;",
             (_, Flow::Row | Flow::Column) => "display:flex;",
-            (Look::Box, Flow::Hugged) if !self.node.children.is_empty() => "display:grid;place-items:start;",
+            (Appearance::Box, Flow::Hugged) if !self.node.children.is_empty() => {
+                "display:grid;place-items:start;"
+            }
             _ => "",
         };
         self.css += match self.node.props.text("verticalAlign") {
@@ -189,7 +191,7 @@ impl Style<'_, '_> {
                     None
                 }
                 Some("hug") => Some("fit-content".into()),
-                None if !self.has(key) && self.look == Look::Icon => Some("1.25em".into()),
+                None if !self.has(key) && self.appearance == Appearance::Icon => Some("1.25em".into()),
                 None if !self.has(key) && self.node.kind == "image" && !self.is_canvas => {
                     self.css += &format!("min-{key}:64px;");
                     None
@@ -198,7 +200,7 @@ impl Style<'_, '_> {
             };
             self.add(key, size);
         }
-        if !self.is_canvas && parent == Flow::Row && self.look == Look::Text {
+        if !self.is_canvas && parent == Flow::Row && self.appearance == Appearance::Text {
             self.css += "flex-shrink:1;";
         }
         let degrees = self
@@ -217,8 +219,8 @@ impl Style<'_, '_> {
     fn paint(&mut self) {
         let is_width = |key| is_stroke(key) && !matches!(key, "borderColor" | "borderStyle");
         let has_width = self.node.props.iter().any(|(key, _)| is_width(key));
-        match self.look {
-            Look::Outline => {
+        match self.appearance {
+            Appearance::Outline => {
                 self.css += "fill:none;stroke:none;";
                 for (property, key) in [
                     ("fill", "backgroundColor"),
@@ -239,12 +241,12 @@ impl Style<'_, '_> {
             }
             _ => {}
         }
-        match self.look {
-            Look::Ellipse => self.css += "border-radius:50%;",
-            Look::Text if self.has("backgroundImage") && !self.has("color") => {
+        match self.appearance {
+            Appearance::Ellipse => self.css += "border-radius:50%;",
+            Appearance::Text if self.has("backgroundImage") && !self.has("color") => {
                 self.css += "background-clip:text;color:transparent;"
             }
-            Look::Icon if !self.has("color") => {
+            Appearance::Icon if !self.has("color") => {
                 let color = self.value("fill").or_else(|| self.value("stroke"));
                 self.add("color", color);
             }

@@ -82,10 +82,28 @@ impl Labels {
 
     /// What `file` holds; no labels if there is no such file.
     pub fn read(file: &Path) -> Result<Self> {
-        let text = match std::fs::read_to_string(file) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
-            read => read.map_err(|cause| Error::io(file, &cause))?,
-        };
+        match std::fs::read_to_string(file) {
+            Ok(text) => Self::parse(&text, file),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
+            Err(cause) => Err(Error::io(file, &cause)),
+        }
+    }
+
+    /// Adds a label to `file`, and keeps those that other runs add meanwhile.
+    #[cfg(all(feature = "cli", feature = "eval"))]
+    pub(crate) fn record(file: &Path, model: &str, quality: Quality) -> Result<()> {
+        if let Some(folder) = file.parent() {
+            std::fs::create_dir_all(folder).map_err(|cause| Error::io(folder, &cause))?;
+        }
+        crate::file::retry_conflicts(|| {
+            let (mut tracked, text) = crate::file::TrackedFile::read_optional(file)?;
+            let mut labels = text.map_or(Ok(Self::default()), |text| Self::parse(&text, file))?;
+            labels.by_model.insert(model.into(), quality);
+            tracked.write(&serde_json::to_string_pretty(&labels).expect("labels are plain data"))
+        })
+    }
+
+    fn parse(text: &str, file: &Path) -> Result<Self> {
         let problem = match serde_json::from_str::<Self>(text.trim_start_matches('\u{feff}')) {
             Ok(labels) if labels.version == Self::VERSION => return Ok(labels),
             Ok(Self { version, .. }) => {

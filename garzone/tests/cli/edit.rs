@@ -121,6 +121,96 @@ fn a_file_saved_meanwhile_is_kept_and_so_is_the_change() {
     assert_eq!(project.read("card.unsaved.pen"), "earlier work");
 }
 
+/// Mutes the title, while another program writes `theirs` to `name`.
+fn mute_during_a_write(project: &Project, name: &str, theirs: &'static str) -> Server {
+    let path = project.path(name);
+    Server::answering(move |request| {
+        std::fs::write(&path, theirs).unwrap();
+        match request.json()["messages"].as_array().unwrap().len() {
+            2 => Reply::calls(&[set("title", json!({"color": "text-muted"}))]),
+            _ => Reply::text("Done."),
+        }
+    })
+}
+
+#[test]
+fn an_output_that_was_written_meanwhile_is_kept() {
+    for existed in [false, true] {
+        let project = Project::new();
+        if existed {
+            project.write("out.pen", CARD);
+        }
+        let server = mute_during_a_write(&project, "out.pen", "theirs");
+        let ran = project.edit(&server, &["card.pen", "-m", "Mute", "-o", "out.pen"]);
+        ran.exits(2).tells("the changes are in out.unsaved.pen");
+        assert_eq!(
+            (project.read("out.pen"), project.read("out.unsaved.pen")),
+            ("theirs".into(), muted_card())
+        );
+    }
+    for (option, name) in [("--conversation", "chat.json"), ("--preview", "page.html")] {
+        let project = Project::new();
+        let server = mute_during_a_write(&project, name, CARD);
+        project.edit(&server, &["card.pen", "-m", "Mute", "--write", option, name]).exits(2).tells(name);
+        assert_eq!((project.read(name), project.read("card.pen")), (CARD.into(), muted_card()));
+    }
+}
+
+#[test]
+fn a_failed_save_among_many_leaves_a_recovery_copy() {
+    let project = Project::new();
+    project.write("other.pen", CARD);
+    let server = mute_during_a_write(&project, "other.pen", "theirs");
+    let ran = project.edit(&server, &["other.pen", "card.pen", "-m", "Mute", "--write", "--jobs", "1"]);
+    ran.exits(2).prints("the changes are in other.unsaved.pen").prints("Saved 1 file.");
+    assert_eq!(
+        (project.read("other.pen"), project.read("other.unsaved.pen")),
+        ("theirs".into(), muted_card())
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn what_is_made_from_a_private_design_is_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = Project::new();
+    project.write("page.html", "an older page");
+    std::fs::set_permissions(project.path("card.pen"), PermissionsExt::from_mode(0o600)).unwrap();
+    let args =
+        ["card.pen", "-m", "Mute", "-o", "out.pen", "--preview", "page.html", "--conversation", "chat.json"];
+    project.edit(&mute_title(), &args).exits(0);
+    for name in ["out.pen", "page.html", "chat.json"] {
+        assert_eq!(project.path(name).metadata().unwrap().permissions().mode() & 0o777, 0o600, "{name}");
+    }
+}
+
+#[test]
+fn no_output_replaces_a_file_of_another_kind() {
+    let (project, server) = (Project::new(), mute_title());
+    let files = [
+        ("tokens.json", r##"{"text": {"$type": "color", "$value": "#111111"}}"##),
+        ("theme.css", ":root { --text-main: #111111 }"),
+        ("other.pen", CARD),
+        ("design.html", CARD),
+        ("native.json", r#"{"version": 1, "id": "page", "type": "frame"}"#),
+        ("broken.pen", "<<<<<<< ours"),
+    ];
+    for (at, (name, text)) in files.into_iter().enumerate() {
+        project.write(name, text);
+        project.run(&["preview", "card.pen", "-o", name]).exits(2).tells("would overwrite");
+        project.run(&["lint", "card.pen", "--baseline", name, "--update-baseline"]).exits(2).tells(name);
+        for option in ["--preview", "--conversation"].into_iter().chain((at < 2).then_some("-o")) {
+            project.edit(&server, &["card.pen", "-m", "Mute", option, name]).exits(2).tells(name);
+        }
+        assert_eq!(project.read(name), text);
+    }
+    project
+        .edit(&server, &["card.pen", "-m", "x", "--preview", "a", "--conversation", "a"])
+        .exits(2)
+        .tells("too");
+    assert!(server.requests().is_empty());
+}
+
 #[test]
 fn mistakes_are_named_before_the_model_is_asked() {
     let (project, server) = (Project::new(), mute_title());

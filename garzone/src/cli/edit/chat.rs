@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::desk::Desk;
+use super::session::EditSession;
+use crate::cli::diff;
 use crate::cli::interrupt::Interrupt;
-use crate::cli::outcome::{check_output, is_same_file};
+use crate::cli::status::DONE;
 use crate::cli::styled::{BOLD, CYAN, DIM, Styled, count};
-use crate::cli::{DONE, diff};
+use crate::file::FileId;
 use crate::{Clarification, Conversation, Error, ErrorKind, Outcome, Response, Result};
 
 const COMMANDS: [(&str, &str); 8] = [
@@ -22,7 +23,7 @@ const COMMANDS: [(&str, &str); 8] = [
 ];
 
 struct Chat<'a> {
-    desk: Desk<'a>,
+    session: EditSession<'a>,
     interrupt: &'a Interrupt,
     /// The response whose questions are open.
     asked: Option<Response>,
@@ -30,46 +31,51 @@ struct Chat<'a> {
     before_undo: Vec<Conversation>,
 }
 
-pub fn run(desk: Desk<'_>, interrupt: &Interrupt) -> Result<u8> {
-    let mut chat = Chat { desk, interrupt, asked: None, before_undo: Vec::new() };
+pub fn run(session: EditSession<'_>, interrupt: &Interrupt) -> Result<u8> {
+    let mut chat = Chat { session, interrupt, asked: None, before_undo: Vec::new() };
     chat.greet();
     let ended = chat.converse();
     if ended.is_err() {
-        chat.desk.note_unsaved();
+        chat.session.note_unsaved();
     }
     ended.map(|()| DONE)
 }
 
 impl Chat<'_> {
     fn greet(&self) {
-        let Desk { document, provider, conversation, .. } = &self.desk;
+        let EditSession { document, provider, conversation, .. } = &self.session;
         let mut out = Styled::new();
-        out.plain("Editing ").paint(BOLD, self.desk.args.files[0].display());
+        out.plain("Editing ").paint(BOLD, self.session.args.files[0].display());
         out.plain(format_args!(" with {}.", provider.model()));
         if let Some(last) = conversation.messages().last() {
             out.plain(" The conversation goes on from:").end().lines(last.content.trim());
         }
         out.end().paint(DIM, "Say what to change. /help lists the commands.").end();
-        self.desk.console.print(&out);
+        self.session.console.print(&out);
         if !document.selection().is_empty() {
             self.show_selection();
         }
     }
 
     fn converse(&mut self) -> Result<()> {
-        let Desk { console, cancel, .. } = self.desk;
+        let EditSession { console, cancel, .. } = self.session;
         loop {
-            let mark = if self.desk.document.is_modified() { "unsaved> " } else { "> " };
+            let mark = if self.session.document.is_modified() { "unsaved> " } else { "> " };
             let line = console.ask(Styled::new().end().paint(CYAN.bold(), mark), cancel)?;
             let step = self.take(line.as_deref().unwrap_or("/quit"));
-            if let Err(error) = self.desk.keep_conversation() {
+            if let Err(error) = self.session.write_conversation() {
                 console.error(&error);
             }
             match step {
                 Ok(ControlFlow::Break(())) => return Ok(()),
                 Ok(ControlFlow::Continue(())) => {}
                 Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-                Err(error) => console.error(&error),
+                Err(error) => {
+                    console.error(&error);
+                    if error.kind() == ErrorKind::Conflict && self.session.document.is_modified() {
+                        console.note("/save FILE saves under another name");
+                    }
+                }
             }
         }
     }
@@ -89,7 +95,7 @@ impl Chat<'_> {
             ("select", layers) => self.select(layers)?,
             ("undo", "") => self.undo()?,
             ("redo", "") => self.redo()?,
-            ("save", "") => self.desk.save()?,
+            ("save", "") => self.session.save()?,
             ("save", file) => self.save_as(file.as_ref())?,
             ("help", _) => self.help(),
             ("quit" | "exit", "") => return self.quit(),
@@ -103,16 +109,17 @@ impl Chat<'_> {
             self.asked.as_ref().map(|asked| pick(line, &asked.clarifications)).transpose()?.flatten();
         // The undo step is named for the request, not for the answer.
         let label = picked.as_ref().and(self.asked.as_ref()).map(|asked| asked.change().label.clone());
-        let (text, command) = (picked.as_deref().unwrap_or(line), self.desk.cancel);
-        let Some(mut response) = self.interrupt.request(command, |stop| self.desk.ask(text, label, stop))?
+        let (text, command) = (picked.as_deref().unwrap_or(line), self.session.cancel);
+        let Some(mut response) =
+            self.interrupt.request(command, |stop| self.session.ask(text, label, stop))?
         else {
-            self.desk.console.line("Stopped. Nothing changed.");
+            self.session.console.line("Stopped. Nothing changed.");
             return Ok(());
         };
         self.asked = None;
         self.before_undo.clear();
-        if let Err(error) = self.desk.preview(&response) {
-            self.desk.console.error(&error);
+        if let Err(error) = self.session.preview(&response) {
+            self.session.console.error(&error);
         }
         if response.outcome == Outcome::Asked {
             let hint =
@@ -121,84 +128,87 @@ impl Chat<'_> {
                     1 => "Type a number, or answer in words.",
                     _ => "Type a number for each question, with spaces between, or answer in words.",
                 };
-            self.desk.console.print(Styled::new().paint(DIM, hint).end());
+            self.session.console.print(Styled::new().paint(DIM, hint).end());
             self.asked = Some(response);
         } else if response.outcome == Outcome::Pending {
-            if self.desk.console.confirm("Accept?", self.desk.cancel)? == Some(true) {
-                response.apply(&mut self.desk.document)?;
+            if self.session.console.confirm("Accept?", self.session.cancel)? == Some(true) {
+                response.apply(&mut self.session.document)?;
                 return self.changed("Accepted.");
             }
-            self.desk.console.line("Rejected.");
+            self.session.console.line("Rejected.");
         }
         Ok(())
     }
 
     fn changed(&mut self, news: &str) -> Result<()> {
-        self.desk.console.line(news);
-        let saved = if self.desk.args.saves_unasked() { self.desk.save() } else { Ok(()) };
-        self.desk.protect();
+        self.session.console.line(news);
+        let saved = if self.session.args.saves_unasked() { self.session.save() } else { Ok(()) };
+        self.session.write_recovery_copy();
         saved
     }
 
     fn undo(&mut self) -> Result<()> {
-        let Some(label) = self.desk.document.undo() else {
-            self.desk.console.line("There is nothing to undo.");
+        let Some(label) = self.session.document.undo() else {
+            self.session.console.line("There is nothing to undo.");
             return Ok(());
         };
-        self.before_undo.push(self.desk.conversation.clone());
-        self.desk.conversation.mark_undone();
+        self.before_undo.push(self.session.conversation.clone());
+        self.session.conversation.mark_undone();
         self.changed(&format!("Undone: {label}"))
     }
 
     fn redo(&mut self) -> Result<()> {
-        let Some(label) = self.desk.document.redo() else {
-            self.desk.console.line("There is nothing to redo.");
+        let Some(label) = self.session.document.redo() else {
+            self.session.console.line("There is nothing to redo.");
             return Ok(());
         };
         if let Some(conversation) = self.before_undo.pop() {
-            self.desk.conversation = conversation;
+            self.session.conversation = conversation;
         }
         self.changed(&format!("Redone: {label}"))
     }
 
     fn save_as(&mut self, file: &Path) -> Result<()> {
-        let Desk { console, cancel, .. } = self.desk;
-        check_output("/save", file, None)?;
-        let (args, recovery) = (self.desk.args, self.desk.recovery.path());
+        let EditSession { console, cancel, .. } = self.session;
+        let (args, recovery) = (self.session.args, self.session.recovery.path());
         let own_files = [args.preview.as_deref(), args.conversation.as_deref(), recovery];
-        if own_files.into_iter().flatten().any(|own| is_same_file(own, file)) {
+        if own_files.into_iter().flatten().any(|own| FileId::of(own) == FileId::of(file)) {
             let advice = format!("/save {}: the chat itself writes that file; name another", file.display());
             return Err(Error::invalid_input(advice));
         }
-        let is_other = file.exists() && file != self.desk.target;
-        if is_other && console.confirm(format_args!("Replace {}?", file.display()), cancel)? != Some(true) {
+        let target = args.design_output("/save", file)?;
+        let is_own = self.session.document.file().is_some_and(|own| own.is_same(&target));
+        if file.exists()
+            && !is_own
+            && console.confirm(format_args!("Replace {}?", file.display()), cancel)? != Some(true)
+        {
             console.line("Not saved.");
             return Ok(());
         }
-        let old_target = std::mem::replace(&mut self.desk.target, file.into());
-        self.desk.save().inspect_err(|_| self.desk.target = old_target)
+        let old_target = std::mem::replace(&mut self.session.target, target);
+        self.session.save().inspect_err(|_| self.session.target = old_target)
     }
 
     fn quit(&mut self) -> Result<ControlFlow<()>> {
-        let desk = &mut self.desk;
-        if desk.document.is_modified() {
-            match desk
-                .console
-                .confirm(format_args!("Save the changes to {}?", desk.target.display()), desk.cancel)?
-            {
-                Some(true) => desk.save()?,
+        let session = &mut self.session;
+        if session.document.is_modified() {
+            match session.console.confirm(
+                format_args!("Save the changes to {}?", session.target.path().display()),
+                session.cancel,
+            )? {
+                Some(true) => session.save()?,
                 Some(false) => {
-                    desk.recovery.clear();
-                    desk.console.line("Not saved.");
+                    session.recovery.remove();
+                    session.console.line("Not saved.");
                 }
-                None => desk.note_unsaved(),
+                None => session.note_unsaved(),
             }
         }
         Ok(ControlFlow::Break(()))
     }
 
     fn select(&mut self, layers: &str) -> Result<()> {
-        let document = &mut self.desk.document;
+        let document = &mut self.session.document;
         // A layer's own name may hold a comma.
         let each = || layers.split_terminator(',').map(|layer| document.resolve(layer.trim())).collect();
         let ids =
@@ -210,16 +220,20 @@ impl Chat<'_> {
     }
 
     fn show_selection(&self) {
-        let document = &self.desk.document;
+        let document = &self.session.document;
         let mut out = Styled::new();
         for node in document.selection().iter().filter_map(|id| document.node(id)) {
             out.plain("Selected ").append(&diff::label(&node)).end();
         }
-        self.desk.console.print(if out.is_empty() { out.plain("Nothing is selected.").end() } else { &out });
+        self.session.console.print(if out.is_empty() {
+            out.plain("Nothing is selected.").end()
+        } else {
+            &out
+        });
     }
 
     fn list_layers(&self, layer: &str) -> Result<()> {
-        let document = &self.desk.document;
+        let document = &self.session.document;
         let top = if layer.is_empty() { document.root().clone() } else { document.resolve(layer)? };
         let mut out = Styled::new();
         let mut stack = vec![(top, 0)];
@@ -233,7 +247,7 @@ impl Chat<'_> {
             }
             out.end();
         }
-        self.desk.console.print(&out);
+        self.session.console.print(&out);
         Ok(())
     }
 
@@ -242,7 +256,7 @@ impl Chat<'_> {
         for (command, meaning) in COMMANDS {
             out.paint(CYAN, format_args!("{command:17}")).plain(meaning).end();
         }
-        self.desk
+        self.session
             .console
             .print(out.plain("Anything else goes to the model, and Ctrl-C stops its reply.").end());
     }

@@ -7,7 +7,7 @@ use crate::cli::console::Console;
 use crate::cli::styled::Styled;
 use crate::tools::is_read_tool;
 
-pub struct Reply<'a> {
+pub struct ReplyPrinter<'a> {
     console: &'a Console,
     spinner: Option<ProgressBar>,
     /// White space that waits for more text, so that none trails.
@@ -16,13 +16,13 @@ pub struct Reply<'a> {
     is_line_open: bool,
 }
 
-impl<'a> Reply<'a> {
+impl<'a> ReplyPrinter<'a> {
     pub fn new(console: &'a Console) -> Self {
         let spinner = Some(console.spinner("Thinking"));
         Self { console, spinner, gap: String::new(), has_spoken: false, is_line_open: false }
     }
 
-    pub fn hear(&mut self, event: &Event<'_>) {
+    pub fn on_event(&mut self, event: &Event<'_>) {
         match event {
             Event::TextDelta { text } => self.say(text),
             Event::ToolCall(call) => {

@@ -7,7 +7,8 @@ use crate::cancel::Cancel;
 use crate::context::compose_token_context_message;
 use crate::document::Document;
 use crate::error::{Error, ErrorKind, Result};
-use crate::tools::{CallStatus, Session, SessionOptions, is_read_tool};
+use crate::file::{RecoveryCopy, retry_conflicts};
+use crate::tools::{CallStatus, Proposal, Session, SessionOptions, is_read_tool};
 
 /// First, since clients cut long instructions short.
 const USAGE: &str = "These tools edit one design file. Start with readSubtree. Edits collect in a working copy: \
@@ -17,24 +18,24 @@ const SEED: &str = "The file has no tokens, so those below are Garzone's seed ca
 
 type Open = Box<dyn Fn() -> Result<Document> + Send>;
 
-pub(super) struct Answer {
+pub(super) struct ToolReply {
     pub text: String,
     pub is_error: bool,
 }
 
-pub(super) struct Workbench {
+pub(super) struct FileSession {
     open: Open,
     path: PathBuf,
     session: Session<Document>,
     /// The file as it was before the session's document was read, if that is known.
-    read_at: Option<Stamp>,
+    read_at: Option<FileVersion>,
     instructions: String,
 }
 
 /// A cheap sign of change, for reads. A commit does not rely on it.
-type Stamp = (SystemTime, u64);
+type FileVersion = (SystemTime, u64);
 
-impl Workbench {
+impl FileSession {
     pub fn open(open: Open, options: SessionOptions) -> Result<Self> {
         let document = open()?;
         let path = document
@@ -57,22 +58,22 @@ impl Workbench {
         self.session.edits().len()
     }
 
-    fn stamp(&self) -> Option<Stamp> {
+    fn file_version(&self) -> Option<FileVersion> {
         let file = self.path.metadata().ok()?;
         Some((file.modified().ok()?, file.len()))
     }
 
     fn reload(&mut self) -> Result<()> {
-        let stamp = self.stamp();
+        let file_version = self.file_version();
         *self.session.port_mut() = (self.open)()?;
         self.session.discard();
-        self.read_at = stamp;
+        self.read_at = file_version;
         Ok(())
     }
 
     /// Runs one of the twelve tools. It sees the file as it now is, unless edits are waiting.
-    pub fn call(&mut self, name: &str, arguments: &str) -> Result<Answer> {
-        let is_outdated = self.read_at.is_none() || self.read_at != self.stamp();
+    pub fn call(&mut self, name: &str, arguments: &str) -> Result<ToolReply> {
+        let is_outdated = self.read_at.is_none() || self.read_at != self.file_version();
         let has_edits = self.uncommitted() > 0;
         if is_outdated && !has_edits {
             self.reload()?;
@@ -86,37 +87,62 @@ impl Workbench {
             text += "\nThe file has changed on disk, which reads will show after commit or discard. \
                      commit keeps that change, or fails if it clashes with yours.";
         }
-        Ok(Answer { text, is_error: result.status != CallStatus::Ok })
+        Ok(ToolReply { text, is_error: result.status != CallStatus::Ok })
     }
 
     /// Applies the edits to the file as it now is, so that unrelated changes to it are kept.
-    pub fn commit(&mut self) -> Answer {
+    pub fn commit(&mut self) -> ToolReply {
         let proposal = self.session.propose("MCP");
         let edits = proposal.change().edits.len();
+        // A save that comes between the read and this one's is no clash yet: the next read tells.
         let saved = || {
-            let mut latest = (self.open)()?;
-            proposal.apply(&mut latest, &Cancel::new())?;
-            latest.save()
+            retry_conflicts(|| match self.latest_with(&proposal) {
+                Ok(mut latest) => latest.save().map(Ok),
+                Err(error) => Ok(Err(error)),
+            })
         };
-        if edits > 0
-            && let Err(error) = saved()
-        {
-            let advice = match error.kind() {
-                ErrorKind::Conflict => "Call discard, read the design again, and make the edits anew",
-                _ => "The edits are still waiting; commit again once that is mended",
+        let failure = match (edits > 0).then(saved) {
+            None | Some(Ok(Ok(()))) => None,
+            Some(Ok(Err(error))) if error.kind() == ErrorKind::Conflict => {
+                Some((error, "Call discard, read the design again, and make the edits anew"))
+            }
+            Some(Ok(Err(error)) | Err(error)) => {
+                Some((error, "The edits are still waiting; commit again once that is mended"))
+            }
+        };
+        if let Some((error, advice)) = failure {
+            return ToolReply {
+                text: format!("Error: {error}.\nNothing was saved. {advice}."),
+                is_error: true,
             };
-            return Answer { text: format!("Error: {error}.\nNothing was saved. {advice}."), is_error: true };
         }
         self.start_afresh();
         let text =
             if edits == 0 { "There is nothing to save.".into() } else { format!("Edits saved: {edits}.") };
-        Answer { text, is_error: false }
+        ToolReply { text, is_error: false }
     }
 
-    pub fn discard(&mut self) -> Answer {
+    fn latest_with(&self, proposal: &Proposal) -> Result<Document> {
+        let mut latest = (self.open)()?;
+        proposal.apply(&mut latest, &Cancel::new())?;
+        Ok(latest)
+    }
+
+    /// Keeps the waiting edits beside the file: on top of what it now holds, or after a clash, of what was read.
+    pub fn write_recovery_copy(&mut self) -> Result<Option<PathBuf>> {
+        let proposal = self.session.propose("MCP");
+        if proposal.change().edits.is_empty() {
+            return Ok(None);
+        }
+        let edited =
+            self.latest_with(&proposal).or_else(|_| self.session.port().with_change(proposal.change()))?;
+        RecoveryCopy::default().write(&edited.to_text(), &self.path, edited.file()).map(Some)
+    }
+
+    pub fn discard(&mut self) -> ToolReply {
         let text = format!("Edits dropped: {}.", self.uncommitted());
         self.start_afresh();
-        Answer { text, is_error: false }
+        ToolReply { text, is_error: false }
     }
 
     fn start_afresh(&mut self) {

@@ -1,23 +1,23 @@
 //! One open design with its model and conversation: what a single request and a chat have in common.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::Args;
-use super::recovery::Recovery;
-use super::reply::Reply;
+use super::args::Args;
+use super::reply::ReplyPrinter;
 use crate::cli::console::Console;
 use crate::cli::diff;
 use crate::cli::options::Opener;
-use crate::cli::outcome::{check_output, note_seed_catalog, questions, tokens_used};
+use crate::cli::outcome::{note_left_behind, note_seed_catalog, questions, tokens_used};
+use crate::cli::output::OutputPath;
 use crate::cli::styled::{DIM, Styled, count};
-use crate::document::write_atomically;
+use crate::file::{RecoveryCopy, TrackedFile};
 use crate::provider::Quality;
 use crate::{
-    Cancel, Conversation, Document, Error, Outcome, Provider, Request, Response, Result, RunOptions, Usage,
-    preview, respond,
+    Cancel, Conversation, Document, Outcome, Provider, Request, Response, Result, RunOptions, Usage, preview,
+    respond,
 };
 
-pub struct Desk<'a> {
+pub struct EditSession<'a> {
     pub args: &'a Args,
     pub console: &'a Console,
     pub cancel: &'a Cancel,
@@ -25,26 +25,43 @@ pub struct Desk<'a> {
     pub provider: Provider,
     pub conversation: Conversation,
     /// Where saving writes.
-    pub target: PathBuf,
-    pub recovery: Recovery,
+    pub target: TrackedFile,
+    pub recovery: RecoveryCopy,
+    /// The file that `--conversation` names, with the JSON that was last written to it.
+    conversation_file: Option<(TrackedFile, String)>,
     options: RunOptions,
 }
 
-impl<'a> Desk<'a> {
+impl<'a> EditSession<'a> {
     pub fn open(args: &'a Args, file: &Path, console: &'a Console, cancel: &'a Cancel) -> Result<Self> {
-        let target = args.output.clone().unwrap_or_else(|| file.into());
         let opener = Opener::new(&args.tokens);
         let mut document = opener.open(file)?;
         opener.prepare(file, console)?;
-        let options = args.aim(&mut document)?;
-        check_output("-o", &target, None)?;
-        for (option, output) in [("--preview", &args.preview), ("--conversation", &args.conversation)] {
-            for (output, design) in output.iter().flat_map(|output| [(output, file), (output, &target)]) {
-                check_output(option, output, Some(design))?;
-            }
+        let options = args.select_and_fence(&mut document)?;
+        let target = match &args.output {
+            Some(path) => args.design_output("-o", path)?,
+            // The document knows what its own file held.
+            None => TrackedFile::absent(file),
+        };
+        let designs = [file, target.path()];
+        if let Some(page) = args.preview_path() {
+            page.check(&designs)?;
+            page.check_for_page()?;
         }
-        let conversation =
-            args.conversation.as_deref().map(read_conversation).transpose()?.unwrap_or_default();
+        let (mut conversation, mut conversation_file) = (Conversation::new(), None);
+        if let Some(path) = &args.conversation {
+            let output = OutputPath { option: "--conversation", path };
+            output.check(&designs)?;
+            if args.preview.as_ref().is_some_and(|page| output.is(page)) {
+                return Err(output.error("--preview writes that file too; name another"));
+            }
+            let (file, json) = TrackedFile::read_optional(path)?;
+            // An empty file is what `mktemp` and `touch` make.
+            if let Some(json) = json.filter(|json| !json.trim().is_empty()) {
+                conversation = Conversation::from_json(&json).map_err(|error| error.at(path.display()))?;
+            }
+            conversation_file = Some((file, String::new()));
+        }
         let provider = args.model.provider()?;
         if let label @ (Quality::Basic | Quality::Weak) = provider.quality() {
             console.note(format_args!(
@@ -56,11 +73,20 @@ impl<'a> Desk<'a> {
         if document.catalog().is_seed() {
             note_seed_catalog(console, file.display());
         }
-        if let Some(copy) = Recovery::left_behind(&target) {
-            console.note(format_args!("{} holds changes that an earlier run did not save", copy.display()));
-        }
-        let recovery = Recovery::default();
-        Ok(Self { args, console, cancel, document, provider, conversation, target, recovery, options })
+        note_left_behind(console, target.path());
+        let recovery = RecoveryCopy::default();
+        Ok(Self {
+            args,
+            console,
+            cancel,
+            document,
+            provider,
+            conversation,
+            target,
+            recovery,
+            conversation_file,
+            options,
+        })
     }
 
     /// Runs a request and shows what came of it. The edits are left pending.
@@ -69,8 +95,8 @@ impl<'a> Desk<'a> {
         let mut request =
             Request::new(text).options(options).cancel(cancel).conversation(&mut self.conversation);
         if !self.args.json {
-            let mut reply = Reply::new(self.console);
-            request = request.on_event(move |event| reply.hear(event));
+            let mut reply = ReplyPrinter::new(self.console);
+            request = request.on_event(move |event| reply.on_event(event));
         }
         let response = respond(&mut self.document, &mut self.provider, request)?;
         if !self.args.json {
@@ -106,39 +132,41 @@ impl<'a> Desk<'a> {
 
     /// Writes the page that `--preview` asks for.
     pub fn preview(&self, response: &Response) -> Result<()> {
-        let Some(path) = &self.args.preview else { return Ok(()) };
+        let Some(output) = self.args.preview_path() else { return Ok(()) };
         let page = match response.outcome {
             Outcome::Pending => preview::change(&self.document, response.change())?,
             _ => preview::page(&self.document),
         };
-        write_atomically(path, page.as_bytes())?;
+        output.write_page(&page, &self.document)?;
         if !self.args.json {
-            self.console.line(format_args!("Wrote {}.", path.display()));
+            self.console.line(format_args!("Wrote {}.", output.path.display()));
         }
         Ok(())
     }
 
     pub fn save(&mut self) -> Result<()> {
-        self.document.save_as(&self.target)?;
-        self.recovery.clear();
+        self.document.save_to(self.target.clone())?;
+        self.recovery.remove();
         if !self.args.json {
-            self.console.line(format_args!("Saved {}.", self.target.display()));
+            self.console.line(format_args!("Saved {}.", self.target.path().display()));
         }
         Ok(())
     }
 
     /// Brings the recovery copy in step with the document.
-    pub fn protect(&mut self) {
+    pub fn write_recovery_copy(&mut self) {
         if !self.document.is_modified() {
-            self.recovery.clear();
-        } else if let Err(error) = self.recovery.keep(&self.document, &self.target) {
+            self.recovery.remove();
+        } else if let Err(error) =
+            self.recovery.write(&self.document.to_text(), self.target.path(), self.document.file())
+        {
             self.console.note(format_args!("no copy of the unsaved changes could be kept: {error}"));
         }
     }
 
     /// Says where the changes are that the design's file did not get.
     pub fn note_unsaved(&self) {
-        let target = self.target.display();
+        let target = self.target.path().display();
         match self.recovery.path() {
             Some(copy) => self
                 .console
@@ -149,22 +177,17 @@ impl<'a> Desk<'a> {
     }
 
     /// Writes the file that `--conversation` names, as it should be read if no more is saved.
-    pub fn keep_conversation(&self) -> Result<()> {
-        let Some(path) = &self.args.conversation else { return Ok(()) };
+    pub fn write_conversation(&mut self) -> Result<()> {
+        let Some((file, written)) = &mut self.conversation_file else { return Ok(()) };
         let mut conversation = self.conversation.clone();
         if self.document.is_modified() {
             conversation.mark_undone();
         }
-        write_atomically(path, conversation.to_json().as_bytes())
-    }
-}
-
-fn read_conversation(path: &Path) -> Result<Conversation> {
-    match std::fs::read_to_string(path) {
-        // An empty file is what `mktemp` and `touch` make.
-        Ok(json) if json.trim().is_empty() => Ok(Conversation::new()),
-        Ok(json) => Conversation::from_json(&json).map_err(|error| error.at(path.display())),
-        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(Conversation::new()),
-        Err(cause) => Err(Error::io(path, &cause)),
+        let json = conversation.to_json();
+        if json != *written {
+            file.write_derived(&json, self.document.file())?;
+            *written = json;
+        }
+        Ok(())
     }
 }

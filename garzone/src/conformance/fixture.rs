@@ -1,10 +1,10 @@
-//! The frame that trials work in: set up afresh for each, so that one fault does not hide the next.
+//! The frame that the checks of edits work in: set up afresh for each, so that one fault does not hide the next.
 
 use compact_str::format_compact;
 
 use super::reads::exists;
 use super::replica::Replica;
-use super::report::{Checked, Miss, require};
+use super::report::{Checked, NotPassed, require};
 use crate::error::{Error, Result};
 use crate::port::{Change, Description, ToolPort, read_checked};
 use crate::tokens::Catalog;
@@ -12,7 +12,7 @@ use crate::tools::change_of;
 use crate::tree::{Edit, Node, NodeId, Props};
 
 /// The ids of `frame[a[inner], b, c, text]`, where all but the last are frames.
-pub(super) struct Scene {
+pub(super) struct TestNodes {
     pub frame: NodeId,
     pub a: NodeId,
     pub inner: NodeId,
@@ -21,21 +21,21 @@ pub(super) struct Scene {
     pub text: NodeId,
 }
 
-pub(super) type Trial = fn(&mut Bench<'_>, &Scene) -> Checked;
+pub(super) type EditCheck = fn(&mut Fixture<'_>, &TestNodes) -> Checked;
 
-pub(super) struct Bench<'a> {
+pub(super) struct Fixture<'a> {
     pub port: &'a mut dyn ToolPort,
     pub page: &'a Replica,
     pub host: &'a Description,
     pub catalog: &'a Catalog,
-    /// The page's root and the trial's nodes, as they should now read.
+    /// The page's root and the check's nodes, as they should now read.
     pub expected: Replica,
-    /// The nodes that trials have made, of which some may have gone astray.
+    /// The nodes that checks have made, of which some may have gone astray.
     made: Vec<NodeId>,
     ids_made: u32,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Fixture<'a> {
     pub fn new(
         port: &'a mut dyn ToolPort,
         page: &'a Replica,
@@ -56,7 +56,7 @@ impl<'a> Bench<'a> {
         Ok(Node { id, kind: kind.into(), props: Props::new(), children, copy_of: None })
     }
 
-    pub fn run(&mut self, trial: Trial) -> Checked {
+    pub fn run(&mut self, check: EditCheck) -> Checked {
         let inner = self.node("frame", Vec::new())?;
         let children = vec![
             self.node("frame", vec![inner])?,
@@ -74,7 +74,7 @@ impl<'a> Bench<'a> {
         self.expected = Replica::default();
         self.expected.add(root);
         self.commit(vec![insert])?;
-        trial(self, &Scene { frame, a, inner, b, c, text })
+        check(self, &TestNodes { frame, a, inner, b, c, text })
     }
 
     /// Commits, and requires the host to read as the edits say.
@@ -86,9 +86,11 @@ impl<'a> Bench<'a> {
     pub fn commit_unchecked(&mut self, edits: Vec<Edit>) -> Checked {
         // Only the first edit is about the document as it stands.
         if let Some(why) = self.port.check_edit(&edits[0])? {
-            return Err(Miss::Skipped(format!("check_edit refuses it: {why}")));
+            return Err(NotPassed::Skipped(format!("check_edit refuses it: {why}")));
         }
-        self.expected.matches(self.port).map_err(|miss| miss.because("check_edit must change nothing"))?;
+        self.expected
+            .matches(self.port)
+            .map_err(|failure| failure.because("check_edit must change nothing"))?;
         edits.iter().for_each(|edit| self.expected.apply(edit));
         Ok(self.port.commit(&self.change(edits)).map_err(|error| error.at("a valid commit failed"))?)
     }
@@ -97,7 +99,7 @@ impl<'a> Bench<'a> {
         change_of("Conformance check", edits, self.catalog)
     }
 
-    /// Removes the trial's frame, and what a faulty port has put elsewhere on the page.
+    /// Removes the check's frame, and what a faulty port has put elsewhere on the page.
     pub fn clear(&mut self) -> Checked {
         let root = &self.page.ids[0];
         let made = std::mem::take(&mut self.made);
