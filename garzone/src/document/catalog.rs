@@ -133,6 +133,15 @@ impl Document {
         pen::own_catalog(&self.variables_under(theme)).unwrap_or_else(|| self.catalog())
     }
 
+    /// The variables that the file defines, whatever catalog is in force.
+    pub(crate) fn variables(&self) -> Vec<crate::tokens::Token> {
+        if self.format() == Format::Pen {
+            self.variables_under(&Theme::new()).tokens().to_vec()
+        } else {
+            Vec::new()
+        }
+    }
+
     fn variables_under(&self, theme: &Theme) -> Catalog {
         let theme = self.tokens.theme.clone().into_iter().chain(theme.clone()).collect();
         pen::variables(self.store[ROOT].json(), &theme, &self.tokens.options)

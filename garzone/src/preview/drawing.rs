@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
+use super::escape::Escaped;
+use super::graphics;
 use super::marks::Marks;
 use super::sheet::Sheet;
 use super::style::{Appearance, Flow, Style};
-use super::{Escaped, graphics};
 use crate::document::{Document, Format};
 use crate::tree::{NodeRecord, Scalar};
 

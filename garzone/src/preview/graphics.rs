@@ -2,7 +2,7 @@
 
 use kurbo::{BezPath, Shape as _};
 
-use super::Escaped;
+use super::escape::Escaped;
 use crate::document::Shape;
 
 /// Signs on a grid of 24, by the names that icon sets give them.

@@ -11,22 +11,28 @@
 //! # Ok::<(), garzone::Error>(())
 //! ```
 
+mod diff;
 mod drawing;
+mod escape;
 mod graphics;
 mod marks;
 mod sheet;
+mod snapshot;
 mod style;
 mod themes;
 
-use std::fmt::{self, Display};
+#[cfg(feature = "cli")]
+pub(crate) use diff::{Diff, DiffEntry, Effect, PropChange};
+#[cfg(feature = "cli")]
+pub(crate) use snapshot::{ChildPosition, Layer};
 
 use self::drawing::Drawing;
-use self::marks::Marks;
+use self::escape::Escaped;
+use self::marks::{Marks, boards};
 use self::sheet::Sheet;
-use crate::document::{Document, Format};
+use crate::document::Document;
 use crate::error::Result;
 use crate::port::Change;
-use crate::tree::NodeId;
 
 /// The most nodes that a page draws. It says so if it leaves any out.
 pub const MAX_NODES: usize = 50_000;
@@ -49,11 +55,11 @@ pub fn page(document: &Document) -> String {
 /// The change may be pending, or one that `document` has committed. Fails if it is neither.
 pub fn change(document: &Document, change: &Change) -> Result<String> {
     let (before, after) = document.around(change)?;
-    let marks = Marks::between(&before, &after, &change.edits);
+    let marks = Marks::between(&before, &after, change);
     let mut sheet = Sheet::new(&after);
     let mut sides = [("Before", &before), ("After", &after)]
         .map(|(title, side)| (title, Drawing::new(side, Some(&marks), MAX_NODES / 2)));
-    let mut main = String::new();
+    let mut main = marks.notes();
     for board in &marks.boards {
         main += "<div class=pair>";
         for (title, drawing) in &mut sides {
@@ -79,14 +85,6 @@ pub fn embed(page: &str) -> String {
     )
 }
 
-/// The nodes that are drawn each on its own: those on a canvas, or else the root.
-fn boards(document: &Document) -> Vec<NodeId> {
-    match document.node(document.root()) {
-        Some(canvas) if document.format() == Format::Pen => canvas.children,
-        _ => vec![document.root().clone()],
-    }
-}
-
 fn assemble(title: &str, legend: &str, main: &str, is_cut: bool, sheet: &Sheet) -> String {
     let notice = if is_cut {
         format!("<p class=notice>Only the first {MAX_NODES} nodes are drawn.</p>")
@@ -105,20 +103,4 @@ fn assemble(title: &str, legend: &str, main: &str, is_cut: bool, sheet: &Sheet) 
         rules = sheet.rules(),
         switches = sheet.themes.switches(),
     )
-}
-
-/// Text for an element or a quoted attribute.
-struct Escaped<'a>(&'a str);
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const SPECIAL: [char; 6] = ['\0', '&', '<', '>', '"', '\''];
-        const ENTITIES: [&str; 6] = ["&#xfffd;", "&amp;", "&lt;", "&gt;", "&quot;", "&#39;"];
-        self.0.split_inclusive(SPECIAL).try_for_each(|run| {
-            match SPECIAL.iter().position(|&c| run.ends_with(c)) {
-                Some(at) => write!(f, "{}{}", &run[..run.len() - 1], ENTITIES[at]),
-                None => f.write_str(run),
-            }
-        })
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Escaped;
+use super::escape::Escaped;
 use crate::document::{Document, Theme, ThemeAxis};
 
 /// Axes that would multiply the settings past this get no switch.

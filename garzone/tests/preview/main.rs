@@ -3,7 +3,7 @@
 #![cfg(feature = "preview")]
 
 use garzone::tree::vocabulary::PROPS;
-use garzone::{Change, Document, Edit, ToolPort, preview};
+use garzone::{CallStatus, Change, Document, Edit, Session, ToolPort, preview};
 use serde_json::{Value, json};
 
 const EXAMPLE: &str = include_str!("../../../examples/pricing.pen");
@@ -44,6 +44,74 @@ fn a_change_to_a_component_is_marked_on_its_instances() {
     let change = change(json!([{"op": "set", "id": "label", "key": "fontWeight", "value": 400}]));
     let page = preview::change(&Document::parse(EXAMPLE).unwrap(), &change).unwrap();
     assert_eq!(marked(&page, "changed")[..2], ["free-button/label", "buy-button/label"]);
+}
+
+/// The page of what these calls do to `design`.
+fn page_of(design: &str, calls: &[(&str, Value)]) -> String {
+    let mut document = Document::parse(design).unwrap();
+    let mut session = Session::open(&mut document).unwrap();
+    for (tool, arguments) in calls {
+        let result = session.call(tool, &arguments.to_string()).unwrap();
+        assert_eq!(result.status, CallStatus::Ok, "{}", result.content);
+    }
+    let change = session.commit("Change").unwrap();
+    preview::change(&document, &change).unwrap()
+}
+
+#[test]
+fn a_copy_is_marked_where_it_differs_from_its_source() {
+    let page = page_of(
+        EXAMPLE,
+        &[
+            (
+                "duplicateNode",
+                json!({"nodeId": "pro-card", "as": "copy", "overrides": {"title": {"text": "Team"}}}),
+            ),
+            ("removeNodes", json!({"nodeIds": ["@copy/price"]})),
+        ],
+    );
+    assert_eq!(["added", "changed", "removed"].map(|mark| marked(&page, mark).len()), [1, 1, 0]);
+    assert!(page.contains("<li>In a copy, Pro card leaves out Price.</li>"));
+}
+
+#[test]
+fn dropped_overrides_and_new_variables_are_named() {
+    let page = page_of(EXAMPLE, &[("removeNodes", json!({"nodeIds": ["label"]}))]);
+    assert_eq!(marked(&page, "removed"), ["free-button/label", "buy-button/label", "label"]);
+    assert!(page.contains("<li>Free button loses its override of Label.</li>"));
+
+    let bare = r#"{"version": "2.17", "children": [{"id": "title", "type": "text"}]}"#;
+    let page = page_of(bare, &[("setProp", json!({"nodeIds": ["title"], "props": {"color": "text-link"}}))]);
+    assert!(page.contains("<li>The variable text-link is added"));
+}
+
+#[test]
+fn marks_reach_nested_instances_and_expand_no_others() {
+    let instance = |id: String, of: String| json!({"id": id, "type": "ref", "ref": of});
+    let component = |id: String, children: Vec<Value>| json!({"id": id, "type": "frame", "reusable": true, "children": children});
+    // These expand to four million nodes.
+    let doubling = (1..20).map(|n| {
+        component(
+            format!("c{n}"),
+            ["a", "b"].map(|side| instance(format!("{side}{n}"), format!("c{}", n - 1))).into(),
+        )
+    });
+    let mut boards = vec![
+        component("chip".into(), vec![json!({"id": "label", "type": "text", "content": "Old"})]),
+        component("row".into(), vec![instance("inner".into(), "chip".into())]),
+        instance("outer".into(), "row".into()),
+        component("c0".into(), vec![json!({"id": "leaf", "type": "frame"})]),
+    ];
+    boards.extend(doubling);
+    let document = Document::parse(&json!({"version": "2.17", "children": boards}).to_string()).unwrap();
+    let change = change(json!([{"op": "set", "id": "label", "key": "text", "value": "New"}]));
+    let started = cpu_time::ThreadTime::now();
+    let page = preview::change(&document, &change).unwrap();
+    assert!(started.elapsed().as_secs() < 1);
+    assert_eq!(
+        marked(&page, "changed"),
+        ["label", "inner/label", "outer/inner/label"].map(|id| [id, id]).concat()
+    );
 }
 
 #[test]

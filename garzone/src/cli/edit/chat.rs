@@ -9,6 +9,7 @@ use crate::cli::interrupt::Interrupt;
 use crate::cli::status::DONE;
 use crate::cli::styled::{BOLD, CYAN, DIM, Styled, count};
 use crate::file::FileId;
+use crate::preview::Layer;
 use crate::{Clarification, Conversation, Error, ErrorKind, Outcome, Response, Result};
 
 const COMMANDS: [(&str, &str); 8] = [
@@ -223,7 +224,7 @@ impl Chat<'_> {
         let document = &self.session.document;
         let mut out = Styled::new();
         for node in document.selection().iter().filter_map(|id| document.node(id)) {
-            out.plain("Selected ").append(&diff::label(&node)).end();
+            out.plain("Selected ").append(&diff::label(&Layer::of(&node))).end();
         }
         self.session.console.print(if out.is_empty() {
             out.plain("Nothing is selected.").end()
@@ -239,7 +240,7 @@ impl Chat<'_> {
         let mut stack = vec![(top, 0)];
         while let Some((id, depth)) = stack.pop() {
             let Some(node) = document.node(&id) else { continue };
-            out.plain("  ".repeat(depth)).append(&diff::label(&node));
+            out.plain("  ".repeat(depth)).append(&diff::label(&Layer::of(&node)));
             if depth < 2 {
                 stack.extend(node.children.into_iter().rev().map(|child| (child, depth + 1)));
             } else if !node.children.is_empty() {
