@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::css::split_values;
-use crate::tree::vocabulary::BORDER_STYLES;
+use crate::guard::{Piece, PieceKind, stored_pieces};
+use crate::tokens::Catalog;
+
 use crate::tree::{Node, NodeId, Scalar, Text};
 
 #[derive(Debug, Deserialize)]
@@ -31,23 +32,23 @@ pub(super) struct Pattern {
 }
 
 impl Pattern {
-    pub fn matches(&self, node: &Node) -> bool {
+    pub fn matches(&self, node: &Node, catalog: &Catalog) -> bool {
         let has_prop = |(key, wanted): (&Text, &Wanted)| {
             let wanted = match wanted {
                 Wanted::One(value) => std::slice::from_ref(value),
                 Wanted::AnyOf(values) => values,
             };
-            effective(node, key).is_some_and(|value| wanted.contains(&value))
+            effective(node, key, catalog).is_some_and(|value| wanted.contains(&value))
         };
         let has_children = |children: &Vec<Self>| {
             children.len() == node.children.len()
-                && children.iter().zip(&node.children).all(|(wanted, child)| wanted.matches(child))
+                && children.iter().zip(&node.children).all(|(wanted, child)| wanted.matches(child, catalog))
         };
         self.id.as_ref().is_none_or(|id| *id == node.id)
             && self.kind.as_ref().is_none_or(|kind| *kind == node.kind)
             && self.props.iter().all(has_prop)
             && self.children.as_ref().is_none_or(has_children)
-            && self.has.as_ref().is_none_or(|inner| node.walk().any(|node| inner.matches(node)))
+            && self.has.as_ref().is_none_or(|inner| node.walk().any(|node| inner.matches(node, catalog)))
     }
 
     /// Whether this pattern speaks of that prop of that node, or with `children` of its children.
@@ -58,16 +59,19 @@ impl Pattern {
 }
 
 /// The value that `key` has once shorthands are taken into account.
-pub(super) fn effective(node: &Node, key: &str) -> Option<Scalar> {
-    let part_of = |shorthand: &str, fits: fn(&str) -> bool| {
-        split_values(node.props.text(shorthand)?).into_iter().find(|part| fits(part)).map(Scalar::from)
+pub(super) fn effective(node: &Node, key: &str, catalog: &Catalog) -> Option<Scalar> {
+    let piece_of = |shorthand: &str, fits: fn(&Piece) -> bool| {
+        stored_pieces(shorthand, node.props.text(shorthand)?, catalog).into_iter().find(fits)
     };
     node.props.folded().get(key).cloned().or_else(|| match key {
         "backgroundColor" => node.props.get("background").cloned(),
-        "borderColor" => part_of("border", |part| part.starts_with("var(")),
-        "borderWidth" => part_of("border", |part| part.ends_with("px")),
+        "borderColor" => Some(piece_of("border", |piece| piece.kind == PieceKind::Color)?.text.into()),
+        "borderWidth" => piece_of("border", |piece| piece.px().is_some())?.px().map(Scalar::px),
         // A border that states no style is drawn solid.
-        "borderStyle" => part_of("border", |part| BORDER_STYLES.contains(&part)).or(Some("solid".into())),
+        "borderStyle" => {
+            let style = piece_of("border", |piece| piece.kind == PieceKind::Keyword);
+            Some(style.map_or("solid".into(), |style| style.text.into()))
+        }
         _ => None,
     })
 }

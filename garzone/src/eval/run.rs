@@ -112,7 +112,7 @@ impl Task {
         };
 
         let after = document.tree();
-        let out_of_scope = self.out_of_scope(&before, &after);
+        let out_of_scope = self.out_of_scope(&before, &after, &document.catalog());
         let must_ask = self.kind == TaskKind::Question;
         Ok(TaskResult {
             id: self.id.clone(),
@@ -124,9 +124,9 @@ impl Task {
             passed: if must_ask {
                 ending == Outcome::Asked.as_str()
             } else {
-                self.is_done(&after) && out_of_scope.is_empty()
+                self.is_done(&after, &document.catalog()) && out_of_scope.is_empty()
             },
-            baseline_passed: !must_ask && self.is_done(&before),
+            baseline_passed: !must_ask && self.is_done(&before, &document.catalog()),
             ending,
             out_of_scope,
             refused_values,

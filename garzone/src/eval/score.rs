@@ -14,13 +14,13 @@ fn by_id(root: &Node) -> HashMap<&str, &Node> {
 
 impl Task {
     /// Whether the tree holds what was asked for.
-    pub(super) fn is_done(&self, tree: &Node) -> bool {
-        self.want.iter().all(|pattern| tree.walk().any(|node| pattern.matches(node)))
+    pub(super) fn is_done(&self, tree: &Node, catalog: &Catalog) -> bool {
+        self.want.iter().all(|pattern| tree.walk().any(|node| pattern.matches(node, catalog)))
             && !tree.walk().any(|node| self.gone.contains(&node.id))
     }
 
     /// Each `id.prop` or `id.children` that changed though nobody asked.
-    pub(super) fn out_of_scope(&self, before: &Node, after: &Node) -> Vec<String> {
+    pub(super) fn out_of_scope(&self, before: &Node, after: &Node, catalog: &Catalog) -> Vec<String> {
         let now = by_id(after);
         let mut changes = Vec::new();
         // A node that is gone shows as a change of its parent's children.
@@ -32,7 +32,7 @@ impl Task {
                 key => vec![key],
             });
             let mut aspects: Vec<&str> =
-                keys.filter(|key| effective(old, key) != effective(new, key)).collect();
+                keys.filter(|key| effective(old, key, catalog) != effective(new, key, catalog)).collect();
             if !self.keeps_children(old, new) {
                 aspects.push("children");
             }

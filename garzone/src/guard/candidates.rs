@@ -16,7 +16,7 @@ pub(super) fn takes(rule: Rule, token: &Token, catalog: &Catalog) -> bool {
         Rule::Steps(steps) => {
             steps.scale.holds(token) && (steps.negative || token.px.is_none_or(|px| px >= 0.0))
         }
-        Rule::Measure | Rule::FontWeight => token.kind != TokenKind::Other && is_measure_of(token, rule),
+        Rule::Measure | Rule::Unitless(_) => token.kind != TokenKind::Other && is_measure_of(token, rule),
         Rule::FontFamily => token.kind == TokenKind::FontFamily,
         Rule::Keyword(_) | Rule::Untouched | Rule::TokenWrite | Rule::Style => false,
     }

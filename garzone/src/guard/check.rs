@@ -3,13 +3,15 @@
 // Boxing a question would cost each refusal one more allocation, and a verdict holds it unboxed anyway.
 #![allow(clippy::result_large_err)]
 
-use compact_str::format_compact;
+use compact_str::{ToCompactString, format_compact};
 use serde_json::{Map, Value as Json};
 
+use super::inspect::inspect;
+use super::pieces::{Piece, PieceKind, Recorder};
 use super::question::Refusal;
 use super::rule::Rule;
 use super::verdict::{CheckedValue, Clarification, Input, Verdict};
-use super::walk::{CheckMode, Fault, ValueProblem, inspect};
+use super::walk::{CheckMode, Fault, ValueProblem};
 use crate::css::value::{Kind, Part, Parts, Value};
 use crate::tokens::Catalog;
 use crate::tree::{Scalar, Text};
@@ -37,18 +39,44 @@ pub fn check_prop<'a>(key: &str, value: impl Into<Input<'a>>, catalog: &Catalog)
 
 /// [`check_prop`] for a scalar, as a `Result`.
 pub fn check_scalar(key: &str, value: &Scalar, catalog: &Catalog) -> Result<Scalar, Clarification> {
+    check_recorded(key, value, catalog, None)
+}
+
+/// [`check_scalar`], with the pieces of the stored form. A value that the guard does not look into has none.
+pub(crate) fn check_with_pieces(
+    key: &str,
+    value: &Scalar,
+    catalog: &Catalog,
+) -> Result<(Scalar, Vec<Piece>), Clarification> {
+    let mut recorder = Recorder::default();
+    let stored = check_recorded(key, value, catalog, Some(&mut recorder))?;
+    match stored {
+        Scalar::Number(number) => {
+            Ok((stored, vec![Piece::new(PieceKind::Number(number), number.to_compact_string())]))
+        }
+        _ => Ok((stored, recorder.pieces)),
+    }
+}
+
+#[inline]
+fn check_recorded(
+    key: &str,
+    value: &Scalar,
+    catalog: &Catalog,
+    recorder: Option<&mut Recorder>,
+) -> Result<Scalar, Clarification> {
     let rule = Rule::of(key, catalog);
     match value {
-        Scalar::Text(text) => check_text(key, rule, text, catalog).map(Scalar::Text),
-        _ => check_other(key, rule, value.clone(), catalog),
+        Scalar::Text(text) => check_text(key, rule, text, catalog, recorder).map(Scalar::Text),
+        _ => check_other(key, rule, value.clone(), catalog, recorder),
     }
 }
 
 fn check(key: &str, rule: Rule, value: Input<'_>, catalog: &Catalog) -> Result<CheckedValue, Clarification> {
     let scalar = match value {
-        Input::Text(text) => check_text(key, rule, text, catalog)?.into(),
-        Input::Number(number) => check_other(key, rule, number.into(), catalog)?,
-        Input::Bool(flag) => check_other(key, rule, flag.into(), catalog)?,
+        Input::Text(text) => check_text(key, rule, text, catalog, None)?.into(),
+        Input::Number(number) => check_other(key, rule, number.into(), catalog, None)?,
+        Input::Bool(flag) => check_other(key, rule, flag.into(), catalog, None)?,
         Input::Null => return check_json(key, rule, &Json::Null, catalog),
         Input::Json(json) => return check_json(key, rule, json, catalog),
     };
@@ -82,15 +110,24 @@ fn check_json(key: &str, rule: Rule, json: &Json, catalog: &Catalog) -> Result<C
 }
 
 #[inline]
-fn check_text(key: &str, rule: Rule, text: &str, catalog: &Catalog) -> Result<Text, Clarification> {
+fn check_text(
+    key: &str,
+    rule: Rule,
+    text: &str,
+    catalog: &Catalog,
+    mut recorder: Option<&mut Recorder>,
+) -> Result<Text, Clarification> {
     if rule == Rule::Style {
         return check_declarations(key, text, catalog);
     }
-    inspect(rule, text, catalog, CheckMode::Write).or_else(|faults| {
+    inspect(rule, text, catalog, CheckMode::Write, recorder.as_deref_mut()).or_else(|faults| {
+        if let Some(recorder) = &mut recorder {
+            recorder.pieces.clear();
+        }
         // A design tool's name for a token, such as `Text/On accent`, is no CSS.
         let spans_parts = faults.iter().any(|fault| fault.span.len() < text.trim().len());
         match spans_parts.then(|| catalog.named(text.trim())).flatten().map(|token| token.reference()) {
-            Some(reference) => inspect(rule, &reference, catalog, CheckMode::Write)
+            Some(reference) => inspect(rule, &reference, catalog, CheckMode::Write, recorder)
                 .map_err(|faults| refuse(key, rule, &reference, &faults, text.into(), catalog)),
             None => Err(refuse(key, rule, text, &faults, text.into(), catalog)),
         }
@@ -98,18 +135,24 @@ fn check_text(key: &str, rule: Rule, text: &str, catalog: &Catalog) -> Result<Te
 }
 
 /// Checks a number or a flag.
-fn check_other(key: &str, rule: Rule, value: Scalar, catalog: &Catalog) -> Result<Scalar, Clarification> {
+fn check_other(
+    key: &str,
+    rule: Rule,
+    value: Scalar,
+    catalog: &Catalog,
+    recorder: Option<&mut Recorder>,
+) -> Result<Scalar, Clarification> {
     match (&value, rule) {
         (_, Rule::Untouched) | (Scalar::Bool(_), Rule::Keyword(_)) => Ok(value),
         (&Scalar::Number(number), Rule::Steps(_) | Rule::Paint(..)) if number.is_finite() => {
             let is_length = matches!(rule, Rule::Steps(_));
             let text = format_compact!("{number}{}", if is_length { "px" } else { "" });
-            match inspect(rule, &text, catalog, CheckMode::Write) {
+            match inspect(rule, &text, catalog, CheckMode::Write, recorder) {
                 Ok(stored) => Ok(if is_length { stored.into() } else { value }),
                 Err(faults) => Err(refuse(key, rule, &text, &faults, value, catalog)),
             }
         }
-        (Scalar::Number(number), Rule::Measure | Rule::FontWeight | Rule::Keyword(_))
+        (Scalar::Number(number), Rule::Measure | Rule::Unitless(_) | Rule::Keyword(_))
             if number.is_finite() =>
         {
             Ok(value)
@@ -136,7 +179,7 @@ fn check_declarations(key: &str, text: &str, catalog: &Catalog) -> Result<Text, 
         let span = value.span();
         out.push_str(&text[copied..span.start]);
         copied = span.end;
-        out.push_str(&check_text(name, Rule::of(name, catalog), &text[span], catalog)?);
+        out.push_str(&check_text(name, Rule::of(name, catalog), &text[span], catalog, None)?);
     }
     Ok(out + &text[copied..])
 }

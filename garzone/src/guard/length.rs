@@ -2,37 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::rule::{Rule, Scale, Steps};
-use super::walk::{CheckMode, Fault, Found, ValueProblem, Walk};
+use super::pieces::{PieceKind, degrees};
+use super::rule::{Rule, Scale, Steps, Unitless};
+use super::walk::{CheckMode, Fault, Found, ValueProblem, Walk, write_number};
 use super::words;
 use crate::css::calc::{Quantity, fold_parts};
 use crate::css::value::{Kind, Part, Parts, is_among};
-use crate::tokens::{Catalog, SAME_PX, Token, TokenKind};
-
-impl Scale {
-    /// Its tokens.
-    pub fn steps(self, catalog: &Catalog) -> impl Iterator<Item = &Token> {
-        let sizes = self.role().is_none().then(|| catalog.type_scale());
-        self.role().map(|role| catalog.scale(role)).into_iter().flatten().chain(sizes.into_iter().flatten())
-    }
-
-    /// The token of exactly this size.
-    pub fn step(self, px: f64, catalog: &Catalog) -> Option<&Token> {
-        match self.role() {
-            Some(role) => catalog.step(role, px),
-            None => catalog.type_step(px),
-        }
-    }
-
-    /// The scale that a token is a step of.
-    pub fn of(token: &Token) -> Option<Self> {
-        [Self::Spacing, Self::Radius, Self::Type].into_iter().find(|scale| scale.holds(token))
-    }
-
-    pub fn holds(self, token: &Token) -> bool {
-        self.role().map_or(token.font_size, |role| token.roles.contains(role))
-    }
-}
+use crate::tokens::{SAME_PX, Token, TokenKind};
 
 /// Whether two lengths count as one.
 pub(super) fn same_px(a: f64, b: f64) -> bool {
@@ -47,12 +23,12 @@ fn px_of(token: &Token) -> Option<f64> {
 impl<'c> Walk<'_, 'c> {
     pub fn steps(&mut self, parts: Parts<'_>, steps: Steps) {
         if let Some(part) = parts.only() {
-            return match (part.kind, self.mode) {
+            return self.piece(part, |walk| match (part.kind, walk.mode) {
                 (&Kind::Number(px), CheckMode::Write | CheckMode::Document) if px != 0.0 => {
-                    self.raw_px(part, px, steps)
+                    walk.raw_px(part, px, steps)
                 }
-                _ => self.step(part, steps),
-            };
+                _ => walk.step(part, steps),
+            });
         }
         let (across, down) = if steps.scale == Scale::Radius && steps.most == 4 {
             parts.split_once('/')
@@ -203,7 +179,7 @@ impl<'c> Walk<'_, 'c> {
                 });
             }
         }
-        self.write_number(px, "px");
+        self.write_length(px);
     }
 
     /// `min()`, `max()` or `clamp()`: any argument may be the result.
@@ -291,10 +267,10 @@ impl<'c> Walk<'_, 'c> {
         if same_px(percent, 0.0) {
             self.write_px(px, scale);
         } else if same_px(px, 0.0) {
-            self.write_number(percent, "%");
+            self.write_percent(percent);
         } else {
             self.call("calc", |walk| {
-                walk.write_number(percent, "%");
+                walk.write_percent(percent);
                 walk.out.push_str(if px < 0.0 { " - " } else { " + " });
                 walk.write_px(px.abs(), scale);
             });
@@ -305,6 +281,8 @@ impl<'c> Walk<'_, 'c> {
     pub fn measure(&mut self, part: Part<'_>, rule: Rule, is_argument: bool) {
         let is_keyword = matches!(rule, Rule::Keyword(_));
         match part.kind {
+            _ if let Rule::Unitless(unitless) = rule
+                && self.unitless(part, unitless, is_argument) => {}
             Kind::Number(_) | Kind::Percent(_) | Kind::Delim('/') => self.copy(part),
             Kind::Dimension(_, unit) if is_among(unit, words::UNITS) => self.copy(part),
             Kind::Delim(',' | '+' | '-' | '*') if is_argument => self.copy(part),
@@ -335,6 +313,38 @@ impl<'c> Walk<'_, 'c> {
         }
     }
 
+    /// Deals with a part that means something else, or nothing, on a prop that takes no length. Tells whether it did.
+    fn unitless(&mut self, part: Part<'_>, unitless: Unitless, is_argument: bool) -> bool {
+        match *part.kind {
+            Kind::Dimension(number, unit)
+                if unitless == Unitless::Angle && degrees(number, unit).is_some() =>
+            {
+                self.copy(part)
+            }
+            Kind::Percent(_) if unitless == Unitless::Fraction => self.copy(part),
+            Kind::Dimension(..) | Kind::Percent(_) => self.syntax(part.span(), "it cannot have that unit"),
+            Kind::Function(_) if part.is_function(words::ENV) => {
+                self.syntax(part.span(), "it cannot be a length")
+            }
+            Kind::Word(ref word) if is_among(word, unitless.words()) && !is_argument => self.copy(part),
+            Kind::Word(ref word)
+                if unitless == Unitless::FontWeight
+                    && let Some(weight) = named_weight(word)
+                    && !matches!(self.look_up(part), Found::Token(token) if is_measure_of(token, Rule::Unitless(unitless))) =>
+            {
+                write_number(weight, &mut self.out);
+                self.note(|| PieceKind::Number(weight));
+            }
+            Kind::Word(ref word)
+                if is_among(word, words::SIZES) && !matches!(self.mode, CheckMode::Sheet(_)) =>
+            {
+                self.syntax(part.span(), "CSS does not allow that keyword there");
+            }
+            _ => return false,
+        }
+        true
+    }
+
     /// Whether a word that names no token is left for the host to judge. On a length it is a misspelt token.
     fn is_free_word(&self, word: &str, rule: Rule, is_argument: bool) -> bool {
         let is_keyword = word.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-')
@@ -349,13 +359,30 @@ impl<'c> Walk<'_, 'c> {
     }
 }
 
+/// The number for a designer's name of a font weight, such as `semi-bold`. CSS itself knows only `normal` and `bold`.
+fn named_weight(word: &str) -> Option<f64> {
+    Some(match word.replace(['-', '_'], "").to_ascii_lowercase().as_str() {
+        "thin" | "hairline" => 100.0,
+        "extralight" | "ultralight" => 200.0,
+        "light" => 300.0,
+        "regular" => 400.0,
+        "medium" => 500.0,
+        "semibold" | "demibold" => 600.0,
+        "extrabold" | "ultrabold" => 800.0,
+        "black" | "heavy" => 900.0,
+        _ => return None,
+    })
+}
+
 /// Whether a token is of a kind that a prop without a scale or colours takes.
 pub(super) fn is_measure_of(token: &Token, rule: Rule) -> bool {
     match token.kind {
         TokenKind::Other => true,
+        // A number that is a step of a scale counts px.
+        TokenKind::Number if matches!(rule, Rule::Unitless(_)) => Scale::of(token).is_none(),
         TokenKind::Number => !matches!(rule, Rule::Keyword(_)),
         TokenKind::Dimension => rule == Rule::Measure,
-        TokenKind::FontWeight => rule == Rule::FontWeight,
+        TokenKind::FontWeight => rule == Rule::Unitless(Unitless::FontWeight),
         _ => false,
     }
 }

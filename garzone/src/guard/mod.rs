@@ -2,9 +2,11 @@
 
 mod candidates;
 mod check;
+mod inspect;
 mod length;
 mod literal;
 mod paint;
+mod pieces;
 mod question;
 mod rule;
 pub(crate) mod stored;
@@ -18,6 +20,9 @@ pub use literal::raw_colors_in_prose;
 pub use uses::{Source, replace, scale_of, tokens_in};
 pub use verdict::{CheckedValue, Clarification, Input, Reason, Verdict};
 
+pub(crate) use check::check_with_pieces;
+pub(crate) use inspect::stored_pieces;
 pub(crate) use literal::is_named_color;
 pub(crate) use paint::takes_primitives;
+pub(crate) use pieces::{Piece, PieceKind, split_at_commas};
 pub(crate) use question::push_short;

@@ -1,5 +1,6 @@
 //! Values that hold colours.
 
+use super::pieces::PieceKind;
 use super::rule::{ANY_COLOR, PaintForm, Rule};
 use super::walk::{CheckMode, Found, ValueProblem, Walk};
 use super::words;
@@ -70,8 +71,8 @@ impl<'c> Walk<'_, 'c> {
 
     fn colors(&mut self, parts: Parts<'_>, roles: Roles, most: u8, words: &[&str]) {
         match parts.only() {
-            Some(part) if part.is_word(words) => self.copy(part),
-            Some(part) => self.color(part, roles),
+            Some(part) if part.is_word(words) => self.piece(part, |walk| walk.copy(part)),
+            Some(part) => self.piece(part, |walk| walk.color(part, roles)),
             None => {
                 self.each(parts, |walk, part| walk.color(part, roles));
                 if parts.count() > most.into() {
@@ -88,14 +89,16 @@ impl<'c> Walk<'_, 'c> {
             Kind::Function(name) if is_among(name, BLENDS) => self.blend(name, part, roles),
             Kind::Function(name) if is_color_function(name) => self.channels(name, part, roles),
             _ => {
+                self.note(|| PieceKind::Color);
                 match self.look_up(part) {
                     Found::Token(token) => self.color_token(part, token, roles),
                     Found::Own => {}
                     _ => self.stray(part),
                 }
-                self.fallback(part, |walk, part| walk.color(part, roles));
+                return self.fallback(part, |walk, part| walk.color(part, roles));
             }
         }
+        self.note(|| PieceKind::Color);
     }
 
     fn color_token(&mut self, part: Part<'_>, token: &'c Token, roles: Roles) {
@@ -216,6 +219,11 @@ impl<'c> Walk<'_, 'c> {
         } else {
             return false;
         }
+        self.note(|| match GRADIENTS.iter().find(|gradient| gradient.eq_ignore_ascii_case(name)) {
+            Some(gradient) => PieceKind::Gradient(gradient),
+            None if is_gradient || holds_files || is_among(name, &["url", "src"]) => PieceKind::Image,
+            None => PieceKind::Other,
+        });
         true
     }
 }

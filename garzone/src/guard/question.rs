@@ -1,7 +1,7 @@
 //! Puts a fault into words for a designer.
 
 use super::candidates::nearest;
-use super::rule::{Rule, Scale};
+use super::rule::{Rule, Scale, Unitless};
 use super::verdict::{Clarification, Reason};
 use super::walk::{Fault, ValueProblem, write_number};
 use crate::tokens::{Catalog, Role, Token, TokenKind};
@@ -140,7 +140,12 @@ impl<'c> Refusal<'_, 'c> {
                 push_list(&mut out, words.iter().copied());
             }
             Rule::Measure => out.push_str(" takes a length or a number"),
-            Rule::FontWeight => out.push_str(" takes a font weight"),
+            Rule::Unitless(Unitless::Plain) => out.push_str(" takes a number"),
+            Rule::Unitless(Unitless::Fraction) => {
+                out.push_str(" takes a number from 0 to 1, or a percentage")
+            }
+            Rule::Unitless(Unitless::Angle) => out.push_str(" takes a number of degrees, or an angle"),
+            Rule::Unitless(Unitless::FontWeight) => out.push_str(" takes a font weight"),
             Rule::FontFamily => out.push_str(" takes a font's name or token"),
             Rule::TokenWrite => out.push_str(" is a custom property, and those are never written"),
             Rule::Style | Rule::Untouched => out.push_str(" takes CSS declarations"),

@@ -1,7 +1,7 @@
 //! What each prop takes.
 
 use super::words;
-use crate::tokens::{Catalog, Role, Roles};
+use crate::tokens::{Catalog, Role, Roles, Token};
 use crate::tree::vocabulary::{self, PropKind};
 
 type Words = &'static [&'static str];
@@ -30,8 +30,32 @@ pub(crate) enum Rule {
     Keyword(Words),
     /// Any length or number.
     Measure,
-    FontWeight,
+    /// A number that is no length.
+    Unitless(Unitless),
     FontFamily,
+}
+
+/// What may stand for the number of a prop that takes no length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Unitless {
+    /// Nothing.
+    Plain,
+    /// A percentage.
+    Fraction,
+    Angle,
+    /// A weight's name or token.
+    FontWeight,
+}
+
+impl Unitless {
+    /// The keywords that CSS allows in place of the number.
+    pub fn words(self) -> Words {
+        match self {
+            Self::Plain | Self::Fraction => &[],
+            Self::Angle => &["none"],
+            Self::FontWeight => &["normal", "bold", "bolder", "lighter"],
+        }
+    }
 }
 
 /// What stands around the colours of a value.
@@ -64,6 +88,29 @@ pub(crate) enum Scale {
 }
 
 impl Scale {
+    /// Its tokens.
+    pub fn steps(self, catalog: &Catalog) -> impl Iterator<Item = &Token> {
+        let sizes = self.role().is_none().then(|| catalog.type_scale());
+        self.role().map(|role| catalog.scale(role)).into_iter().flatten().chain(sizes.into_iter().flatten())
+    }
+
+    /// The token of exactly this size.
+    pub fn step(self, px: f64, catalog: &Catalog) -> Option<&Token> {
+        match self.role() {
+            Some(role) => catalog.step(role, px),
+            None => catalog.type_step(px),
+        }
+    }
+
+    /// The scale that a token is a step of.
+    pub fn of(token: &Token) -> Option<Self> {
+        [Self::Spacing, Self::Radius, Self::Type].into_iter().find(|scale| scale.holds(token))
+    }
+
+    pub fn holds(self, token: &Token) -> bool {
+        self.role().map_or(token.font_size, |role| token.roles.contains(role))
+    }
+
     pub fn role(self) -> Option<Role> {
         match self {
             Self::Spacing => Some(Role::Spacing),
@@ -87,6 +134,12 @@ impl Rule {
         if let Some((_, &roles)) = own.iter().find(|(own, _)| letters(own).eq(letters(key))) {
             return Self::for_roles(roles);
         }
+        Self::built_in(key)
+    }
+
+    /// The rule of `key` without the catalog's `props` option.
+    #[inline]
+    pub fn built_in(key: &str) -> Self {
         // No prop is this long, so of a longer key only the ending counts.
         const LONGEST: usize = 48;
         let (mut buffer, mut length) = ([0; LONGEST], 0);
@@ -140,7 +193,10 @@ impl Rule {
             b"gap" | b"gridgap" => steps(Scale::Spacing, 2, &["normal"]),
             b"borderradius" | b"cornerradius" => steps(Scale::Radius, 4, &[]),
             b"fontsize" => steps(Scale::Type, 1, &[]),
-            b"fontweight" => Self::FontWeight,
+            b"fontweight" => Self::Unitless(Unitless::FontWeight),
+            b"opacity" => Self::Unitless(Unitless::Fraction),
+            b"flexgrow" => Self::Unitless(Unitless::Plain),
+            b"rotate" => Self::Unitless(Unitless::Angle),
             b"fontfamily" => Self::FontFamily,
             b"style" => Self::Style,
             b"margintrim" | b"marginbreak" => Self::Untouched,

@@ -1,12 +1,13 @@
 //! The guard's view of values that a file already holds, for lint.
 
 use super::candidates::takes;
+use super::inspect::inspect;
 use super::length::same_px;
 use super::question::Refusal;
 use super::rule::{PaintForm, Rule};
 use super::uses::{copy_up_to_function, raw_px};
 pub(crate) use super::walk::{CheckMode, Found};
-use super::walk::{Fault, ValueProblem, inspect};
+use super::walk::{Fault, ValueProblem};
 use crate::css::color::{is_clipped, parse_rgba, to_bytes};
 use crate::css::value::{Value, is_among};
 use crate::tokens::{Catalog, Role, Token};
@@ -41,7 +42,7 @@ pub(crate) fn audit<'a, 'c>(
         (rule, _) => rule,
     };
 
-    let mut faults = inspect(rule, text, catalog, mode).err()?;
+    let mut faults = inspect(rule, text, catalog, mode, None).err()?;
     // Lint is no validator: CSS has more syntax than the guard lets a model write.
     let knows_all_syntax = matches!(rule, Rule::Paint(_, PaintForm::Colors(..)) | Rule::Steps(_));
     let is_understood = knows_all_syntax || !faults.iter().any(Fault::is_syntax);

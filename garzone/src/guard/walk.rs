@@ -1,4 +1,4 @@
-//! One pass over a value, which finds its faults and writes its stored form.
+//! What every rule needs while it walks a value: the faults found, and the stored form so far.
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -6,10 +6,11 @@ use std::ops::Range;
 use compact_str::ToCompactString;
 
 use super::literal::{is_hex_color, is_named_color};
-use super::rule::{Rule, Scale};
+use super::pieces::{PieceKind, Recorder};
+use super::rule::Scale;
 use super::words;
 use crate::css::functions::is_color_function;
-use crate::css::value::{Kind, Part, Parts, Value, is_among};
+use crate::css::value::{Kind, Part, Parts, is_among};
 use crate::tokens::{Catalog, Lengths, Token, TokenKind};
 use crate::tree::Text;
 
@@ -74,81 +75,14 @@ pub(super) struct Walk<'o, 'c> {
     pub catalog: &'c Catalog,
     pub mode: CheckMode<'o, 'c>,
     /// Whether the prop is held to tokens: its colours, or its lengths.
-    needs_tokens: bool,
+    pub needs_tokens: bool,
+    /// Only if the caller wants the pieces.
+    pub recorder: Option<&'o mut Recorder>,
     pub out: Text,
     pub faults: Vec<Fault<'c>>,
 }
 
-/// The stored form of `text`, or all its faults, of which there is then at least one.
-#[inline]
-pub(crate) fn inspect<'c>(
-    rule: Rule,
-    text: &str,
-    catalog: &'c Catalog,
-    mode: CheckMode<'_, 'c>,
-) -> Result<Text, Vec<Fault<'c>>> {
-    match rule {
-        Rule::Untouched | Rule::Style => return Ok(text.into()),
-        Rule::Keyword(words) if words.contains(&text) => return Ok(text.into()),
-        Rule::TokenWrite => return Err(vec![Fault::new(ValueProblem::TokenWrite, 0..text.len())]),
-        _ => {}
-    }
-    let needs_tokens = matches!(rule, Rule::Paint(..) | Rule::Steps(_));
-    let mut walk = Walk { catalog, mode, needs_tokens, out: Text::default(), faults: Vec::new() };
-    walk.value(rule, text, Value::parse(text).parts());
-    if walk.faults.is_empty() { Ok(walk.out) } else { Err(walk.faults) }
-}
-
 impl<'c> Walk<'_, 'c> {
-    fn value(&mut self, rule: Rule, text: &str, parts: Parts<'_>) {
-        if rule == Rule::FontFamily {
-            return self.font_family(text, parts);
-        }
-        let (parts, flag) = parts.split_once('!');
-        match (parts.only(), rule) {
-            _ if parts.is_empty() => self.syntax(0..text.len(), "it is empty"),
-            (Some(part), _) if part.is_word(words::WIDE) => self.copy(part),
-            (_, Rule::Paint(roles, shape)) => self.paint(parts, roles, shape),
-            (_, Rule::Steps(steps)) => self.steps(parts, steps),
-            _ => self.each(parts, |walk, part| walk.measure(part, rule, false)),
-        }
-        match flag.map(Parts::only) {
-            None => {}
-            Some(Some(word)) if word.is_word(&["important"]) => {
-                self.out.push_str(" !");
-                self.copy(word);
-            }
-            Some(_) => self.syntax(parts.span().end..text.len(), "only `important` may follow `!`"),
-        }
-    }
-
-    /// A font's name is content, so only what is plainly a reference is looked at.
-    fn font_family(&mut self, text: &str, parts: Parts<'_>) {
-        let mut copied = 0;
-        for part in parts.split_once('!').0.split(',').filter_map(Parts::only) {
-            let found = self.look_up(part);
-            let is_font = |token: &Token| token.kind == TokenKind::FontFamily;
-            if matches!(part.kind, Kind::Word(name) if !name.starts_with("--") && !name.starts_with('$'))
-                && (part.is_word(words::GENERIC_FONTS)
-                    || !matches!(found, Found::Token(token) if is_font(token)))
-                || part.reference().is_none()
-            {
-                continue;
-            }
-            self.out.push_str(&text[copied..part.span().start]);
-            copied = part.span().end;
-            match found {
-                Found::Token(token) if is_font(token) || token.kind == TokenKind::Other => {
-                    self.write_var(token)
-                }
-                Found::Token(token) => self.fault(part, ValueProblem::WrongKind(token)),
-                Found::Own => {}
-                _ => self.fault(part, ValueProblem::Unknown),
-            }
-        }
-        self.out.push_str(&text[copied..]);
-    }
-
     /// Visits each part, and writes the white space between them.
     pub fn each<'a>(&mut self, parts: Parts<'a>, mut visit: impl FnMut(&mut Self, Part<'a>)) {
         let is_tight = |part: Part<'_>| matches!(part.kind, Kind::Delim(',' | '/' | '*'));
@@ -160,8 +94,42 @@ impl<'c> Walk<'_, 'c> {
             {
                 self.out.push(' ');
             }
-            visit(self, part);
+            self.piece(part, |walk| visit(walk, part));
             before = Some(part);
+        }
+    }
+
+    /// Records what `visit` makes of a part as one piece.
+    #[inline]
+    pub fn piece(&mut self, part: Part<'_>, visit: impl FnOnce(&mut Self)) {
+        if self.recorder.is_some() {
+            self.open_piece(part);
+        }
+        visit(self);
+        if self.recorder.is_some() {
+            self.close_piece(part);
+        }
+    }
+
+    // These two stay out of line, so that a check that wants no pieces pays only for the tests above.
+    #[inline(never)]
+    fn open_piece(&mut self, part: Part<'_>) {
+        let Some(recorder) = &mut self.recorder else { return };
+        recorder.open(PieceKind::of_literal(part, self.catalog.options().rem), self.out.len());
+    }
+
+    #[inline(never)]
+    fn close_piece(&mut self, part: Part<'_>) {
+        let Some(recorder) = &mut self.recorder else { return };
+        let is_rewritten = matches!(self.mode, CheckMode::Write);
+        recorder.close(|offset| if is_rewritten { &self.out[offset..] } else { part.text() });
+    }
+
+    /// Says what the piece that is being walked has turned out to be.
+    #[inline]
+    pub fn note(&mut self, kind: impl FnOnce() -> PieceKind) {
+        if let Some(piece) = self.recorder.as_mut().and_then(|recorder| recorder.current()) {
+            (piece.kind, piece.is_token) = (kind(), false);
         }
     }
 
@@ -171,6 +139,7 @@ impl<'c> Walk<'_, 'c> {
         self.out.push('(');
         arguments(self);
         self.out.push(')');
+        self.note(|| PieceKind::Other);
     }
 
     /// Checks the fallback of a `var()`, which is not stored.
@@ -260,18 +229,28 @@ impl<'c> Walk<'_, 'c> {
 
     pub fn write_var(&mut self, token: &Token) {
         token.push_reference(&mut self.out);
+        if let Some(piece) = self.recorder.as_mut().and_then(|recorder| recorder.current()) {
+            (piece.kind, piece.is_token) = (PieceKind::of_token(token), true);
+        }
     }
 
-    pub fn write_number(&mut self, number: f64, unit: &str) {
-        write_number(number, &mut self.out);
-        self.out.push_str(unit);
+    pub fn write_length(&mut self, px: f64) {
+        write_number(px, &mut self.out);
+        self.out.push_str("px");
+        self.note(|| PieceKind::Length(rounded(px)));
+    }
+
+    pub fn write_percent(&mut self, percent: f64) {
+        write_number(percent, &mut self.out);
+        self.out.push('%');
+        self.note(|| PieceKind::Percent(rounded(percent)));
     }
 
     /// Writes a token that stands where any length or number may.
     pub fn write_measure(&mut self, token: &Token) {
         match token.px {
             Some(px) if token.kind == TokenKind::Dimension && !self.keeps_references() => {
-                self.write_number(px, "px");
+                self.write_length(px);
             }
             _ => self.write_var(token),
         }
@@ -300,7 +279,12 @@ pub(super) fn write_number(number: f64, out: &mut Text) {
     if f64::from(number as i32) == number {
         out.push_str(&(number as i32).to_compact_string());
     } else {
-        // Adding zero turns -0 into 0.
-        let _ = write!(out, "{}", (number * 1e4).round() / 1e4 + 0.0);
+        let _ = write!(out, "{}", rounded(number));
     }
+}
+
+#[inline]
+fn rounded(number: f64) -> f64 {
+    // Adding zero turns -0 into 0.
+    (number * 1e4).round() / 1e4 + 0.0
 }

@@ -110,12 +110,24 @@ pub const SHORTHANDS: &[(&str, &[&str])] = &[
     ("borderRadius", &CORNERS),
 ];
 
+/// A larger `lineHeight` without a unit was meant in px.
+pub(crate) const LARGEST_LINE_HEIGHT: f64 = 4.0;
+
 /// The props that say where a node is, which an instance does not take from its component.
 pub(crate) const PLACEMENT: [&str; 5] = ["position", "left", "top", "right", "bottom"];
 
 /// The longhands of one of the [`SHORTHANDS`].
 pub fn longhands(key: &str) -> Option<&'static [&'static str]> {
     SHORTHANDS.iter().find(|(shorthand, _)| *shorthand == key).map(|(_, longhands)| *longhands)
+}
+
+/// One to four values, spread as CSS spreads them: a side that is left out repeats the one across from it.
+#[inline]
+pub(crate) fn four_sides<T: Copy>(values: impl IntoIterator<Item = T>) -> Option<[T; 4]> {
+    let mut values = values.into_iter();
+    let top = values.next()?;
+    let right = values.next().unwrap_or(top);
+    Some([top, right, values.next().unwrap_or(top), values.next().unwrap_or(right)])
 }
 
 /// The one of the [`SHORTHANDS`] that `key` is a longhand of.

@@ -10,7 +10,7 @@ mod documents;
 mod examples;
 mod host;
 mod instances;
-mod lowering;
+mod longhands;
 mod lying_ports;
 mod prop_order;
 mod property;

@@ -129,3 +129,30 @@ fn deep_and_long_values_are_refused_with_a_short_question() {
         }
     }
 }
+
+#[test]
+fn a_prop_without_a_unit_takes_no_length_and_is_offered_none() {
+    let catalog = catalog();
+    for key in ["opacity", "flex-grow", "fontWeight", "rotate"] {
+        for value in ["8px", "1em", "space-100", "calc(2 * 4px)", "calc(space-100)", "env(a)", "fill", "half"]
+        {
+            let candidates = asked(key, value, &catalog).candidates;
+            assert!(
+                candidates.iter().all(|id| catalog.get(id).unwrap().px.is_none()),
+                "{key}: {candidates:?}"
+            );
+        }
+    }
+    expect(
+        &catalog,
+        &[
+            ("opacity", "50%", "50%"),
+            ("flexGrow", "50%", "unparseable"),
+            ("rotate", "45deg", "45deg"),
+            ("rotate", "none", "none"),
+            ("fontWeight", "black", "900"),
+            ("fontWeight", "Semi-Bold", "600"),
+            ("fontWeight", "white", "raw-colour"),
+        ],
+    );
+}

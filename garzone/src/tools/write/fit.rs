@@ -1,6 +1,6 @@
 //! Catches a prop that can mean nothing on its node, which is how a model's wrong target shows.
 
-use super::lower::Setting;
+use super::longhands::Setting;
 use super::place::is_leaf_type;
 use crate::tools::fault::{Attempt, malformed};
 use crate::tools::read::quote::{quoted, quoted_up_to};

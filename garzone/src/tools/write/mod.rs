@@ -6,7 +6,7 @@ pub(super) mod duplicate;
 mod fit;
 mod geometry;
 pub(super) mod insert;
-mod lower;
+mod longhands;
 mod place;
 pub(super) mod set;
 mod snap;

@@ -1,7 +1,7 @@
 //! `setProp`, and the one way that any tool sets props on an existing node.
 
 use super::fit::check_fit;
-use super::lower::Setting;
+use super::longhands::Setting;
 use super::values::{OrderedProps, prepare, prepare_one};
 use crate::tools::args::{Args, DraftProps};
 use crate::tools::copy::Slot;

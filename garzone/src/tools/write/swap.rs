@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use compact_str::ToCompactString;
 use foldhash::{HashMap, HashSet};
 
-use super::lower::Setting;
+use super::longhands::Setting;
 use super::set::apply_computed;
 use super::values::prepare_one;
 use crate::error::Result;

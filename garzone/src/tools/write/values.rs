@@ -1,7 +1,7 @@
 //! From a prop as a model wrote it to props that the host may be given.
 
-use super::lower::{Setting, lower};
-use crate::guard::check_scalar;
+use super::longhands::{Parsed, Setting, expand};
+use crate::guard::{check_scalar, check_with_pieces, stored_pieces};
 use crate::tools::args::{DraftProps, as_text};
 use crate::tools::fault::{Attempt, Fault, malformed};
 use crate::tools::read::quote::quoted;
@@ -64,19 +64,58 @@ pub(super) fn prepare_one(
     }
     // A token's own name goes to the guard, which explains to the user why it cannot be written.
     let key = if key.starts_with("--") && value.is_some() { key } else { known_key(tools, key)? };
-    let Some(value) = value else { return lower(tools, key, None, settings) };
+    let lists_props = tools.host.props.is_some();
+    let value = match value {
+        Some(value) => value,
+        None if lists_props => return expand(tools, &key, None, settings),
+        None => {
+            settings.push((key, None));
+            return Ok(());
+        }
+    };
     let value = match prop_kind(&key) {
         Some(PropKind::Keyword(keywords)) => keyword(&key, value, keywords)?,
         Some(PropKind::Content) if key == "component" => component_id(tools, as_text(value))?.into(),
         Some(PropKind::Content) => as_text(value).into(),
         _ => value,
     };
-    match check_scalar(&key, &value, &tools.catalog) {
-        Ok(stored) => lower(tools, key, Some(stored), settings),
-        Err(question) => {
-            tools.refusals.add(question);
-            Err(Fault::Refused(Vec::new()))
+    let checked = if lists_props {
+        check_with_pieces(&key, &value, &tools.catalog)
+    } else {
+        check_scalar(&key, &value, &tools.catalog).map(|stored| (stored, Vec::new()))
+    };
+    let (stored, mut pieces) = checked.map_err(|question| {
+        tools.refusals.add(question);
+        Fault::Refused(Vec::new())
+    })?;
+    check_range(&key, &stored)?;
+    if !lists_props {
+        settings.push((key, Some(stored)));
+        return Ok(());
+    }
+    // The `props` option can free a key from the guard, which then does not parse its value.
+    if tools.catalog.options().props.get(key.as_str()).is_some_and(|roles| roles.is_empty()) {
+        pieces = stored_pieces(&key, &stored.to_string(), &tools.catalog);
+    }
+    expand(tools, &key, Some(Parsed { stored: &stored, pieces: &pieces }), settings)
+}
+
+/// Catches a bare number that was meant in px or percent, where it is a factor.
+fn check_range(key: &str, stored: &Scalar) -> Attempt<()> {
+    let number = || match stored {
+        Scalar::Number(number) => Some(*number),
+        _ => stored.as_str()?.parse().ok(),
+    };
+    match key {
+        "lineHeight" if number().is_some_and(|factor| factor > vocabulary::LARGEST_LINE_HEIGHT) => {
+            malformed!(
+                "lineHeight {stored} would be {stored} times the font size. Give a multiple of the font size, such as 1.5."
+            )
         }
+        "opacity" if number().is_some_and(|share| !(0.0..=1.0).contains(&share)) => {
+            malformed!("opacity cannot be {stored}. Give a number from 0 to 1.")
+        }
+        _ => Ok(()),
     }
 }
 
