@@ -120,6 +120,12 @@ impl ToolPort for Port {
     fn check_edit(&mut self, edit: &Edit) -> garzone::Result<Option<String>> {
         self.with(|port| port.check_edit(edit))
     }
+    fn draft(&mut self) -> garzone::Result<Option<Box<dyn garzone::port::Draft>>> {
+        self.with(|port| port.draft())
+    }
+    fn check_drafted_edit(&mut self, edit: &Edit) -> garzone::Result<Option<String>> {
+        self.with(|port| port.check_drafted_edit(edit))
+    }
     fn new_id(&mut self) -> garzone::Result<Option<NodeId>> {
         self.with(|port| port.new_id())
     }

@@ -103,6 +103,20 @@ pub trait ToolPort {
         Ok(None)
     }
 
+    /// A private copy of the document as it is now, for a host that adds defaults or has rules of its own.
+    ///
+    /// Garzone then reads from the draft and applies each edit to it, so the model reads exactly what will be
+    /// committed. It asks for one before each tool call, so making one must be cheap. With `None`, the default,
+    /// Garzone works out the effect of the edits by itself.
+    fn draft(&mut self) -> Result<Option<Box<dyn Draft>>> {
+        Ok(None)
+    }
+
+    /// Takes the place of [`check_edit`](Self::check_edit) for an edit that the draft has accepted.
+    fn check_drafted_edit(&mut self, edit: &Edit) -> Result<Option<String>> {
+        self.check_edit(edit)
+    }
+
     /// An unused id for a new node. With `None`, Garzone makes one.
     fn new_id(&mut self) -> Result<Option<NodeId>> {
         Ok(None)
@@ -119,6 +133,45 @@ pub trait ToolPort {
     fn exclusively(&mut self, _work: &dyn Fn(&mut dyn ToolPort) -> Result<()>) -> Option<Result<()>> {
         None
     }
+}
+
+/// A copy of a host's document that takes edits as [`ToolPort::commit`] would, and that nobody else sees.
+pub trait Draft: Send + Sync {
+    /// Equal for two drafts only if they were made from the same state of the document.
+    fn revision(&self) -> u64;
+
+    /// As [`ToolPort::read_nodes`], with the edits applied.
+    fn read_nodes(&self, ids: &[NodeId]) -> Vec<Option<NodeRecord>>;
+
+    /// As [`ToolPort::read_nodes`] would have answered when the draft was made.
+    fn read_original(&self, ids: &[NodeId]) -> Vec<Option<NodeRecord>>;
+
+    /// Whether [`ToolPort::describe`] would list the node as a component, with the edits applied.
+    fn is_component(&self, id: &str) -> bool;
+
+    /// About how many nodes a subtree has, if that can be told without reading them. A search of too many is
+    /// then refused at once.
+    fn count_nodes(&self, _id: &str) -> Option<usize> {
+        None
+    }
+
+    /// Applies all of these edits, or none.
+    fn apply(&mut self, edits: &[Edit]) -> Result<(), Veto>;
+
+    /// Makes the edits so far final.
+    fn keep(&mut self);
+
+    /// Takes back the edits since [`keep`](Self::keep).
+    fn roll_back(&mut self);
+}
+
+/// Why a [`Draft`] refuses some edits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Veto {
+    /// Which of them is at fault, counted from 0.
+    pub edit: usize,
+    /// What the model is told.
+    pub reason: String,
 }
 
 /// The port's catalog, or the seed catalog with the port's options if it has no tokens.
@@ -173,6 +226,12 @@ macro_rules! forward_port {
             }
             fn check_edit(&mut self, edit: &Edit) -> Result<Option<String>> {
                 (**self).check_edit(edit)
+            }
+            fn draft(&mut self) -> Result<Option<Box<dyn Draft>>> {
+                (**self).draft()
+            }
+            fn check_drafted_edit(&mut self, edit: &Edit) -> Result<Option<String>> {
+                (**self).check_drafted_edit(edit)
             }
             fn new_id(&mut self) -> Result<Option<NodeId>> {
                 (**self).new_id()

@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 
 use garzone::conformance::check_port;
+use garzone::port::Draft;
 use garzone::{Catalog, Change, Description, Edit, ErrorKind, NodeId, NodeRecord, Selection, ToolPort};
 
 use super::document::{Document, garzone_document};
@@ -167,10 +168,18 @@ impl ToolPort for Port {
     }
 
     fn check_edit(&mut self, edit: &Edit) -> Result<Option<String>> {
-        let veto = self.table.check_edit.map(|ask| self.ask_about("check_edit", ask, edit)).transpose()?;
         // A host's veto adds to its document's, which stands for what the file cannot hold.
-        veto.flatten()
+        self.check_drafted_edit(edit)?
             .map_or_else(|| self.otherwise(|document| document.check_edit(edit)), |why| Ok(Some(why)))
+    }
+
+    fn draft(&mut self) -> Result<Option<Box<dyn Draft>>> {
+        // A host's own `commit` is taken to pass the change on to the document that it reads from.
+        if self.table.read_nodes.is_some() { Ok(None) } else { self.otherwise(Document::draft) }
+    }
+
+    fn check_drafted_edit(&mut self, edit: &Edit) -> Result<Option<String>> {
+        self.table.check_edit.map_or(Ok(None), |ask| self.ask_about("check_edit", ask, edit))
     }
 
     fn new_id(&mut self) -> Result<Option<NodeId>> {

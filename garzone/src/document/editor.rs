@@ -1,113 +1,130 @@
-//! Applies edits to a store, and keeps what it takes to reverse them.
+//! The steps that edits are made of. Each keeps what it takes to reverse it.
 
-use foldhash::HashSet;
+use std::sync::Arc;
 
-use super::Format;
-use super::json::{Json, Place, quote};
-use super::native;
-use super::pen::{self, Binder};
+use super::content::Content;
+use super::format::{FileFormat, NewVariables, Patch, Refusal};
+use super::json::{Json, Place};
 use super::store::{Index, Item, List, Op, ROOT, Store, on_line};
-use crate::tree::{Edit, MAX_DEPTH, Node, NodeId, NodeRecord, Props, Scalar};
+use super::tokens::Tokens;
+use crate::tokens::Token;
+use crate::tree::{NodeRecord, Scalar};
 
-/// Why an edit is refused, in words for a model.
-pub(super) type Refusal = String;
+/// What undoes some edits.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Reversal {
+    pub ops: Vec<Op>,
+    /// How many items the store had before them.
+    pub items_before: usize,
+    pub adds_variables: bool,
+}
 
 /// Edits in progress. Dropping it reverses them, unless it was [finished](Self::finish).
 pub(super) struct Editor<'a> {
-    pub store: &'a mut Store,
-    pub binder: Binder<'a>,
+    pub content: &'a mut Content,
+    pub variables: NewVariables<'a>,
     undo: Vec<Op>,
     items_before: usize,
-    /// Nodes that got a stroke colour, and need a width unless a later edit gives one.
-    stroked: Vec<NodeId>,
-    removed_components: Vec<NodeId>,
-    reshapes_instances: bool,
+    /// From before the first variable was added.
+    earlier_tokens: Option<(Arc<dyn FileFormat>, Arc<Tokens>)>,
+    /// Whether the limits must be checked for the whole file.
+    needs_measuring: bool,
 }
 
 impl Drop for Editor<'_> {
     fn drop(&mut self) {
-        self.store.reverse(std::mem::take(&mut self.undo));
-        self.store.items.truncate(self.items_before);
+        if !self.undo.is_empty() || self.items_before < self.content.store.items.len() {
+            self.content.store.reverse(std::mem::take(&mut self.undo));
+            self.content.store.items.truncate(self.items_before);
+        }
+        if let Some(earlier) = self.earlier_tokens.take() {
+            (self.content.format, self.content.tokens) = earlier;
+        }
     }
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(store: &'a mut Store, binder: Binder<'a>) -> Self {
+    /// `tokens` define what the edits use and the catalog in force may lack.
+    pub fn new(content: &'a mut Content, tokens: &'a [Token]) -> Self {
+        let definitions = tokens.iter().map(|token| (token.reference(), token)).collect();
         Self {
-            items_before: store.items.len(),
-            store,
-            binder,
+            items_before: content.store.items.len(),
+            content,
+            variables: NewVariables { definitions, added: Vec::new() },
             undo: Vec::new(),
-            stroked: Vec::new(),
-            removed_components: Vec::new(),
-            reshapes_instances: false,
+            earlier_tokens: None,
+            needs_measuring: false,
         }
     }
 
-    pub fn edit(&mut self, edit: &Edit) -> Result<(), Refusal> {
-        match edit {
-            Edit::Set { id, key, value, .. } => self.set(id, key, value.as_ref()),
-            Edit::Insert { parent, index, node } => self.insert(parent, *index, node),
-            Edit::Move { id, parent, index } => self.move_node(id, parent, *index),
-            Edit::Remove { id } => self.remove(id),
-        }
+    pub fn store(&self) -> &Store {
+        &self.content.store
     }
 
-    /// Checks what only the whole change can tell, and gives the ops that undo it.
-    pub fn finish(mut self) -> Result<Vec<Op>, Refusal> {
-        self.check_components()?;
-        if self.reshapes_instances {
-            self.store.measure(&self.store[ROOT].id, 0)?;
+    /// Checks the limits, and keeps the edits.
+    pub fn finish(mut self) -> Result<Reversal, Refusal> {
+        if self.needs_measuring {
+            self.content.store.measure_all()?;
         }
-        for id in std::mem::take(&mut self.stroked) {
-            if self.store.exists(&id) {
-                let patch =
-                    pen::default_stroke_width(self.store, &self.store.layers(&id), self.binder.bindings);
-                self.patch(&id, patch, Place::Quiet)?;
-            }
-        }
-        if let Some(root) = self.binder.root_with_added(self.store) {
-            self.replace(ROOT, &root);
-        }
-        self.items_before = self.store.items.len();
-        Ok(std::mem::take(&mut self.undo))
+        self.add_variables();
+        let items_before = std::mem::replace(&mut self.items_before, self.content.store.items.len());
+        let adds_variables = self.earlier_tokens.take().is_some();
+        Ok(Reversal { ops: std::mem::take(&mut self.undo), items_before, adds_variables })
     }
 
-    fn check_components(&self) -> Result<(), Refusal> {
-        let in_use = |id: &&NodeId| self.store.uses.contains_key(*id) && self.store.find(id).is_none();
-        let Some(id) = self.removed_components.iter().find(in_use) else { return Ok(()) };
-        Err(still_used(id, self.store.uses[id]))
+    /// Gives the file the variables that the writes so far need, so that later edits read them as its own.
+    pub fn add_variables(&mut self) {
+        if self.variables.added.is_empty() {
+            return;
+        }
+        let root = self.content.format.add_variables(&self.content.store, &self.variables.added);
+        self.variables.added.clear();
+        self.replace(ROOT, &root);
+        let Content { format, tokens, .. } = &*self.content;
+        self.earlier_tokens.get_or_insert_with(|| (Arc::clone(format), Arc::clone(tokens)));
+        self.content.reload_tokens(self.content.tokens.given.clone());
     }
 
     pub fn apply(&mut self, op: Op) {
-        let inverse = self.store.apply(op);
+        let inverse = self.content.store.apply(op);
         self.undo.push(inverse);
     }
 
     pub fn read(&self, id: &str) -> NodeRecord {
-        self.store.read(&self.store.layers(id), self.binder.bindings)
+        self.content.read(&self.store().layers(id))
     }
 
     /// Replaces the text of an item's object.
     fn replace(&mut self, item: Index, object: &str) {
-        let Item { text, start, .. } = &self.store[item];
+        let Item { text, start, .. } = &self.store()[item];
         if text[*start as usize..] != *object {
             let text = [&text[..*start as usize], object].concat().into();
             self.apply(Op::Text { item, text, start: *start });
         }
     }
 
+    /// Sets one member of an item's object.
     pub fn put(&mut self, item: Index, key: &str, value: Option<&str>, place: Place) {
-        let held = self.store[item].json();
+        let store = self.store();
+        let held = store[item].json();
         // Finding the line climbs the tree, and only brackets and a first member are laid out by it.
         let needs_line = value.is_some_and(|value| value.starts_with(['{', '['])) || !held.0.contains(':');
-        let line = if needs_line { self.store.line(item, 0) } else { String::new() };
-        let object = self.store.style.put(held, key, value, place, &line);
+        let line = if needs_line { store.line(item, 0) } else { String::new() };
+        let object = store.style.put(held, key, value, place, &line);
         self.replace(item, &object);
     }
 
+    /// Sets one member of the object that a node has under `outer`.
+    fn put_inside(&mut self, node: Index, outer: &str, key: &str, value: Option<&str>) {
+        let (store, held) = (self.store(), self.store()[node].json());
+        let inner = held.get(outer).filter(|inner| inner.is_object()).unwrap_or(Json("{}"));
+        let inner = store.style.splice(inner, key, value, Place::Last, &store.line(node, 1));
+        let object = store.style.splice(held, outer, Some(&inner), Place::Last, &store.line(node, 0));
+        self.replace(node, &object);
+    }
+
     pub fn set(&mut self, id: &str, key: &str, value: Option<&Scalar>) -> Result<(), Refusal> {
-        if !self.store.exists(id) {
+        if !self.store().exists(id) {
             return Err(no_node(id));
         }
         self.write(id, key, value, Place::Quiet)
@@ -124,119 +141,93 @@ impl<'a> Editor<'a> {
         if matches!(value, Some(Scalar::Number(number)) if !number.is_finite()) {
             return Err(format!("{key} must be a finite number"));
         }
-        let layers = self.store.layers(id);
-        if self.store.format == Format::Pen && key != "component" {
-            let patch = pen::write(self.store, &layers, key, value, &mut self.binder)?;
-            if !patch.is_empty() && matches!(key, "borderColor" | "stroke") {
-                self.stroked.push(id.into());
+        let Content { store, format, .. } = &*self.content;
+        let layers = store.layers(id);
+        if key == "component" {
+            let held = self.content.read(&layers);
+            if held.kind == "instance" && held.props.get(key) != value {
+                return self.point(id, value.and_then(Scalar::as_str));
             }
-            return self.patch(id, patch, place);
         }
-        let held = self.store.read(&layers, self.binder.bindings);
-        if held.props.get(key) == value {
+        let patch = format.write(store, &layers, key, value, &mut self.variables)?;
+        if patch.is_empty() {
             return Ok(());
         }
-        if key == "component" && held.kind == "instance" {
-            return self.point(id, value.and_then(Scalar::as_str));
-        }
-        if self.store.format == Format::Pen {
-            return pen::write(self.store, &layers, key, value, &mut self.binder).map(drop);
-        }
-        if held.props.len() >= Props::MAX && held.props.get(key).is_none() {
-            return Err(format!("a node has at most {} props", Props::MAX));
-        }
-        let value = value.map(native::to_json);
-        if id.contains('/') {
-            return self.patch(id, vec![(key, value)], place);
-        }
-        self.put_prop(self.own_node(id)?, key, value.as_deref());
-        Ok(())
-    }
-
-    /// Sets a member of a Garzone node's `props`.
-    fn put_prop(&mut self, node: Index, key: &str, value: Option<&str>) {
-        let (store, item) = (&*self.store, &self.store[node]);
-        let props = native::props_of(item).unwrap_or(Json("{}"));
-        let props = store.style.splice(props, key, value, Place::Last, &store.line(node, 1));
-        let object =
-            store.style.splice(item.json(), "props", Some(&props), Place::Last, &store.line(node, 0));
-        self.replace(node, &object);
+        self.patch(id, patch, place)?;
+        let Content { store, format, .. } = &*self.content;
+        let defaults = format.complete_prop(store, id, key);
+        if defaults.is_empty() { Ok(()) } else { self.patch(id, defaults, place) }
     }
 
     /// Sets members of the node, or of its override entry.
-    pub fn patch(
-        &mut self,
-        id: &str,
-        patch: Vec<(&str, Option<String>)>,
-        place: Place,
-    ) -> Result<(), Refusal> {
-        let target = match self.store.split(id) {
+    pub fn patch(&mut self, id: &str, patch: Patch, place: Place) -> Result<(), Refusal> {
+        let store = self.store();
+        let part = store.split(id);
+        let target = match part {
             None => self.own_node(id)?,
-            Some((instance, source)) => match self.store.entry(instance, source) {
+            Some((instance, source)) => match store.entry(instance, source) {
                 Some(entry) => entry,
                 None if patch.iter().all(|(_, value)| value.is_none()) => return Ok(()),
                 None => self.add_entry(instance, source)?,
             },
         };
+        let outer = self.content.format.props_key().filter(|_| part.is_none());
         for (key, value) in patch {
-            self.put(target, key, value.as_deref(), place);
+            match outer {
+                Some(outer) => self.put_inside(target, outer, key, value.as_deref()),
+                None => self.put(target, key, value.as_deref(), place),
+            }
         }
-        if id.contains('/') && self.store[target].json().members().next().is_none() {
-            self.detach(target);
+        if part.is_some() && self.store()[target].json().members().next().is_none() {
+            self.discard(target);
         }
         Ok(())
     }
 
     fn add_entry(&mut self, instance: Index, source: &str) -> Result<Index, Refusal> {
-        let key = self.store.entry_key(instance, source);
+        let store = &mut self.content.store;
+        let key = store.entry_key(instance, source);
         if key.split('/').any(str::is_empty) {
             return Err(format!("{source} has no id in the file, so an instance cannot override it"));
         }
-        let before = self.store.style.key(&key);
+        let before = store.style.key(&key);
         let (text, start) = ([&before, "{}"].concat().into(), before.len() as u32);
-        let entry = self.store.add(Item { text, start, key: Some(key), ..Item::default() });
-        self.attach(entry, "", instance, self.store[instance].entries.len());
+        let entry = store.add(Item { text, start, key: Some(key), ..Item::default() });
+        self.attach(entry, "", instance, self.store()[instance].entries.len());
         Ok(entry)
     }
 
     /// Makes an instance one of another component.
     pub fn point(&mut self, id: &str, component: Option<&str>) -> Result<(), Refusal> {
         let instance = self.own_node(id)?;
-        let component = self.component(component)?;
-        match self.store.format {
-            Format::Pen => self.put(instance, "ref", Some(&quote(&component)), Place::Last),
-            Format::Garzone => self.put_prop(instance, "component", Some(&quote(&component))),
-        }
-        self.apply(Op::Component { item: instance, component: Some(component) });
+        let name = component.ok_or("an instance needs the prop component: a component's id")?;
+        let component = self.store().find(name).ok_or_else(|| format!("there is no component {name}"))?;
+        let patch = self.content.format.point_at(self.store(), component)?;
+        self.patch(id, patch, Place::Last)?;
+        self.apply(Op::Component { item: instance, component: Some(name.into()) });
         self.measure(instance)
-    }
-
-    fn component(&self, id: Option<&str>) -> Result<NodeId, Refusal> {
-        let id = id.ok_or("an instance needs the prop component: a component's id")?;
-        match self.store.find(id) {
-            Some(node) if self.store.format == Format::Garzone => Ok(self.store[node].id.clone()),
-            Some(node) if self.store[node].reusable && self.store[node].json().has("id", id) => Ok(id.into()),
-            Some(_) => Err(format!("{id} is no component; to copy it, duplicate it")),
-            None => Err(format!("there is no component {id}")),
-        }
     }
 
     /// Checks the limits for a subtree that is new where it is.
     pub fn measure(&mut self, node: Index) -> Result<(), Refusal> {
-        let store = &*self.store;
-        let in_component = store.ancestry(node).any(|item| store.uses.contains_key(&store[item].id));
-        self.reshapes_instances |=
-            in_component || store.subtree(node).any(|item| store[item].component.is_some());
-        store.measure(&store[node].id, store.ancestry(node).count() - 1)
+        let store = &mut self.content.store;
+        let nodes = store.measure(node)?;
+        let is_in_component = store.ancestry(node).any(|item| store.instances_of(&store[item].id).is_some());
+        self.needs_measuring |= is_in_component || nodes > store.headroom;
+        store.headroom = store.headroom.saturating_sub(nodes);
+        Ok(())
     }
 
     /// A node that the document holds itself, and does not just show inside an instance.
     fn own_node(&self, id: &str) -> Result<Index, Refusal> {
-        match id.split_once('/') {
-            Some((instance, source)) if self.store.exists(id) => Err(format!(
-                "{id} is part of the instance {instance}; edit {source} to change every instance"
-            )),
-            _ => self.store.find(id).ok_or_else(|| no_node(id)),
+        match self.store().find(id) {
+            Some(node) => Ok(node),
+            None => Err(match id.split_once('/').filter(|_| self.store().exists(id)) {
+                Some((instance, source)) => {
+                    format!("{id} is part of the instance {instance}; edit {source} to change every instance")
+                }
+                None => no_node(id),
+            }),
         }
     }
 
@@ -244,7 +235,7 @@ impl<'a> Editor<'a> {
     pub fn movable(&self, id: &str) -> Result<Index, Refusal> {
         match self.own_node(id)? {
             ROOT => Err(format!("{id} is the root, which cannot be moved or removed")),
-            node if self.store[node].key.is_some() => {
+            node if self.store()[node].key.is_some() => {
                 Err(format!("{id} stands in for a part of a component, so it cannot be moved or removed"))
             }
             node => Ok(node),
@@ -253,7 +244,7 @@ impl<'a> Editor<'a> {
 
     /// The item that holds the children of `parent`.
     pub fn holder(&self, parent: &str) -> Result<Index, Refusal> {
-        let store = &*self.store;
+        let store = self.store();
         let slot = store.split(parent).and_then(|(instance, source)| store.entry(instance, source));
         if let Some(slot) = slot.filter(|&slot| store[slot].has_children && store.exists(parent)) {
             return Ok(slot);
@@ -262,88 +253,63 @@ impl<'a> Editor<'a> {
         match &store[node].component {
             _ if store[node].has_children => Ok(node),
             Some(component) => Err(format!("{parent} is an instance, whose children come from {component}")),
-            None if store.format == Format::Pen => {
-                pen::check_container(&self.read(parent).kind).map(|()| node)
-            }
-            None => Ok(node),
+            None => self.content.format.check_container(&self.read(parent).kind).map(|()| node),
         }
     }
 
-    fn check_position(&self, holder: Index, parent: &str, index: usize) -> Result<(), Refusal> {
-        match self.store[holder].children.len() {
+    pub fn check_position(&self, holder: Index, parent: &str, index: usize) -> Result<(), Refusal> {
+        match self.store()[holder].children.len() {
             count if index > count => Err(format!("index {index} is past the {count} children of {parent}")),
             _ => Ok(()),
         }
     }
 
-    pub fn insert(&mut self, parent: &str, index: usize, node: &Node) -> Result<(), Refusal> {
-        let holder = self.holder(parent)?;
-        self.check_position(holder, parent, index)?;
-        let mut seen = HashSet::default();
-        for Node { id, .. } in node.walk() {
-            if id.is_empty() || id.contains('/') {
-                return Err(format!("{id:?} cannot be an id: it must not be empty or have a slash"));
-            }
-            // An instance of a component that the file lacks must not come to point at a new node.
-            if self.store.find(id).is_some() || self.store.uses.contains_key(id) || !seen.insert(id) {
-                return Err(format!("the id {id} is taken"));
-            }
-        }
-        let levels = MAX_DEPTH.saturating_sub(self.store.ancestry(holder).count());
-        let top = self.build(node, holder, index, levels)?;
-        self.measure(top)
-    }
-
     pub fn move_node(&mut self, id: &str, parent: &str, index: usize) -> Result<(), Refusal> {
         let (node, holder) = (self.movable(id)?, self.holder(parent)?);
-        if self.store.ancestry(holder).any(|item| item == node) {
+        if self.store().ancestry(holder).any(|item| item == node) {
             return Err(format!("{id} cannot be moved into itself"));
         }
-        let line = self.store.line(node, 0);
+        let line = self.store().line(node, 0);
         self.detach(node);
         self.check_position(holder, parent, index)?;
         self.attach(node, &line, holder, index);
         self.measure(node)
     }
 
-    pub fn remove(&mut self, id: &str) -> Result<(), Refusal> {
-        let node = self.movable(id)?;
-        let ids = self.store.subtree(node).map(|item| &self.store[item].id);
-        self.removed_components
-            .extend(ids.filter(|id| !id.is_empty() && self.store.uses.contains_key(*id)).cloned());
-        self.apply(Op::Register { item: node, known: false });
-        self.detach(node);
-        Ok(())
+    /// Takes a node or an entry out of the file, with all inside it.
+    pub fn discard(&mut self, item: Index) {
+        self.apply(Op::Register { item, known: false });
+        self.detach(item);
     }
 
     /// Puts a subtree that is laid out for `old_line` into a list, and indents it to match.
     pub fn attach(&mut self, item: Index, old_line: &str, parent: Index, position: usize) {
-        let home = self.store[item].home();
-        if self.store[parent].list(home).is_empty() {
+        let home = self.store()[item].home();
+        if self.store()[parent].list(home).is_empty() {
             let (open, close) = if home == List::Children { ("[", "]") } else { ("{", "}") };
-            self.put_list(parent, home, Some(&[open, &self.store.line(parent, 1), close].concat()));
+            self.put_list(parent, home, Some(&[open, &self.store().line(parent, 1), close].concat()));
         }
         self.apply(Op::Attach { item, parent, position });
-        let line = self.store.line(item, 0);
+        let line = self.store().line(item, 0);
         if line == old_line {
             return;
         }
-        for inner in self.store.subtree(item).collect::<Vec<_>>() {
-            let (text, start) = on_line(&self.store[inner], old_line, &line, inner == item);
+        for inner in self.store().subtree(item).collect::<Vec<_>>() {
+            let (text, start) = on_line(&self.store()[inner], old_line, &line, inner == item);
             self.apply(Op::Text { item: inner, text, start });
         }
     }
 
     fn detach(&mut self, item: Index) {
-        let (parent, home) = (self.store[item].parent, self.store[item].home());
+        let (parent, home) = (self.store()[item].parent, self.store()[item].home());
         self.apply(Op::Detach { item });
-        if self.store[parent].list(home).is_empty() {
+        if self.store()[parent].list(home).is_empty() {
             self.put_list(parent, home, (home == List::Children).then_some("[]"));
         }
     }
 
     fn put_list(&mut self, item: Index, list: List, brackets: Option<&str>) {
-        let store = &*self.store;
+        let store = self.store();
         let object = store.style.splice(
             store[item].json(),
             store.list_key(list),
@@ -357,8 +323,4 @@ impl<'a> Editor<'a> {
 
 pub(super) fn no_node(id: &str) -> Refusal {
     format!("there is no node {id}")
-}
-
-pub(super) fn still_used(component: &str, instances: usize) -> Refusal {
-    format!("{component} is a component with {instances} instance(s), so it cannot be removed")
 }

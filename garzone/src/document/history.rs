@@ -1,83 +1,111 @@
 //! Undo and redo.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::content::Content;
+use super::editor::Reversal;
 use super::store::{Op, Store};
 use crate::port::Change;
 use crate::tree::Edit;
 
+/// The most commits that can be undone.
+pub(super) const MAX_STEPS: usize = 1_000;
+/// Bounds the memory of large commits, of which fewer are kept. The last one always is.
+const MAX_OPS: usize = 2_000_000;
+
 /// One commit.
 #[derive(Clone, Debug)]
-pub(super) struct Step {
-    pub label: String,
+struct Step {
+    label: String,
     edits: Arc<[Edit]>,
-    /// What undoes it while it is done, and redoes it while it is undone.
-    ops: Vec<Op>,
-    pub adds_variables: bool,
+    /// Its ops undo it while it is done, and redo it while it is undone.
+    reversal: Reversal,
     /// Names the text that it leads to.
     revision: u64,
 }
 
-impl Step {
-    pub fn new(change: &Change, ops: Vec<Op>, adds_variables: bool) -> Self {
-        Self {
-            label: change.label.clone(),
-            edits: change.edits.as_slice().into(),
-            ops,
-            adds_variables,
-            revision: 0,
-        }
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub(super) struct History {
-    steps: Vec<Step>,
+    steps: VecDeque<Arc<Step>>,
     /// How many of the steps are done.
     done: usize,
+    /// Names the text from before the first step.
+    first_revision: u64,
     last_revision: u64,
 }
 
 impl History {
-    pub fn record(&mut self, mut step: Step) {
+    /// Frees the items of the undone steps. It comes before a commit, whose own items take their place.
+    ///
+    /// The commit may fail and leave those steps, so this works on a copy of the store.
+    pub fn store_without_undone(&self, store: &Store) -> Option<Store> {
+        let first = self.steps.get(self.done)?.reversal.items_before;
+        (first < store.items.len()).then(|| {
+            let mut store = store.clone();
+            store.items.truncate(first);
+            store
+        })
+    }
+
+    pub fn record(&mut self, change: &Change, reversal: Reversal, store: &mut Store) {
         self.last_revision += 1;
-        step.revision = if step.ops.is_empty() { self.revision() } else { self.last_revision };
+        let revision = if reversal.ops.is_empty() { self.revision() } else { self.last_revision };
+        let (label, edits) = (change.label.clone(), change.edits.as_slice().into());
         self.steps.truncate(self.done);
-        self.steps.push(step);
-        self.done += 1;
+        self.steps.push_back(Arc::new(Step { label, edits, reversal, revision }));
+        let mut ops: usize = self.steps.iter().map(|step| step.reversal.ops.len()).sum();
+        while (self.steps.len() > MAX_STEPS || ops > MAX_OPS && self.steps.len() > 1)
+            && let Some(oldest) = self.steps.pop_front()
+        {
+            ops -= oldest.reversal.ops.len();
+            self.first_revision = oldest.revision;
+            for op in &oldest.reversal.ops {
+                if let Op::Register { item, known: true } = op {
+                    store.free(*item);
+                }
+            }
+        }
+        self.done = self.steps.len();
     }
 
     pub fn revision(&self) -> u64 {
-        self.next_undo().map_or(0, |step| step.revision)
+        self.done.checked_sub(1).map_or(self.first_revision, |last| self.steps[last].revision)
     }
 
-    pub fn next_undo(&self) -> Option<&Step> {
-        self.steps[..self.done].last()
+    pub fn undo_label(&self) -> Option<&str> {
+        Some(&self.steps[self.done.checked_sub(1)?].label)
     }
 
-    pub fn next_redo(&self) -> Option<&Step> {
-        self.steps.get(self.done)
+    pub fn redo_label(&self) -> Option<&str> {
+        Some(&self.steps.get(self.done)?.label)
     }
 
-    pub fn undo(&mut self, store: &mut Store) -> Option<&Step> {
+    /// Gives the label of the step.
+    pub fn undo(&mut self, content: &mut Content) -> Option<String> {
         self.done = self.done.checked_sub(1)?;
-        self.flip(self.done, store)
+        Some(self.flip(self.done, content))
     }
 
-    pub fn redo(&mut self, store: &mut Store) -> Option<&Step> {
-        self.next_redo()?;
+    /// Gives the label of the step.
+    pub fn redo(&mut self, content: &mut Content) -> Option<String> {
+        self.steps.get(self.done)?;
         self.done += 1;
-        self.flip(self.done - 1, store)
+        Some(self.flip(self.done - 1, content))
     }
 
-    fn flip(&mut self, at: usize, store: &mut Store) -> Option<&Step> {
-        let step = self.steps.get_mut(at)?;
-        step.ops = store.reverse(std::mem::take(&mut step.ops));
-        Some(step)
+    fn flip(&mut self, at: usize, content: &mut Content) -> String {
+        let Step { label, reversal, .. } = Arc::make_mut(&mut self.steps[at]);
+        reversal.ops = content.store.reverse(std::mem::take(&mut reversal.ops));
+        if reversal.adds_variables {
+            content.reload_tokens(content.tokens.given.clone());
+        }
+        content.mark_changed();
+        label.clone()
     }
 
     /// How many done steps have come since the one that made these edits.
     pub fn steps_since(&self, edits: &[Edit]) -> Option<usize> {
-        self.steps[..self.done].iter().rev().position(|step| *step.edits == *edits)
+        self.steps.range(..self.done).rev().position(|step| *step.edits == *edits)
     }
 }

@@ -1,45 +1,141 @@
 //! Garzone's own format: one root node as JSON, with props as the vocabulary has them.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
-use super::instances::{Layers, too_deep};
+use super::format::{FileFormat, Format, Identity, NewVariables, Patch, Refusal, Theme};
 use super::json::{Json, quote};
-use super::store::{Item, ROOT, Store};
+use super::store::{Index, Item, Layers, ROOT, Store, too_deep};
 use crate::error::{Error, Result};
+use crate::tokens::{Catalog, Options};
 use crate::tree::vocabulary::PLACEMENT;
-use crate::tree::{MAX_DEPTH, Node, NodeId, NodeRecord, Props, Scalar};
+use crate::tree::{MAX_DEPTH, Node, NodeRecord, Props, Scalar};
 
 const VERSION: u8 = 1;
 
-pub(super) fn check_version(store: &Store) -> Result<()> {
-    let number = |version: Json| version.scalar()?.as_px();
-    match store[ROOT].json().get("version").filter(|version| number(*version) != Some(VERSION.into())) {
-        Some(version) => Err(Error::invalid_input(format!(
-            "the file has version {}, and this Garzone reads version {VERSION}",
-            version.0
-        ))),
-        None => Ok(()),
+pub(super) struct Native;
+
+impl FileFormat for Native {
+    fn name(&self) -> Format {
+        Format::Garzone
+    }
+
+    fn overrides_key(&self) -> &'static str {
+        "overrides"
+    }
+
+    fn props_key(&self) -> Option<&'static str> {
+        Some("props")
+    }
+
+    fn identify(&self, item: &mut Item, Identity { id, kind, props, .. }: Identity) -> Result<(), String> {
+        item.has_children = !item.children.is_empty();
+        if item.key.is_some() {
+            item.reusable = false;
+            return check_props(item.json());
+        }
+        item.id = id.ok_or("a node needs an \"id\": a string without a slash")?;
+        let kind =
+            kind.and_then(Json::node_type).ok_or_else(|| format!("node {} needs a \"type\"", item.id))?;
+        let props = props.filter(|props| !props.is_null()).unwrap_or(Json("{}"));
+        check_props(props).map_err(|fault| format!("node {}: {fault}", item.id))?;
+        if kind == "instance" {
+            item.component = Some(props.get("component").and_then(Json::text).unwrap_or_default().into());
+        }
+        Ok(())
+    }
+
+    fn finish_parsing(&self, store: &mut Store, unnamed: Vec<Index>) -> Result<()> {
+        if let Some(&node) = unnamed.first() {
+            return Err(Error::invalid_input(format!("two nodes have the id {:?}", store[node].id)));
+        }
+        let number = |version: Json| version.scalar()?.as_px();
+        match store[ROOT].json().get("version").filter(|version| number(*version) != Some(VERSION.into())) {
+            Some(version) => Err(Error::invalid_input(format!(
+                "the file has version {}, and this Garzone reads version {VERSION}",
+                version.0
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn variables(&self, store: &Store, _: &Theme, options: &Options) -> Result<Catalog> {
+        let Some(dtcg) = store[ROOT].json().get("tokens").filter(|dtcg| !dtcg.is_null()) else {
+            return Ok(Catalog::new(Vec::new(), Options::default()));
+        };
+        let listing = format!(r#"{{"tokens":{},"options":{}}}"#, dtcg.0, serde_json::json!(options));
+        Catalog::from_json(&listing).map_err(|error| error.at("tokens"))
+    }
+
+    fn own_catalog(&self, variables: &Catalog) -> Option<Catalog> {
+        (!variables.is_empty()).then(|| variables.clone())
+    }
+
+    fn bind(&self, _: &Store, _: &Theme, _: &Catalog, _: Catalog) -> Arc<dyn FileFormat> {
+        Arc::new(Self)
+    }
+
+    fn read(&self, store: &Store, layers: &Layers) -> NodeRecord {
+        let mut record = NodeRecord::default();
+        for layer in layers.all() {
+            let (item, is_own) = (&store[layer], Some(layer) == layers.own);
+            if item.is_node() {
+                record.kind = item.json().get("type").and_then(Json::node_type).unwrap_or_default().into();
+                for key in PLACEMENT {
+                    record.props.set(key, None);
+                }
+            }
+            if is_own {
+                record.inherited = record.props.iter().map(|(key, _)| key.into()).collect();
+            }
+            for prop in props_of(item).into_iter().flat_map(Json::members) {
+                record.props.set(&prop.key, prop.value.scalar());
+                record.inherited.retain(|key| *key != prop.key);
+            }
+        }
+        if layers.own.is_none() {
+            record.inherited = record.props.iter().map(|(key, _)| key.into()).collect();
+        }
+        record
+    }
+
+    fn value_of<'a>(&self, store: &'a Store, layers: &Layers, key: &str) -> Option<Json<'a>> {
+        props_of(&store[layers.own?])?.get(key)
+    }
+
+    fn write<'k>(
+        &self,
+        store: &Store,
+        layers: &Layers,
+        key: &'k str,
+        value: Option<&Scalar>,
+        _: &mut NewVariables,
+    ) -> Result<Patch<'k>, Refusal> {
+        let held = self.read(store, layers).props;
+        if held.get(key) == value {
+            return Ok(Patch::new());
+        }
+        if held.len() >= Props::MAX && held.get(key).is_none() {
+            return Err(format!("a node has at most {} props", Props::MAX));
+        }
+        Ok(vec![(key, value.map(|value| serde_json::to_string(value).unwrap_or_default()))])
+    }
+
+    fn point_at(&self, store: &Store, component: Index) -> Result<Patch<'static>, Refusal> {
+        Ok(vec![("component", Some(quote(&store[component].id)))])
+    }
+
+    fn blank(&self, id: &str, kind: &str) -> Result<String, Refusal> {
+        Ok(format!(r#"{{"id":{},"type":{},"props":{{}}}}"#, quote(id), quote(kind)))
+    }
+
+    fn file_members(&self) -> Option<&'static [&'static str]> {
+        Some(&["version", "tokens"])
     }
 }
 
-/// Checks a node's members, and notes its id and component.
-pub(super) fn identify(
-    item: &mut Item,
-    id: Option<NodeId>,
-    kind: Option<Json>,
-    props: Option<Json>,
-) -> Result<(), String> {
-    item.id = id.ok_or("a node needs an \"id\": a string without a slash")?;
-    let kind = kind.and_then(Json::node_type).ok_or_else(|| format!("node {} needs a \"type\"", item.id))?;
-    let props = props.filter(|props| !props.is_null()).unwrap_or(Json("{}"));
-    check_props(props).map_err(|fault| format!("node {}: {fault}", item.id))?;
-    if kind == "instance" {
-        item.component = Some(props.get("component").and_then(Json::text).unwrap_or_default().into());
-    }
-    Ok(())
-}
-
-pub(super) fn check_props(props: Json) -> Result<(), String> {
+fn check_props(props: Json) -> Result<(), String> {
     if !props.is_object() {
         return Err("\"props\" must be an object".into());
     }
@@ -55,7 +151,7 @@ pub(super) fn check_props(props: Json) -> Result<(), String> {
 }
 
 /// The object that holds an item's props.
-pub(super) fn props_of(item: &Item) -> Option<Json<'_>> {
+fn props_of(item: &Item) -> Option<Json<'_>> {
     if item.is_node() {
         item.json().get("props").filter(|props| props.is_object())
     } else {
@@ -63,48 +159,14 @@ pub(super) fn props_of(item: &Item) -> Option<Json<'_>> {
     }
 }
 
-/// The type and props of a node.
-pub(super) fn read(store: &Store, layers: &Layers) -> NodeRecord {
-    let mut record = NodeRecord::default();
-    for layer in layers.all() {
-        let (item, is_own) = (&store[layer], Some(layer) == layers.own);
-        if item.is_node() {
-            record.kind = item.json().get("type").and_then(Json::node_type).unwrap_or_default().into();
-            for key in PLACEMENT {
-                record.props.set(key, None);
-            }
-        }
-        if is_own {
-            record.inherited = record.props.iter().map(|(key, _)| key.into()).collect();
-        }
-        for prop in props_of(item).into_iter().flat_map(Json::members) {
-            record.props.set(&prop.key, prop.value.scalar());
-            record.inherited.retain(|key| *key != prop.key);
-        }
-    }
-    if layers.own.is_none() {
-        record.inherited = record.props.iter().map(|(key, _)| key.into()).collect();
-    }
-    record
-}
-
-pub(super) fn to_json(value: &Scalar) -> String {
-    serde_json::to_string(value).unwrap_or_default()
-}
-
-/// A node without props or children.
-pub(super) fn blank(id: &str, kind: &str) -> String {
-    format!(r#"{{"id":{},"type":{},"props":{{}}}}"#, quote(id), quote(kind))
-}
-
 /// The file of a tree, without what is inside its instances.
 pub(super) fn file_of(root: &Node) -> Result<String> {
-    let root = Stored { version: Some(VERSION), ..Stored::of(root, 1)? };
+    let root = NodeInFile { version: Some(VERSION), ..NodeInFile::of(root, 1)? };
     Ok(serde_json::to_string_pretty(&root).expect("nodes are plain data") + "\n")
 }
 
 #[derive(Serialize)]
-struct Stored<'a> {
+struct NodeInFile<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     version: Option<u8>,
     id: &'a str,
@@ -115,7 +177,7 @@ struct Stored<'a> {
     children: Vec<Self>,
 }
 
-impl<'a> Stored<'a> {
+impl<'a> NodeInFile<'a> {
     fn of(Node { id, kind, props, children, .. }: &'a Node, depth: usize) -> Result<Self> {
         if depth > MAX_DEPTH {
             return Err(Error::invalid_input(too_deep()));

@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
+use super::Document;
+use super::format::Shape;
 use super::store::{Index, ROOT};
-use super::{Document, Format, Shape, native, pen};
 use crate::error::{Error, Result};
 use crate::tree::{Node, NodeId, NodeRecord, Props, Text};
 
@@ -30,18 +31,12 @@ pub struct Position {
 impl Document {
     /// The root's id. A .pen file has no root node, so one of type `document` holds its boards.
     pub fn root(&self) -> &NodeId {
-        &self.store[ROOT].id
+        &self.content.store[ROOT].id
     }
 
     /// One node, which may be inside an instance.
     pub fn node(&self, id: &str) -> Option<NodeRecord> {
-        let store = &self.store;
-        let (layers, parent, children) = match store.find(id) {
-            Some(node) => (store.layers_of(node), store.parent_of(node), store.children_of(node)),
-            None if store.exists(id) => (store.layers(id), store.parent(id), store.children(id)),
-            None => return None,
-        };
-        Some(NodeRecord { id: id.into(), parent, children, ..store.read(&layers, &self.tokens.bindings) })
+        self.content.node(id)
     }
 
     /// The whole tree, with its instances expanded.
@@ -58,7 +53,7 @@ impl Document {
 
     /// Each node and override that the file holds, in its order. Every stated value comes exactly once.
     pub fn stated(&self) -> impl Iterator<Item = Stated> {
-        let store = &self.store;
+        let store = &self.content.store;
         store.subtree(ROOT).filter_map(move |item| {
             let (id, layers) = if store[item].is_node() {
                 (store[item].id.clone(), store.layers_of(item))
@@ -67,7 +62,7 @@ impl Document {
                 let layers = store.layers(&id);
                 (layers.own == Some(item)).then_some((id, layers))?
             };
-            let NodeRecord { kind, mut props, inherited, .. } = store.read(&layers, &self.tokens.bindings);
+            let NodeRecord { kind, mut props, inherited, .. } = self.content.read(&layers);
             for key in &inherited {
                 props.set(key, None);
             }
@@ -96,7 +91,7 @@ impl Document {
         };
         let mut position = Position { line: 1, column: 1 };
         if !wanted.is_empty() {
-            self.store.write(ROOT, &mut |item, start, piece| {
+            self.content.store.write(ROOT, &mut |item, start, piece| {
                 for &(offset, slot) in wanted.get(&item).into_iter().flatten() {
                     if let Some(length) = offset.checked_sub(start).filter(|&length| length < piece.len()) {
                         found[slot] = Some(advance(position, &piece[..length]));
@@ -109,21 +104,17 @@ impl Document {
     }
 
     fn offset_of(&self, id: &str, key: &str) -> Option<(Index, usize)> {
-        let layers = self.store.exists(id).then(|| self.store.layers(id))?;
+        let layers = self.content.store.exists(id).then(|| self.content.store.layers(id))?;
         let index = layers.own?;
-        let item = &self.store[index];
-        let member = match self.format() {
-            Format::Pen => item.json().member(pen::member_of(&self.store, &layers, key)),
-            Format::Garzone => native::props_of(item).and_then(|props| props.member(key)),
-        };
-        let value = member.map_or(item.json(), |member| member.value);
+        let item = &self.content.store[index];
+        let value = self.content.format.value_of(&self.content.store, &layers, key).unwrap_or(item.json());
         Some((index, value.0.as_ptr().addr() - item.text.as_ptr().addr()))
     }
 
     /// The outline of a path, polygon, line or part of an ellipse, which no prop tells.
     pub fn shape(&self, id: &str) -> Option<Shape> {
-        let is_there = self.format() == Format::Pen && self.store.exists(id);
-        is_there.then(|| pen::shape(&self.store, &self.store.layers(id), &self.tokens.bindings))?
+        let layers = self.content.store.exists(id).then(|| self.content.store.layers(id))?;
+        self.content.format.shape(&self.content.store, &layers)
     }
 
     /// The id of the node that has this id, or else this layer name.
@@ -131,7 +122,7 @@ impl Document {
     /// Letter case counts only where it tells two names apart. Fails if no node or several have the name.
     pub fn resolve(&self, id_or_name: &str) -> Result<NodeId> {
         const MOST_LISTED: usize = 8;
-        if self.store.exists(id_or_name) {
+        if self.content.store.exists(id_or_name) {
             return Ok(id_or_name.into());
         }
         let wanted = id_or_name.to_lowercase();

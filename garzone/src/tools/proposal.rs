@@ -47,7 +47,7 @@ impl Proposal {
     fn commit(&self, port: &mut dyn ToolPort, unless_cancelled: impl Fn() -> Result<()>) -> Result<()> {
         self.basis.verify(port)?;
         unless_cancelled()?;
-        port.commit(&self.change)
+        port.commit(&self.change).map_err(|failure| self.basis.explain(failure))
     }
 
     fn verify_tokens(&self, live: &Catalog) -> Result<()> {

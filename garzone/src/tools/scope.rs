@@ -84,6 +84,7 @@ impl<P: ToolPort> Scope<P> {
             refusals: Refusals::default(),
             copy: WorkingCopy::new(port, cancel),
         };
+        scope.copy.renew_draft()?;
         scope.copy.load(scope.within.iter().flatten())?;
         for id in scope.within.iter().flatten() {
             if scope.copy.find(id)?.is_none() {
@@ -151,8 +152,9 @@ impl Tools<'_> {
 
     fn named(&self, name: &str) -> Option<NodeId> {
         self.memory.names.get(name).cloned().or_else(|| {
-            let (name, child) = name.split_once('/')?;
-            Some(format_compact!("{}/{child}", self.memory.names.get(name)?))
+            name.rmatch_indices('/').find_map(|(at, _)| {
+                Some(format_compact!("{}{}", self.memory.names.get(&name[..at])?, &name[at..]))
+            })
         })
     }
 
@@ -163,8 +165,8 @@ impl Tools<'_> {
             found = self.copy.find(bare)?;
         }
         match found {
-            Some(slot) if !self.copy.is_orphaned(slot)? => Ok(slot),
-            _ => malformed!("There is no node {}. {}", quoted(id), self.id_hint(id)),
+            Some(slot) => Ok(slot),
+            None => malformed!("There is no node {}. {}", quoted(id), self.id_hint(id)),
         }
     }
 

@@ -93,6 +93,7 @@ impl<P: ToolPort> Session<P> {
             self.scope.refresh()?;
             self.is_stale = false;
         }
+        self.scope.copy.renew_draft()?;
         Ok(&mut self.scope)
     }
 

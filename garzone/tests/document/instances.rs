@@ -195,43 +195,20 @@ fn slots_and_replacements_keep_the_contract_of_a_port() {
 }
 
 #[test]
-fn the_check_of_a_removal_counts_the_instances_that_went_before() {
-    let last_refusal = |ids: &[&str]| {
-        let mut document = kit();
-        ids.iter().map(|id| document.check_edit(&remove(id)).unwrap()).last().unwrap()
-    };
-    // `ok` goes with `alert`, and counts once however often it is named.
-    let order = ["save", "ok", "ok", "alert", "delete", "danger"];
-    assert!(last_refusal(&[&order[..], &["button"]].concat()).unwrap().contains("with 1 instance"));
-    assert_eq!(last_refusal(&[&order[..], &["close", "button"]].concat()), None);
-}
-
-#[test]
-fn the_check_of_a_removal_agrees_with_a_commit_of_all_so_far() {
+fn a_draft_agrees_with_a_commit_of_each_removal() {
     let mut ids = ["button", "label", "alert", "ok", "save", "note", "danger", "delete", "close", "cross"];
     let mut random = fastrand::Rng::with_seed(6);
     let mut refusals = 0;
     for _ in 0..100 {
         random.shuffle(&mut ids);
-        let (mut checked, mut committed) = (kit(), kit());
-        // A refusal forgets the removals before it, so those that go through are checked again.
-        let mut removed = Vec::new();
+        let mut committed = kit();
+        let mut draft = committed.draft().unwrap().unwrap();
         for id in [ids, ids].concat() {
-            if committed.node(id).is_none() {
-                continue;
-            }
-            let refusal = checked.check_edit(&remove(id)).unwrap();
-            assert_eq!(
-                refusal.is_none(),
-                committed.commit(&change([remove(id)])).is_ok(),
-                "{removed:?}, {id}"
-            );
-            if refusal.is_none() {
-                removed.push(id);
-            } else {
-                refusals += 1;
-                removed.iter().for_each(|id| assert_eq!(checked.check_edit(&remove(id)).unwrap(), None));
-            }
+            let is_checked =
+                committed.check_edit(&remove(id)).unwrap().is_none() && committed.node(id).is_some();
+            let is_committed = committed.commit(&change([remove(id)])).is_ok();
+            assert_eq!([draft.apply(&[remove(id)]).is_ok(), is_checked], [is_committed; 2], "{ids:?}, {id}");
+            refusals += usize::from(!is_committed && committed.node(id).is_some());
         }
     }
     assert!(refusals > 100);

@@ -5,6 +5,7 @@
 #[path = "../support/corpus.rs"]
 mod corpus;
 mod files;
+mod history;
 mod instances;
 mod native;
 mod pen_props;

@@ -106,7 +106,7 @@ fn sides_are_written_in_their_shortest_form() {
 #[test]
 fn a_stroke_takes_the_form_of_its_file() {
     let (frame, color) = (json!({"type": "frame"}), ("borderColor", json!("var(--border)")));
-    let bottom = [color.clone(), ("borderBottomWidth", json!("2px"))];
+    let bottom = [("borderBottomWidth", json!("2px")), color.clone()];
     writes(
         "2.17",
         frame.clone(),
@@ -119,7 +119,7 @@ fn a_stroke_takes_the_form_of_its_file() {
         &bottom,
         json!({"type": "frame", "stroke": {"fill": "$border", "thickness": {"bottom": 2}}}),
     );
-    writes("2.13", frame, &bottom[..1], json!({"type": "frame", "stroke": "$border", "strokeWidth": 1}));
+    writes("2.13", frame, &bottom[1..], json!({"type": "frame", "stroke": "$border", "strokeWidth": 1}));
     writes(
         "2.17",
         json!({"type": "frame", "stroke": {"align": "inside", "thickness": 3, "fill": "#000"}}),

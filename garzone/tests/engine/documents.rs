@@ -215,16 +215,17 @@ fn a_new_shape_takes_no_children() {
 }
 
 #[test]
-fn what_an_instance_holds_itself_has_no_id_in_its_copy_until_the_commit() {
+fn what_an_instance_holds_itself_can_be_changed_in_its_copy() {
     for (instance, own) in [("filled", "inner"), ("replaced", "heading"), ("owning", "own")] {
         let mut session = Session::open(slots()).unwrap();
         let mut call = |tool, arguments: Value| session.call(tool, &arguments.to_string()).unwrap().status;
         assert_eq!(call("duplicateNode", json!({"nodeId": instance, "as": "copy"})), CallStatus::Ok);
         let rename = json!({"nodeIds": [format!("@copy/{own}")], "props": {"text": "New"}});
-        assert_eq!(call("setProp", rename), CallStatus::Malformed, "{instance}");
+        assert_eq!(call("setProp", rename), CallStatus::Ok, "{instance}");
         session.commit("test").unwrap();
         let tree = session.port().tree();
-        assert_eq!(tree.walk().filter(|node| node.props.text("text") == Some(own)).count(), 2, "{instance}");
+        let count = |text| tree.walk().filter(|node| node.props.text("text") == Some(text)).count();
+        assert_eq!([count(own), count("New")], [1, 1], "{instance}");
     }
 }
 

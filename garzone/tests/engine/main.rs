@@ -7,6 +7,7 @@ mod conversation;
 #[path = "../support/corpus.rs"]
 mod corpus;
 mod documents;
+mod drafts;
 mod examples;
 mod host;
 mod instances;
@@ -16,6 +17,7 @@ mod prop_order;
 mod property;
 mod reads;
 mod responses;
+mod saved;
 mod scenarios;
 mod searches;
 mod writes;

@@ -1,8 +1,8 @@
 //! The members of a .pen node that Garzone understands, gathered from its layers in one pass.
 
 use super::{BORDER_WIDTHS, CORNERS, PADDINGS};
-use crate::document::instances::Layers;
 use crate::document::json::Json;
+use crate::document::store::Layers;
 use crate::document::store::{ROOT, Store};
 
 macro_rules! fields {

@@ -2,7 +2,7 @@
 
 use super::{Binder, Bindings};
 use crate::css::value::{Kind, Part, Parts, Value};
-use crate::document::editor::Refusal;
+use crate::document::format::Refusal;
 use crate::document::json::{Json, quote};
 use crate::tree::Scalar;
 

@@ -2,6 +2,7 @@
 
 mod fields;
 mod fill;
+mod format;
 mod read;
 mod shadow;
 mod shape;
@@ -9,17 +10,17 @@ mod stroke;
 mod variables;
 mod write;
 
+pub(super) use self::format::Pen;
 pub(super) use read::read;
-pub use shape::Shape;
 pub(super) use shape::shape;
 pub(super) use stroke::default_stroke_width;
-pub(super) use variables::{Binder, Bindings, axes, own_catalog, possible_values, variables};
+pub(super) use variables::{Binder, Bindings};
 pub(super) use write::write;
 
 use self::fields::{Field, Fields};
-use super::editor::Refusal;
-use super::instances::Layers;
+use super::format::Refusal;
 use super::json::{Json, quote};
+use super::store::Layers;
 use super::store::{Index, Store};
 use crate::tree::vocabulary::{BORDER_WIDTHS, CORNERS, PADDINGS};
 

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::fields::{Body, Field, Fields, four_sides};
 use super::{BORDER_WIDTHS, Bindings, CORNERS, PADDINGS, fill, shadow, stroke};
-use crate::document::instances::Layers;
 use crate::document::json::Json;
+use crate::document::store::Layers;
 use crate::document::store::Store;
 use crate::tree::{NodeRecord, Props, Scalar, Text};
 

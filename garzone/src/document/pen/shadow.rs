@@ -3,7 +3,7 @@
 use super::fill::{css_list, with_color};
 use super::{Binder, Bindings};
 use crate::css::value::{Kind, Parts};
-use crate::document::editor::Refusal;
+use crate::document::format::Refusal;
 use crate::document::json::Json;
 use crate::tree::Scalar;
 

@@ -3,20 +3,10 @@
 use std::f64::consts::TAU;
 
 use super::Bindings;
-use crate::document::instances::Layers;
+use crate::document::format::Shape;
 use crate::document::json::Json;
+use crate::document::store::Layers;
 use crate::document::store::Store;
-
-/// An outline that is stretched over a node's box.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Shape {
-    /// SVG path data, as the file has it.
-    pub path: String,
-    /// The x, y, width and height that map to the box; without it, the path's own bounds.
-    pub view_box: Option<[f64; 4]>,
-    /// Whether it is filled by the even-odd rule.
-    pub even_odd: bool,
-}
 
 pub(in crate::document) fn shape(store: &Store, layers: &Layers, bindings: &Bindings) -> Option<Shape> {
     let member = |key| layers.all().rev().find_map(|layer| store[layer].json().get(key));

@@ -2,8 +2,8 @@
 
 use super::fields::{Field, Fields};
 use super::{Bindings, Patch};
-use crate::document::instances::Layers;
 use crate::document::json::Json;
+use crate::document::store::Layers;
 use crate::document::store::Store;
 
 const SIDES: [&str; 4] = ["top", "right", "bottom", "left"];

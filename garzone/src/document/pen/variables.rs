@@ -4,10 +4,10 @@ use compact_str::format_compact;
 use foldhash::HashMap;
 
 use crate::css::color::{parse_rgba, to_hex};
-use crate::document::editor::Refusal;
-use crate::document::json::{Json, Place, quote};
+use crate::document::format::Refusal;
+use crate::document::format::{NewVariables, Theme, ThemeAxis};
+use crate::document::json::{Json, quote};
 use crate::document::store::{ROOT, Store};
-use crate::document::{Theme, ThemeAxis};
 use crate::guard::check_scalar;
 use crate::tokens::{Catalog, Lengths, Options, Role, Token, TokenKind, Variable};
 use crate::tree::{Scalar, Text};
@@ -268,17 +268,13 @@ fn is_recent(store: &Store) -> bool {
 pub(in crate::document) struct Binder<'a> {
     pub bindings: &'a Bindings,
     /// The change's own definitions, by reference.
-    tokens: HashMap<String, &'a Token>,
-    added: Vec<(Text, String)>,
+    tokens: &'a HashMap<String, &'a Token>,
+    added: &'a mut Vec<(Text, String)>,
 }
 
 impl<'a> Binder<'a> {
-    pub fn new(bindings: &'a Bindings, tokens: &'a [Token]) -> Self {
-        Self {
-            bindings,
-            tokens: tokens.iter().map(|token| (token.reference(), token)).collect(),
-            added: Vec::new(),
-        }
+    pub fn new(bindings: &'a Bindings, new: &'a mut NewVariables) -> Self {
+        Self { bindings, tokens: &new.definitions, added: &mut new.added }
     }
 
     /// The token that `css` refers to, if it is a reference.
@@ -363,21 +359,5 @@ impl<'a> Binder<'a> {
             Some(name) => Err(format!("the file would read {text} as its variable {name}; reword it")),
             None => Ok(quote(text)),
         }
-    }
-
-    pub fn adds_variables(&self) -> bool {
-        !self.added.is_empty()
-    }
-
-    /// The root's text with the variables that were added, if any were.
-    pub fn root_with_added(&self, store: &Store) -> Option<String> {
-        self.added.first()?;
-        let (style, root) = (&store.style, store[ROOT].json());
-        let mut variables =
-            root.get("variables").filter(|held| held.is_object()).map_or("{}", |held| held.0).to_owned();
-        for (name, definition) in &self.added {
-            variables = style.put(Json(&variables), name, Some(definition), Place::Last, &style.line(1));
-        }
-        Some(style.splice(root, "variables", Some(&variables), Place::End, &style.line(0)))
     }
 }

@@ -1,11 +1,13 @@
 //! Instances as the host will show them once this response's edits are applied.
+//!
+//! A host's draft tells that itself. For any other host it is worked out here, by the rules of docs/port.md.
 
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use super::reliance::Reliance;
-use super::store::{Slot, WorkingCopy};
+use super::store::{Slot, WorkingCopy, may_inherit};
 use crate::error::Result;
 use crate::port::ToolPort;
 use crate::tools::fault::{Attempt, malformed};
@@ -13,12 +15,20 @@ use crate::tools::read::quote::quoted;
 use crate::tree::vocabulary::PLACEMENT;
 use crate::tree::{MAX_DEPTH, NodeId, NodeRecord, Scalar};
 
+/// Deeper than instances are nested in any real design, and shallow enough for the stack.
+const MAX_NESTING: usize = 64;
+
 impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     /// For `instance/child`, the instance. A host's own ids may hold slashes too.
     pub fn owner(&mut self, slot: Slot) -> Result<Option<Slot>> {
         let node = self.snapshot(slot);
         let Some((instance, _)) = node.id.split_once('/') else { return Ok(None) };
         Ok(self.find(instance)?.filter(|&instance| self.node(instance).kind == "instance"))
+    }
+
+    /// Whether this response made the node, and made it a component, as by duplicating one.
+    pub fn is_new_component(&mut self, slot: Slot) -> bool {
+        self.is_new(slot) && self.draft().is_some_and(|draft| draft.is_component(&self.node(slot).id))
     }
 
     /// The node in a component that this one takes its props from.
@@ -43,33 +53,94 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         Ok(self.effective(source)?.props.get(key).cloned())
     }
 
-    /// Whether this is the child of an instance, and this response has taken its source out of the component.
-    pub fn is_orphaned(&mut self, slot: Slot) -> Result<bool> {
-        if self.state.edits.is_empty() || self.owner(slot)?.is_none() {
-            return Ok(false);
-        }
-        let node = self.snapshot(slot);
-        let mut path = node.id.as_str();
-        while let Some((instance, source)) = path.split_once('/') {
-            let head = source.split_once('/').map_or(source, |(head, _)| head);
-            if self.was_removed(source) || self.was_removed(head) || self.has_left(head, instance)? {
-                return Ok(true);
+    /// Gives an instance or a part the place and the children that its source has by now.
+    pub(super) fn follow_component(&mut self, id: &str) -> Result<()> {
+        let is_outdated = match self.slot_of(id) {
+            Some(slot) => {
+                may_inherit(self.node(slot))
+                    && self.take_outdated(slot)
+                    && !self.state.unnamed.contains(&slot)
             }
-            path = source;
+            None => id.contains('/'),
+        };
+        if !is_outdated || self.state.nesting == MAX_NESTING {
+            return Ok(());
         }
-        Ok(false)
+        self.state.nesting += 1;
+        let outcome = self.follow_source(id);
+        self.state.nesting -= 1;
+        outcome
     }
 
-    /// Whether this response has moved the node `id` out of the component of `instance`.
-    fn has_left(&mut self, id: &str, instance: &str) -> Result<bool> {
-        if !self.state.has_moves {
-            return Ok(false);
+    fn follow_source(&mut self, id: &str) -> Result<()> {
+        let (instance_id, source_id) = id.split_once('/').map_or((id, None), |(id, rest)| (id, Some(rest)));
+        let Some(instance) = self.find(instance_id)?.filter(|&slot| self.node(slot).kind == "instance")
+        else {
+            return Ok(());
+        };
+        let Some(component) = self.source(instance)? else { return Ok(()) };
+        let source = match source_id {
+            None => component,
+            Some(source_id) => match self.follow_place(id, instance, component, source_id)? {
+                Some(source) => source,
+                None => return Ok(()),
+            },
+        };
+        let prefix = format!("{instance_id}/");
+        // One that holds nodes of its own shows those instead.
+        let shows_source = |slot: &Slot| self.node(*slot).children.iter().all(|id| id.starts_with(&prefix));
+        if let Some(slot) =
+            self.loaded(id).filter(shows_source).filter(|_| self.state.reshaped.contains(&source))
+        {
+            let children =
+                self.node(source).children.iter().map(|child| part_id(instance_id, child)).collect();
+            self.node_mut(slot).children = children;
+            self.state.reshaped.insert(slot);
         }
-        let (Some(slot), Some(instance)) = (self.find(id)?, self.find(instance)?) else { return Ok(false) };
-        let (component, lineage) = (self.source(instance)?, self.lineage(slot)?);
-        let was_moved =
-            |&slot: &Slot| self.base(slot).is_none_or(|base| base.parent != self.node(slot).parent);
-        Ok(lineage.iter().any(was_moved) && component.is_some_and(|component| !lineage.contains(&component)))
+        Ok(())
+    }
+
+    /// Makes, moves or removes the part `id` as its source was. Gives that source, if the part is still there.
+    fn follow_place(
+        &mut self,
+        id: &str,
+        instance: Slot,
+        component: Slot,
+        source_id: &str,
+    ) -> Result<Option<Slot>> {
+        let source = self.find(source_id)?;
+        let lineage = source.map(|source| self.lineage(source)).transpose()?.unwrap_or_default();
+        let inside = lineage.iter().position(|&above| above == component).filter(|&steps| steps > 0);
+        let path = &lineage[..inside.unwrap_or(lineage.len())];
+        let has_moved = path.iter().any(|slot| self.state.moved.contains(slot) || self.base(*slot).is_none());
+        let (Some(source), Some(_)) = (source, inside) else {
+            let has_left = has_moved || source.is_none() && self.knows(source_id);
+            self.loaded(id).filter(|_| has_left).into_iter().for_each(|part| self.mark_removed(part));
+            return Ok(source.filter(|_| !has_left));
+        };
+        if has_moved {
+            let record = self.part_record(instance, component, source)?;
+            let part = match self.loaded(id) {
+                Some(part) => {
+                    self.node_mut(part).parent = record.parent;
+                    part
+                }
+                None => self.add(record)?,
+            };
+            self.state.moved.insert(part);
+        }
+        Ok(Some(source))
+    }
+
+    /// `source`, which lies in `component`, as an instance without overrides shows it.
+    fn part_record(&mut self, instance: Slot, component: Slot, source: Slot) -> Result<NodeRecord> {
+        let mut record = Arc::unwrap_or_clone(self.effective(source)?);
+        let (instance, component) = (&self.node(instance).id, &self.node(component).id);
+        let rename = |id: &NodeId| if id == component { instance.clone() } else { part_id(instance, id) };
+        rename_links(&mut record, rename);
+        record.inherited = record.props.iter().map(|(key, _)| key.into()).collect();
+        record.bounds = None;
+        Ok(record)
     }
 
     /// Fails if instances of `components` at or inside `holder` would make a component hold itself.
@@ -94,91 +165,104 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         Ok(slots.iter().filter_map(|&slot| self.node(slot).props.text("component")).map(Into::into).collect())
     }
 
-    /// Whether a write of this response may show through in the node.
-    pub(super) fn may_inherit_writes(&self, node: &NodeRecord) -> bool {
-        !self.state.written_keys.is_empty() && !node.inherited.is_empty()
+    /// Whether a record from the host may lack something that this response did to a component.
+    pub(super) fn may_lag(&self, node: &NodeRecord) -> bool {
+        self.draft().is_none() && !self.state.edits.is_empty() && may_inherit(node)
     }
 
-    /// The node, with what this response has written to its component showing through.
+    /// The node with all that this response has written, also to its component.
     pub fn effective(&mut self, slot: Slot) -> Result<Arc<NodeRecord>> {
+        if self.draft().is_some() && self.has_outdated_props(slot) {
+            self.fetch(&[self.node(slot).id.clone()])?;
+        }
         let mut node = self.snapshot(slot);
-        if !self.may_inherit_writes(&node) {
+        if !self.may_lag(&node) {
             return Ok(node);
         }
         for key in self.state.written_keys.iter().cloned().collect::<Vec<_>>() {
             if let Some(value) = self.written_upstream(slot, &key)? {
                 let node = Arc::make_mut(&mut node);
+                node.inherited.retain(|held| *held != key);
+                node.inherited.extend(value.is_some().then(|| key.clone()));
                 node.props.set(&key, value);
-                if !node.inherited.contains(&key) {
-                    node.inherited.push(key);
-                }
             }
         }
         Ok(node)
     }
 
-    /// The value that the node inherits for `key`, if this response changed it at the source.
-    fn written_upstream(&mut self, mut slot: Slot, key: &str) -> Result<Option<Option<Scalar>>> {
+    /// The value that the node inherits for `key`, if this response may have changed that.
+    fn written_upstream(&mut self, first: Slot, key: &str) -> Result<Option<Option<Scalar>>> {
+        let (mut slot, mut has_changed) = (first, false);
         for _ in 0..MAX_DEPTH {
             let node = self.node(slot);
-            if node.props.get(key).is_some() && !node.inherited.iter().any(|held| held == key) {
+            let value = node.props.get(key);
+            has_changed |= self
+                .base(slot)
+                .is_none_or(|base| base.props.get(key) != value || base.inherited != node.inherited);
+            if value.is_some() && !node.inherited.iter().any(|held| held == key) {
                 break;
             }
             let Some(source) = self.source_of(slot, key)? else { break };
-            let value = self.node(source).props.get(key);
-            if self.base(source).is_none_or(|base| base.props.get(key) != value) {
-                return Ok(Some(value.cloned()));
-            }
             slot = source;
         }
-        Ok(None)
+        Ok((has_changed && slot != first).then(|| self.node(slot).props.get(key).cloned()))
     }
 
-    /// Makes an instance whose `component` was just set show that component, and nothing of the one before.
+    /// Makes an instance that is new, or was just pointed elsewhere, show its component and nothing of another.
     pub(super) fn repoint(&mut self, instance: Slot) -> Result<()> {
-        for part in self.subtrees(&[instance], usize::MAX)?.into_iter().skip(1) {
-            self.mark_removed(part);
-        }
-        self.node_mut(instance).children.clear();
         let Some(component) = self.source(instance)? else { return Ok(()) };
+        self.rely(component, Reliance::Exists);
         let model = self.effective(component)?;
-        let NodeRecord { props, inherited, .. } = self.node_mut(instance);
-        for key in inherited {
-            props.set(key, model.props.get(key).cloned());
+        let id = self.node(instance).id.clone();
+        let NodeRecord { props, inherited, children, .. } = self.node_mut(instance);
+        for key in inherited.drain(..) {
+            props.set(&key, None);
         }
-        self.expand(instance, component, false)
+        for (key, value) in model.props.iter().filter(|(key, _)| !PLACEMENT.contains(key)) {
+            if props.get(key).is_none() {
+                props.set(key, Some(value.clone()));
+                inherited.push(key.into());
+            }
+        }
+        *children = model.children.iter().map(|child| part_id(&id, child)).collect();
+        for source in self.subtrees(&[component], usize::MAX)?.into_iter().skip(1) {
+            let record = self.part_record(instance, component, source)?;
+            let part = self.add(record)?;
+            self.state.moved.insert(part);
+        }
+        self.state.reshaped.insert(instance);
+        Ok(())
     }
 
-    /// Gives `instance` the children of `model`: its component, or the instance that it is a copy of.
-    pub(super) fn expand(&mut self, instance: Slot, model: Slot, is_copy: bool) -> Result<()> {
-        self.rely(model, Reliance::Exists);
-        let (instance_id, model_id) = (self.node(instance).id.clone(), self.node(model).id.clone());
-        let own_prefix = format!("{model_id}/");
+    /// Gives the duplicate of an instance all that its original shows.
+    pub(super) fn copy_parts(&mut self, copy: Slot, original: Slot) -> Result<()> {
+        let (copy_id, original_id) = (self.node(copy).id.clone(), self.node(original).id.clone());
+        let prefix = format!("{original_id}/");
         let rename = |id: &NodeId| match id {
-            id if *id == model_id => instance_id.clone(),
-            id => format!("{instance_id}/{}", id.strip_prefix(&own_prefix).unwrap_or(id)).into(),
+            id if *id == original_id => copy_id.clone(),
+            id => part_id(&copy_id, id.strip_prefix(&prefix).unwrap_or(id)),
         };
-        // The host clones the nodes that an instance holds itself, under ids that only the commit tells.
-        let has_id = |id: &&NodeId| !is_copy || id.starts_with(&own_prefix);
-        for part in self.subtrees(&[model], usize::MAX)?.into_iter().skip(1) {
-            if !has_id(&&self.node(part).id) {
-                continue;
-            }
+        for part in self.subtrees(&[original], usize::MAX)?.into_iter().skip(1) {
             let mut record = Arc::unwrap_or_clone(self.effective(part)?);
-            record.id = rename(&record.id);
-            record.parent = record.parent.as_ref().map(rename);
-            record.children = record.children.iter().filter(has_id).map(rename).collect();
-            if !is_copy {
-                record.inherited = record.props.iter().map(|(key, _)| key.into()).collect();
-            }
-            self.add(record)?;
+            let is_unnamed = !record.id.starts_with(&prefix) || self.state.unnamed.contains(&part);
+            rename_links(&mut record, rename);
+            let part = self.add(record)?;
+            self.state.unnamed.extend(is_unnamed.then_some(part));
         }
-        let model = self.snapshot(model);
-        let instance = self.node_mut(instance);
-        instance.children = model.children.iter().filter(has_id).map(rename).collect();
-        if is_copy {
-            instance.inherited.clone_from(&model.inherited);
-        }
+        let original = self.effective(original)?;
+        let copy = self.node_mut(copy);
+        copy.children = original.children.iter().map(rename).collect();
+        copy.inherited.clone_from(&original.inherited);
         Ok(())
+    }
+}
+
+fn part_id(instance: &str, source: &str) -> NodeId {
+    [instance, "/", source].into_iter().collect()
+}
+
+fn rename_links(record: &mut NodeRecord, rename: impl Fn(&NodeId) -> NodeId) {
+    for id in record.children.iter_mut().chain(&mut record.parent).chain([&mut record.id]) {
+        *id = rename(id);
     }
 }

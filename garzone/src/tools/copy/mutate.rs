@@ -1,29 +1,33 @@
-//! The four edits: each is offered to the host's veto, applied to the copy, and recorded with what it relies on.
+//! The four edits: each is applied to the draft or the copy, offered to the host's veto, and recorded with what it
+//! relies on.
+
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
 use super::reliance::Reliance;
-use super::store::{Slot, WorkingCopy};
+use super::store::{Slot, State, WorkingCopy};
 use crate::error::{Error, Result};
 use crate::port::ToolPort;
 use crate::tools::fault::{Attempt, malformed};
 use crate::tools::read::quote::{quoted, quoted_up_to};
 use crate::tree::{Edit, Node, NodeId, NodeRecord, Scalar};
 
+fn vetoed<T>(edit: &Edit, why: &str) -> Attempt<T> {
+    malformed!("The editor refuses this on {}: {}", quoted(edit.target()), quoted_up_to(why, 600))
+}
+
 impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     fn ask_host(&mut self, edit: &Edit) -> Attempt<()> {
         self.cancel.check()?;
-        match self.port.check_edit(edit)? {
-            Some(why) => malformed!(
-                "The editor refuses this on {}: {}",
-                quoted(edit.target()),
-                quoted_up_to(&why, 600)
-            ),
-            None => Ok(()),
-        }
+        let veto = match self.state.draft {
+            Some(_) => self.port.check_drafted_edit(edit)?,
+            None => self.port.check_edit(edit)?,
+        };
+        veto.map_or(Ok(()), |why| vetoed(edit, &why))
     }
 
-    /// Asks about an edit that is already applied to the copy, in a form that the host can judge.
+    /// Asks about an edit that is already applied, in a form that the host can judge.
     fn ask_host_about(&mut self, slot: Slot, edit: &Edit) -> Attempt<()> {
         if !self.is_new(slot) {
             return self.ask_host(edit);
@@ -33,32 +37,77 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
 
     /// Shows the host a node that it does not have yet, as an insert of that node with only `children` inside.
     pub fn ask_host_about_new(&mut self, slot: Slot, children: Vec<Node>) -> Attempt<()> {
-        let NodeRecord { id, kind, props, parent, .. } = self.node(slot).clone();
+        let NodeRecord { id, kind, props, parent, .. } = Arc::unwrap_or_clone(self.effective(slot)?);
         let node = Node { id, kind, props, children, copy_of: self.state.origins.get(&slot).cloned() };
         self.ask_host(&Edit::Insert { parent: parent.unwrap_or_default(), index: 0, node })
     }
 
+    /// Records edits once `ask` has passed each. A draft takes them first; without one they are already simulated.
+    fn record(
+        &mut self,
+        edits: impl IntoIterator<Item = Edit>,
+        note: impl FnOnce(&mut Self),
+        mut ask: impl FnMut(&mut Self, usize, &Edit) -> Attempt<()>,
+    ) -> Attempt<()> {
+        let first = self.state.edits.len();
+        self.state.edits.extend(edits);
+        let State { draft, edits, .. } = &mut self.state;
+        if let Some(Err(veto)) = draft.as_mut().map(|draft| draft.apply(&edits[first..])) {
+            return vetoed(edits.get(first + veto.edit).unwrap_or(&edits[first]), &veto.reason);
+        }
+        note(self);
+        // `ask` needs the copy, and the copy needs to know that it has edits.
+        (first..self.state.edits.len()).try_for_each(|at| {
+            let edit = std::mem::replace(&mut self.state.edits[at], Edit::Remove { id: NodeId::default() });
+            let answer = ask(self, at - first, &edit);
+            self.state.edits[at] = edit;
+            answer
+        })
+    }
+
     /// Sets a prop whose value has passed the guard. `was` is its effective value.
     pub fn set(&mut self, slot: Slot, key: &str, value: Option<Scalar>, was: Option<Scalar>) -> Attempt<()> {
-        if key == "component" {
+        let repoints = key == "component";
+        if repoints {
             self.refuse_cycle(value.iter().filter_map(Scalar::as_str).map(Into::into).collect(), slot)?;
+        }
+        if self.draft().is_none() {
+            self.simulate_set(slot, key, value.clone())?;
+        }
+        self.rely(slot, Reliance::Prop(key.into()));
+        let edit = Edit::Set { id: self.node(slot).id.clone(), key: key.into(), value, was };
+        let note = |copy: &mut Self| match copy.draft() {
+            _ if repoints => copy.note_reshape(),
+            Some(_) => copy.note_restyle(slot),
+            None => {}
+        };
+        self.record([edit], note, |copy, _, edit| copy.ask_host_about(slot, edit))
+    }
+
+    fn simulate_set(&mut self, slot: Slot, key: &str, value: Option<Scalar>) -> Attempt<()> {
+        if self.state.unnamed.contains(&slot) {
+            let id = quoted(&self.node(slot).id);
+            malformed!("{id} gets its id only when the copy is saved, so it cannot be changed before that.");
+        }
+        if key == "component" {
+            for part in self.subtrees(&[slot], usize::MAX)?.into_iter().skip(1) {
+                self.mark_removed(part);
+            }
         }
         let inherited = if value.is_none() { self.inheritance(slot, key)? } else { None };
         let node = self.node_mut(slot);
         node.inherited.retain(|held| held != key);
-        if inherited.is_some() {
-            node.inherited.push(key.into());
-        }
-        node.props.set(key, inherited.or_else(|| value.clone()));
-        let edit = Edit::Set { id: node.id.clone(), key: key.into(), value, was };
-        self.ask_host_about(slot, &edit)?;
-        self.rely(slot, Reliance::Prop(key.into()));
+        node.inherited.extend(inherited.is_some().then(|| key.into()));
+        node.props.set(key, inherited.or(value));
         if !self.state.written_keys.contains(key) {
             self.state.written_keys.insert(key.into());
         }
-        self.state.edits.push(edit);
         if key == "component" {
+            let before = self.snapshot(slot);
             self.repoint(slot)?;
+            // The instance may be a component itself, or lie in one.
+            let keys = [before, self.snapshot(slot)].map(|node| node.inherited.clone());
+            self.state.written_keys.extend(keys.into_iter().flatten());
         }
         Ok(())
     }
@@ -71,43 +120,40 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         Ok(())
     }
 
-    pub fn insert(&mut self, parent: Slot, index: usize, node: Node) -> Attempt<Slot> {
+    pub fn insert(&mut self, parent: Slot, index: usize, node: Node) -> Attempt<()> {
         let components = node.walk().filter_map(|node| node.props.text("component"));
         self.refuse_cycle(components.map(Into::into).collect(), parent)?;
-        let parent_id = self.node(parent).id.clone();
-        let mut instances = Vec::new();
-        let slot = self.add_subtree(&parent_id, &node, &mut instances)?;
-        let id = node.id.clone();
-        let edit = Edit::Insert { parent: parent_id, index, node };
-        self.ask_host(&edit)?;
         self.rely_on_place(parent)?;
-        self.state.edits.push(edit);
-        for instance in instances {
-            match self.state.origins.get(&instance).and_then(|origin| self.loaded(origin)) {
-                Some(origin) => self.expand(instance, origin, true)?,
-                None => self.repoint(instance)?,
+        self.state.new_ids.extend(node.walk().map(|node| node.id.clone()));
+        let parent_id = self.node(parent).id.clone();
+        if self.draft().is_none() {
+            let mut instances = Vec::new();
+            self.add_subtree(&parent_id, &node, &mut instances)?;
+            for instance in instances {
+                match self.state.origins.get(&instance).and_then(|origin| self.loaded(origin)) {
+                    Some(origin) => self.copy_parts(instance, origin)?,
+                    None => self.repoint(instance)?,
+                }
             }
+            self.node_mut(parent).children.insert(index, node.id.clone());
+            self.state.reshaped.insert(parent);
         }
-        self.node_mut(parent).children.insert(index, id);
-        Ok(slot)
+        let edit = Edit::Insert { parent: parent_id, index, node };
+        self.record([edit], Self::note_reshape, |copy, _, edit| copy.ask_host(edit))
     }
 
-    fn add_subtree(&mut self, parent: &NodeId, node: &Node, instances: &mut Vec<Slot>) -> Result<Slot> {
+    fn add_subtree(&mut self, parent: &NodeId, node: &Node, instances: &mut Vec<Slot>) -> Result<()> {
         if !self.is_free(&node.id) {
             return Err(Error::port(format!("new_id gave {:?}, which is in use", node.id)));
         }
         let slot = self.add(node.record(Some(parent.clone())))?;
-        self.state.new_ids.push(node.id.clone());
         if let Some(origin) = &node.copy_of {
             self.state.origins.insert(slot, origin.clone());
         }
         if node.kind == "instance" {
             instances.push(slot);
         }
-        for child in &node.children {
-            self.add_subtree(&node.id, child, instances)?;
-        }
-        Ok(slot)
+        node.children.iter().try_for_each(|child| self.add_subtree(&node.id, child, instances))
     }
 
     /// Moves nodes, each given with its parent, to just before `before` in `parent`, or to its end.
@@ -122,41 +168,43 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         if then.children[..end].ends_with(&ids) {
             return Ok(());
         }
-        self.detach(nodes)?;
-        let start = end - ahead.len();
-        self.node_mut(parent).children.splice(start..start, ids.iter().cloned());
-        self.state.has_moves = true;
         self.rely_on_place(parent)?;
-
+        nodes.iter().for_each(|&(slot, _)| self.rely(slot, Reliance::Parent));
+        if self.draft().is_none() {
+            self.detach(nodes)?;
+            let start = end - ahead.len();
+            self.node_mut(parent).children.splice(start..start, ids.iter().cloned());
+            self.state.reshaped.insert(parent);
+            for &(slot, _) in nodes {
+                self.node_mut(slot).parent = Some(then.id.clone());
+                self.state.moved.insert(slot);
+            }
+        }
         // Each edit counts the siblings that have yet to leave.
         let mut siblings_ahead = end;
-        for (&(slot, _), id) in nodes.iter().zip(&ids) {
+        let edits = ids.iter().map(|id| {
             siblings_ahead += usize::from(!ahead.contains(id));
-            self.node_mut(slot).parent = Some(then.id.clone());
-            let edit = Edit::Move { id: id.clone(), parent: then.id.clone(), index: siblings_ahead - 1 };
-            self.ask_host_about(slot, &edit)?;
-            self.rely(slot, Reliance::Parent);
-            self.state.edits.push(edit);
-        }
-        Ok(())
+            Edit::Move { id: id.clone(), parent: then.id.clone(), index: siblings_ahead - 1 }
+        });
+        self.record(edits, Self::note_reshape, |copy, at, edit| copy.ask_host_about(nodes[at].0, edit))
     }
 
     /// Removes nodes, each given with its parent. None may lie inside another.
     pub fn remove(&mut self, nodes: &[(Slot, Slot)]) -> Attempt<()> {
-        for &(slot, _) in nodes {
-            let edit = Edit::Remove { id: self.node(slot).id.clone() };
-            if !self.is_new(slot) {
-                self.ask_host(&edit)?;
-            }
-            self.rely(slot, Reliance::Parent);
-            self.state.edits.push(edit);
-        }
         let roots: Vec<Slot> = nodes.iter().map(|(slot, _)| *slot).collect();
-        for slot in self.subtrees(&roots, usize::MAX)? {
-            self.rely(slot, Reliance::Content);
-            self.mark_removed(slot);
+        let leaving = self.subtrees(&roots, usize::MAX)?;
+        roots.iter().for_each(|&slot| self.rely(slot, Reliance::Parent));
+        leaving.iter().for_each(|&slot| self.rely(slot, Reliance::Content));
+        if self.draft().is_none() {
+            leaving.into_iter().for_each(|slot| self.mark_removed(slot));
+            self.detach(nodes)?;
         }
-        Ok(self.detach(nodes)?)
+        let edits: Vec<_> =
+            roots.iter().map(|&slot| Edit::Remove { id: self.node(slot).id.clone() }).collect();
+        let ask = |copy: &mut Self, at: usize, edit: &Edit| {
+            if copy.is_new(roots[at]) { Ok(()) } else { copy.ask_host(edit) }
+        };
+        self.record(edits, Self::note_reshape, ask)
     }
 
     /// Takes nodes out of their parents' children, in one pass over each parent.
@@ -166,6 +214,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
             leaving.entry(parent).or_default().insert(self.node(slot).id.clone(), slot);
         }
         for (parent, mut slots) in leaving {
+            self.state.reshaped.insert(parent);
             self.node_mut(parent).children.retain(|child| slots.remove(child).is_none());
             if let Some(&unlisted) = slots.values().min() {
                 return Err(self.unlisted(unlisted, parent));

@@ -42,6 +42,8 @@ pub(in crate::tools) struct Basis {
     pub(super) nodes: Vec<(Arc<NodeRecord>, Vec<Reliance>)>,
     /// Ids of new nodes, which must still be free.
     pub(super) new_ids: Vec<NodeId>,
+    /// Whether the host's draft took the edits.
+    pub(super) is_drafted: bool,
 }
 
 impl Basis {
@@ -60,6 +62,16 @@ impl Basis {
             Some(taken) => Err(conflict(&taken.id, "its id, which was meant for a new node, is now in use")),
             None => Ok(()),
         }
+    }
+
+    /// The error for a commit that failed. What a draft took, its document refuses only if it has changed since.
+    pub fn explain(&self, failure: Error) -> Error {
+        if !self.is_drafted || failure.kind() != ErrorKind::InvalidInput {
+            return failure;
+        }
+        let cause = failure.message();
+        let message = format!("the document changed meanwhile ({cause}), so nothing was applied; ask again");
+        Error::new(ErrorKind::Conflict, message)
     }
 }
 

@@ -7,13 +7,15 @@ use foldhash::HashSet;
 use super::reliance::conflict;
 use super::store::{MAX_NODES, Slot, WorkingCopy, too_many_nodes};
 use crate::error::{Error, Result};
-use crate::port::{ToolPort, read_checked};
+use crate::port::ToolPort;
 use crate::tree::{MAX_DEPTH, NodeId, NodeRecord};
 
 /// How many nodes are read at a time: few enough to be looked at while they are in the processor's cache.
 const BATCH: usize = 256;
 /// A copy with fewer nodes keeps all that it reads, so that searching a page again costs the host nothing.
 const SMALL_COPY: usize = 2_048;
+/// Once a search has met this many nodes, counting them all first is cheap beside it.
+const LARGE: usize = 10_000;
 
 /// A node whose children are still to be visited.
 struct Family {
@@ -42,11 +44,18 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         let mut count = roots.len();
         while !scan.families.is_empty() {
             match scan.visit_batch(self)? {
+                Ok(visited) if count < LARGE && count + visited >= LARGE => {
+                    let size = |&root: &Slot| self.draft()?.count_nodes(&self.node(root).id);
+                    if max_depth > MAX_DEPTH && roots.iter().filter_map(size).sum::<usize>() > MAX_NODES {
+                        return Err(too_many_nodes());
+                    }
+                    count += visited;
+                }
                 Ok(visited) => count += visited,
                 Err(misfit) => return Err(self.explain(&misfit, roots, max_depth)),
             }
             if count > MAX_NODES {
-                return Err(self.subtrees(roots, max_depth).err().unwrap_or_else(too_many_nodes));
+                return Err(too_many_nodes());
             }
         }
         Ok(scan.found)
@@ -76,12 +85,13 @@ impl Scan<'_> {
     ) -> Result<Result<usize, NodeId>> {
         // For each node: its family's place in the queue, and its id if the copy has met it.
         let (mut batch, mut unread) = (Vec::with_capacity(BATCH), Vec::with_capacity(BATCH));
+        let follows_components = copy.simulates_reshaping();
         for (place, family) in self.families.iter_mut().enumerate() {
             if family.depth > MAX_DEPTH {
                 return Ok(Err(family.parent.clone()));
             }
             for id in family.children.by_ref().take(BATCH - batch.len()) {
-                if copy.knows(&id) {
+                if copy.knows(&id) || follows_components && id.contains('/') {
                     batch.push((place, Some(id)));
                 } else {
                     batch.push((place, None));
@@ -93,7 +103,8 @@ impl Scan<'_> {
             }
         }
         copy.cancel.poll()?;
-        let records = if unread.is_empty() { Vec::new() } else { read_checked(&mut copy.port, &unread)? };
+        copy.load(batch.iter().filter_map(|(_, known)| known.as_ref()))?;
+        let records = if unread.is_empty() { Vec::new() } else { copy.read(&unread)? };
         let mut records = records.into_iter();
         let count = batch.len();
         for (place, known) in batch {
@@ -139,8 +150,11 @@ impl Scan<'_> {
         node: NodeRecord,
         depth: usize,
     ) -> Result<()> {
-        if copy.len() < SMALL_COPY || copy.may_inherit_writes(&node) {
+        if copy.len() < SMALL_COPY || copy.may_lag(&node) {
             let slot = copy.keep(node)?;
+            if copy.simulates_reshaping() {
+                copy.follow_component(&copy.node(slot).id.clone())?;
+            }
             return self.visit_kept(copy, slot, depth);
         }
         if (self.is_wanted)(&node) {

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::reliance::{Basis, Reliance, conflict};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::port::{ToolPort, read_checked};
+use crate::port::{Draft, ToolPort, read_checked};
 use crate::tree::{Edit, MAX_DEPTH, NodeId, NodeRecord, Text};
 
 /// The most nodes that one response may read or make.
@@ -20,14 +20,28 @@ pub(super) fn too_many_nodes() -> Error {
 /// A node's place in the working copy.
 pub(in crate::tools) type Slot = usize;
 
+/// A node as the host had it when the response first met it.
+#[derive(Clone)]
+enum Base {
+    Host(Arc<NodeRecord>),
+    /// The response made it.
+    New,
+    /// It was read from a draft that already had edits. The draft can tell.
+    Unread,
+}
+
 struct Entry {
-    /// As the host gave it; `None` for a node that this response made.
-    base: Option<Arc<NodeRecord>>,
+    base: Base,
     now: Arc<NodeRecord>,
     removed: bool,
+    /// When `now` was last known to be right.
+    read_at: Time,
     /// The call that last saved this entry to the journal.
     saved_in: u32,
 }
+
+/// Counts edits, so that a record can be told from one that an edit may have outdated.
+type Time = u64;
 
 /// How much of each list stood when the current call began.
 #[derive(Default)]
@@ -47,12 +61,22 @@ pub(super) struct State {
     pub new_ids: Vec<NodeId>,
     /// Every key that was set, so that instances look upstream only for those.
     pub written_keys: HashSet<Text>,
-    /// Whether any node was moved, so that instances look for parts that have left only then.
-    pub has_moves: bool,
+    /// The nodes whose parent or children were changed, which their parts in instances then follow.
+    pub reshaped: HashSet<Slot>,
+    pub moved: HashSet<Slot>,
+    /// Copies of what an instance holds itself. Their real ids are the host's to choose.
+    pub unnamed: HashSet<Slot>,
+    /// How many parts are being brought up to date, each for the one before.
+    pub nesting: usize,
     /// The source of each duplicate.
     pub origins: HashMap<Slot, NodeId>,
     journal: Vec<(Slot, Arc<NodeRecord>, bool)>,
     checkpoint: Checkpoint,
+    /// If the host has one, edits go to it and reads come from it. Else they are simulated on the entries.
+    pub draft: Option<Box<dyn Draft>>,
+    clock: Time,
+    /// Any record from before this may have other children or another parent by now.
+    reshaped_at: Time,
 }
 
 /// The port comes last so that the tools can take any working copy as one of `dyn ToolPort`.
@@ -60,6 +84,11 @@ pub(in crate::tools) struct WorkingCopy<P: ?Sized> {
     pub(super) state: State,
     pub cancel: Cancel,
     pub port: P,
+}
+
+/// Whether the node may be an instance or a part of one, and so change with a component.
+pub(super) fn may_inherit(node: &NodeRecord) -> bool {
+    node.kind == "instance" || node.id.contains('/')
 }
 
 impl<P> WorkingCopy<P> {
@@ -82,6 +111,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         self.state.entries.len()
     }
 
+    /// Its type and links. For its props, ask [`effective`](Self::effective).
     pub fn node(&self, slot: Slot) -> &NodeRecord {
         &self.state.entries[slot].now
     }
@@ -92,12 +122,75 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     }
 
     pub(super) fn base(&self, slot: Slot) -> Option<&NodeRecord> {
-        self.state.entries[slot].base.as_deref()
+        match &self.state.entries[slot].base {
+            Base::Host(record) => Some(record),
+            Base::New | Base::Unread => None,
+        }
     }
 
     /// Whether the host has yet to hear of this node.
-    pub fn is_new(&self, slot: Slot) -> bool {
+    pub fn is_new(&mut self, slot: Slot) -> bool {
+        self.read_bases([slot]);
         self.base(slot).is_none()
+    }
+
+    /// Asks the draft how the host has those of these nodes that were first met after an edit.
+    fn read_bases(&mut self, slots: impl IntoIterator<Item = Slot>) {
+        let State { draft: Some(draft), entries, .. } = &mut self.state else { return };
+        let unread = slots.into_iter().filter(|&slot| matches!(entries[slot].base, Base::Unread));
+        let (slots, ids): (Vec<_>, Vec<_>) = unread.map(|slot| (slot, entries[slot].now.id.clone())).unzip();
+        if !ids.is_empty() {
+            for (slot, record) in slots.into_iter().zip(draft.read_original(&ids)) {
+                entries[slot].base = record.map_or(Base::New, |record| Base::Host(Arc::new(record)));
+            }
+        }
+    }
+
+    /// Takes a new draft if the document has changed, so that the response sees what the user did meanwhile.
+    pub fn renew_draft(&mut self) -> Result<()> {
+        let Some(mut fresh) = self.port.draft()? else { return Ok(()) };
+        let is_current = self.state.draft.as_ref().is_some_and(|held| held.revision() == fresh.revision());
+        // If the edits no longer apply, the commit will report the conflict.
+        if is_current || !self.state.edits.is_empty() && fresh.apply(&self.state.edits).is_err() {
+            return Ok(());
+        }
+        fresh.keep();
+        self.read_bases(0..self.len());
+        self.state.draft = Some(fresh);
+        self.note_reshape();
+        Ok(())
+    }
+
+    pub fn draft(&self) -> Option<&dyn Draft> {
+        self.state.draft.as_deref()
+    }
+
+    /// Outdates the parent and the children of every record.
+    pub(super) fn note_reshape(&mut self) {
+        self.state.clock += 1;
+        self.state.reshaped_at = self.state.clock;
+    }
+
+    /// Outdates one record of a draft, and the props of instances and their parts.
+    pub(super) fn note_restyle(&mut self, slot: Slot) {
+        self.state.clock += 1;
+        self.state.entries[slot].read_at = 0;
+    }
+
+    /// Whether a record of a draft must be read again before its props are used.
+    pub(super) fn has_outdated_props(&self, slot: Slot) -> bool {
+        let Entry { now, read_at, .. } = &self.state.entries[slot];
+        *read_at < if may_inherit(now) { self.state.clock } else { self.state.reshaped_at }
+    }
+
+    /// Whether the parts of instances must be checked against their components as they are met.
+    pub(super) fn simulates_reshaping(&self) -> bool {
+        self.state.draft.is_none() && self.state.reshaped_at > 0
+    }
+
+    /// Tells whether the node's parent and children may be outdated, and counts them as current from now on.
+    pub(super) fn take_outdated(&mut self, slot: Slot) -> bool {
+        std::mem::replace(&mut self.state.entries[slot].read_at, self.state.clock) < self.state.reshaped_at
     }
 
     /// The nodes that were read so far and are still there.
@@ -112,53 +205,101 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
 
     /// Whether a new node may take this id: one from a call that was rolled back is free again.
     pub(super) fn is_free(&self, id: &str) -> bool {
-        self.state.slots.get(id).is_none_or(|&slot| self.is_new(slot) && self.state.entries[slot].removed)
+        self.state
+            .slots
+            .get(id)
+            .is_none_or(|&slot| self.base(slot).is_none() && self.state.entries[slot].removed)
     }
 
-    pub(super) fn was_removed(&self, id: &str) -> bool {
-        self.knows(id) && self.loaded(id).is_none()
+    /// The slot of a node that this response has met, even if it removed it.
+    pub(super) fn slot_of(&self, id: &str) -> Option<Slot> {
+        self.state.slots.get(id).copied()
     }
 
     pub(super) fn loaded(&self, id: &str) -> Option<Slot> {
         self.state.slots.get(id).copied().filter(|&slot| !self.state.entries[slot].removed)
     }
 
-    /// Fetches those of `ids` that are not here yet, in one call.
-    pub fn load<'a>(&mut self, ids: impl IntoIterator<Item = &'a NodeId>) -> Result<()> {
-        let missing: Vec<NodeId> = ids.into_iter().filter(|id| !self.knows(id)).cloned().collect();
-        if missing.is_empty() {
-            return Ok(());
-        }
-        self.cancel.poll()?;
-        for record in read_checked(&mut self.port, &missing)?.into_iter().flatten() {
-            self.keep(record)?;
+    /// Fetches those of `ids` that are not here yet or may be outdated, in one call.
+    pub fn load<'a>(&mut self, ids: impl IntoIterator<Item = &'a NodeId, IntoIter: Clone>) -> Result<()> {
+        let ids = ids.into_iter();
+        let missing: Vec<NodeId> = ids.clone().filter(|id| self.needs_reading(id)).cloned().collect();
+        self.fetch(&missing)?;
+        if self.simulates_reshaping() {
+            ids.into_iter().try_for_each(|id| self.follow_component(id))?;
         }
         Ok(())
     }
 
-    /// Takes in a record from the host, unless an earlier one of that node is here.
-    pub(super) fn keep(&mut self, record: NodeRecord) -> Result<Slot> {
-        if let Some(&slot) = self.state.slots.get(&record.id) {
-            return Ok(slot);
+    fn needs_reading(&self, id: &str) -> bool {
+        let State { slots, entries, draft, reshaped_at, .. } = &self.state;
+        slots.get(id).is_none_or(|&slot| draft.is_some() && entries[slot].read_at < *reshaped_at)
+    }
+
+    pub(super) fn fetch(&mut self, ids: &[NodeId]) -> Result<()> {
+        if ids.is_empty() {
+            return Ok(());
         }
-        let record = Arc::new(record);
-        self.push(Some(Arc::clone(&record)), record)
+        for (id, record) in ids.iter().zip(self.read(ids)?) {
+            if let Some(record) = record {
+                self.keep(record)?;
+            } else if let Some(slot) = self.slot_of(id) {
+                let entry = &mut self.state.entries[slot];
+                (entry.removed, entry.read_at) = (true, self.state.clock);
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads from the draft, or else from the host, and keeps nothing.
+    pub(super) fn read(&mut self, ids: &[NodeId]) -> Result<Vec<Option<NodeRecord>>> {
+        self.cancel.poll()?;
+        match &self.state.draft {
+            Some(draft) => Ok(draft.read_nodes(ids)),
+            None => read_checked(&mut self.port, ids),
+        }
+    }
+
+    /// Takes in a record. A draft's replaces an earlier one; a host's does not, as edits may be laid over that.
+    pub(super) fn keep(&mut self, record: NodeRecord) -> Result<Slot> {
+        let has_draft = self.state.draft.is_some();
+        let Some(slot) = self.slot_of(&record.id) else {
+            let record = Arc::new(record);
+            let is_original = !has_draft || self.state.edits.is_empty();
+            let base = if is_original { Base::Host(Arc::clone(&record)) } else { Base::Unread };
+            // What the host gives knows nothing of the edits so far.
+            return self.push(base, record, if has_draft { self.state.clock } else { 0 });
+        };
+        if has_draft {
+            let entry = &mut self.state.entries[slot];
+            (entry.now, entry.removed, entry.read_at) = (Arc::new(record), false, self.state.clock);
+        }
+        Ok(slot)
     }
 
     pub fn find(&mut self, id: &str) -> Result<Option<Slot>> {
-        if !self.knows(id) {
-            self.load([&NodeId::from(id)])?;
+        if self.needs_reading(id) {
+            self.fetch(&[id.into()])?;
+        }
+        if self.simulates_reshaping() {
+            self.follow_component(id)?;
         }
         Ok(self.loaded(id))
     }
 
-    fn push(&mut self, base: Option<Arc<NodeRecord>>, now: Arc<NodeRecord>) -> Result<Slot> {
+    fn push(&mut self, base: Base, now: Arc<NodeRecord>, read_at: Time) -> Result<Slot> {
         let slot = self.state.entries.len();
         if slot >= MAX_NODES {
             return Err(too_many_nodes());
         }
         self.state.slots.insert(now.id.clone(), slot);
-        self.state.entries.push(Entry { removed: base.is_none(), base, now, saved_in: 0 });
+        self.state.entries.push(Entry {
+            removed: matches!(base, Base::New),
+            base,
+            now,
+            read_at,
+            saved_in: 0,
+        });
         Ok(slot)
     }
 
@@ -167,7 +308,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         let record = Arc::new(record);
         let slot = match self.state.slots.get(&record.id) {
             Some(&slot) => slot,
-            None => self.push(None, Arc::clone(&record))?,
+            None => self.push(Base::New, Arc::clone(&record), self.state.clock)?,
         };
         let entry = self.save(slot);
         (entry.now, entry.removed) = (record, false);
@@ -193,7 +334,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     }
 
     pub fn rely(&mut self, slot: Slot, reliance: Reliance) {
-        if !self.is_new(slot) {
+        if !matches!(self.state.entries[slot].base, Base::New) {
             self.state.reliances.push((slot, reliance));
         }
     }
@@ -201,6 +342,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     pub fn begin_call(&mut self) {
         let state = &mut self.state;
         state.journal.clear();
+        state.draft.iter_mut().for_each(|draft| draft.keep());
         state.checkpoint = Checkpoint {
             call: state.checkpoint.call + 1,
             edits: state.edits.len(),
@@ -211,12 +353,19 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
 
     /// Undoes all since [`begin_call`](Self::begin_call).
     pub fn roll_back_call(&mut self) {
+        if self.state.edits.len() > self.state.checkpoint.edits || !self.state.journal.is_empty() {
+            if self.state.reshaped_at > 0 {
+                self.note_reshape();
+            }
+            self.state.draft.iter_mut().for_each(|draft| draft.roll_back());
+        }
         let state = &mut self.state;
         for (slot, now, removed) in state.journal.drain(..) {
             let entry = &mut state.entries[slot];
             (entry.now, entry.removed) = (now, removed);
             if removed {
                 state.origins.remove(&slot);
+                state.unnamed.remove(&slot);
             }
         }
         state.edits.truncate(state.checkpoint.edits);
@@ -226,21 +375,35 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
 
     /// Whether the edits cancel out, so that there is nothing to commit.
     pub fn is_as_read(&self) -> bool {
-        self.state.entries.iter().all(|entry| match &entry.base {
-            Some(base) => !entry.removed && (Arc::ptr_eq(base, &entry.now) || *base == entry.now),
-            None => entry.removed,
+        let Some(draft) = self.draft() else {
+            return self.state.entries.iter().all(|entry| match &entry.base {
+                Base::Host(base) => !entry.removed && (Arc::ptr_eq(base, &entry.now) || *base == entry.now),
+                Base::New | Base::Unread => entry.removed,
+            });
+        };
+        // The parts of an instance can change while its own record does not.
+        let mut edits = self.state.edits.iter();
+        let is_same = |ids: &[NodeId]| draft.read_nodes(ids) == draft.read_original(ids);
+        edits.all(|edit| match edit {
+            Edit::Set { key, .. } if key == "component" => false,
+            Edit::Move { id, parent, .. } => is_same(&[id.clone(), parent.clone()]),
+            _ => is_same(std::slice::from_ref(edit.target())),
         })
     }
 
     pub fn basis(&mut self) -> Basis {
-        let state = &mut self.state;
-        state.reliances.sort_unstable();
-        state.reliances.dedup();
-        let nodes = state.reliances.chunk_by(|a, b| a.0 == b.0).filter_map(|group| {
-            let base = state.entries[group[0].0].base.clone()?;
-            Some((base, group.iter().map(|(_, reliance)| reliance.clone()).collect()))
+        let mut reliances = std::mem::take(&mut self.state.reliances);
+        reliances.sort_unstable();
+        reliances.dedup();
+        self.read_bases(reliances.chunk_by(|a, b| a.0 == b.0).map(|group| group[0].0));
+        let nodes = reliances.chunk_by(|a, b| a.0 == b.0).filter_map(|group| {
+            let Base::Host(base) = &self.state.entries[group[0].0].base else { return None };
+            Some((Arc::clone(base), group.iter().map(|(_, reliance)| reliance.clone()).collect()))
         });
-        Basis { nodes: nodes.collect(), new_ids: state.new_ids.clone() }
+        let (new_ids, is_drafted) = (self.state.new_ids.clone(), self.state.draft.is_some());
+        let basis = Basis { nodes: nodes.collect(), new_ids, is_drafted };
+        self.state.reliances = reliances;
+        basis
     }
 
     pub fn parent(&mut self, slot: Slot) -> Result<Option<Slot>> {
@@ -267,8 +430,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     /// The error for reads that do not fit together. The user may have edited between them; if none of the
     /// `witnesses` has changed, the port is at fault. `claim` is about the first.
     pub(super) fn contradiction(&mut self, witnesses: &[Slot], claim: String) -> Error {
-        let read: Vec<_> =
-            witnesses.iter().filter_map(|&slot| self.state.entries[slot].base.clone()).collect();
+        let read: Vec<_> = witnesses.iter().filter_map(|&slot| self.base(slot).cloned()).collect();
         let ids: Vec<NodeId> = read.iter().map(|record| record.id.clone()).collect();
         let fresh = match read_checked(&mut self.port, &ids) {
             Ok(fresh) => fresh,

@@ -85,8 +85,11 @@ fn align(tools: &mut Tools<'_>, slots: &[Slot], axis: Axis, goal: Goal) -> Attem
         tools.copy.rely(slot, Reliance::Parent);
     }
     let outer = tools.copy.effective(parent)?;
-    let flowing = slots.iter().filter(|&&slot| flows(tools.copy.node(slot), &outer.props));
-    match flowing.count() {
+    let mut flowing = 0;
+    for &slot in slots {
+        flowing += usize::from(flows(&*tools.copy.effective(slot)?, &outer.props));
+    }
+    match flowing {
         0 => place_freely(tools, &outer, slots, axis, goal),
         count if count == slots.len() => align_flex(tools, parent, &outer, axis, goal),
         _ => malformed!(

@@ -58,7 +58,9 @@ pub(in crate::tools) fn wrap_nodes(tools: &mut Tools<'_>, args: &Args<'_>) -> At
     let slots = tools.copy.in_order(parent, &slots)?;
     let shifts = fit_wrapper(tools, &mut frame.props, parent, &slots)?;
     let report = report(&frame);
-    let frame = Place::new(tools, parent, Some(slots[0]))?.insert(tools, frame)?;
+    let id = frame.id.clone();
+    Place::new(tools, parent, Some(slots[0]))?.insert(tools, frame)?;
+    let frame = tools.resolve(&id)?;
     tools.copy.relocate(&slots.iter().map(|&slot| (slot, parent)).collect::<Vec<_>>(), frame, None)?;
     for (slot, key, offset) in shifts {
         set_computed(tools, slot, key, offset)?;

@@ -34,19 +34,23 @@ pub(in crate::tools) fn duplicate_node(tools: &mut Tools<'_>, args: &Args<'_>) -
 
     let source = tools.resolve(&args.require("nodeId", Args::text)?)?;
     let place = place(tools, source, args)?;
-    for slot in tools.copy.subtrees(&[source], usize::MAX)? {
-        tools.copy.rely(slot, Reliance::Content);
-    }
+    let originals = tools.copy.subtrees(&[source], usize::MAX)?;
+    originals.iter().for_each(|&slot| tools.copy.rely(slot, Reliance::Content));
     let mut copies = HashMap::default();
     let node = copy(tools, source, &mut copies)?;
+    let mut ids = originals.iter().map(|&slot| &tools.copy.node(slot).id);
+    let holds_own_nodes = ids.any(|id| !id.contains('/') && !copies.contains_key(id));
+    let (id, report) = (node.id.clone(), report(&node));
+    place.insert(tools, node)?;
+    if holds_own_nodes {
+        pair_up(tools, &originals, &id, &mut copies)?;
+    }
     if let Some(name) = args.text("as")? {
-        tools.give_name(&name, &node.id)?;
+        tools.give_name(&name, &id)?;
         for (original, copy) in &copies {
             tools.give_name(&format!("{name}/{original}"), copy)?;
         }
     }
-    let report = report(&node);
-    place.insert(tools, node)?;
 
     // As edits of their own, overrides also reach a host that clones by `copyOf` alone.
     for (original, settings) in overrides {
@@ -63,6 +67,23 @@ pub(in crate::tools) fn duplicate_node(tools: &mut Tools<'_>, args: &Args<'_>) -
         apply(tools, copy, &settings)?;
     }
     Ok(report)
+}
+
+/// Finds the copies of what instances hold themselves, which the host has made and named.
+fn pair_up(
+    tools: &mut Tools<'_>,
+    originals: &[Slot],
+    copy: &NodeId,
+    copies: &mut HashMap<NodeId, NodeId>,
+) -> Attempt<()> {
+    let copy = tools.resolve(copy)?;
+    let made = tools.copy.subtrees(&[copy], usize::MAX)?;
+    // The two trees have one shape, so a walk meets their nodes in one order.
+    if made.len() == originals.len() {
+        let id = |&slot: &Slot| tools.copy.node(slot).id.clone();
+        copies.extend(originals.iter().map(id).zip(made.iter().map(id)));
+    }
+    Ok(())
 }
 
 /// Where the call says, or else right after the source.

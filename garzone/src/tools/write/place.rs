@@ -55,7 +55,7 @@ impl Place {
             malformed!("before must be a child of {parent}, and {sibling} is not. Leave it out to go last.");
         }
         // Only the host knows which of its own types hold children, and it has yet to hear of this node.
-        if tools.copy.is_new(parent) && node.kind != "frame" && node.children.is_empty() {
+        if node.kind != "frame" && node.children.is_empty() && tools.copy.is_new(parent) {
             let child = Node { id: tools.new_id()?, kind: "frame".into(), ..Node::default() };
             tools.copy.ask_host_about_new(parent, vec![child])?;
         }
@@ -63,7 +63,7 @@ impl Place {
         Ok(Self { parent, before })
     }
 
-    pub fn insert(self, tools: &mut Tools<'_>, node: Node) -> Attempt<Slot> {
+    pub fn insert(self, tools: &mut Tools<'_>, node: Node) -> Attempt<()> {
         if tools.copy.lineage(self.parent)?.len() + height(&node) > MAX_DEPTH {
             malformed!("The tree would be more than {MAX_DEPTH} levels deep.");
         }

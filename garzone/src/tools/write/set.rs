@@ -21,7 +21,7 @@ pub(in crate::tools) fn set_prop(tools: &mut Tools<'_>, args: &Args<'_>) -> Atte
     let (targets, settings) = (targets?, settings?);
     let edits_before = tools.copy.edits().len();
     for &slot in &targets {
-        check_fit(tools.copy.node(slot), &settings)?;
+        check_fit(&*tools.copy.effective(slot)?, &settings)?;
         apply(tools, slot, &settings)?;
     }
     Ok(match tools.copy.edits().len() - edits_before {
@@ -83,9 +83,10 @@ pub(super) fn apply(tools: &mut Tools<'_>, slot: Slot, settings: &[Setting]) -> 
         }
         // As in CSS, a shorthand resets its longhands. A host that lists its props never gets both.
         if tools.host.props.is_none() {
-            let props = tools.copy.node(slot).props.iter();
-            let covered: Vec<Text> =
-                props.map(|(held, _)| held).filter(|held| covers(key, held)).map(Text::from).collect();
+            let node = tools.copy.effective(slot)?;
+            let held = node.props.iter().map(|(held, _)| held);
+            let covered: Vec<Text> = held.filter(|held| covers(key, held)).map(Text::from).collect();
+            drop(node);
             covered.iter().try_for_each(|longhand| apply_one(tools, slot, longhand, None))?;
         }
         apply_one(tools, slot, key, value.as_ref())?;

@@ -94,7 +94,7 @@ fn own_uses(
     let mut own_uses = Vec::with_capacity(uses.len());
     for (place, key, swapped) in uses {
         let slot = slots[place];
-        if !tools.copy.is_orphaned(slot)? && !follows_source(tools, slot, &key, &swapped_nodes)? {
+        if !follows_source(tools, slot, &key, &swapped_nodes)? {
             own_uses.push((slot, key, swapped));
         }
     }

@@ -178,12 +178,18 @@ fn keyword(key: &str, value: Scalar, keywords: &[&str]) -> Attempt<Scalar> {
 
 /// A host that lists its components allows only those; any node serves for one that lists none.
 fn component_id(tools: &mut Tools<'_>, reference: Text) -> Attempt<Text> {
-    if let Some(component) = tools.host.component(&reference) {
-        return Ok(component.id.clone());
+    let listed = tools.host.component(&reference).map(|component| component.id.clone());
+    if let Some(id) = listed.filter(|id| tools.copy.draft().is_none_or(|draft| draft.is_component(id))) {
+        return Ok(id);
     }
-    if tools.host.components.is_empty() {
-        let slot = tools.resolve(&reference)?;
-        return Ok(tools.copy.node(slot).id.clone());
+    match tools.resolve(&reference) {
+        Ok(slot) if tools.host.components.is_empty() || tools.copy.is_new_component(slot) => {
+            return Ok(tools.copy.node(slot).id.clone());
+        }
+        Err(fault) if tools.host.components.is_empty() || matches!(fault, Fault::Fatal(_)) => {
+            return Err(fault);
+        }
+        _ => {}
     }
     let ids: Vec<String> =
         tools.host.components.iter().take(20).map(|part| quoted(&part.id).to_string()).collect();

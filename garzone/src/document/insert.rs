@@ -1,16 +1,41 @@
 //! Makes the items of inserted nodes: from nothing, or as clones that keep what Garzone never saw.
 
-use super::Format;
-use super::editor::{Editor, Refusal, no_node};
-use super::instances::too_deep;
+use std::hash::BuildHasher;
+
+use foldhash::HashSet;
+
+use super::content::Content;
+use super::editor::{Editor, no_node};
+use super::format::Refusal;
 use super::json::{Json, Place, quote};
-use super::store::{Index, Item, List, Op, ROOT};
-use super::{native, pen};
-use crate::tree::{Node, NodeId, NodeRecord, Props};
+use super::store::{Index, Item, List, Op, ROOT, too_deep};
+use crate::tree::{MAX_DEPTH, Node, NodeId, NodeRecord, Props};
 
 impl Editor<'_> {
+    pub fn insert(&mut self, parent: &str, index: usize, node: &Node) -> Result<(), Refusal> {
+        let holder = self.holder(parent)?;
+        self.check_position(holder, parent, index)?;
+        let mut seen = HashSet::default();
+        for Node { id, .. } in node.walk() {
+            if id.is_empty() || id.contains('/') {
+                return Err(format!("{id:?} cannot be an id: it must not be empty or have a slash"));
+            }
+            if !self.is_free(id) || !seen.insert(id) {
+                return Err(format!("the id {id} is taken"));
+            }
+        }
+        let levels = MAX_DEPTH.saturating_sub(self.store().ancestry(holder).count());
+        let top = self.build(node, holder, index, levels)?;
+        self.measure(top)
+    }
+
+    /// An instance of a component that the file lacks must not come to point at a new node.
+    fn is_free(&self, id: &str) -> bool {
+        self.store().find(id).is_none() && self.store().instances_of(id).is_none()
+    }
+
     /// Makes `node` and its descendants, which may have this many `levels`.
-    pub fn build(
+    fn build(
         &mut self,
         node: &Node,
         holder: Index,
@@ -29,8 +54,8 @@ impl Editor<'_> {
         }
         self.holder(&node.id)?;
         // A clone of an instance has brought its own children along, unless they are listed.
-        for brought in self.store[item].children.iter().collect::<Vec<_>>() {
-            self.remove(&self.store[brought].id.clone())?;
+        for brought in self.store()[item].children.iter().collect::<Vec<_>>() {
+            self.discard(brought);
         }
         for (position, child) in node.children.iter().enumerate() {
             self.build(child, item, position, levels - 1)?;
@@ -39,30 +64,24 @@ impl Editor<'_> {
     }
 
     fn build_new(&mut self, node: &Node, holder: Index, position: usize) -> Result<Index, Refusal> {
-        let blank = match self.store.format {
-            Format::Garzone => native::blank(&node.id, &node.kind),
-            Format::Pen => pen::blank(&node.id, &node.kind, self.binder.bindings)?,
-        };
-        let text = self.store.style.format(&blank, &self.store.line(holder, 2)).into();
-        let item = self.store.add(Item { text, id: node.id.clone(), ..Item::default() });
+        let blank = self.content.format.blank(&node.id, &node.kind)?;
+        let text = self.store().style.format(&blank, &self.store().line(holder, 2)).into();
+        let item = self.content.store.add(Item { text, id: node.id.clone(), ..Item::default() });
         self.attach(item, "", holder, position);
         self.apply(Op::Register { item, known: true });
         if node.kind == "instance" {
             self.point(&node.id, node.props.text("component"))?;
         }
         self.write_all(&node.id, &node.props)?;
-        if self.store.format == Format::Pen {
-            let patch = pen::complete(self.store, item, &node.kind, &mut self.binder)?;
-            self.patch(&node.id, patch, Place::Last)?;
-        }
+        let Content { store, format, .. } = &*self.content;
+        let defaults = format.complete_node(store, item, &node.kind, &mut self.variables)?;
+        self.patch(&node.id, defaults, Place::Last)?;
         Ok(item)
     }
 
     fn write_all(&mut self, id: &str, props: &Props) -> Result<(), Refusal> {
         let mut props: Vec<_> = props.iter().collect();
-        if self.store.format == Format::Pen {
-            props.sort_by_key(|(key, _)| pen::write_order(key));
-        }
+        props.sort_by_cached_key(|(key, _)| self.content.format.write_order(key));
         props.into_iter().try_for_each(|(key, value)| self.write(id, key, Some(value), Place::Last))
     }
 
@@ -86,21 +105,22 @@ impl Editor<'_> {
         holder: Index,
         position: usize,
     ) -> Result<Index, Refusal> {
-        let original = self.store.find(source.rsplit('/').next().unwrap_or(source));
-        let original = original.filter(|_| self.store.exists(source)).ok_or_else(|| no_node(source))?;
+        let original = self.store().find(source.rsplit('/').next().unwrap_or(source));
+        let original = original.filter(|_| self.store().exists(source)).ok_or_else(|| no_node(source))?;
         let kind = self.read(source).kind;
-        if kind != node.kind || (self.store.format == Format::Pen && original == ROOT) {
+        if kind != node.kind || (original == ROOT && self.content.format.file_members().is_none()) {
             return Err(format!("a {} cannot be made as a copy of the {kind} {source}", node.kind));
         }
         let overrides: Vec<_> =
-            self.store.layers(source).all().skip_while(|&item| item != original).skip(1).collect();
-        let item = self.clone_item(original, node.id.clone(), true);
-        self.attach(item, &self.store.line(original, 0), holder, position);
+            self.store().layers(source).all().skip_while(|&item| item != original).skip(1).collect();
+        let item = self.clone_item(original, &node.id, true);
+        self.attach(item, &self.store().line(original, 0), holder, position);
         self.apply(Op::Register { item, known: true });
         self.measure_if_instance(item)?;
-        if self.store.format == Format::Pen {
+        // Where overrides are not just props, they may hold what Garzone never saw.
+        if self.content.format.props_key().is_none() {
             for entry in overrides {
-                let members = self.store[entry].json().members();
+                let members = self.store()[entry].json().members();
                 let members = members
                     .filter(|member| !matches!(&*member.key, "id" | "ref" | "children" | "descendants"));
                 let members: Vec<_> =
@@ -117,12 +137,12 @@ impl Editor<'_> {
 
     /// A cycle must be found before anything reads the instance.
     fn measure_if_instance(&mut self, item: Index) -> Result<(), Refusal> {
-        if self.store[item].component.is_some() { self.measure(item) } else { Ok(()) }
+        if self.store()[item].component.is_some() { self.measure(item) } else { Ok(()) }
     }
 
     /// Gives a copy of a nested instance what the instances around its source override.
     fn match_inside(&mut self, copy: &str, source: &str) -> Result<(), Refusal> {
-        for (copy, source) in self.store.children(copy).into_iter().zip(self.store.children(source)) {
+        for (copy, source) in self.store().children(copy).into_iter().zip(self.store().children(source)) {
             let wanted = self.read(&source);
             if wanted.kind == self.read(&copy).kind {
                 self.match_props(&copy, &wanted.props)?;
@@ -133,8 +153,9 @@ impl Editor<'_> {
     }
 
     /// A detached clone. The top one comes without children, unless they are an instance's own.
-    fn clone_item(&mut self, original: Index, id: NodeId, is_top: bool) -> Index {
-        let (style, source) = (&self.store.style, &self.store[original]);
+    fn clone_item(&mut self, original: Index, top: &NodeId, is_top: bool) -> Index {
+        let id = if is_top { top.clone() } else { self.id_in_copy(top, &self.store()[original].id) };
+        let (style, source) = (&self.store().style, &self.store()[original]);
         let is_bare = is_top && source.component.is_none();
         let (before, object) = source.text.split_at(source.start as usize);
         let mut object = object.trim_ascii_end().to_owned();
@@ -147,12 +168,12 @@ impl Editor<'_> {
             put("children", Some("[]"));
         }
         if is_bare {
-            put(self.store.list_key(List::Entries), None);
+            put(self.store().list_key(List::Entries), None);
         }
         if original == ROOT {
-            ["version", "tokens"].into_iter().for_each(|key| put(key, None));
+            self.content.format.file_members().into_iter().flatten().for_each(|key| put(key, None));
         }
-        let line = self.store.line(original, 0);
+        let line = self.store().line(original, 0);
         let before = if is_top { &line } else { before };
         let inside: Vec<_> = source.inside().filter(|_| !is_bare).collect();
         let clone = Item {
@@ -167,21 +188,24 @@ impl Editor<'_> {
             has_children: source.has_children,
             ..Item::default()
         };
-        let clone = self.store.add(clone);
+        let clone = self.content.store.add(clone);
         for inner in inside {
-            let id = if self.store[inner].is_node() { self.fresh_id() } else { NodeId::default() };
-            let inner = self.clone_item(inner, id, false);
-            let home = self.store[inner].home();
-            self.store[inner].parent = clone;
-            self.store[clone].list_mut(home).push(inner);
+            let inner = self.clone_item(inner, top, false);
+            let end = self.store()[clone].list(self.store()[inner].home()).len();
+            self.content.store.link(inner, clone, end);
         }
         clone
     }
 
-    /// An id for the item that is added next. The same change to the same document gives the same ids.
-    fn fresh_id(&self) -> NodeId {
-        let mut random = fastrand::Rng::with_seed(self.store.items.len() as u64);
-        let ids = std::iter::repeat_with(|| (0..10).map(|_| random.alphanumeric()).collect::<NodeId>());
-        ids.take(self.store.ids.len() + 1).find(|id| self.store.find(id).is_none()).unwrap_or_default()
+    /// The id of a node that a copied instance holds itself. It follows from the ids of the copy and of the
+    /// original alone, so that a draft and the commit agree on it.
+    fn id_in_copy(&self, copy: &str, original: &str) -> NodeId {
+        if original.is_empty() {
+            return NodeId::default();
+        }
+        let seed = foldhash::quality::FixedState::default().hash_one((copy, original));
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut ids = std::iter::repeat_with(|| (0..10).map(|_| random.alphanumeric()).collect::<NodeId>());
+        ids.find(|id| self.is_free(id)).unwrap_or_default()
     }
 }

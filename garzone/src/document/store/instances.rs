@@ -5,13 +5,19 @@
 use compact_str::format_compact;
 use foldhash::HashMap;
 
-use super::Document;
-use super::store::{Index, MADE_UP, ROOT, Store};
+use super::item::MADE_UP;
+use super::siblings::Index;
+use super::tree::{ROOT, Store};
 use crate::tree::{MAX_DEPTH, NodeId, Text};
+
+/// The most levels of instances inside instances.
+pub const MAX_INSTANCE_DEPTH: usize = 32;
+/// The most nodes that a document's instances may add to its own.
+pub const MAX_EXPANDED: usize = 5_000_000;
 
 /// The items that together say what one node is.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Layers {
+pub struct Layers {
     /// What it inherits from, the component first.
     pub below: Vec<Index>,
     /// Where its own values are: the node itself, or its override entry if it has one.
@@ -59,37 +65,58 @@ impl Store {
         std::iter::successors(self.component_of(instance), |&component| self.component_of(component))
     }
 
-    /// The key of the instance's entry for `source`. Keys start below the component, and use the file's ids.
-    pub fn entry_key(&self, instance: Index, mut source: &str) -> Text {
-        for component in self.components_of(instance) {
-            let below =
-                source.strip_prefix(self[component].id.as_str()).and_then(|rest| rest.strip_prefix('/'));
-            source = below.unwrap_or(source);
-        }
-        if !source.contains(MADE_UP) {
+    /// The key of the instance's entry for `source`: the file's ids of the nested instances on the way, then its own.
+    pub fn entry_key(&self, instance: Index, source: &str) -> Text {
+        self.key_of(instance, source, true)
+    }
+
+    /// The id of a part also names each variant on the way: a component that is itself an instance. A key leaves
+    /// out the instance's own, and with `is_short` those of nested instances too.
+    fn key_of(&self, instance: Index, source: &str, is_short: bool) -> Text {
+        if !source.contains(['/', MADE_UP]) {
             return source.into();
         }
-        let in_file =
-            |id| self.find(id).and_then(|item| self[item].json().get("id")?.text()).unwrap_or_default();
-        source.split('/').map(in_file).collect::<Vec<_>>().join("/").into()
+        let (mut key, mut holder) = (Text::default(), Some(instance));
+        for id in source.split('/') {
+            let node = self.find(id);
+            let is_variant =
+                holder.is_some_and(|holder| self.components_of(holder).any(|it| Some(it) == node));
+            if is_variant && (is_short || key.is_empty()) {
+                continue;
+            }
+            let in_file = || node.and_then(|node| self[node].json().get("id")?.text()).unwrap_or_default();
+            key.push_str(&if id.contains(MADE_UP) { in_file() } else { id.into() });
+            key.push('/');
+            holder = node;
+        }
+        key.pop();
+        key
     }
 
     pub fn entry(&self, instance: Index, source: &str) -> Option<Index> {
         if self[instance].entries.is_empty() {
             return None;
         }
-        self.entry_under(instance, &self.entry_key(instance, source))
+        let key = self.entry_key(instance, source);
+        // Files from Garzone 0.1 have the long form.
+        let long = || (key.len() < source.len()).then(|| self.key_of(instance, source, false));
+        self.entry_under(instance, &key).or_else(|| self.entry_under(instance, &long()?))
     }
 
     /// An entry for a nested instance may hold entries of its own.
     fn entry_under(&self, holder: Index, key: &str) -> Option<Index> {
-        self[holder].entries.iter().rev().find_map(|entry| {
-            match key.strip_prefix(self[entry].key.as_deref()?)? {
-                "" => Some(entry),
-                _ if self[entry].is_node() => None,
-                rest => self.entry_under(entry, rest.strip_prefix('/')?),
-            }
-        })
+        let through = |entry: Index| match key.strip_prefix(self[entry].key.as_deref()?)? {
+            "" => Some(entry),
+            _ if self[entry].is_node() => None,
+            rest => self.entry_under(entry, rest.strip_prefix('/')?),
+        };
+        let Some(by_key) = &self[holder].entries_by_key else {
+            return self[holder].entries.iter().rev().find_map(through);
+        };
+        let prefixes = key.match_indices('/').map(|(at, _)| &key[..at]).chain([key]);
+        let candidates = prefixes.filter_map(|prefix| by_key.get(prefix)).flatten();
+        // Entries are only ever appended, so the greatest index is the last in the file.
+        candidates.filter_map(|&entry| Some((entry, through(entry)?))).max().map(|(_, found)| found)
     }
 
     /// The node that an entry overrides or replaces, or `None` if the component has it no longer.
@@ -100,18 +127,39 @@ impl Store {
             key = format_compact!("{}/{key}", self[instance].key.as_ref()?);
             instance = self[instance].parent;
         }
-        let mut prefix = Text::default();
-        for component in self.components_of(instance) {
-            let source = format_compact!("{prefix}{key}");
-            if self.shows(instance, &source) {
-                return Some(format_compact!("{}/{source}", self[instance].id));
-            }
-            prefix = format_compact!("{prefix}{}/", self[component].id);
+        if let Some(source) = self.source_of(instance, &key).filter(|source| self.shows(instance, source)) {
+            return Some(format_compact!("{}/{source}", self[instance].id));
         }
         // The key may be an id that the file repeats.
         let inside = self.subtree(self.component_of(instance)?).map(|item| &self[item].id);
         let mut repeats = inside.filter(|id| id.rsplit_once(MADE_UP).is_some_and(|(stem, _)| stem == key));
         repeats.next().map(|source| format_compact!("{}/{source}", self[instance].id))
+    }
+
+    /// The reverse of [`entry_key`](Self::entry_key).
+    fn source_of(&self, mut holder: Index, key: &str) -> Option<Text> {
+        let mut source = Text::default();
+        for id in key.split('/') {
+            let node = self.find(id)?;
+            let lacks_it = |component: &Index| self.ancestry(node).all(|above| above != *component);
+            for variant in self.components_of(holder).take_while(lacks_it) {
+                source.extend([self[variant].id.as_str(), "/"]);
+            }
+            source.extend([id, "/"]);
+            holder = node;
+        }
+        source.pop();
+        Some(source)
+    }
+
+    /// Whether an instance's overrides are few and change only props, so that its parts are arranged as its
+    /// component's are.
+    pub fn keeps_shape(&self, instance: Index) -> bool {
+        let only_restyles = |entry: Index| {
+            !self[entry].is_node() && !self[entry].has_children && self[entry].entries.is_empty()
+        };
+        let item = &self[instance];
+        !item.has_children && item.entries_by_key.is_none() && item.entries.iter().all(only_restyles)
     }
 
     /// Whether `source` exists inside the instance's component, with nothing above it replaced.
@@ -211,19 +259,25 @@ impl Store {
         sources
     }
 
-    /// Checks that the subtree of a node under `depth` others expands within the limits, and so has no cycle.
-    pub fn measure(&self, id: &str, depth: usize) -> Result<(), String> {
-        let Some(node) = self.find(id) else { return Ok(()) };
+    /// Checks that the node's subtree expands within the limits, and so has no cycle. Gives its count of nodes.
+    pub fn measure(&self, node: Index) -> Result<usize, String> {
+        let depth = self.ancestry(node).count() - 1;
         let extent = self.extent(node, depth, &mut HashMap::default())?;
         if depth + extent.levels > MAX_DEPTH {
             Err(too_deep())
-        } else if extent.instance_levels > Document::MAX_INSTANCE_DEPTH {
-            Err(format!("instances are nested more than {} deep", Document::MAX_INSTANCE_DEPTH))
-        } else if extent.nodes > self.ids.len() + Document::MAX_EXPANDED {
-            Err(format!("instances expand to more than {} nodes", Document::MAX_EXPANDED))
+        } else if extent.instance_levels > MAX_INSTANCE_DEPTH {
+            Err(format!("instances are nested more than {MAX_INSTANCE_DEPTH} deep"))
+        } else if extent.nodes > self.node_count() + MAX_EXPANDED {
+            Err(format!("instances expand to more than {MAX_EXPANDED} nodes"))
         } else {
-            Ok(())
+            Ok(extent.nodes)
         }
+    }
+
+    /// Checks the limits for the whole file.
+    pub fn measure_all(&mut self) -> Result<(), String> {
+        self.headroom = self.node_count() + MAX_EXPANDED - self.measure(ROOT)?;
+        Ok(())
     }
 
     /// `known` has each component that was met, with `None` while it is being measured.
@@ -233,7 +287,7 @@ impl Store {
         depth: usize,
         known: &mut HashMap<Index, Option<Extent>>,
     ) -> Result<Extent, String> {
-        if depth > MAX_DEPTH + Document::MAX_INSTANCE_DEPTH {
+        if depth > MAX_DEPTH + MAX_INSTANCE_DEPTH {
             return Err(too_deep());
         }
         let mut total = Extent { nodes: 1, levels: 1, instance_levels: 0 };
@@ -269,6 +323,6 @@ impl Store {
     }
 }
 
-pub(super) fn too_deep() -> String {
+pub fn too_deep() -> String {
     format!("nodes are nested more than {MAX_DEPTH} deep")
 }

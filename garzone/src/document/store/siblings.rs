@@ -2,20 +2,21 @@
 
 use foldhash::HashMap;
 
-use super::store::Index;
+/// An item's place in the store.
+pub type Index = u32;
 
 /// The most items that an edit searches or shifts.
 const LONGEST_RUN: usize = 512;
 
 #[derive(Clone, Debug)]
-pub(super) enum Siblings {
+pub enum Siblings {
     Plain(Vec<Index>),
     /// A long list, from its first edit on.
     Cut(Box<Runs>),
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Runs {
+pub struct Runs {
     runs: Vec<Run>,
     /// The name of the run that holds each item.
     homes: HashMap<Index, usize>,

@@ -1,0 +1,115 @@
+//! What a document holds at one moment: its text, its format and its tokens. A clone takes constant time.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::format::FileFormat;
+use super::parse::parse;
+use super::store::{Index, Layers, Store};
+use super::tokens::Tokens;
+use crate::error::Result;
+use crate::tokens::{Catalog, Options};
+use crate::tree::{NodeId, NodeRecord};
+
+#[derive(Clone)]
+pub(super) struct Content {
+    pub store: Store,
+    pub format: Arc<dyn FileFormat>,
+    pub tokens: Arc<Tokens>,
+    /// Random, and new after each change, so that no other document or state has it.
+    pub stamp: u64,
+}
+
+/// A part as one instance shows it. The instances of one component mostly have the same parts.
+struct Sample {
+    record: NodeRecord,
+    /// The length of that instance's id, with which the ids in the record start.
+    prefix: usize,
+    is_overridden: bool,
+}
+
+impl Content {
+    pub fn parse(text: &str) -> Result<Self> {
+        let (store, format) = parse(text)?;
+        let mut content = Self { store, format, tokens: Arc::default(), stamp: 0 };
+        content.load_tokens(Options::default(), None)?;
+        Ok(content)
+    }
+
+    /// Reads the file's tokens under `options`. `given` is used in their place.
+    pub fn load_tokens(&mut self, options: Options, given: Option<Catalog>) -> Result<()> {
+        let (tokens, format) = Tokens::load(&self.store, &*self.format, options, given)?;
+        (self.tokens, self.format) = (Arc::new(tokens), format);
+        self.mark_changed();
+        Ok(())
+    }
+
+    /// Reads the file's tokens again, with the options that they were already read under.
+    pub fn reload_tokens(&mut self, given: Option<Catalog>) {
+        // No edit touches the themes or makes a variable unreadable.
+        _ = self.load_tokens(self.tokens.options.clone(), given);
+    }
+
+    pub fn mark_changed(&mut self) {
+        self.stamp = fastrand::u64(..);
+    }
+
+    /// A node's type and props.
+    pub fn read(&self, layers: &Layers) -> NodeRecord {
+        self.format.read(&self.store, layers)
+    }
+
+    pub fn node(&self, id: &str) -> Option<NodeRecord> {
+        let store = &self.store;
+        let (layers, parent, children) = match store.find(id) {
+            Some(node) => (store.layers_of(node), store.parent_of(node), store.children_of(node)),
+            None if store.exists(id) => (store.layers(id), store.parent(id), store.children(id)),
+            None => return None,
+        };
+        Some(NodeRecord { id: id.into(), parent, children, ..self.read(&layers) })
+    }
+
+    /// What [`node`](Self::node) gives for each id.
+    pub fn nodes(&self, ids: &[NodeId]) -> Vec<Option<NodeRecord>> {
+        if let [id] = ids {
+            return vec![self.node(id)];
+        }
+        let mut samples = HashMap::default();
+        ids.iter().map(|id| self.node_like(id, &mut samples)).collect()
+    }
+
+    /// `samples` are by component and source.
+    fn node_like<'a>(
+        &self,
+        id: &'a NodeId,
+        samples: &mut HashMap<(Index, &'a str), Sample>,
+    ) -> Option<NodeRecord> {
+        let store = &self.store;
+        let Some((instance, source)) = store.split(id).filter(|&(instance, _)| store.keeps_shape(instance))
+        else {
+            return self.node(id);
+        };
+        let (key, prefix) = ((store.component_of(instance)?, source), &store[instance].id);
+        let is_overridden = store.entry(instance, source).is_some();
+        let Some(sample) = samples.get(&key).filter(|sample| is_overridden || !sample.is_overridden) else {
+            let record = self.node(id)?;
+            samples.insert(key, Sample { record: record.clone(), prefix: prefix.len(), is_overridden });
+            return Some(record);
+        };
+        let NodeRecord { kind, props, inherited, parent, children, .. } = &sample.record;
+        let content = if is_overridden {
+            self.read(&store.layers(id))
+        } else {
+            NodeRecord {
+                kind: kind.clone(),
+                props: props.clone(),
+                inherited: inherited.clone(),
+                ..NodeRecord::default()
+            }
+        };
+        let here = |id: &NodeId| [prefix, &id[sample.prefix..]].into_iter().collect();
+        let (parent, children) = (parent.as_ref().map(here), children.iter().map(here).collect());
+        Some(NodeRecord { id: id.clone(), parent, children, ..content })
+    }
+}

@@ -1,0 +1,179 @@
+//! `.pen` as a [`FileFormat`].
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use compact_str::format_compact;
+
+use super::variables::{self, Binder, Bindings};
+use crate::document::format::{
+    FileFormat, Format, Identity, NewVariables, Patch, Refusal, Shape, Theme, ThemeAxis,
+};
+use crate::document::json::{Json, Place, quote};
+use crate::document::store::{Index, Item, Layers, MADE_UP, ROOT, Store};
+use crate::error::Result;
+use crate::port::Description;
+use crate::tokens::{Catalog, Options, Token, constant_values};
+use crate::tree::{NodeRecord, Scalar, Text};
+
+#[derive(Default)]
+pub(in crate::document) struct Pen(Bindings);
+
+impl FileFormat for Pen {
+    fn name(&self) -> Format {
+        Format::Pen
+    }
+
+    fn overrides_key(&self) -> &'static str {
+        "descendants"
+    }
+
+    fn identify(&self, item: &mut Item, identity: Identity) -> Result<(), String> {
+        let Identity { is_root, id, kind, reference, .. } = identity;
+        // An entry with a type replaces its part.
+        let is_node = !is_root && (item.key.is_none() || kind.is_some());
+        item.reusable &= is_node;
+        if is_node {
+            item.id = id.unwrap_or_else(|| format_compact!("{MADE_UP}"));
+            if kind.and_then(Json::node_type).is_some_and(|kind| kind == "ref") {
+                item.component = Some(reference.and_then(Json::text).unwrap_or_default().into());
+            }
+        }
+        Ok(())
+    }
+
+    /// The file has no root node, and its nodes may lack or repeat ids.
+    fn finish_parsing(&self, store: &mut Store, mut unnamed: Vec<Index>) -> Result<()> {
+        store[ROOT].id = "document".into();
+        match store.find("document") {
+            Some(_) => unnamed.push(ROOT),
+            None => store.name(ROOT, "document".into()),
+        }
+        let mut serials = 1..;
+        for node in unnamed {
+            let stem = store[node].id.trim_end_matches(MADE_UP);
+            let mut fresh = serials.by_ref().map(|serial: u64| format_compact!("{stem}{MADE_UP}{serial}"));
+            let id = fresh.find(|id| store.find(id).is_none()).unwrap_or_default();
+            store.name(node, id);
+        }
+        Ok(())
+    }
+
+    fn variables(&self, store: &Store, theme: &Theme, options: &Options) -> Result<Catalog> {
+        Ok(variables::variables(store[ROOT].json(), theme, options))
+    }
+
+    fn own_catalog(&self, variables: &Catalog) -> Option<Catalog> {
+        variables::own_catalog(variables)
+    }
+
+    fn bind(
+        &self,
+        store: &Store,
+        theme: &Theme,
+        variables: &Catalog,
+        catalog: Catalog,
+    ) -> Arc<dyn FileFormat> {
+        Arc::new(Self(Bindings::new(store, theme, variables, catalog)))
+    }
+
+    fn token_id<'a>(&'a self, variable: &'a Token) -> Option<&'a str> {
+        Some(self.0.id_of(&variable.name).unwrap_or(&variable.id))
+    }
+
+    fn themes(&self, store: &Store) -> Vec<ThemeAxis> {
+        variables::axes(store[ROOT].json())
+    }
+
+    fn has_themes(&self) -> bool {
+        self.0.has_themes
+    }
+
+    fn varying_tokens(&self, store: &Store, fixed: &Theme) -> BTreeSet<String> {
+        let values = constant_values(&variables::possible_values(store[ROOT].json(), fixed));
+        let varying = values.iter().filter(|(_, value)| value.is_none());
+        varying.filter_map(|(name, _)| self.0.id_of(name).map(Into::into)).collect()
+    }
+
+    fn describe(&self) -> Description {
+        Description {
+            props: Some(super::props().map(Into::into).collect()),
+            types: vec!["rectangle".into(), "ellipse".into()],
+            ..Description::default()
+        }
+    }
+
+    fn read(&self, store: &Store, layers: &Layers) -> NodeRecord {
+        super::read(store, layers, &self.0)
+    }
+
+    fn value_of<'a>(&self, store: &'a Store, layers: &Layers, key: &str) -> Option<Json<'a>> {
+        store[layers.own?].json().get(super::member_of(store, layers, key))
+    }
+
+    fn shape(&self, store: &Store, layers: &Layers) -> Option<Shape> {
+        super::shape(store, layers, &self.0)
+    }
+
+    fn write<'k>(
+        &self,
+        store: &Store,
+        layers: &Layers,
+        key: &'k str,
+        value: Option<&Scalar>,
+        variables: &mut NewVariables,
+    ) -> Result<Patch<'k>, Refusal> {
+        super::write(store, layers, key, value, &mut Binder::new(&self.0, variables))
+    }
+
+    fn complete_prop(&self, store: &Store, id: &str, key: &str) -> Patch<'static> {
+        match key {
+            "borderColor" | "stroke" => super::default_stroke_width(store, &store.layers(id), &self.0),
+            _ => Patch::new(),
+        }
+    }
+
+    fn point_at(&self, store: &Store, component: Index) -> Result<Patch<'static>, Refusal> {
+        let Item { id, reusable, .. } = &store[component];
+        if !reusable || !store[component].json().has("id", id) {
+            return Err(format!("{id} is no component; to copy it, duplicate it"));
+        }
+        Ok(vec![("ref", Some(quote(id)))])
+    }
+
+    fn blank(&self, id: &str, kind: &str) -> Result<String, Refusal> {
+        super::blank(id, kind, &self.0)
+    }
+
+    fn write_order(&self, key: &str) -> Option<usize> {
+        super::write_order(key)
+    }
+
+    fn complete_node(
+        &self,
+        store: &Store,
+        node: Index,
+        kind: &str,
+        variables: &mut NewVariables,
+    ) -> Result<Patch<'static>, Refusal> {
+        super::complete(store, node, kind, &mut Binder::new(&self.0, variables))
+    }
+
+    fn check_container(&self, kind: &str) -> Result<(), Refusal> {
+        super::check_container(kind)
+    }
+
+    fn file_members(&self) -> Option<&'static [&'static str]> {
+        None
+    }
+
+    fn add_variables(&self, store: &Store, added: &[(Text, String)]) -> String {
+        let (style, root) = (&store.style, store[ROOT].json());
+        let mut variables =
+            root.get("variables").filter(|held| held.is_object()).map_or("{}", |held| held.0).to_owned();
+        for (name, definition) in added {
+            variables = style.put(Json(&variables), name, Some(definition), Place::Last, &style.line(1));
+        }
+        style.splice(root, "variables", Some(&variables), Place::End, &style.line(0))
+    }
+}

@@ -1,0 +1,327 @@
+//! What the model reads is what is saved: random calls, with refusals and dry runs between them.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use garzone::port::Draft;
+use garzone::tokens::Role;
+use garzone::{
+    CallStatus, Catalog, Change, Description, Document, Node, NodeId, NodeRecord, Result, Selection, Session,
+    SessionOptions, ToolPort,
+};
+use serde_json::{Value, json};
+
+use crate::corpus::{Designs, design_tests};
+
+pub const LIBRARY: &str = include_str!("data/library.pen");
+const PRICING: &str = include_str!("../../../examples/pricing.pen");
+
+design_tests! { own_designs() => random_calls_save_what_they_read }
+
+fn own_designs() -> Designs {
+    let bare = LIBRARY.replace("\"variables\"", "\"unused\"");
+    let designs = [("library", LIBRARY.into()), ("no variables", bare), ("pricing", PRICING.into())];
+    let mut designs = Vec::from(designs.map(|(name, text)| (name.to_owned(), text)));
+    designs.push(("Garzone's format".into(), native_library()));
+    designs
+}
+
+fn native_library() -> String {
+    let text =
+        |id: &str| json!({"id": id, "type": "text", "props": {"text": id, "color": "var(--text-primary)"}});
+    let instance = |id: &str, of: &str, overrides| json!({"id": id, "type": "instance", "props": {"component": of}, "overrides": overrides});
+    let frame = |id: &str, children| json!({"id": id, "type": "frame", "props": {"display": "flex", "gap": "8px"}, "children": children});
+    let mut outline = instance("outline", "button", json!({"label": {"text": "Outline"}}));
+    let mut button = frame("button", json!([text("label"), frame("badge", json!([text("count")]))]));
+    let mut card = frame("card", json!([text("title"), instance("action", "outline", json!({}))]));
+    for component in [&mut outline, &mut button, &mut card] {
+        component["reusable"] = true.into();
+    }
+    let plain =
+        instance("plain", "card", json!({"title": {"text": "Plain"}, "action/label": {"text": "Open"}}));
+    let screen = frame(
+        "screen",
+        json!([plain, instance("go", "button", json!({"count": {"text": "2"}})), text("legal")]),
+    );
+    frame("page", json!([button, outline, card, screen])).to_string()
+}
+
+/// A document whose new ids follow from the number of the call, so that two runs can be compared.
+struct Numbered {
+    document: Document,
+    has_draft: bool,
+    call: usize,
+    made: usize,
+}
+
+impl ToolPort for Numbered {
+    fn get_selection(&mut self) -> Result<Selection> {
+        self.document.get_selection()
+    }
+    fn read_nodes(&mut self, ids: &[NodeId]) -> Result<Vec<Option<NodeRecord>>> {
+        self.document.read_nodes(ids)
+    }
+    fn list_tokens(&mut self) -> Result<Option<Catalog>> {
+        self.document.list_tokens()
+    }
+    fn commit(&mut self, change: &Change) -> Result<()> {
+        self.document.commit(change)
+    }
+    fn describe(&mut self) -> Result<Description> {
+        self.document.describe()
+    }
+    fn draft(&mut self) -> Result<Option<Box<dyn Draft>>> {
+        if self.has_draft { self.document.draft() } else { Ok(None) }
+    }
+    fn new_id(&mut self) -> Result<Option<NodeId>> {
+        self.made += 1;
+        Ok(Some(format!("n{}-{}", self.call, self.made).into()))
+    }
+}
+
+fn open(text: &str, has_draft: bool) -> Session<Numbered> {
+    let port = Numbered { document: Document::parse(text).unwrap(), has_draft, call: 0, made: 0 };
+    Session::open_with(port, SessionOptions { read_budget: 1 << 26, ..SessionOptions::default() }).unwrap()
+}
+
+type Call = (&'static str, Value);
+
+fn call(session: &mut Session<Numbered>, number: usize, (tool, arguments): &Call) -> (CallStatus, String) {
+    (session.port_mut().call, session.port_mut().made) = (number, 0);
+    let result = session
+        .call(tool, &arguments.to_string())
+        .unwrap_or_else(|error| panic!("{tool} {arguments}: {error}"));
+    (result.status, result.content)
+}
+
+/// The whole tree and a search of it, each line with its props in one order.
+fn read(session: &mut Session<Numbered>) -> Vec<String> {
+    let reads =
+        ["{}", r#"{"where": {"type": "text"}}"#].map(|query| session.call("readSubtree", query).unwrap());
+    assert!(reads.iter().all(|read| read.status == CallStatus::Ok));
+    let in_order = |line: &str| {
+        let mut words: Vec<&str> = line.split(' ').collect();
+        words.sort_unstable();
+        words.join(" ")
+    };
+    reads.iter().flat_map(|read| read.content.lines()).map(in_order).collect()
+}
+
+#[track_caller]
+fn assert_same(left: &[String], right: &[String], context: &str) {
+    let difference = left.iter().zip(right).find(|(left, right)| left != right);
+    assert!(difference.is_none() && left.len() == right.len(), "{difference:#?}\n{context}");
+}
+
+struct Caller {
+    random: Rng,
+    catalog: Catalog,
+    /// Calls stay around these, so that they meet each other's results.
+    recent: Vec<NodeId>,
+}
+
+impl Caller {
+    fn token(&mut self, role: Role) -> Value {
+        let ids: Vec<&str> = self.catalog.with_role(role).map(|token| token.id.as_str()).collect();
+        self.random.choice(ids).map_or(json!(8), Value::from)
+    }
+
+    fn prop(&mut self, kind: &str, components: &[NodeId]) -> (&'static str, Value) {
+        let number = self.random.u8(1..200);
+        let word = |random: &mut Rng, words: &[&str]| json!(random.choice(words));
+        let (key, value) = match (kind, self.random.u8(..14)) {
+            (_, 0) => ("width", json!(number)),
+            (_, 1) => ("height", json!(number)),
+            (_, 2) => ("name", json!(format!("Layer {number}"))),
+            (_, 3) => ("display", word(&mut self.random, &["none", "flex", "block"])),
+            (_, 4) => ("left", json!(number)),
+            ("text", 5..9) => ("text", json!(format!("Words {number}"))),
+            ("text" | "icon", 9..12) => ("color", self.token(Role::Text)),
+            ("text", _) => ("fontWeight", json!(700)),
+            ("instance", 5 | 6) => ("component", json!(self.random.choice(components))),
+            (_, 5) => ("src", json!("a.png")),
+            (_, 6) => ("objectFit", json!("contain")),
+            (_, 7) => ("backgroundColor", self.token(Role::Surface)),
+            (_, 8) => ("borderColor", self.token(Role::Border)),
+            (_, 9) => (["borderWidth", "borderTopWidth"][usize::from(number % 2)], json!(2)),
+            (_, 10) => {
+                (["padding", "paddingLeft", "gap"][usize::from(number % 3)], self.token(Role::Spacing))
+            }
+            (_, 11) => ("flexDirection", word(&mut self.random, &["row", "column"])),
+            (_, 12) => ("borderRadius", self.token(Role::Radius)),
+            // The guard refuses it.
+            _ => ("backgroundColor", json!("#123456")),
+        };
+        (key, if self.random.u8(..7) == 0 { Value::Null } else { value })
+    }
+
+    fn props(&mut self, kind: &str, components: &[NodeId]) -> Value {
+        (0..self.random.u8(1..3)).map(|_| self.prop(kind, components)).collect()
+    }
+
+    fn node<'t>(&mut self, nodes: &[&'t Node], is_fit: impl Fn(&Node) -> bool) -> &'t Node {
+        let is_near =
+            |node: &Node| node.id.split('/').any(|id| self.recent.iter().any(|recent| recent == id));
+        let fit = || nodes.iter().copied().filter(|node| is_fit(node));
+        let near: Vec<&Node> = fit().filter(|node| is_near(node)).collect();
+        let choices = if near.is_empty() || self.random.bool() { fit().collect() } else { near };
+        let node = self.random.choice(choices).unwrap_or(nodes[0]);
+        self.recent.extend(node.id.split('/').map(Into::into));
+        self.recent.extend(node.children.iter().take(2).map(|child| child.id.clone()));
+        self.recent.drain(..self.recent.len().saturating_sub(12));
+        node
+    }
+
+    fn next(&mut self, document: &mut Document, number: usize) -> Call {
+        let components: Vec<_> =
+            document.describe().unwrap().components.into_iter().map(|part| part.id).collect();
+        let tree = document.tree();
+        let nodes: Vec<&Node> = tree.walk().collect();
+        // Small enough to be copied again and again.
+        let is_own = |node: &Node| !node.id.contains('/') && node.walk().nth(40).is_none();
+        let (any, own) = (self.node(&nodes, |_| true), self.node(&nodes, is_own));
+        let parent = &self.node(&nodes, |node| node.kind == "frame" && !node.id.contains('/')).id;
+        self.recent.push(format!("n{number}-1").into());
+        let siblings =
+            nodes.iter().find(|node| node.children.contains(own)).map_or(&[][..], |node| &node.children);
+        let some_siblings: Vec<_> = siblings.iter().take(2).map(|node| &node.id).chain([&own.id]).collect();
+        let instance = json!({"type": "instance", "props": {"component": self.random.choice(&components)}});
+        let text = json!({"type": "text", "props": {"text": "New"}});
+        match self.random.u8(..20) {
+            0 => ("removeNodes", json!({"nodeIds": [own.id]})),
+            1 => ("removeNodes", json!({"nodeIds": [own.id, self.node(&nodes, is_own).id]})),
+            2 | 3 => ("moveNodes", json!({"nodeIds": [own.id], "parentId": parent})),
+            4 => ("duplicateNode", json!({"nodeId": own.id, "parentId": parent})),
+            5 | 6 => {
+                let inner = self.random.choice(own.walk().collect::<Vec<_>>()).unwrap();
+                let overrides = json!({inner.id.as_str(): self.props(&inner.kind, &components)});
+                ("duplicateNode", json!({"nodeId": own.id, "overrides": overrides}))
+            }
+            7 | 8 => ("insertSubtree", json!({"parentId": parent, "subtree": instance})),
+            9 => {
+                let children = json!([text, {"type": "icon", "props": {"icon": "star"}}, instance]);
+                let row = json!({"type": "frame", "props": self.props("frame", &[]), "children": children});
+                ("insertSubtree", json!({"parentId": parent, "subtree": row}))
+            }
+            10 => {
+                ("insertNode", json!({"parentId": parent, "type": "text", "props": self.props("text", &[])}))
+            }
+            11 => ("wrapNodes", json!({"nodeIds": some_siblings})),
+            12 => (
+                "alignNodes",
+                json!({"nodeIds": some_siblings, "edge": self.random.choice(["left", "centerY"])}),
+            ),
+            13 => {
+                let role = [Role::Text, Role::Surface, Role::Spacing][number % 3];
+                ("swapToken", json!({"from": self.token(role), "to": self.token(role), "within": parent}))
+            }
+            14 => {
+                ("setProp", json!({"nodeIds": [own.id, any.id], "props": self.props(&any.kind, &components)}))
+            }
+            _ => ("setProp", json!({"nodeIds": [any.id], "props": self.props(&any.kind, &components)})),
+        }
+    }
+}
+
+/// The keys of the overrides whose part the instance does not show.
+fn dangling(document: &Document) -> BTreeSet<String> {
+    fn visit(json: &Value, instance: &str, path: &str, document: &Document, found: &mut BTreeSet<String>) {
+        let own_id = json["id"].as_str().filter(|_| json.get("type").is_some());
+        let (instance, path) = own_id.map_or((instance, path), |id| (id, ""));
+        let entries = ["descendants", "overrides"].iter().filter_map(|key| json[key].as_object()).flatten();
+        for (key, entry) in entries {
+            let path = format!("{path}/{key}");
+            // A part's id also names the variants on the way, which a key does not.
+            let leads_to = |id: &str| {
+                let mut steps = id.split('/');
+                path.split('/').skip(1).all(|step| steps.any(|held| held == step)) && steps.next().is_none()
+            };
+            let is_it = |node: &Node| leads_to(&node.id) || entry["id"] == node.id.as_str();
+            if !document.subtree(instance).is_some_and(|shown| shown.walk().any(is_it)) {
+                found.insert(key.clone());
+            }
+            visit(entry, instance, &path, document, found);
+        }
+        for child in json["children"].as_array().into_iter().flatten() {
+            visit(child, instance, path, document, found);
+        }
+    }
+    let mut found = BTreeSet::new();
+    visit(&serde_json::from_str(&document.to_text()).unwrap(), "", "", document, &mut found);
+    found
+}
+
+/// Runs calls as one response and one by one. Gives how many of them changed something.
+fn compare(name: &str, text: &str, seed: u64, has_draft: bool) -> usize {
+    let (mut whole, mut stepwise) = (open(text, has_draft), open(text, true));
+    let was_dangling = dangling(&whole.port().document);
+    let mut caller =
+        Caller { random: Rng::with_seed(seed), catalog: whole.catalog().clone(), recent: Vec::new() };
+    let (mut context, mut changes) = (format!("{name}, seed {seed}"), 0);
+    for number in 0..30 {
+        let next = caller.next(&mut stepwise.port_mut().document, number);
+        if !has_draft && is_up_to_the_host(&next, &stepwise.port().document) {
+            continue;
+        }
+        context += &format!("\n{} {}", next.0, next.1);
+        if caller.random.u8(..6) == 0 {
+            context += " (dry run)";
+            whole.check(next.0, &next.1.to_string()).unwrap();
+            continue;
+        }
+        let (status, content) = call(&mut stepwise, number, &next);
+        context += &format!(" {status:?}");
+        // Without a draft, only the host's own `check_edit` could know all of its rules.
+        if has_draft || status == CallStatus::Ok {
+            let answer = call(&mut whole, number, &next);
+            assert_eq!(answer.0, status, "{context}\n{}\n{content}", answer.1);
+        }
+        let change = stepwise.commit("Step").unwrap_or_else(|error| panic!("{error}\n{context}"));
+        changes += usize::from(!change.edits.is_empty());
+        if caller.random.u8(..10) == 0 {
+            assert_same(&read(&mut whole), &read(&mut stepwise), &context);
+        }
+    }
+    let before = read(&mut whole);
+    whole.commit("Whole").unwrap_or_else(|error| panic!("{error}\n{context}"));
+    let saved = whole.port().document.to_text();
+    let mut reopened = open(&saved, true);
+    assert_same(&before, &read(&mut reopened), &context);
+    assert_same(&before, &read(&mut stepwise), &context);
+    let now_dangling = dangling(&reopened.port().document);
+    assert!(now_dangling.is_subset(&was_dangling), "{now_dangling:?}\n{context}");
+    whole.port_mut().document.undo();
+    assert!(whole.port().document.to_text() == text, "{context}");
+    changes
+}
+
+/// Whether the outcome is the host's own to decide: which overrides outlast a change of component, and whether
+/// the copy of a component is one too.
+fn is_up_to_the_host((tool, arguments): &Call, document: &Document) -> bool {
+    let repoints = *tool == "setProp" && arguments["props"].get("component").is_some();
+    let is_overridden = |id: &Value| {
+        let id = id.as_str().unwrap();
+        let mut stated = document.stated().filter(|stated| stated.id.contains('/'));
+        stated.any(|stated| stated.id.split('/').any(|step| step == id))
+    };
+    arguments.to_string().contains(r#""component":"n"#)
+        || repoints && arguments["nodeIds"].as_array().unwrap().iter().any(is_overridden)
+}
+
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("GARZONE_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+fn random_calls_save_what_they_read(designs: Designs) {
+    for (name, text) in designs {
+        let seeds = seeds(if text.len() < 20_000 { 8 } else { 1 });
+        let changes: usize = seeds.clone().map(|seed| compare(&name, &text, seed, true)).sum();
+        assert!(changes > 5 * seeds.count(), "{name}: only {changes} calls changed anything");
+    }
+}
+
+#[test]
+fn a_host_without_a_draft_is_read_as_it_will_be() {
+    let changes: usize = seeds(60).map(|seed| compare("no draft", &native_library(), seed, false)).sum();
+    assert!(changes > 300, "{changes}");
+}
