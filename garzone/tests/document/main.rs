@@ -9,6 +9,9 @@ mod history;
 mod instances;
 mod native;
 mod pen_props;
+#[path = "../support/pen_schema.rs"]
+mod pen_schema;
+mod pen_versions;
 mod random;
 mod samples;
 mod variables;

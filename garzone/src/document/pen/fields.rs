@@ -57,8 +57,11 @@ pub(super) enum Body {
     Note,
     Icon,
     IconFont,
+    /// A web page on the canvas.
+    Browser,
     /// An instance of a component from another file, which may be anything.
     Imported,
+    /// A script, or a type that came later. No more is known of it than the members that it has.
     Other,
 }
 
@@ -110,6 +113,7 @@ impl<'a> Fields<'a> {
             "note" | "prompt" | "context" => Body::Note,
             "icon" => Body::Icon,
             "icon_font" => Body::IconFont,
+            "browser" => Body::Browser,
             "ref" => Body::Imported,
             _ => Body::Other,
         };
@@ -137,7 +141,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn has_corners(&self) -> bool {
-        matches!(self.body, Body::Frame | Body::Rectangle | Body::Imported | Body::Other)
+        matches!(self.body, Body::Frame | Body::Rectangle | Body::Browser | Body::Imported | Body::Other)
     }
 
     /// Whether its paint goes by the names of a CSS box, and not by those of SVG or of text.
@@ -160,6 +164,7 @@ impl<'a> Fields<'a> {
         match self.body {
             Body::Text | Body::Icon | Body::IconFont => Some("color"),
             Body::Path => Some("fill"),
+            Body::Browser => None,
             _ => self.is_box().then_some("backgroundColor"),
         }
     }
@@ -212,7 +217,7 @@ impl<'a> Fields<'a> {
             "icon" => (Icon, self.body == Body::Icon),
             "boxShadow" => (Effect, self.body != Body::Note),
             "backgroundImage" => (Fill, self.fill_prop().is_some()),
-            "src" | "objectFit" => (Fill, self.is_box()),
+            "src" | "objectFit" => (Fill, self.fill_prop() == Some("backgroundColor")),
             "borderColor" if self.is_hairline() => (Fill, true),
             "borderStyle" => (Stroke, self.is_box()),
             "strokeWidth" => (width_field(), self.stroke_prop() == Some("stroke")),
@@ -223,14 +228,8 @@ impl<'a> Fields<'a> {
             _ if BORDER_WIDTHS.contains(&key) => (width_field(), self.is_box()),
             _ => return None,
         };
-        is_held.then_some(field)
+        let is_graphic = matches!(field, Fill | Stroke | StrokeWidth | Radius | Effect);
+        let is_unknown = self.body == Body::Other && is_graphic && self.get(field).is_none();
+        (is_held && !is_unknown).then_some(field)
     }
-}
-
-/// A padding's or a radius's four values, spread as CSS spreads them.
-pub(super) fn four_sides(value: Json) -> [Json; 4] {
-    let mut given = value.each();
-    let top = given.next().unwrap_or(Json("0"));
-    let right = given.next().unwrap_or(top);
-    [top, right, given.next().unwrap_or(top), given.next().unwrap_or(right)]
 }

@@ -1,9 +1,9 @@
 //! Fills: one or a list of colours, gradients and images, the last on top.
 
 use super::{Binder, Bindings};
-use crate::css::value::{Kind, Part, Parts, Value};
 use crate::document::format::Refusal;
 use crate::document::json::{Json, quote};
+use crate::guard::{Piece, PieceKind, split_at_commas};
 use crate::tree::Scalar;
 
 /// Each `gradientType`, with its CSS function.
@@ -87,48 +87,46 @@ impl Stack {
         }
     }
 
-    pub fn set_src(&mut self, url: Option<&str>, is_recent: bool) {
+    pub fn set_src(&mut self, url: Option<&str>, has_css_modes: Option<bool>) {
         match (url.map(quote), self.last(|fill| is_on(fill, "image"))) {
             (None, _) => self.remove(|fill| is_on(fill, "image")),
             (Some(url), Some(at)) => self.put(at, "url", Some(&url)),
             (Some(url), None) => {
-                let mode = if is_recent { "" } else { r#","mode":"fill""# };
+                let mode = if has_css_modes == Some(true) { "" } else { r#","mode":"fill""# };
                 self.layers.push(format!(r#"{{"type":"image","enabled":true,"url":{url}{mode}}}"#));
             }
         }
     }
 
-    pub fn set_fit(&mut self, fit: Option<&str>, has_css_modes: bool) -> Result<(), Refusal> {
+    pub fn set_fit(&mut self, fit: Option<&str>, has_css_modes: Option<bool>) -> Result<(), Refusal> {
         let at = self.last(|fill| is_on(fill, "image")).ok_or("objectFit needs an image; set src first")?;
         let mode =
             |fit| FITS.iter().find(|(css, ..)| *css == fit).ok_or("objectFit is cover, contain or fill");
         let held = Json(&self.layers[at]).get("mode");
         let has_css_modes =
-            held.filter(|mode| !mode.is("stretch")).map_or(has_css_modes, |mode| mode.0.starts_with("\"c"));
+            has_css_modes.unwrap_or_else(|| held.is_some_and(|mode| mode.is("cover") || mode.is("contain")));
         let mode =
             fit.map(mode).transpose()?.map(|(_, old, new)| quote(if has_css_modes { new } else { old }));
         self.put(at, "mode", mode.as_deref());
         Ok(())
     }
 
-    /// Rewrites the layers of this type, in order, with one part each of a CSS list that has the topmost first.
+    /// Rewrites the layers of this type, in order, with one item each of a CSS list that has the topmost first.
     pub fn rewrite(
         &mut self,
         kind: &str,
-        css: &str,
-        mut rewrite: impl FnMut(Option<Json>, Parts) -> Result<String, Refusal>,
+        mut wanted: Vec<&[Piece]>,
+        mut rewrite: impl FnMut(Option<Json>, &[Piece]) -> Result<String, Refusal>,
     ) -> Result<(), Refusal> {
-        let value = Value::parse(css);
-        let mut wanted: Vec<_> = value.parts().split(',').collect();
         for layer in std::mem::take(&mut self.layers) {
             if !is_on(Json(&layer), kind) {
                 self.layers.push(layer);
-            } else if let Some(parts) = wanted.pop() {
-                self.layers.push(rewrite(Some(Json(&layer)), parts)?);
+            } else if let Some(pieces) = wanted.pop() {
+                self.layers.push(rewrite(Some(Json(&layer)), pieces)?);
             }
         }
-        while let Some(parts) = wanted.pop() {
-            self.layers.push(rewrite(None, parts)?);
+        while let Some(pieces) = wanted.pop() {
+            self.layers.push(rewrite(None, pieces)?);
         }
         Ok(())
     }
@@ -175,21 +173,20 @@ pub(super) fn gradients_css(fills: Json, bindings: &Bindings) -> Option<Scalar> 
 }
 
 /// `object` with this colour, which keeps its spelling if it is the same.
-pub(super) fn with_color(object: Json, color: Part, binder: &mut Binder) -> Result<String, Refusal> {
-    if object.get("color").and_then(|held| binder.bindings.css(held)).is_some_and(|held| held == color.text())
-    {
+pub(super) fn with_color(object: Json, color: &Piece, binder: &mut Binder) -> Result<String, Refusal> {
+    if object.get("color").and_then(|held| binder.bindings.css(held)).is_some_and(|held| held == color.text) {
         return Ok(object.0.into());
     }
-    Ok(object.with("color", Some(&binder.color(color.text())?)))
+    Ok(object.with("color", Some(&binder.color(&color.text)?)))
 }
 
 /// A gradient from CSS, with whatever else `held` says of it.
-pub(super) fn gradient(held: Option<Json>, css: Parts, binder: &mut Binder) -> Result<String, Refusal> {
+pub(super) fn gradient(held: Option<Json>, pieces: &[Piece], binder: &mut Binder) -> Result<String, Refusal> {
     const FORM: &str =
         "write backgroundImage as linear-gradient(90deg, var(--a) 0%, var(--b) 100%); an image is src";
-    let function = css.only().ok_or(FORM)?;
-    let (kind, _) = GRADIENTS.into_iter().find(|(_, name)| function.is_function(&[name])).ok_or(FORM)?;
-    let mut stops: Vec<_> = function.inside.split(',').collect();
+    let [Piece { kind: PieceKind::Gradient(function), inside, .. }] = pieces else { return Err(FORM.into()) };
+    let (kind, _) = GRADIENTS.into_iter().find(|(_, name)| name == function).ok_or(FORM)?;
+    let mut stops: Vec<_> = split_at_commas(inside).collect();
     let angle = stops.first().copied().and_then(angle).filter(|_| kind == "linear");
     stops.drain(..usize::from(angle.is_some()));
     if stops.len() < 2 {
@@ -209,13 +206,16 @@ pub(super) fn gradient(held: Option<Json>, css: Parts, binder: &mut Binder) -> R
     }
     let mut held_stops = held.and_then(|held| held.get("colors")).into_iter().flat_map(Json::each);
     let (last, mut colors) = (stops.len() - 1, Vec::new());
-    for (at, mut parts) in stops.into_iter().enumerate() {
-        let color = parts.next().ok_or(FORM)?;
-        let percent = match parts.only().map(|part| part.kind) {
-            Some(Kind::Percent(percent)) => rounded(*percent),
-            _ if parts.is_empty() => rounded(100.0 * at as f64 / last as f64),
+    for (at, stop) in stops.into_iter().enumerate() {
+        let (color, percent) = match stop {
+            [color] => (color, rounded(100.0 * at as f64 / last as f64)),
+            [color, Piece { kind: PieceKind::Percent(percent), .. }] => (color, rounded(*percent)),
+            [color, start] if start.px() == Some(0.0) => (color, 0.0),
             _ => return Err(FORM.into()),
         };
+        if color.kind != PieceKind::Color {
+            return Err(FORM.into());
+        }
         let held = held_stops.next().filter(|stop| stop.is_object());
         let stop = with_color(held.unwrap_or(Json("{}")), color, binder)?;
         let is_there = held.is_some_and(|held| css_position(held, binder.bindings) == percent);
@@ -228,18 +228,15 @@ pub(super) fn gradient(held: Option<Json>, css: Parts, binder: &mut Binder) -> R
     Ok(Json(&gradient).with("colors", Some(&format!("[{}]", colors.join(",")))))
 }
 
-fn angle(mut parts: Parts) -> Option<f64> {
-    let first = parts.next()?;
-    match first.kind {
-        Kind::Dimension(degrees, "deg") if parts.is_empty() => Some(*degrees),
-        _ if first.is_word(&["to"]) => {
-            let toward = |side: &str| f64::from(parts.into_iter().any(|part| part.is_word(&[side])));
-            Some(
-                (toward("right") - toward("left"))
-                    .atan2(toward("top") - toward("bottom"))
-                    .to_degrees()
-                    .round(),
-            )
+fn angle(pieces: &[Piece]) -> Option<f64> {
+    match pieces {
+        [Piece { kind: PieceKind::Angle(degrees), .. }] => Some(*degrees),
+        [to, sides @ ..] if to.is_keyword("to") => {
+            let toward = |side: &str| f64::from(sides.iter().any(|piece| piece.is_keyword(side)));
+            let (across, up) = (toward("right") - toward("left"), toward("top") - toward("bottom"));
+            // Any other word, such as a colour space, would be lost.
+            let is_plain = across.abs() + up.abs() == sides.len() as f64 && !sides.is_empty();
+            is_plain.then(|| across.atan2(up).to_degrees().round())
         }
         _ => None,
     }

@@ -4,6 +4,7 @@ mod fields;
 mod fill;
 mod format;
 mod read;
+mod schema;
 mod shadow;
 mod shape;
 mod stroke;
@@ -64,7 +65,7 @@ fn with_article(kind: &str) -> String {
 pub(super) fn blank(id: &str, kind: &str, bindings: &Bindings) -> Result<String, Refusal> {
     let kind = match kind {
         "frame" | "text" | "rectangle" | "ellipse" => kind,
-        "icon" if bindings.is_recent => "icon",
+        "icon" if bindings.schema.is_recent => "icon",
         "icon" => "icon_font",
         "image" => "rectangle",
         "instance" => "ref",
@@ -109,7 +110,10 @@ pub(super) fn complete(
         default(Field::Fill, near.map(String::from).or_else(|| binder.first_text_color()).as_deref());
     }
     if kind == "text" {
-        default(Field::FontFamily, nearest_text(store, node, |text| text.get("fontFamily")));
+        default(
+            Field::FontFamily,
+            nearest_text(store, node, |text| text.get("fontFamily").filter(|font| font.text().is_some())),
+        );
     }
     Ok(patch)
 }

@@ -2,11 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::fields::{Body, Field, Fields, four_sides};
+use super::fields::{Body, Field, Fields};
 use super::{BORDER_WIDTHS, Bindings, CORNERS, PADDINGS, fill, shadow, stroke};
 use crate::document::json::Json;
 use crate::document::store::Layers;
 use crate::document::store::Store;
+use crate::tree::vocabulary::four_sides;
 use crate::tree::{NodeRecord, Props, Scalar, Text};
 
 /// Each keyword of `justifyContent` and `alignItems` in a .pen file, and in CSS.
@@ -148,7 +149,7 @@ impl<'a> Reader<'a> {
             });
         }
         self.map("gap", Field::Gap, Bindings::length);
-        self.sides(PADDINGS, Field::Padding, fields.get(Field::Padding).map(four_sides));
+        self.sides(PADDINGS, Field::Padding, fields.get(Field::Padding).map(Json::each).and_then(four_sides));
         if self.is_on(Field::Clip) {
             self.push("overflow", Field::Clip, Some("hidden".into()));
         }
@@ -205,14 +206,18 @@ impl<'a> Reader<'a> {
             if fields.is_box() {
                 self.sides(BORDER_WIDTHS, width_field, width.map(stroke::sides));
                 let style =
-                    paint.filter(|paint| paint.0 != "[]").map(|_| if is_dashed { "dashed" } else { "solid" });
+                    is_dashed.then_some("dashed").or(paint.filter(|paint| paint.0 != "[]").map(|_| "solid"));
                 self.push("borderStyle", Field::Stroke, style.map(Into::into));
             } else {
                 self.push("strokeWidth", width_field, width.and_then(|width| bindings.length(width)));
             }
         }
         if fields.has_corners() {
-            self.sides(CORNERS, Field::Radius, fields.get(Field::Radius).map(four_sides));
+            self.sides(
+                CORNERS,
+                Field::Radius,
+                fields.get(Field::Radius).map(Json::each).and_then(four_sides),
+            );
         }
         self.map("boxShadow", Field::Effect, |bindings, effects| shadow::css(effects, bindings));
     }

@@ -68,7 +68,12 @@ pub(super) fn with(
         };
     };
     let key = ["fill", "thickness", "dashPattern"][aspect as usize];
-    Some((Field::Stroke, Some(old.with(key, value.as_deref())).filter(|stroke| stroke != "{}")))
+    let mut stroke = old.with(key, value.as_deref());
+    // Dashes go with their paint, or the border would still read as dashed.
+    if matches!(aspect, Aspect::Paint) && value.is_none() {
+        stroke = Json(&stroke).with("dashPattern", None);
+    }
+    Some((Field::Stroke, Some(stroke).filter(|stroke| stroke != "{}")))
 }
 
 /// A stroke that has a colour and no width is 1px wide.
@@ -80,6 +85,7 @@ pub(in crate::document) fn default_stroke_width(
     let fields = Fields::of(store, layers);
     let stroke = Stroke::of(&fields);
     let lacks_width = stroke.paint.is_some() && stroke.width.is_none();
-    let width = with(&fields, bindings.is_recent, Aspect::Width, Some("1".into())).filter(|_| lacks_width);
+    let width =
+        with(&fields, bindings.schema.is_recent, Aspect::Width, Some("1".into())).filter(|_| lacks_width);
     width.map(|(field, value)| (field.key(), value)).into_iter().collect()
 }

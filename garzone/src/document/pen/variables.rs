@@ -3,12 +3,13 @@
 use compact_str::format_compact;
 use foldhash::HashMap;
 
+use super::schema::Schema;
 use crate::css::color::{parse_rgba, to_hex};
 use crate::document::format::Refusal;
 use crate::document::format::{NewVariables, Theme, ThemeAxis};
 use crate::document::json::{Json, quote};
 use crate::document::store::{ROOT, Store};
-use crate::guard::check_scalar;
+use crate::guard::{Piece, check_scalar, stored_pieces};
 use crate::tokens::{Catalog, Lengths, Options, Role, Token, TokenKind, Variable};
 use crate::tree::{Scalar, Text};
 
@@ -149,15 +150,14 @@ pub(in crate::document) struct Bindings {
     by_reference: HashMap<Text, Text>,
     catalog: Option<Catalog>,
     pub has_themes: bool,
-    /// Whether new strokes and icons take the form that came after version 2.11.
-    pub(super) is_recent: bool,
+    pub(super) schema: Schema,
 }
 
 impl Bindings {
     pub fn new(store: &Store, theme: &Theme, variables: &Catalog, catalog: Catalog) -> Self {
         let root = store[ROOT].json();
         let mut bindings =
-            Self { has_themes: !axes(root).is_empty(), is_recent: is_recent(store), ..Self::default() };
+            Self { has_themes: !axes(root).is_empty(), schema: Schema::of(store), ..Self::default() };
         for (name, kind, value) in definitions(root, theme) {
             let own = variables.named(&name);
             let listed =
@@ -236,6 +236,11 @@ impl Bindings {
         })
     }
 
+    /// A written value as the guard parses it.
+    pub(super) fn pieces(&self, key: &str, css: &str) -> Vec<Piece> {
+        self.catalog.as_ref().map(|catalog| stored_pieces(key, css, catalog)).unwrap_or_default()
+    }
+
     /// Whether a colour is raw, or a token for borders.
     pub(super) fn may_be_border(&self, color: Json) -> bool {
         self.bound(color).is_none_or(|bound| bound.is_border)
@@ -245,23 +250,6 @@ impl Bindings {
 fn unknown_reference(name: &str) -> Text {
     let id = name.trim_start_matches('-').replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
     format_compact!("var(--{id})")
-}
-
-pub(super) fn version(root: Json) -> Option<(u32, u32)> {
-    let version = root.get("version")?.text()?;
-    let mut numbers = version.split('.').map(|number| number.parse().ok());
-    numbers.next()?.zip(numbers.next()?)
-}
-
-/// Version 2.11 has the old forms and 2.13 the new. Between them, and without a version, the file tells.
-fn is_recent(store: &Store) -> bool {
-    match version(store[ROOT].json()) {
-        Some(version) if version != (2, 12) => version > (2, 12),
-        _ => !store
-            .items
-            .iter()
-            .any(|item| item.text.contains("\"thickness\"") || item.text.contains("\"icon_font\"")),
-    }
 }
 
 /// Turns written values into JSON, and collects the variables that they need.
@@ -283,17 +271,17 @@ impl<'a> Binder<'a> {
         css.contains("var(").then(|| self.tokens.get(css).copied().or_else(listed))?
     }
 
-    /// `"$name"` if `css` is a reference, which must be to a variable of one of these types.
-    fn variable(&mut self, css: &str, kinds: &[&str]) -> Result<Option<String>, Refusal> {
+    /// `"$name"` if `css` is a reference, which must be to a variable of the `wanted` type.
+    pub(super) fn variable(&mut self, css: &str, wanted: &str) -> Result<Option<String>, Refusal> {
         let Bindings { by_name, by_reference, .. } = self.bindings;
         let taken = |name: &str| {
             format!(
                 "{css} cannot be used: the file has a variable {name} with another value; choose another token"
             )
         };
-        let (name, kind) = match by_reference.get(css) {
+        let (name, kind, new_value) = match by_reference.get(css) {
             Some(name) if by_name[name].differs => return Err(taken(name)),
-            Some(name) => (name.as_str(), by_name[name].kind.as_str()),
+            Some(name) => (name.as_str(), by_name[name].kind.as_str(), None),
             None if !css.contains("var(") => return Ok(None),
             None => {
                 let token = self
@@ -304,22 +292,23 @@ impl<'a> Binder<'a> {
                 if by_name.contains_key(token.id.as_str()) {
                     return Err(taken(&token.id));
                 }
-                if self.added.iter().all(|(name, _)| *name != token.id) {
-                    self.added
-                        .push((token.id.as_str().into(), format!(r#"{{"type":"{kind}","value":{value}}}"#)));
-                }
-                (token.id.as_str(), kind)
+                (token.id.as_str(), kind, Some(value))
             }
         };
-        if kind.is_empty() || kinds.contains(&kind) {
-            Ok(Some(quote(&["$", name].concat())))
-        } else {
-            Err(format!("{css} is a {kind}, and a {} is needed", kinds[0]))
+        if !kind.is_empty() && kind != wanted {
+            let plain = self.token(css).filter(|_| kind != "color" && wanted != "color");
+            let instead =
+                plain.map(|token| format!("; write its value, {}", token.value)).unwrap_or_default();
+            return Err(format!("{css} is a {kind}, and a {wanted} is needed{instead}"));
         }
+        if let Some(value) = new_value.filter(|_| self.added.iter().all(|(added, _)| added != name)) {
+            self.added.push((name.into(), format!(r#"{{"type":"{kind}","value":{value}}}"#)));
+        }
+        Ok(Some(quote(&["$", name].concat())))
     }
 
     pub(super) fn color(&mut self, css: &str) -> Result<String, Refusal> {
-        if let Some(variable) = self.variable(css, &["color"])? {
+        if let Some(variable) = self.variable(css, "color")? {
             return Ok(variable);
         }
         let rgba =
@@ -337,7 +326,7 @@ impl<'a> Binder<'a> {
     pub(super) fn number(&mut self, value: &Scalar, expected: &str) -> Result<String, Refusal> {
         match (value.as_px(), value.as_str()) {
             (Some(number), _) => Some((number + 0.0).to_string()),
-            (None, Some(css)) => self.variable(css, &["number"])?,
+            (None, Some(css)) => self.variable(css, "number")?,
             (None, None) => None,
         }
         .ok_or_else(|| format!("{value} does not fit here; give {expected}"))
@@ -349,7 +338,7 @@ impl<'a> Binder<'a> {
 
     /// A string, or a token that holds one.
     pub(super) fn string(&mut self, css: &str) -> Result<String, Refusal> {
-        self.variable(css, &["string", "number"])?.map_or_else(|| self.words(css), Ok)
+        self.variable(css, "string")?.map_or_else(|| self.words(css), Ok)
     }
 
     /// Text that is meant as it is.

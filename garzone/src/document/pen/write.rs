@@ -1,6 +1,6 @@
 //! From one prop to the members of a .pen node, or to the reason why it cannot hold that.
 
-use super::fields::{Body, Field, Fields, four_sides};
+use super::fields::{Body, Field, Fields};
 use super::fill::{self, Stack};
 use super::read::{ALIGNMENTS, read_prop};
 use super::stroke::{self, Aspect, Stroke};
@@ -8,10 +8,10 @@ use super::variables::first_font;
 use super::{BORDER_WIDTHS, Binder, CORNERS, PADDINGS, Patch, read, shadow, with_article};
 use crate::document::format::Refusal;
 use crate::document::json::{Json, Style, quote};
-use crate::document::store::Layers;
-use crate::document::store::{ROOT, Store};
+use crate::document::store::{Layers, Store};
+use crate::guard::{Piece, PieceKind, split_at_commas};
 use crate::tree::Scalar;
-use crate::tree::vocabulary::{PropKind, covers, prop_kind, shorthand_of};
+use crate::tree::vocabulary::{LARGEST_LINE_HEIGHT, PropKind, covers, four_sides, prop_kind, shorthand_of};
 
 /// The members that give the node this value. Unsetting an override brings back the component's.
 pub(in crate::document) fn write(
@@ -42,8 +42,7 @@ pub(in crate::document) fn write(
     let value = value.or_else(|| inherited.as_ref()?.get(key));
 
     let base = Fields::of(store, &below);
-    let mut writer =
-        Writer { fields: &fields, base: &base, binder, root: store[ROOT].json(), patch: Patch::new() };
+    let mut writer = Writer { fields: &fields, base: &base, binder, patch: Patch::new() };
     writer
         .write(key, field, value)
         .map_err(|why| if why.contains(key) { why } else { format!("{key}: {why}") })?;
@@ -63,6 +62,9 @@ fn lesson(fields: &Fields, kind: &str, key: &str) -> Refusal {
     let is_glyph = fields.fill_prop() == Some("color");
     let instead = match key {
         _ if fields.body == Body::Document => "set it on a frame inside".into(),
+        _ if fields.body == Body::Other && super::write_order(key).is_some() => {
+            "set it on a frame around it".into()
+        }
         "color" if fields.body == Body::Frame || fields.is_instance && fields.is_box() => {
             "its fill is backgroundColor, and its text's colour is color on the text node inside".into()
         }
@@ -96,7 +98,7 @@ struct Writer<'a, 'b> {
     /// What the node inherits.
     base: &'a Fields<'a>,
     binder: &'a mut Binder<'b>,
-    root: Json<'a>,
+
     patch: Patch,
 }
 
@@ -122,10 +124,23 @@ impl Writer<'_, '_> {
             Name => (word.map(quote), "\"\""),
             Content | Icon | IconFontName => (word.map(|word| binder.words(word)).transpose()?, "\"\""),
             FontFamily => {
+                if let Some(word @ ("inherit" | "initial" | "unset" | "revert" | "revert-layer")) = word {
+                    return Err(format!("nothing cascades here, so {word} is no font; give a font's name"));
+                }
                 let font = word.map(|word| if word.contains("var(") { word } else { first_font(word) });
                 (font.map(|font| binder.string(font)).transpose()?, "\"\"")
             }
-            FontWeight => (word.map(|word| binder.string(word)).transpose()?, "\"normal\""),
+            FontWeight => {
+                let is_weight = |word: &str| {
+                    matches!(word, "normal" | "bold")
+                        || word.contains("var(")
+                        || Json(word).number().is_some_and(|weight| (1.0..=1000.0).contains(&weight))
+                };
+                if !word.is_none_or(is_weight) {
+                    return Err("give normal, bold or a number from 100 to 900".into());
+                }
+                (word.map(|word| binder.string(word)).transpose()?, "\"normal\"")
+            }
             FontStyle => (one_of(&["normal", "italic"])?, "\"normal\""),
             TextAlign => (one_of(&["left", "center", "right", "justify"])?, "\"left\""),
             TextAlignVertical => (one_of(&["top", "middle", "bottom"])?, "\"top\""),
@@ -133,30 +148,32 @@ impl Writer<'_, '_> {
             X | Y => (value.map(|value| px(value, binder)).transpose()?, "0"),
             Gap | FontSize | LetterSpacing => (value.map(|value| binder.length(value)).transpose()?, "0"),
             Opacity => {
-                const EXPECTED: &str = "a number from 0 to 1";
-                let percent =
-                    word.and_then(|word| Json(word.strip_suffix('%')?).number()).map(|n| (n / 100.0).into());
-                let value = percent.as_ref().or(value);
-                if value.and_then(Scalar::as_px).is_some_and(|number| !(0.0..=1.0).contains(&number)) {
-                    return Err(format!("give {EXPECTED}"));
-                }
-                (value.map(|value| binder.number(value, EXPECTED)).transpose()?, "1")
+                (word.map(|word| factor(key, word, 1.0, "a number from 0 to 1", binder)).transpose()?, "1")
             }
-            LineHeight if word == Some("normal") => (None, "null"),
             LineHeight => {
                 const EXPECTED: &str = "a multiple of the font size, such as 1.5";
-                if word.is_some_and(|word| {
-                    word.ends_with("px") || binder.token(word).is_some_and(|token| token.px.is_some())
-                }) {
-                    return Err(format!("give {EXPECTED}"));
+                let given = word.filter(|word| *word != "normal");
+                // No value means the font's own, so only leaving the member out does.
+                if given.is_none() && self.base.get(LineHeight).is_some() {
+                    return Err(format!(
+                        "the component sets it, so it cannot be normal here; give {EXPECTED}"
+                    ));
                 }
-                (value.map(|value| binder.number(value, EXPECTED)).transpose()?, "null")
+                (given.map(|word| factor(key, word, LARGEST_LINE_HEIGHT, EXPECTED, binder)).transpose()?, "")
             }
             Rotation => {
-                let degrees = |word: &str| {
-                    Json(word.trim_end_matches("deg")).number().ok_or("give a number of degrees")
+                let degrees = |word| match binder.bindings.pieces(key, word)[..] {
+                    [
+                        Piece {
+                            kind: PieceKind::Number(degrees) | PieceKind::Angle(degrees),
+                            is_token: false,
+                            ..
+                        },
+                    ] => Ok(degrees),
+                    _ => Err("give a number of degrees"),
                 };
-                (word.map(degrees).transpose()?.map(|degrees| (0.0 - degrees).to_string()), "0")
+                let degrees = word.filter(|word| *word != "none").map(degrees).transpose()?;
+                (degrees.map(|degrees| (0.0 - degrees).to_string()), "0")
             }
             LayoutPosition => (
                 one_of(&["static", "relative", "absolute"])?.filter(|_| word == Some("absolute")),
@@ -198,7 +215,7 @@ impl Writer<'_, '_> {
 
     /// Groups lost their layout in later versions.
     fn check_layout(&self) -> Result<(), Refusal> {
-        if self.fields.body == Body::Group && self.binder.bindings.is_recent {
+        if self.fields.body == Body::Group && !self.binder.bindings.schema.groups_have_layout() {
             return Err("a group has no layout; wrap its children in a frame".into());
         }
         Ok(())
@@ -302,7 +319,7 @@ impl Writer<'_, '_> {
         value: Option<&Scalar>,
     ) -> Result<Option<String>, Refusal> {
         let sides = self.with_side(
-            self.fields.get(field).map(four_sides),
+            self.fields.get(field).map(Json::each).and_then(four_sides),
             keys.iter().position(|side| *side == key),
             value,
         )?;
@@ -317,13 +334,17 @@ impl Writer<'_, '_> {
 
     fn fill(&mut self, key: &str, css: Option<&str>) -> Result<Option<String>, Refusal> {
         let mut fills = Stack::of(self.fields.get(Field::Fill));
+        let has_css_modes = self.binder.bindings.schema.has_css_image_modes();
         let is_gradient = |fill: Json| fill::is_on(fill, "gradient");
         match (key, css) {
-            ("src", url) => fills.set_src(url, self.has_css_image_modes()),
-            ("objectFit", fit) => fills.set_fit(fit, self.has_css_image_modes())?,
+            ("src", url) => fills.set_src(url, has_css_modes),
+            ("objectFit", fit) => fills.set_fit(fit, has_css_modes)?,
             ("backgroundImage", None) => fills.remove(is_gradient),
             ("backgroundImage", Some(css)) => {
-                fills.rewrite("gradient", css, |held, css| fill::gradient(held, css, self.binder))?
+                let pieces = self.binder.bindings.pieces(key, css);
+                fills.rewrite("gradient", split_at_commas(&pieces).collect(), |held, pieces| {
+                    fill::gradient(held, pieces, self.binder)
+                })?
             }
             (_, color) => {
                 // A first colour is meant to be seen, so it takes the place of an opaque gradient on text.
@@ -339,20 +360,11 @@ impl Writer<'_, '_> {
         Ok(fills.finish())
     }
 
-    /// The schema of version 2.20 calls the modes `cover` and `contain`.
-    fn has_css_image_modes(&self) -> bool {
-        super::variables::version(self.root).is_some_and(|version| version >= (2, 20))
-    }
-
     fn shadows(&mut self, css: Option<&str>) -> Result<Option<String>, Refusal> {
         let mut effects = Stack::of(self.fields.get(Field::Effect));
-        // No type of variable holds a shadow, so a shadow token is written as its value.
-        match css.map(|css| self.binder.token(css).map_or(css, |token| &token.value)) {
-            Some(css) => {
-                effects.rewrite("shadow", css, |held, css| shadow::shadow(held, css, self.binder))?
-            }
-            None => effects.remove(|effect| fill::is_on(effect, "shadow")),
-        }
+        let shadows = css.map(|css| shadow::parse(css, self.binder)).unwrap_or_default();
+        let shadows = shadows.iter().map(Vec::as_slice).collect();
+        effects.rewrite("shadow", shadows, |held, pieces| shadow::shadow(held, pieces, self.binder))?;
         Ok(effects.finish())
     }
 
@@ -368,7 +380,10 @@ impl Writer<'_, '_> {
             ("strokeWidth", _) => (Aspect::Width, value.map(|value| self.binder.length(value)).transpose()?),
             ("borderColor" | "stroke", color) => {
                 let mut paint = Stack::of(held.paint);
-                paint.remove(|fill| fill::is_on(fill, "gradient"));
+                // A first colour is meant to be seen, and without a colour the stroke is meant to go.
+                if held.paint.and_then(fill::color).is_none() || color.is_none_or(|color| color == "none") {
+                    paint.remove(|fill| fill::is_on(fill, "gradient"));
+                }
                 paint.set_color(
                     color
                         .filter(|color| *color != "none")
@@ -383,7 +398,7 @@ impl Writer<'_, '_> {
                 (Aspect::Width, sides.map(|sides| stroke::join_sides(sides.each_ref().map(String::as_str))))
             }
         };
-        let member = stroke::with(self.fields, self.binder.bindings.is_recent, aspect, json);
+        let member = stroke::with(self.fields, self.binder.bindings.schema.is_recent, aspect, json);
         let (field, json) = member.ok_or("borderStyle is solid or none here")?;
         let default = match field {
             Field::StrokeWidth => "0",
@@ -393,6 +408,19 @@ impl Writer<'_, '_> {
         self.put(field, json, default);
         Ok(())
     }
+}
+
+/// A number from zero to `most`, which may be given as a percentage or a token.
+fn factor(key: &str, css: &str, most: f64, expected: &str, binder: &mut Binder) -> Result<String, Refusal> {
+    let number = match binder.bindings.pieces(key, css)[..] {
+        [Piece { kind: PieceKind::Number(number), .. }] => Some(number),
+        [Piece { kind: PieceKind::Percent(percent), .. }] => Some(percent / 100.0),
+        // A token that only the change defines.
+        _ => binder.token(css).and_then(|token| Json(&token.value).number()),
+    };
+    let number =
+        number.filter(|number| (0.0..=most).contains(number)).ok_or_else(|| format!("give {expected}"))?;
+    Ok(binder.variable(css, "number")?.unwrap_or_else(|| (number + 0.0).to_string()))
 }
 
 /// A position cannot be bound to a variable.
