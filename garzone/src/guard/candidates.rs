@@ -18,7 +18,7 @@ pub(super) fn takes(rule: Rule, token: &Token, catalog: &Catalog) -> bool {
         }
         Rule::Measure | Rule::Unitless(_) => token.kind != TokenKind::Other && is_measure_of(token, rule),
         Rule::FontFamily => token.kind == TokenKind::FontFamily,
-        Rule::Keyword(_) | Rule::Untouched | Rule::TokenWrite | Rule::Style => false,
+        Rule::Keyword(_) | Rule::AnyTokens | Rule::Untouched | Rule::TokenWrite | Rule::Style => false,
     }
 }
 

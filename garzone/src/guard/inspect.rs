@@ -47,6 +47,11 @@ impl Walk<'_, '_> {
             (Some(part), _) if part.is_word(words::WIDE) => self.piece(part, |walk| walk.copy(part)),
             (_, Rule::Paint(roles, form)) => self.paint(parts, roles, form),
             (_, Rule::Steps(steps)) => self.steps(parts, steps),
+            (_, Rule::AnyTokens) => self.each(parts, |walk, part| match walk.look_up(part) {
+                Found::Token(token) => walk.write_var(token),
+                _ if part.is_delim(',') => walk.copy(part),
+                _ => walk.stray(part),
+            }),
             _ => self.each(parts, |walk, part| walk.measure(part, rule, false)),
         }
         let Some(flag) = flag else { return };

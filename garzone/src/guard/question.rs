@@ -146,6 +146,7 @@ impl<'c> Refusal<'_, 'c> {
             }
             Rule::Unitless(Unitless::Angle) => out.push_str(" takes a number of degrees, or an angle"),
             Rule::Unitless(Unitless::FontWeight) => out.push_str(" takes a font weight"),
+            Rule::AnyTokens => out.push_str(" takes tokens"),
             Rule::FontFamily => out.push_str(" takes a font's name or token"),
             Rule::TokenWrite => out.push_str(" is a custom property, and those are never written"),
             Rule::Style | Rule::Untouched => out.push_str(" takes CSS declarations"),

@@ -33,6 +33,8 @@ pub(crate) enum Rule {
     /// A number that is no length.
     Unitless(Unitless),
     FontFamily,
+    /// A list of tokens of any kind.
+    AnyTokens,
 }
 
 /// What may stand for the number of a prop that takes no length.
@@ -130,6 +132,11 @@ impl Rule {
         if key.starts_with("--") {
             return Self::TokenWrite;
         }
+        let key = match vocabulary::split_nested(key) {
+            Some(("variable" | "values", _)) => return Self::AnyTokens,
+            Some((prop, _)) => prop,
+            None => key,
+        };
         let own = &catalog.options().props;
         if let Some((_, &roles)) = own.iter().find(|(own, _)| letters(own).eq(letters(key))) {
             return Self::for_roles(roles);

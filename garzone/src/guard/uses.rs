@@ -166,7 +166,7 @@ fn each_part<'c>(
         // A stored word is a keyword or a name, never a reference.
         let token = token_of(part, catalog).filter(|_| !matches!(part.kind, Kind::Word(_)));
         let used = token.map(Use::Token).or_else(|| match rule {
-            Rule::Paint(..) => raw_color(part).map(Use::Color),
+            Rule::Paint(..) | Rule::AnyTokens => raw_color(part).map(Use::Color),
             _ => part.px(catalog.options().rem).map(Use::Length),
         });
         match used {

@@ -121,6 +121,13 @@ pub fn longhands(key: &str) -> Option<&'static [&'static str]> {
     SHORTHANDS.iter().find(|(shorthand, _)| *shorthand == key).map(|(_, longhands)| *longhands)
 }
 
+/// The prop and the path in a key such as `backgroundColor[fill.0]`. A document reads out under such a key a value
+/// that the vocabulary has no prop for. It is guarded as that prop is, and only a swap or a fix writes it.
+#[inline]
+pub(crate) fn split_nested(key: &str) -> Option<(&str, &str)> {
+    key.strip_suffix(']')?.split_once('[')
+}
+
 /// One to four values, spread as CSS spreads them: a side that is left out repeats the one across from it.
 #[inline]
 pub(crate) fn four_sides<T: Copy>(values: impl IntoIterator<Item = T>) -> Option<[T; 4]> {

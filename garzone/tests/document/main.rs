@@ -8,6 +8,7 @@ mod files;
 mod history;
 mod instances;
 mod native;
+mod pen_nested;
 mod pen_props;
 #[path = "../support/pen_schema.rs"]
 mod pen_schema;

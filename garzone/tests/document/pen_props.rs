@@ -72,14 +72,18 @@ fn a_fill_goes_by_the_name_that_suits_its_node() {
     reads(
         json!({"type": "rectangle", "fill": ["#111", {"type": "color", "color": "#222", "enabled": false}, {"type": "image", "url": "a.png", "mode": "fit"}]}),
         "image",
-        json!({"backgroundColor": "#111", "src": "a.png", "objectFit": "contain"}),
+        json!({"backgroundColor": "#111", "src": "a.png", "objectFit": "contain", "backgroundColor[fill.1.color]": "#222"}),
     );
 }
 
 #[test]
 fn a_price_is_no_variable() {
     reads(json!({"type": "text", "content": "$39.00", "width": 90}), "text", json!({"text": "$39.00"}));
-    reads(json!({"type": "text", "content": "$font"}), "text", json!({"text": "Inter"}));
+    reads(
+        json!({"type": "text", "content": "$font"}),
+        "text",
+        json!({"text": "Inter", "variable[content]": "var(--font)"}),
+    );
     let mut document = one("2.17", json!({"type": "text"}));
     assert!(refusal(&mut document, set("n", "text", "$border")).contains("its variable border"));
 }
@@ -143,7 +147,8 @@ fn a_gradient_and_a_shadow_keep_what_css_does_not_say() {
             ("boxShadow", json!(format!("0px 8px 0px {color}"))),
         ]
     };
-    reads(node("#123"), "ellipse", css("#123").into_iter().collect());
+    let offset = ("variable[effect.1.offset.y]", json!("var(--space-8)"));
+    reads(node("#123"), "ellipse", css("#123").into_iter().chain([offset]).collect());
     writes("2.17", node("#123"), &css("var(--bg)"), node("$--bg"));
 }
 

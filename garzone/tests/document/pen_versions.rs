@@ -122,7 +122,7 @@ fn values(key: &str) -> Vec<(&'static str, &'static [&'static str])> {
 /// Whether the call was answered ok. If so it is committed, and the file must still fit its schema.
 #[track_caller]
 fn calls(document: &mut Document, tool: &str, arguments: Value) -> bool {
-    let mut session = Session::open(document).unwrap();
+    let mut session = Session::open(&mut *document).unwrap();
     let is_ok = session.call(tool, &arguments.to_string()).unwrap().status == CallStatus::Ok;
     if is_ok {
         session.commit("test").unwrap_or_else(|error| panic!("{arguments}: {error}"));

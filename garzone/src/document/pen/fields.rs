@@ -4,6 +4,7 @@ use super::{BORDER_WIDTHS, CORNERS, PADDINGS};
 use crate::document::json::Json;
 use crate::document::store::Layers;
 use crate::document::store::{ROOT, Store};
+use crate::tree::vocabulary::split_nested;
 
 macro_rules! fields {
     ($($field:ident = $key:literal)+) => {
@@ -11,6 +12,7 @@ macro_rules! fields {
         pub(super) enum Field { $($field,)+ }
 
         impl Field {
+            const ALL: &[Self] = &[$(Self::$field,)+];
             const KEYS: &[&str] = &[$($key,)+];
 
             pub fn named(key: &str) -> Option<Self> {
@@ -33,11 +35,29 @@ fields! {
     TextAlign = "textAlign" TextAlignVertical = "textAlignVertical"
     Underline = "underline" Strikethrough = "strikethrough"
     Icon = "icon" Library = "library" IconFontName = "iconFontName" IconFontFamily = "iconFontFamily"
+    Weight = "weight" InnerRadius = "innerRadius" StartAngle = "startAngle" SweepAngle = "sweepAngle"
+    PolygonCount = "polygonCount" Inputs = "inputs" Model = "model"
 }
 
 impl Field {
     pub fn key(self) -> &'static str {
         Self::KEYS[self as usize]
+    }
+
+    /// A set of fields, with a bit for each.
+    pub const fn bits(fields: &[Self]) -> u64 {
+        match fields {
+            [] => 0,
+            [first, rest @ ..] => 1 << *first as u32 | Self::bits(rest),
+        }
+    }
+
+    pub fn among(mut bits: u64) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let field = Self::ALL.get(bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some(*field)
+        })
     }
 }
 
@@ -69,6 +89,10 @@ pub(super) struct Fields<'a> {
     values: [Option<Json<'a>>; Field::KEYS.len()],
     /// A bit for each field that the node states itself.
     own: u64,
+    /// Likewise for each that may be a variable or a colour.
+    pub references: u64,
+    /// Likewise for each that may be an object or a list.
+    pub compounds: u64,
     pub body: Body,
     pub is_instance: bool,
     has_children: bool,
@@ -76,8 +100,15 @@ pub(super) struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub fn of(store: &'a Store, layers: &Layers) -> Self {
-        let mut fields =
-            Self { values: [None; _], own: 0, body: Body::Other, is_instance: false, has_children: false };
+        let mut fields = Self {
+            values: [None; _],
+            own: 0,
+            references: 0,
+            compounds: 0,
+            body: Body::Other,
+            is_instance: false,
+            has_children: false,
+        };
         if layers.own == Some(ROOT) {
             return Self { body: Body::Document, ..fields };
         }
@@ -97,6 +128,11 @@ impl<'a> Fields<'a> {
                 if let Some(field) = Field::named(&member.key) {
                     fields.values[field as usize] = Some(member.value).filter(|value| !value.is_null());
                     fields.own |= own << field as u32;
+                    match member.value.0.as_bytes() {
+                        [b'"', b'$' | b'#', ..] => fields.references |= 1 << field as u32,
+                        [b'{' | b'[', ..] => fields.compounds |= 1 << field as u32,
+                        _ => {}
+                    }
                 }
             }
             kind = kind.or(fields.get(Field::Type));
@@ -117,6 +153,10 @@ impl<'a> Fields<'a> {
             "ref" => Body::Imported,
             _ => Body::Other,
         };
+        // Its one radius is no prop of the vocabulary, but has a scale all the same.
+        if fields.body == Body::Polygon {
+            fields.references |= Field::bits(&[Field::Radius]);
+        }
         fields
     }
 
@@ -226,7 +266,7 @@ impl<'a> Fields<'a> {
             _ if PADDINGS.contains(&key) => (Padding, self.has_layout()),
             _ if CORNERS.contains(&key) => (Radius, self.has_corners()),
             _ if BORDER_WIDTHS.contains(&key) => (width_field(), self.is_box()),
-            _ => return None,
+            _ => return Field::named(split_nested(key)?.1.split('.').next()?),
         };
         let is_graphic = matches!(field, Fill | Stroke | StrokeWidth | Radius | Effect);
         let is_unknown = self.body == Body::Other && is_graphic && self.get(field).is_none();

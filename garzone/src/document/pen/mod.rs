@@ -2,7 +2,7 @@
 
 mod fields;
 mod fill;
-mod format;
+mod nested;
 mod read;
 mod schema;
 mod shadow;

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::fields::{Body, Field, Fields};
+use super::nested::{self, Nested};
 use super::{BORDER_WIDTHS, Bindings, CORNERS, PADDINGS, fill, shadow, stroke};
 use crate::document::json::Json;
 use crate::document::store::Layers;
@@ -22,11 +23,14 @@ pub(super) const ALIGNMENTS: [(&str, &str); 5] = [
 pub(in crate::document) fn read(store: &Store, layers: &Layers, bindings: &Bindings) -> NodeRecord {
     let fields = &Fields::of(store, layers);
     let mut reader = Reader::new(fields, !layers.below.is_empty(), bindings);
-    reader.content();
-    reader.layout();
-    reader.geometry();
-    reader.paint();
-    reader.typography();
+    reader.all();
+    reader.nested();
+    if fields.is_instance
+        && let Some((values, is_own)) = nested::unresolved(store, layers, fields.body, bindings)
+    {
+        reader.props.push((nested::UNRESOLVED.into(), values));
+        reader.inherited.extend((!is_own).then(|| nested::UNRESOLVED.into()));
+    }
     let kind = match fields.body {
         _ if fields.is_instance => "instance".into(),
         Body::Document => "document".into(),
@@ -52,6 +56,13 @@ pub(super) fn read_prop(fields: &Fields, key: &str, bindings: &Bindings) -> Opti
     })
 }
 
+/// What the props of the vocabulary leave out of the node.
+pub(super) fn read_nested<'a>(fields: &'a Fields<'a>, bindings: &'a Bindings) -> Vec<Nested<'a>> {
+    let mut reader = Reader::new(fields, false, bindings);
+    reader.all();
+    nested::find(fields, reader.read, bindings)
+}
+
 struct Reader<'a> {
     fields: &'a Fields<'a>,
     bindings: &'a Bindings,
@@ -59,18 +70,21 @@ struct Reader<'a> {
     /// Gathered in place, so that a record takes one allocation of just its size.
     props: SmallVec<[(Text, Scalar); 32]>,
     inherited: Vec<Text>,
+    /// A bit for each field that gave a prop.
+    read: u64,
 }
 
 impl<'a> Reader<'a> {
     #[inline]
     fn new(fields: &'a Fields<'a>, inherits: bool, bindings: &'a Bindings) -> Self {
-        Self { fields, bindings, inherits, props: SmallVec::new(), inherited: Vec::new() }
+        Self { fields, bindings, inherits, props: SmallVec::new(), inherited: Vec::new(), read: 0 }
     }
 
     #[inline]
     fn push(&mut self, key: &'static str, field: Field, value: Option<Scalar>) {
         let Some(value) = value else { return };
         self.props.push((Text::const_new(key), value));
+        self.read |= 1 << field as u32;
         if self.inherits && !self.fields.is_own(field) {
             self.inherited.push(Text::const_new(key));
         }
@@ -96,6 +110,28 @@ impl<'a> Reader<'a> {
 
     fn is_on(&self, field: Field) -> bool {
         self.fields.get(field).is_some_and(|flag| self.bindings.literal(flag).0 == "true")
+    }
+
+    #[inline]
+    fn all(&mut self) {
+        self.content();
+        self.layout();
+        self.geometry();
+        self.paint();
+        self.typography();
+    }
+
+    fn nested(&mut self) {
+        let found = nested::find(self.fields, self.read, self.bindings);
+        if found.is_empty() {
+            return;
+        }
+        for (key, field, value) in nested::props(&found, self.bindings) {
+            if self.inherits && !self.fields.is_own(field) {
+                self.inherited.push(key.clone());
+            }
+            self.props.push((key, value));
+        }
     }
 
     fn content(&mut self) {

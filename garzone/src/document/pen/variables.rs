@@ -187,6 +187,11 @@ impl Bindings {
         self.by_name.get(&variable_name(value)?)
     }
 
+    /// The type of the variable that a value names, if the file has it.
+    pub(super) fn type_of(&self, value: Json) -> Option<&str> {
+        self.bound(value).map(|bound| bound.kind.as_str())
+    }
+
     /// The value that a variable stands for, where a prop cannot refer to a token.
     pub(super) fn literal<'a>(&'a self, value: Json<'a>) -> Json<'a> {
         const LONGEST_CHAIN: usize = 32;

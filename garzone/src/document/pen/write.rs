@@ -2,7 +2,8 @@
 
 use super::fields::{Body, Field, Fields};
 use super::fill::{self, Stack};
-use super::read::{ALIGNMENTS, read_prop};
+use super::nested;
+use super::read::{ALIGNMENTS, read_nested, read_prop};
 use super::stroke::{self, Aspect, Stroke};
 use super::variables::first_font;
 use super::{BORDER_WIDTHS, Binder, CORNERS, PADDINGS, Patch, read, shadow, with_article};
@@ -11,7 +12,9 @@ use crate::document::json::{Json, Style, quote};
 use crate::document::store::{Layers, Store};
 use crate::guard::{Piece, PieceKind, split_at_commas};
 use crate::tree::Scalar;
-use crate::tree::vocabulary::{LARGEST_LINE_HEIGHT, PropKind, covers, four_sides, prop_kind, shorthand_of};
+use crate::tree::vocabulary::{
+    LARGEST_LINE_HEIGHT, PropKind, covers, four_sides, prop_kind, shorthand_of, split_nested,
+};
 
 /// The members that give the node this value. Unsetting an override brings back the component's.
 pub(in crate::document) fn write(
@@ -22,6 +25,14 @@ pub(in crate::document) fn write(
     binder: &mut Binder,
 ) -> Result<Patch, Refusal> {
     let fields = Fields::of(store, layers);
+    if split_nested(key).is_some() {
+        if read(store, layers, binder.bindings).props.get(key) == value {
+            return Ok(Patch::new());
+        }
+        let (field, json) =
+            nested::write(&fields, &read_nested(&fields, binder.bindings), key, value, binder)?;
+        return Ok(vec![(field.key(), Some(json))]);
+    }
     let held = read_prop(&fields, key, binder.bindings);
     let is_content = prop_kind(key) == Some(PropKind::Content);
     let px = |value: Option<&Scalar>| value?.as_px().filter(|_| !is_content);

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::longhands::Setting;
 use super::set::apply_computed;
-use super::values::prepare_one;
+use super::values::prepare_held;
 use crate::error::Result;
 use crate::guard::{Source, check_scalar, replace};
 use crate::tokens::{Catalog, Role, Token};
@@ -44,7 +44,7 @@ pub(in crate::tools) fn swap_token(tools: &mut Tools<'_>, args: &Args<'_>) -> At
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let mut settings = Vec::new();
-                match prepare_one(tools, key, Some(swapped), &mut settings) {
+                match prepare_held(tools, key, swapped, &mut settings) {
                     // The call is void, but other uses may raise other questions.
                     Ok(()) | Err(Fault::Refused(_)) => new.insert(settings),
                     Err(fault) => return Err(fault),

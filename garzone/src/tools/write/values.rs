@@ -1,7 +1,7 @@
 //! From a prop as a model wrote it to props that the host may be given.
 
 use super::longhands::{Parsed, Setting, expand};
-use crate::guard::{check_scalar, check_with_pieces, stored_pieces};
+use crate::guard::{Clarification, check_scalar, check_with_pieces, stored_pieces};
 use crate::tools::args::{DraftProps, as_text};
 use crate::tools::fault::{Attempt, Fault, malformed};
 use crate::tools::read::quote::quoted;
@@ -84,10 +84,7 @@ pub(super) fn prepare_one(
     } else {
         check_scalar(&key, &value, &tools.catalog).map(|stored| (stored, Vec::new()))
     };
-    let (stored, mut pieces) = checked.map_err(|question| {
-        tools.refusals.add(question);
-        Fault::Refused(Vec::new())
-    })?;
+    let (stored, mut pieces) = checked.map_err(|question| refused(tools, question))?;
     check_range(&key, &stored)?;
     if !lists_props {
         settings.push((key, Some(stored)));
@@ -98,6 +95,26 @@ pub(super) fn prepare_one(
         pieces = stored_pieces(&key, &stored.to_string(), &tools.catalog);
     }
     expand(tools, &key, Some(Parsed { stored: &stored, pieces: &pieces }), settings)
+}
+
+/// Like [`prepare_one`], for a key that a node was read with. That may be a nested one, which no model can name.
+pub(super) fn prepare_held(
+    tools: &mut Tools<'_>,
+    key: Text,
+    value: Scalar,
+    settings: &mut Vec<Setting>,
+) -> Attempt<()> {
+    if vocabulary::split_nested(&key).is_none() {
+        return prepare_one(tools, key, Some(value), settings);
+    }
+    let stored = check_scalar(&key, &value, &tools.catalog).map_err(|question| refused(tools, question))?;
+    settings.push((key, Some(stored)));
+    Ok(())
+}
+
+fn refused(tools: &mut Tools<'_>, question: Clarification) -> Fault {
+    tools.refusals.add(question);
+    Fault::Refused(Vec::new())
 }
 
 /// Catches a bare number that was meant in px or percent, where it is a factor.
