@@ -48,7 +48,9 @@ fn every_prop_reads_the_same_when_it_is_unset_and_written_again(designs: Designs
     for (name, text) in designs {
         let mut document = Document::parse(&text).unwrap();
         for node in document.stated().skip(1).collect::<Vec<_>>() {
-            for (key, value) in node.props.iter().filter(|(key, _)| *key != "component") {
+            // Neither a component nor a nested value can be unset.
+            for (key, value) in node.props.iter().filter(|(key, _)| *key != "component" && !key.contains('['))
+            {
                 commit(&mut document, [unset(&node.id, key), set(&node.id, key, value.clone())]);
                 let read = document.node(&node.id).unwrap().props;
                 // A colour is written as hex.

@@ -1,10 +1,25 @@
 //! The members of a .pen node that Garzone understands, gathered from its layers in one pass.
 
-use super::{BORDER_WIDTHS, CORNERS, PADDINGS};
 use crate::document::json::Json;
-use crate::document::store::Layers;
-use crate::document::store::{ROOT, Store};
-use crate::tree::vocabulary::split_nested;
+use crate::document::store::{Layers, ROOT, Store};
+use crate::tree::vocabulary::{BORDER_WIDTHS, CORNERS, PADDINGS, split_nested};
+
+/// The props that a .pen file can hold, in the order that Pencil writes their members.
+pub(super) fn props() -> impl Iterator<Item = &'static str> {
+    let words = |keys: &'static str| keys.split(' ');
+    words("component position left top name opacity rotate overflow width height icon src objectFit")
+        .chain(words("backgroundColor color fill backgroundImage"))
+        .chain(CORNERS)
+        .chain(BORDER_WIDTHS)
+        .chain(words("strokeWidth borderColor stroke borderStyle boxShadow flexDirection display gap"))
+        .chain(PADDINGS)
+        .chain(words("justifyContent alignItems text lineHeight textAlign verticalAlign fontFamily fontSize"))
+        .chain(words("fontWeight fontStyle letterSpacing textDecoration"))
+}
+
+pub(super) fn write_order(key: &str) -> Option<usize> {
+    props().position(|prop| prop == key)
+}
 
 macro_rules! fields {
     ($($field:ident = $key:literal)+) => {

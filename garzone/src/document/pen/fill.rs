@@ -1,6 +1,6 @@
 //! Fills: one or a list of colours, gradients and images, the last on top.
 
-use super::{Binder, Bindings};
+use super::variables::{Binder, Bindings};
 use crate::document::format::Refusal;
 use crate::document::json::{Json, quote};
 use crate::guard::{Piece, PieceKind, split_at_commas};

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use compact_str::format_compact;
 
+use super::fields::{self, Field, Fields};
 use super::variables::{self, Binder, Bindings};
+use super::{new_node, read, shape, stroke, write};
 use crate::document::format::{
     FileFormat, Format, Identity, NewVariables, Patch, Refusal, Shape, Theme, ThemeAxis,
 };
@@ -97,22 +99,22 @@ impl FileFormat for Pen {
 
     fn describe(&self) -> Description {
         Description {
-            props: Some(super::props().map(Into::into).collect()),
+            props: Some(fields::props().map(Into::into).collect()),
             types: vec!["rectangle".into(), "ellipse".into()],
             ..Description::default()
         }
     }
 
     fn read(&self, store: &Store, layers: &Layers) -> NodeRecord {
-        super::read(store, layers, &self.0)
+        read::read(store, layers, &self.0)
     }
 
     fn value_of<'a>(&self, store: &'a Store, layers: &Layers, key: &str) -> Option<Json<'a>> {
-        store[layers.own?].json().get(super::member_of(store, layers, key))
+        store[layers.own?].json().get(Fields::of(store, layers).holding(key).map_or("id", Field::key))
     }
 
     fn shape(&self, store: &Store, layers: &Layers) -> Option<Shape> {
-        super::shape(store, layers, &self.0)
+        shape::shape(store, layers, &self.0)
     }
 
     fn write<'k>(
@@ -123,12 +125,12 @@ impl FileFormat for Pen {
         value: Option<&Scalar>,
         variables: &mut NewVariables,
     ) -> Result<Patch<'k>, Refusal> {
-        super::write(store, layers, key, value, &mut Binder::new(&self.0, variables))
+        write::write(store, layers, key, value, &mut Binder::new(&self.0, variables))
     }
 
     fn complete_prop(&self, store: &Store, id: &str, key: &str) -> Patch<'static> {
         match key {
-            "borderColor" | "stroke" => super::default_stroke_width(store, &store.layers(id), &self.0),
+            "borderColor" | "stroke" => stroke::default_stroke_width(store, &store.layers(id), &self.0),
             _ => Patch::new(),
         }
     }
@@ -142,11 +144,11 @@ impl FileFormat for Pen {
     }
 
     fn blank(&self, id: &str, kind: &str) -> Result<String, Refusal> {
-        super::blank(id, kind, &self.0)
+        new_node::blank(id, kind, &self.0)
     }
 
     fn write_order(&self, key: &str) -> Option<usize> {
-        super::write_order(key)
+        fields::write_order(key)
     }
 
     fn complete_node(
@@ -156,11 +158,11 @@ impl FileFormat for Pen {
         kind: &str,
         variables: &mut NewVariables,
     ) -> Result<Patch<'static>, Refusal> {
-        super::complete(store, node, kind, &mut Binder::new(&self.0, variables))
+        new_node::complete(store, node, kind, &mut Binder::new(&self.0, variables))
     }
 
     fn check_container(&self, kind: &str) -> Result<(), Refusal> {
-        super::check_container(kind)
+        write::check_container(kind)
     }
 
     fn file_members(&self) -> Option<&'static [&'static str]> {

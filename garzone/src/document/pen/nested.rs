@@ -13,9 +13,8 @@ use super::stroke::Stroke;
 use super::variables::{Binder, Bindings};
 use crate::css::color::parse_rgba;
 use crate::document::format::Refusal;
-use crate::document::store::Layers;
 use crate::document::json::Json;
-use crate::document::store::Store;
+use crate::document::store::{Layers, Store};
 use crate::tree::{Props, Scalar, Text};
 
 /// The most that a node has as props of their own. Any more are listed under [`OVERFLOW`].

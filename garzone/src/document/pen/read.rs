@@ -4,11 +4,11 @@ use smallvec::SmallVec;
 
 use super::fields::{Body, Field, Fields};
 use super::nested::{self, Nested};
-use super::{BORDER_WIDTHS, Bindings, CORNERS, PADDINGS, fill, shadow, stroke};
+use super::variables::Bindings;
+use super::{fill, shadow, stroke};
 use crate::document::json::Json;
-use crate::document::store::Layers;
-use crate::document::store::Store;
-use crate::tree::vocabulary::four_sides;
+use crate::document::store::{Layers, Store};
+use crate::tree::vocabulary::{BORDER_WIDTHS, CORNERS, PADDINGS, four_sides};
 use crate::tree::{NodeRecord, Props, Scalar, Text};
 
 /// Each keyword of `justifyContent` and `alignItems` in a .pen file, and in CSS.
@@ -20,7 +20,7 @@ pub(super) const ALIGNMENTS: [(&str, &str); 5] = [
     ("space_around", "space-around"),
 ];
 
-pub(in crate::document) fn read(store: &Store, layers: &Layers, bindings: &Bindings) -> NodeRecord {
+pub(super) fn read(store: &Store, layers: &Layers, bindings: &Bindings) -> NodeRecord {
     let fields = &Fields::of(store, layers);
     let mut reader = Reader::new(fields, !layers.below.is_empty(), bindings);
     reader.all();

@@ -1,7 +1,7 @@
 //! The shadows among a node's effects, as `boxShadow`.
 
 use super::fill::{css_list, with_color};
-use super::{Binder, Bindings};
+use super::variables::{Binder, Bindings};
 use crate::document::format::Refusal;
 use crate::document::json::Json;
 use crate::guard::{Piece, PieceKind, split_at_commas};

@@ -2,13 +2,12 @@
 
 use std::f64::consts::TAU;
 
-use super::Bindings;
+use super::variables::Bindings;
 use crate::document::format::Shape;
 use crate::document::json::Json;
-use crate::document::store::Layers;
-use crate::document::store::Store;
+use crate::document::store::{Layers, Store};
 
-pub(in crate::document) fn shape(store: &Store, layers: &Layers, bindings: &Bindings) -> Option<Shape> {
+pub(super) fn shape(store: &Store, layers: &Layers, bindings: &Bindings) -> Option<Shape> {
     let member = |key| layers.all().rev().find_map(|layer| store[layer].json().get(key));
     let number = |key| bindings.literal(member(key)?).number();
     let circle = Some([-1.0, -1.0, 2.0, 2.0]);

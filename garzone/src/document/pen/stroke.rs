@@ -1,10 +1,10 @@
 //! A stroke in either of its forms: one object up to version 2.11, and separate members since.
 
 use super::fields::{Field, Fields};
-use super::{Bindings, Patch};
+use super::variables::Bindings;
+use crate::document::format::Patch;
 use crate::document::json::Json;
-use crate::document::store::Layers;
-use crate::document::store::Store;
+use crate::document::store::{Layers, Store};
 
 const SIDES: [&str; 4] = ["top", "right", "bottom", "left"];
 
@@ -77,11 +77,7 @@ pub(super) fn with(
 }
 
 /// A stroke that has a colour and no width is 1px wide.
-pub(in crate::document) fn default_stroke_width(
-    store: &Store,
-    layers: &Layers,
-    bindings: &Bindings,
-) -> Patch {
+pub(super) fn default_stroke_width(store: &Store, layers: &Layers, bindings: &Bindings) -> Patch<'static> {
     let fields = Fields::of(store, layers);
     let stroke = Stroke::of(&fields);
     let lacks_width = stroke.paint.is_some() && stroke.width.is_none();

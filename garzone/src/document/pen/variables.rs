@@ -5,15 +5,14 @@ use foldhash::HashMap;
 
 use super::schema::Schema;
 use crate::css::color::{parse_rgba, to_hex};
-use crate::document::format::Refusal;
-use crate::document::format::{NewVariables, Theme, ThemeAxis};
+use crate::document::format::{NewVariables, Refusal, Theme, ThemeAxis};
 use crate::document::json::{Json, quote};
 use crate::document::store::{ROOT, Store};
 use crate::guard::{Piece, check_scalar, stored_pieces};
 use crate::tokens::{Catalog, Lengths, Options, Role, Token, TokenKind, Variable};
 use crate::tree::{Scalar, Text};
 
-pub(in crate::document) fn axes(root: Json) -> Vec<ThemeAxis> {
+pub(super) fn axes(root: Json) -> Vec<ThemeAxis> {
     let axes = root.get("themes").into_iter().flat_map(Json::members);
     let axes = axes.map(|axis| ThemeAxis {
         values: axis.value.each().filter_map(Json::text).map(Into::into).collect(),
@@ -46,7 +45,7 @@ fn variable_name(value: Json) -> Option<Text> {
 }
 
 /// The file's variables under `theme`, and nothing else.
-pub(in crate::document) fn variables(root: Json, theme: &Theme, options: &Options) -> Catalog {
+pub(super) fn variables(root: Json, theme: &Theme, options: &Options) -> Catalog {
     let mut builder = Catalog::builder().options(Options { theme: None, ..options.clone() });
     for (name, kind, value) in definitions(root, theme).into_iter().filter(|(_, kind, _)| kind != "boolean") {
         let variable = variable(&name, value);
@@ -63,7 +62,7 @@ fn variable(name: &str, value: Json) -> Variable {
 }
 
 /// Every value that each variable may have where only the `fixed` axes are known.
-pub(in crate::document) fn possible_values(root: Json, fixed: &Theme) -> Vec<Variable> {
+pub(super) fn possible_values(root: Json, fixed: &Theme) -> Vec<Variable> {
     let mut possible = Vec::new();
     for member in root.get("variables").into_iter().flat_map(Json::members) {
         let choices = member.value.get("value").unwrap_or(member.value);
@@ -88,7 +87,7 @@ pub(in crate::document) fn possible_values(root: Json, fixed: &Theme) -> Vec<Var
 /// The catalog that a file's variables make.
 ///
 /// Seed tokens that earlier edits added do not count, or one edit would shrink the catalog to those.
-pub(in crate::document) fn own_catalog(variables: &Catalog) -> Option<Catalog> {
+pub(super) fn own_catalog(variables: &Catalog) -> Option<Catalog> {
     let seed = Catalog::seed();
     let is_own = |token: &&Token| !seed.get(&token.name).is_some_and(|seeded| same_value(seeded, token));
     let own = || variables.tokens().iter().filter(is_own);
@@ -145,7 +144,7 @@ struct Bound {
 
 /// How the file's variables and the catalog in force name each other.
 #[derive(Clone, Debug, Default)]
-pub(in crate::document) struct Bindings {
+pub(super) struct Bindings {
     by_name: HashMap<Text, Bound>,
     by_reference: HashMap<Text, Text>,
     catalog: Option<Catalog>,
@@ -258,7 +257,7 @@ fn unknown_reference(name: &str) -> Text {
 }
 
 /// Turns written values into JSON, and collects the variables that they need.
-pub(in crate::document) struct Binder<'a> {
+pub(super) struct Binder<'a> {
     pub bindings: &'a Bindings,
     /// The change's own definitions, by reference.
     tokens: &'a HashMap<String, &'a Token>,

@@ -1,29 +1,29 @@
 //! From one prop to the members of a .pen node, or to the reason why it cannot hold that.
 
-use super::fields::{Body, Field, Fields};
+use super::fields::{Body, Field, Fields, write_order};
 use super::fill::{self, Stack};
-use super::nested;
-use super::read::{ALIGNMENTS, read_nested, read_prop};
+use super::read::{ALIGNMENTS, read, read_nested, read_prop};
 use super::stroke::{self, Aspect, Stroke};
-use super::variables::first_font;
-use super::{BORDER_WIDTHS, Binder, CORNERS, PADDINGS, Patch, read, shadow, with_article};
-use crate::document::format::Refusal;
+use super::variables::{Binder, first_font};
+use super::{nested, shadow};
+use crate::document::format::{Patch, Refusal};
 use crate::document::json::{Json, Style, quote};
 use crate::document::store::{Layers, Store};
 use crate::guard::{Piece, PieceKind, split_at_commas};
 use crate::tree::Scalar;
 use crate::tree::vocabulary::{
-    LARGEST_LINE_HEIGHT, PropKind, covers, four_sides, prop_kind, shorthand_of, split_nested,
+    BORDER_WIDTHS, CORNERS, LARGEST_LINE_HEIGHT, PADDINGS, PropKind, covers, four_sides, prop_kind,
+    shorthand_of, split_nested,
 };
 
 /// The members that give the node this value. Unsetting an override brings back the component's.
-pub(in crate::document) fn write(
+pub(super) fn write(
     store: &Store,
     layers: &Layers,
     key: &str,
     value: Option<&Scalar>,
     binder: &mut Binder,
-) -> Result<Patch, Refusal> {
+) -> Result<Patch<'static>, Refusal> {
     let fields = Fields::of(store, layers);
     if split_nested(key).is_some() {
         if read(store, layers, binder.bindings).props.get(key) == value {
@@ -68,14 +68,23 @@ pub(in crate::document) fn write(
     Ok(patch)
 }
 
+pub(super) fn check_container(kind: &str) -> Result<(), Refusal> {
+    match kind {
+        "frame" | "group" | "document" => Ok(()),
+        _ => Err(format!("{} holds no children; use a frame", with_article(kind))),
+    }
+}
+
+fn with_article(kind: &str) -> String {
+    format!("{} {kind}", if kind.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+}
+
 /// Why such a node has no such prop, and what to write instead.
 fn lesson(fields: &Fields, kind: &str, key: &str) -> Refusal {
     let is_glyph = fields.fill_prop() == Some("color");
     let instead = match key {
         _ if fields.body == Body::Document => "set it on a frame inside".into(),
-        _ if fields.body == Body::Other && super::write_order(key).is_some() => {
-            "set it on a frame around it".into()
-        }
+        _ if fields.body == Body::Other && write_order(key).is_some() => "set it on a frame around it".into(),
         "color" if fields.body == Body::Frame || fields.is_instance && fields.is_box() => {
             "its fill is backgroundColor, and its text's colour is color on the text node inside".into()
         }
@@ -88,7 +97,7 @@ fn lesson(fields: &Fields, kind: &str, key: &str) -> Refusal {
         _ if covers("border", key) && matches!(fields.body, Body::Path | Body::Line) => {
             "its outline is stroke and strokeWidth".into()
         }
-        _ if super::write_order(key).is_none() => return format!("a .pen file cannot hold {key}"),
+        _ if write_order(key).is_none() => return format!("a .pen file cannot hold {key}"),
         "fontSize" if is_glyph => "its size is width and height".into(),
         "icon" => "set it on an icon node".into(),
         "component" => "insert an instance".into(),
@@ -110,7 +119,7 @@ struct Writer<'a, 'b> {
     base: &'a Fields<'a>,
     binder: &'a mut Binder<'b>,
 
-    patch: Patch,
+    patch: Patch<'static>,
 }
 
 impl Writer<'_, '_> {
