@@ -1,6 +1,8 @@
 //! The one error type, and its stable kinds.
 
-use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::{fmt, io};
 
 /// The result of anything in Garzone that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -78,18 +80,43 @@ impl fmt::Display for ErrorKind {
 /// A failure: a stable [`kind`](Error::kind), and a message that names the cause and never holds a key.
 ///
 /// As JSON it is `{"kind", "message", "committed"}`.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, thiserror::Error)]
-#[error("{message}")]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Error {
     kind: ErrorKind,
     message: Box<str>,
     committed: bool,
+    #[serde(skip)]
+    cause: Cause,
+}
+
+/// The error below, if any. The message already tells of it, so it plays no part in equality.
+#[derive(Clone, Debug, Default)]
+struct Cause(Option<Arc<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>>);
+
+impl PartialEq for Cause {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Cause {}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.cause.0.as_ref()?.0.as_ref())
+    }
 }
 
 impl Error {
     /// An error of the given kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into().into(), committed: false }
+        Self { kind, message: message.into().into(), committed: false, cause: Cause::default() }
     }
 
     /// An [`ErrorKind::InvalidInput`].
@@ -108,8 +135,26 @@ impl Error {
     }
 
     /// An [`ErrorKind::Io`] that names the file.
-    pub fn io(path: &std::path::Path, cause: &std::io::Error) -> Self {
-        Self::new(ErrorKind::Io, format!("{}: {cause}", path.display()))
+    pub fn io(path: &std::path::Path, cause: &io::Error) -> Self {
+        Self::new(ErrorKind::Io, format!("{}: {cause}", path.display())).with_io_source(cause)
+    }
+
+    /// The same error with `cause` as its [`source`](std::error::Error::source).
+    #[must_use]
+    pub fn with_source(self, cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self { cause: Cause(Some(Arc::new(AssertUnwindSafe(cause.into())))), ..self }
+    }
+
+    /// Keeps the kind and the system's code of `cause`, but not its text, which may quote a server.
+    pub(crate) fn with_io_source(self, cause: &io::Error) -> Self {
+        self.with_source(
+            cause.raw_os_error().map_or_else(|| cause.kind().into(), io::Error::from_raw_os_error),
+        )
+    }
+
+    /// The same error with `: detail` after its message.
+    pub(crate) fn with_detail(self, detail: &str) -> Self {
+        Self { message: format!("{}: {detail}", self.message).into(), ..self }
     }
 
     /// Why it failed.

@@ -123,7 +123,7 @@ pub struct ToolSpec {
 pub enum Finish {
     /// Cleanly, with no calls.
     Stop,
-    /// Cleanly, with calls to run.
+    /// Cleanly, with calls to run. If the turn is empty, the model made a call that the server lost.
     ToolCalls,
     /// Cut off at the output limit.
     Length,

@@ -1,5 +1,7 @@
 //! A port and a source of model turns, kept together.
 
+use std::fmt;
+
 use super::driver::Driver;
 use super::request::Request;
 use super::respond::respond;
@@ -107,6 +109,15 @@ impl<P: ToolPort> Agent<P> {
     /// Gives the port back.
     pub fn into_port(self) -> P {
         self.port
+    }
+}
+
+impl<P> fmt::Debug for Agent<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Agent")
+            .field("has_provider", &self.driver.is_some())
+            .field("listeners", &self.listeners.len())
+            .finish_non_exhaustive()
     }
 }
 

@@ -42,8 +42,9 @@ impl Conversation {
 
     /// Reads what [`to_json`](Self::to_json) wrote.
     pub fn from_json(json: &str) -> Result<Self> {
-        serde_json::from_str(json.trim_start_matches('\u{feff}'))
-            .map_err(|error| Error::invalid_input(format!("cannot read the conversation: {error}")))
+        serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|error| {
+            Error::invalid_input(format!("cannot read the conversation: {error}")).with_source(error)
+        })
     }
 
     /// `{"version", "messages", "editsNotApplied"}`.

@@ -5,12 +5,13 @@ mod conversation;
 mod driver;
 mod event;
 mod examples;
-mod marker;
 mod prompt;
+mod reply;
 mod request;
 mod respond;
 mod response;
 mod scripted;
+mod text_calls;
 
 pub use agent::{Agent, ConfigChange, Subscription, subscribe_garzone_config};
 pub use conversation::Conversation;
@@ -20,3 +21,5 @@ pub use request::{Request, RunOptions};
 pub use respond::respond;
 pub use response::{Outcome, Response};
 pub use scripted::{ScriptedDriver, ScriptedTurn};
+
+pub(crate) use text_calls::holds_call;

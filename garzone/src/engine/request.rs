@@ -1,5 +1,7 @@
 //! What a user asks for, and how it is to be run.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::conversation::Conversation;
@@ -123,6 +125,15 @@ impl<'a> Request<'a> {
     /// If that happens on the `done` event of a commit, the error says [`committed`](crate::Error::committed).
     pub fn try_on_event(self, listener: impl FnMut(&Event<'_>) -> Result<()> + 'a) -> Self {
         Self { listener: Some(Box::new(listener)), ..self }
+    }
+}
+
+impl fmt::Debug for Request<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Request")
+            .field("text", &self.text)
+            .field("options", &self.options)
+            .finish_non_exhaustive()
     }
 }
 

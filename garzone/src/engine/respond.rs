@@ -1,5 +1,6 @@
 //! One response: turns, calls, questions, and at most one commit.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -7,17 +8,21 @@ use super::conversation::{Conversation, size, trimmed};
 use super::driver::{Driver, TurnRequest};
 use super::event::Event;
 use super::examples::worked_examples;
-use super::marker::MarkerFilter;
 use super::prompt;
+use super::reply::{ReplyFilter, lacks_opening_tag};
 use super::request::{Listener, Request, RunOptions};
 use super::response::{Outcome, Response};
+use super::text_calls::{TextCall, has_call_tag, holds_call, text_calls, words_of};
 use crate::cancel::Cancel;
 use crate::context::compose_token_context_message;
 use crate::error::{Error, ErrorKind, Result};
 use crate::guard::{Clarification, Reason};
-use crate::message::{Finish, Message, ToolCall, Turn, Usage};
+use crate::message::{Finish, Message, Speaker, ToolCall, Turn, Usage};
 use crate::port::ToolPort;
 use crate::tools::{CallStatus, Session, SessionOptions, ToolResult, View, is_read_tool, tool_specs};
+
+/// How often in a row a model is asked to send a lost turn again.
+const MAX_RESENDS: u32 = 2;
 
 /// Runs one request on a port with a driver. [`Agent::run`](super::Agent::run) is this with the two kept at hand.
 ///
@@ -68,7 +73,15 @@ impl Output<'_> {
         heard
     }
 
-    /// Adds to the reply. `turn_start` is where this turn's text begins.
+    /// Passes on what the filter has ready. `turn_start` is where this turn's text begins.
+    fn show(&mut self, filter: &mut ReplyFilter, turn_start: usize) -> Result<()> {
+        let (is_retracted, text) = filter.take_visible();
+        if is_retracted {
+            self.text.truncate(turn_start);
+        }
+        self.say(text, turn_start)
+    }
+
     fn say(&mut self, text: &str, turn_start: usize) -> Result<()> {
         if text.is_empty() {
             return Ok(());
@@ -81,6 +94,41 @@ impl Output<'_> {
     }
 }
 
+/// A turn that ended cleanly, and what its text amounts to.
+struct ReadTurn {
+    turn: Turn,
+    has_spoken: bool,
+    question: Option<String>,
+    lost: Option<Lost>,
+}
+
+/// A part of a turn that stayed in its text or its thinking, and so had no effect.
+#[derive(Clone, Copy, PartialEq)]
+enum Lost {
+    Read,
+    /// A write, or a call of an unknown tool.
+    Write,
+    Reply,
+}
+
+impl Lost {
+    fn cause(self) -> &'static str {
+        match self {
+            Self::Read | Self::Write => {
+                "A tool call was left in the model's text or thinking; check that its server parses tool calls"
+            }
+            Self::Reply => "The model stopped inside its thinking, with no reply",
+        }
+    }
+
+    fn note(self) -> &'static str {
+        match self {
+            Self::Read | Self::Write => prompt::LOST_CALL,
+            Self::Reply => prompt::LOST_REPLY,
+        }
+    }
+}
+
 struct Run<'r, 'a> {
     session: Session<&'r mut dyn ToolPort>,
     output: &'r mut Output<'a>,
@@ -89,9 +137,15 @@ struct Run<'r, 'a> {
     messages: Vec<Message>,
     /// Where the history starts.
     history_start: usize,
+    /// Where the request is.
+    request_at: usize,
     clarifications: Vec<Clarification>,
     /// Why the last turn with writes did not make them all.
     unmended: Option<String>,
+    /// The messages about lost turns, which the conversation does not keep.
+    resends: Vec<Range<usize>>,
+    /// Whether this model has been seen to think with no opening tag.
+    lacks_opening_tag: bool,
     usage: Usage,
     turns: u32,
 }
@@ -131,14 +185,20 @@ impl<'r, 'a> Run<'r, 'a> {
         let edits_not_applied = conversation.is_some_and(Conversation::edits_not_applied);
         let overview = session.overview_as(if with_examples { View::SMALL_MODEL } else { View::WHOLE })?;
         messages.push(prompt::user_message(overview, text, edits_not_applied));
+        let mut history = messages[history_start..].iter();
+        let lacks_opening_tag =
+            history.any(|message| message.role == Speaker::Assistant && lacks_opening_tag(&message.content));
         Ok(Self {
             session,
             output,
             cancel,
+            request_at: messages.len() - 1,
             messages,
             history_start,
             clarifications: Vec::new(),
             unmended: None,
+            resends: Vec::new(),
+            lacks_opening_tag,
             usage: Usage::default(),
             turns: 0,
         })
@@ -174,6 +234,7 @@ impl<'r, 'a> Run<'r, 'a> {
         };
         let mut response = Response {
             outcome,
+            real_outcome: outcome,
             text: std::mem::take(&mut self.output.text),
             clarifications: self.clarifications,
             usage: self.usage,
@@ -185,6 +246,9 @@ impl<'r, 'a> Run<'r, 'a> {
         if outcome == Outcome::Pending && options.commit {
             response.apply_unless(self.session.into_port(), self.cancel)?;
         }
+        for resend in self.resends.into_iter().rev() {
+            self.messages.drain(resend);
+        }
         self.messages.drain(..self.history_start);
         Ok((response, self.messages))
     }
@@ -192,24 +256,26 @@ impl<'r, 'a> Run<'r, 'a> {
     fn converse(&mut self, driver: &mut dyn Driver, max_turns: u32) -> Result<()> {
         // A model that asks beside a call often has nothing to add after its result.
         let mut last_question = None;
+        let mut lost_in_a_row = 0;
         while self.clarifications.is_empty() {
             if self.turns == max_turns {
                 let message =
                     format!("the model was not done after {max_turns} turns, so nothing was applied");
                 return Err(Error::new(ErrorKind::TurnLimit, message));
             }
-            let text_start = self.output.text.len();
-            let (turn, is_question) = match self.take_turn(driver) {
+            let ReadTurn { turn, has_spoken, question, lost } = match self.take_turn(driver) {
                 Err(error) if error.kind() == ErrorKind::ContextLength && self.make_room() => {
                     continue;
                 }
                 taken => taken?,
             };
-            let said = self.output.text[text_start..].trim();
-            if is_question || !said.is_empty() {
-                last_question = is_question.then(|| own_question(said));
+            let has_calls = !turn.tool_calls().is_empty();
+            // A question commits nothing, whatever stands beside it.
+            let lost = lost.filter(|_| has_calls || question.is_none());
+            if has_spoken {
+                last_question = question.map(own_question);
             }
-            let is_last = turn.tool_calls().is_empty();
+            let is_last = !has_calls && lost.is_none();
             if let Some(question) = last_question.take_if(|_| is_last) {
                 self.ask(question)?;
             }
@@ -217,8 +283,34 @@ impl<'r, 'a> Run<'r, 'a> {
             if is_last {
                 return Ok(());
             }
+            lost_in_a_row = if has_calls { 0 } else { lost_in_a_row + 1 };
+            if let Some(lost) = lost.filter(|_| self.clarifications.is_empty()) {
+                if lost_in_a_row > MAX_RESENDS {
+                    let message =
+                        format!("the model's turns were lost, so nothing was applied. {}", lost.cause());
+                    return Err(Error::new(ErrorKind::Incomplete, message));
+                }
+                self.ask_to_resend(lost);
+            }
         }
         self.relay_questions(driver, max_turns)
+    }
+
+    /// Tells the model what its last turn failed to do.
+    fn ask_to_resend(&mut self, lost: Lost) {
+        if lost == Lost::Write {
+            self.unmended = Some(lost.cause().into());
+        }
+        let mut start = self.messages.len();
+        if let Some(turn) = self.messages.last_mut().filter(|last| last.role == Speaker::Assistant) {
+            // An empty message is not sent, and some chat templates refuse two of the user's in a row.
+            if turn.content.trim().is_empty() {
+                turn.content = "…".into();
+            }
+            start -= 1;
+        }
+        self.messages.push(Message::user(lost.note()));
+        self.resends.push(start..self.messages.len());
     }
 
     /// If the model has yet to answer, halves the history, or else drops the examples. Says whether it did.
@@ -226,15 +318,17 @@ impl<'r, 'a> Run<'r, 'a> {
         if self.turns > 0 {
             return false;
         }
-        let history = self.history_start..self.messages.len() - 1;
-        match size(&self.messages[history.clone()]) {
+        let history = self.history_start..self.request_at;
+        let has_room = match size(&self.messages[history.clone()]) {
             0 => self.messages.drain(1..std::mem::replace(&mut self.history_start, 1)).count() > 0,
             bytes => {
                 let kept = trimmed(&self.messages[history.clone()], bytes / 2);
                 self.messages.splice(history, kept);
                 true
             }
-        }
+        };
+        self.request_at = self.messages.len() - 1;
+        has_room
     }
 
     /// Gives the model one turn to put the guard's questions in its own words. They stand even if the model or the
@@ -247,8 +341,8 @@ impl<'r, 'a> Run<'r, 'a> {
             {
                 return Err(error);
             }
-            Some(Ok((turn, _))) => {
-                let (has_ended, has_spoken) = (turn.tool_calls().is_empty(), !turn.text().trim().is_empty());
+            Some(Ok(ReadTurn { turn, has_spoken, .. })) => {
+                let has_ended = turn.tool_calls().is_empty();
                 if has_ended && !has_spoken {
                     self.end_turn(turn.finish, turn.usage)?;
                 } else {
@@ -266,34 +360,86 @@ impl<'r, 'a> Run<'r, 'a> {
         Ok(())
     }
 
-    /// One turn that ended cleanly, and whether its text began as a question.
-    fn take_turn(&mut self, driver: &mut dyn Driver) -> Result<(Turn, bool)> {
+    /// One turn, which must end cleanly.
+    fn take_turn(&mut self, driver: &mut dyn Driver) -> Result<ReadTurn> {
         self.cancel.poll()?;
         let (output, cancel) = (&mut *self.output, self.cancel);
         let start = output.text.len();
-        let mut filter = MarkerFilter::default();
+        let mut filter = ReplyFilter::new(self.lacks_opening_tag);
         let mut has_streamed = false;
         let request = TurnRequest { messages: &self.messages, tools: tool_specs(), cancel };
         let turn = driver.turn(request, &mut |piece| {
             has_streamed |= !piece.is_empty();
-            output.say(filter.push(piece), start)?;
+            filter.push(piece);
+            output.show(&mut filter, start)?;
             cancel.check()
         })?;
         if !has_streamed {
-            output.say(filter.push(turn.text()), start)?;
+            filter.push(turn.text());
         }
-        output.say(filter.finish(), start)?;
+        filter.finish();
+        self.lacks_opening_tag |= filter.lacked_opening_tag();
         self.turns += 1;
         self.usage += turn.usage;
-        let (kind, why) = match turn.finish {
-            Finish::Stop | Finish::ToolCalls => return Ok((turn, filter.is_question())),
+
+        let failure = match turn.finish {
+            Finish::Stop | Finish::ToolCalls => None,
             Finish::Length => {
-                (ErrorKind::Truncated, "the model ran out of output; ask for less, or raise its limit")
+                Some((ErrorKind::Truncated, "the model ran out of output; ask for less, or raise its limit"))
             }
-            Finish::ContentFilter => (ErrorKind::ContentFilter, "the provider withheld the model's answer"),
+            Finish::ContentFilter => {
+                Some((ErrorKind::ContentFilter, "the provider withheld the model's answer"))
+            }
         };
-        self.end_turn(turn.finish, turn.usage)?;
-        Err(Error::new(kind, format!("{why}. Nothing was applied")))
+        let question = filter.question().map(str::to_owned);
+        let (lost, has_call_markup) = self.find_lost(&turn, &filter);
+        if question.is_some() || failure.is_none() && !has_call_markup {
+            filter.release();
+        }
+        self.output.show(&mut filter, start)?;
+        if let Some((kind, why)) = failure {
+            self.end_turn(turn.finish, turn.usage)?;
+            return Err(Error::new(kind, format!("{why}. Nothing was applied")));
+        }
+        let has_spoken = question.is_some() || !self.output.text[start..].trim().is_empty();
+        Ok(ReadTurn { turn, has_spoken, question, lost })
+    }
+
+    /// What of a turn had no effect, and whether its reply holds the markup of a call.
+    fn find_lost(&self, turn: &Turn, filter: &ReplyFilter) -> (Option<Lost>, bool) {
+        let (reply, has_calls) = (filter.reply(), !turn.tool_calls().is_empty());
+        let (mut written, has_tag) = (text_calls(reply), has_call_tag(reply));
+        if !has_tag && written.iter().any(|call| call.may_be_report) {
+            let made: foldhash::HashSet<_> = self.calls_that_ran().map(words_of).collect();
+            written.retain(|call| !(call.may_be_report && made.contains(&call.words())));
+        }
+        let has_markup = has_tag || !written.is_empty();
+        if !written.is_empty() {
+            // Some servers parse a call and leave it in the text too.
+            let parsed: foldhash::HashSet<_> = turn.tool_calls().iter().map(words_of).collect();
+            written.retain(|call| !parsed.contains(&call.words()));
+        }
+        let is_read = |call: &TextCall<'_>| is_read_tool(call.tool);
+        let is_silent = filter.ends_in_silence();
+        let lost = if !written.is_empty() {
+            Some(if written.iter().all(is_read) { Lost::Read } else { Lost::Write })
+        } else if has_calls {
+            None
+        } else if has_tag || is_silent && (turn.finish == Finish::ToolCalls || holds_call(filter.thinking()))
+        {
+            Some(Lost::Write)
+        } else {
+            filter.stopped_in_thinking().then_some(Lost::Reply)
+        };
+        (lost, has_markup)
+    }
+
+    /// This response's calls that were answered without an error.
+    fn calls_that_ran(&self) -> impl Iterator<Item = &ToolCall> {
+        let history = &self.messages[self.request_at..];
+        let results = history.iter().filter(|message| message.role == Speaker::Tool);
+        let calls = history.iter().flat_map(|message| &message.tool_calls);
+        calls.zip(results).filter(|(_, result)| !result.is_error).map(|(call, _)| call)
     }
 
     /// Runs a turn's calls in order, and adds the turn and their results to the history.
@@ -366,10 +512,10 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 }
 
-fn own_question(question: &str) -> Clarification {
+fn own_question(question: String) -> Clarification {
     Clarification {
         reason: Reason::Ambiguous,
-        question: question.into(),
+        question,
         detail: "The model could not tell what was meant.".into(),
         candidates: Vec::new(),
         key: None,

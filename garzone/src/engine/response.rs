@@ -44,7 +44,7 @@ impl Outcome {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Response {
-    /// How it ended.
+    /// How it ended. Changing it does not let [`apply`](Self::apply) commit anything else.
     pub outcome: Outcome,
     /// All that the model said.
     pub text: String,
@@ -56,6 +56,8 @@ pub struct Response {
     pub turns: u32,
     /// Whether the host had no tokens, so that the seed catalog was used.
     pub used_seed_catalog: bool,
+    /// The outcome again, where the caller cannot change it.
+    pub(super) real_outcome: Outcome,
     pub(super) proposal: Proposal,
     /// Shared with the conversation, which thus learns of a later `apply`.
     pub(super) is_held_back: Arc<AtomicBool>,
@@ -84,14 +86,16 @@ impl Response {
 
     /// Like [`apply`](Self::apply), but `cancel` can stop it up to the moment of the commit.
     pub(super) fn apply_unless(&mut self, port: &mut dyn ToolPort, cancel: &Cancel) -> Result<()> {
-        if self.outcome != Outcome::Pending {
-            let outcome = self.outcome.as_str();
+        if let Some(outcome) =
+            [self.real_outcome, self.outcome].into_iter().find(|held| *held != Outcome::Pending)
+        {
+            let outcome = outcome.as_str();
             return Err(Error::invalid_input(format!(
                 "only a pending response can be applied; this one is {outcome}"
             )));
         }
         self.proposal.apply(port, cancel)?;
-        self.outcome = Outcome::Committed;
+        (self.outcome, self.real_outcome) = (Outcome::Committed, Outcome::Committed);
         self.is_held_back.store(false, Ordering::Release);
         Ok(())
     }

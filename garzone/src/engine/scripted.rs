@@ -62,9 +62,9 @@ impl ScriptedDriver {
 
     /// From a JSON array of [`ScriptedTurn`]s.
     pub fn from_json(json: &str) -> Result<Self> {
-        serde_json::from_str::<Vec<ScriptedTurn>>(json)
-            .map(Self::new)
-            .map_err(|error| Error::invalid_input(format!("cannot read the script: {error}")))
+        serde_json::from_str::<Vec<ScriptedTurn>>(json).map(Self::new).map_err(|error| {
+            Error::invalid_input(format!("cannot read the script: {error}")).with_source(error)
+        })
     }
 
     /// The messages of each request so far.

@@ -38,6 +38,8 @@ pub struct Decoder {
     received: usize,
     /// How many bytes of the turn's text were passed on.
     shown: usize,
+    /// While the text may be thinking that has no opening tag: how many bytes of it hold no closing one.
+    withheld: Option<usize>,
     any_event: bool,
 }
 
@@ -45,7 +47,18 @@ impl Decoder {
     pub(super) fn new(sender: Arc<Sender>, fingerprint: Option<u64>) -> Self {
         let parser = EventParser::new(sender.model.format);
         let (events, partial) = Default::default();
-        Self { sender, fingerprint, events, parser, partial, received: 0, shown: 0, any_event: false }
+        let withheld = sender.model.thinks_first.then_some(0);
+        Self {
+            sender,
+            fingerprint,
+            events,
+            parser,
+            partial,
+            received: 0,
+            shown: 0,
+            withheld,
+            any_event: false,
+        }
     }
 
     /// Forgets what it has read, for another attempt at the same request.
@@ -99,7 +112,9 @@ impl Decoder {
         self.pass_on(true, on_text)?;
         self.parser.close(&mut self.partial);
         let turn = self.partial.take_turn(&self.sender.model, self.fingerprint);
-        turn.map_err(|failure| self.sender.explain(failure))
+        let mut turn = turn.map_err(|failure| self.sender.explain(failure))?;
+        self.sender.secrets.scrub_calls_and_replay(&mut turn.message);
+        Ok(turn)
     }
 
     fn read(&mut self, data: &[u8]) -> Result<(), RawFailure> {
@@ -130,6 +145,9 @@ impl Decoder {
     }
 
     fn pass_on(&mut self, is_last: bool, on_text: OnText<'_>) -> Result<(), Failure> {
+        if self.withheld.is_some() && !is_last && self.awaits_end_of_thinking() {
+            return Ok(());
+        }
         let (text, start) = (&mut self.partial.text, self.shown);
         if text.len() > start {
             let safe = self.sender.secrets.scrub(text, start);
@@ -139,6 +157,18 @@ impl Decoder {
             on_text(&text[start..self.shown])?;
         }
         Ok(())
+    }
+
+    /// Such thinking is passed on in one piece with its closing tag, so that the loop can leave it out.
+    #[cold]
+    fn awaits_end_of_thinking(&mut self) -> bool {
+        const END: &[u8] = b"</think>";
+        let text = self.partial.text.as_bytes();
+        let new = &text[self.withheld.unwrap_or(0).saturating_sub(END.len())..];
+        let awaits =
+            self.parser.may_inline_thinking(&self.partial) && memchr::memmem::find(new, END).is_none();
+        self.withheld = awaits.then_some(text.len());
+        awaits
     }
 
     fn too_long(&self, _: TooLong) -> Failure {

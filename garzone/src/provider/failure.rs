@@ -56,6 +56,12 @@ impl Failure {
         Self { retryable: false, ..self }
     }
 
+    /// The same failure, with a source for its error.
+    #[cfg(feature = "http")]
+    pub(super) fn caused_by(self, cause: &std::io::Error) -> Self {
+        Self { error: self.error.with_io_source(cause), ..self }
+    }
+
     /// Garzone's own words alone.
     #[cfg(feature = "server")]
     pub(crate) fn unquoted(self) -> Self {
@@ -72,7 +78,7 @@ impl From<Error> for Failure {
 impl From<Failure> for Error {
     fn from(Failure { error, quote, .. }: Failure) -> Self {
         match quote {
-            Some(quote) => Self::new(error.kind(), format!("{}: {quote}", error.message())),
+            Some(quote) => error.with_detail(&quote),
             None => error,
         }
     }

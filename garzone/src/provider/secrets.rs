@@ -1,10 +1,19 @@
 //! Taking keys out of what a server says.
 
+use std::borrow::Cow;
+
+use memchr::memmem;
+use serde_json::value::RawValue;
+
+use crate::message::{Message, Replay};
+
 const REMOVED: &str = "[redacted]";
 /// This many characters of a secret in a row give a word away.
 const FRAGMENT: usize = 8;
-/// Shorter keys are placeholders such as `ollama`, which a model may well write.
-const REAL_KEY: usize = 20;
+/// A shorter value of a header or a query may well be an ordinary word.
+const LONG_VALUE: usize = 20;
+/// A shorter key is a placeholder such as `ollama`, which a model may well write, unless it has digits.
+const LONG_KEY: usize = 12;
 /// So much of a secret's start, such as `sk-`, is not worth delaying an answer for.
 const HARMLESS: usize = 3;
 const MAX_QUOTE: usize = 1_000;
@@ -19,19 +28,23 @@ pub(super) struct Secrets {
 
 impl Secrets {
     pub fn add_key(&mut self, key: &str) {
-        self.add_long(key);
+        if key.len() >= LONG_KEY || key.len() >= FRAGMENT && key.contains(|c: char| c.is_ascii_digit()) {
+            self.add_long(key);
+        }
         self.add(key);
     }
 
     pub fn add(&mut self, value: &str) {
         for word in value.split(is_separator).filter(|word| !word.is_empty() && *word != "Bearer") {
-            self.add_long(word);
+            if word.len() >= LONG_VALUE {
+                self.add_long(word);
+            }
             self.words.push(word.trim_end_matches('.').to_owned());
         }
     }
 
     fn add_long(&mut self, secret: &str) {
-        if secret.len() >= REAL_KEY && secret.is_ascii() && !self.long.iter().any(|held| held == secret) {
+        if secret.is_ascii() && !self.long.iter().any(|held| held == secret) {
             self.long.push(secret.to_owned());
         }
     }
@@ -80,6 +93,34 @@ impl Secrets {
         begun.min().map_or(text.len(), |at| at.max(shown))
     }
 
+    /// Takes secrets out of all of a finished message but its text, which [`scrub`](Self::scrub) has seen.
+    pub fn scrub_calls_and_replay(&self, message: &mut Message) {
+        if self.long.is_empty() {
+            return;
+        }
+        for field in
+            message.tool_calls.iter_mut().flat_map(|call| [&mut call.id, &mut call.name, &mut call.arguments])
+        {
+            if let Some(clean) = self.scrubbed_json(field) {
+                *field = clean;
+            }
+        }
+        if let Some(clean) = message.replay.as_ref().and_then(|replay| self.scrubbed_json(replay.data.get()))
+        {
+            let replay = message.replay.take().zip(RawValue::from_string(clean).ok());
+            message.replay = replay.map(|(replay, data)| Replay { data, ..replay });
+        }
+    }
+
+    /// The JSON, which may be malformed, without its secrets, if it holds any.
+    fn scrubbed_json(&self, json: &str) -> Option<String> {
+        let plain = without_needless_escapes(json);
+        let mut held =
+            self.long.iter().filter(|secret| memmem::find(plain.as_bytes(), secret.as_bytes()).is_some());
+        let clean = plain.replace(held.next()?, REMOVED);
+        Some(held.fold(clean, |clean, secret| clean.replace(secret, REMOVED)))
+    }
+
     fn gives_away(&self, word: &str) -> bool {
         // Providers echo a key as its two ends around a mask.
         let masked = word.contains("***") || word.contains("...");
@@ -94,6 +135,31 @@ impl Secrets {
                         .any(|run| secret.windows(FRAGMENT).any(|own| own == run))
             })
     }
+}
+
+/// JSON may spell any character of a key as an escape, and some encoders do so for `/`, `+` and `=`.
+fn without_needless_escapes(json: &str) -> Cow<'_, str> {
+    if [b"\\u00".as_slice(), b"\\/"].iter().all(|escape| memmem::find(json.as_bytes(), escape).is_none()) {
+        return json.into();
+    }
+    let (mut plain, mut rest) = (String::with_capacity(json.len()), json);
+    while let Some((before, after)) = rest.split_once('\\') {
+        plain.push_str(before);
+        let code = after.strip_prefix("u00").and_then(|digits| u8::from_str_radix(digits.get(..2)?, 16).ok());
+        let length = match code.filter(|code| code.is_ascii_graphic() && !b"\"\\".contains(code)) {
+            Some(code) => {
+                plain.push(code.into());
+                "u0000".len()
+            }
+            None => {
+                let escaped = &after[..after.ceil_char_boundary(1)];
+                plain.extend([if escaped == "/" { "" } else { "\\" }, escaped]);
+                escaped.len()
+            }
+        };
+        rest = &after[length..];
+    }
+    (plain + rest).into()
 }
 
 fn is_separator(c: char) -> bool {

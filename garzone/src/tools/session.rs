@@ -1,5 +1,7 @@
 //! Tool calls without a model's loop: open, call, then commit or discard.
 
+use std::fmt;
+
 use serde::Serialize;
 
 use super::args::Args;
@@ -174,6 +176,12 @@ impl<P: ToolPort> Session<P> {
     /// Ends the session, dropping any edits.
     pub fn into_port(self) -> P {
         self.scope.copy.port
+    }
+}
+
+impl<P: ToolPort> fmt::Debug for Session<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Session").field("edits", &self.edits()).finish_non_exhaustive()
     }
 }
 

@@ -16,6 +16,7 @@ mod lying_ports;
 mod prop_order;
 mod property;
 mod reads;
+mod replies;
 mod responses;
 mod saved;
 mod scenarios;

@@ -141,3 +141,27 @@ fn a_response_that_its_listener_fails_joins_the_conversation_only_if_it_committe
         assert_eq!(conversation.messages().is_empty(), !commit);
     }
 }
+
+#[test]
+fn only_a_response_that_really_is_pending_can_be_applied() {
+    for (last, commit) in [(ScriptedTurn::say("QUESTION: Sure?"), false), (done(), true)] {
+        let (mut host, mut driver) = (Host::sample(), ScriptedDriver::new([rename(), last]));
+        let mut response = respond(&mut host, &mut driver, Request::new("Do it").commit(commit)).unwrap();
+        response.outcome = Outcome::Pending;
+        assert_eq!(response.apply(&mut host).unwrap_err().kind(), ErrorKind::InvalidInput);
+        assert_eq!(host.undo.len(), usize::from(commit));
+    }
+}
+
+#[test]
+fn an_error_keeps_its_source() {
+    let source = |error: &Error| std::error::Error::source(error)?.downcast_ref().map(std::io::Error::kind);
+    let missing = garzone::Document::open("no/such/design.json").unwrap_err().at("opening");
+    assert_eq!(source(&missing), Some(std::io::ErrorKind::NotFound));
+
+    let failure = Error::port("the canvas is gone").with_source(std::io::Error::other("closed"));
+    let request = Request::new("Do it").try_on_event(|_| Err(failure.clone()));
+    let error = respond(&mut Host::sample(), &mut ScriptedDriver::new([done()]), request).unwrap_err();
+    assert_eq!(source(&error), Some(std::io::ErrorKind::Other));
+    assert_eq!(json!(error), json!({"kind": "port", "message": "the canvas is gone", "committed": false}));
+}

@@ -145,3 +145,43 @@ fn nor_does_an_answer_that_spells_a_secret_in_pieces() {
         assert!(turn.text().ends_with("[redacted] have expired, unlike sk-proj"), "{}", turn.text());
     }
 }
+
+#[test]
+fn nor_does_a_call_or_reasoning_that_repeats_the_key() {
+    let text = |key: &str| json!({"nodeIds": ["a"], "props": {"text": format!("a\\/ {key} é")}});
+    for (key, model) in [KEY, "abc/123+xyz="].into_iter().flat_map(|key| FORMATS.map(|model| (key, model))) {
+        let options = ProviderOptions { api_key: Some(key.into()), ..ProviderOptions::new(model) };
+        let endpoint = Endpoint::new(&options, &|_| Some("https://host.test".into())).unwrap();
+        let stream = Script { tag: "a", text: key, calls: &[("setProp", text(key))] }
+            .stream(model)
+            .replace("Hm.", key);
+        let turn = feed(endpoint.request(&question(), &[]).unwrap().1, stream.as_bytes(), 1).unwrap();
+        assert_eq!(turn.tool_calls()[0].arguments, text("[redacted]").to_string(), "{model}");
+        assert!(!json!(turn).to_string().contains(key), "{turn:?}");
+    }
+}
+
+#[test]
+fn nor_do_arguments_that_spell_it_in_pieces_or_in_escapes() {
+    let options = ProviderOptions { api_key: Some(format!("{KEY}/")), ..ProviderOptions::new(CHAT) };
+    let arguments = format!(r#"{{"a":"\\u0041\u00e9\u0022 {}\/"}}"#, KEY.replace('Z', r"\u005A"));
+    let deltas = arguments.chars().map(|letter| call_delta(json!({"index": 0}), "f", letter.to_string()));
+    let decoder = Endpoint::new(&options, &|_| None).unwrap().request(&question(), &[]).unwrap().1;
+    let turn = feed(decoder, chat(deltas, "tool_calls").as_bytes(), usize::MAX).unwrap();
+    assert_eq!(turn.tool_calls()[0].arguments, r#"{"a":"\\u0041\u00e9\u0022 [redacted]"}"#);
+}
+
+#[test]
+fn nor_does_the_debug_form_of_an_agent_or_the_source_of_an_error() {
+    let server = Server::start([
+        Reply::raw(format!("HTTP/1.1 200 OK\r\ncontent-length: 99\r\n\r\n: {KEY}")).then_close()
+    ]);
+    let options = ProviderOptions { api_key: Some(KEY.into()), ..server.options(CHAT) };
+    let mut agent = garzone::Agent::new(document()).with_provider(Provider::with_options(&options).unwrap());
+    let error = agent.run("Go").unwrap_err();
+    assert!(std::error::Error::source(&error).is_some_and(|source| source.is::<std::io::Error>()), "{error}");
+    let shown =
+        format!("{agent:?} {error:?} {:?} {:?}", Request::new("Go"), garzone::Session::open(document()));
+    assert!(["Agent", "Request", "Session"].iter().all(|name| shown.contains(name)), "{shown}");
+    assert_clean(&shown);
+}

@@ -35,7 +35,7 @@ impl Log for Logger {
     fn flush(&self) {}
 }
 
-fn assert_logs_no_secret(work: impl FnOnce()) {
+fn assert_logs_no_secret(work: impl FnOnce()) -> String {
     // It fails only if another test has set it.
     let _ = log::set_logger(&Logger);
     log::set_max_level(LevelFilter::Trace);
@@ -44,6 +44,7 @@ fn assert_logs_no_secret(work: impl FnOnce()) {
     let logged = LOGGED.take().unwrap();
     assert!(logged.contains("HTTP/1.1..") && logged.contains("cf-aig-authorization:"), "no dump: {logged}");
     assert_clean(&logged);
+    logged
 }
 
 fn with_secrets(model: &str, origin: &str) -> ProviderOptions {
@@ -95,4 +96,17 @@ fn nor_is_the_token_of_an_account_or_the_key_that_it_stores() {
     });
     assert_secrets_arrived(&server, 2);
     assert_eq!(server.requests()[1].json()["key"], KEY);
+}
+
+#[test]
+fn nor_is_the_password_of_an_http_proxy() {
+    let proxy = Server::start([Reply::text("Hi")]);
+    let env =
+        |name: &str| (name == "http_proxy").then(|| format!("http://me:hunter2@{}", proxy.listener.address));
+    let provider = Provider::with_env(&with_secrets("groq/m", "http://models.test"), &env).unwrap();
+    let logged = assert_logs_no_secret(|| drop(provider.turn(&question(), &[]).unwrap()));
+    assert_eq!(proxy.requests()[0].header("proxy-authorization"), Some("Basic bWU6aHVudGVyMg=="));
+    assert!(
+        logged.contains("proxy-authorization:") && !logged.contains("aHVudGVy") && !logged.contains("hunter")
+    );
 }

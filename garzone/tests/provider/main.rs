@@ -16,6 +16,7 @@ mod streams;
 
 mod cancelling;
 mod configuring;
+mod endings;
 mod failures;
 mod history;
 mod keys;

@@ -212,3 +212,27 @@ fn recordings_replay_through_the_proxy() {
     println!("{} recordings, {replayed} replayed strings", recordings.len());
     assert!(replayed > 0);
 }
+
+#[test]
+fn the_pools_key_never_reaches_the_client() {
+    let (start, end) = POOL_KEY.split_at(11);
+    let call = |name: &str, piece: &str| json!({"tool_calls": [{"index": 0, "function": {"name": name, "arguments": piece}}]});
+    let mut deltas = Vec::from_iter(
+        ["reasoning_content", "content"]
+            .into_iter()
+            .flat_map(|field| [json!({field: start}), json!({field: end})]),
+    );
+    deltas.extend([call("listTokens", &format!("{{\"group\":\"{start}")), call("", &format!("{end}\"}}"))]);
+    let site = Site::new(Server::start([Reply::chat(deltas, "tool_calls")]));
+    let frames = json!(site.start().ask(&site.token("ann"), None).frames()).to_string();
+    assert!(!frames.contains(end) && frames.matches("[redacted]").count() == 3, "{frames}");
+}
+
+#[test]
+fn a_turn_that_did_not_end_cleanly_is_not_relayed_as_clean() {
+    let site = Site::new(Server::start([retitle(), Reply::chat([], "malformed_function_call")]));
+    let (replica, token, mut document) = (site.start(), site.token("ann"), document());
+    let mut agent = configure_garzone(&mut document).with_provider(replica.provider(&token, "default"));
+    assert_eq!(agent.run("Call it Pro").unwrap_err().kind(), ErrorKind::Provider);
+    assert!(!document.to_text().contains("Pro"));
+}

@@ -9,14 +9,16 @@ use http::header::ACCEPT;
 use http::{HeaderValue, Method, Request, Response};
 
 use super::deadlines::{self, Abort};
-use super::mask;
 use super::pool::{Connection, Pool};
 use crate::cancel::Cancel;
 use crate::engine::{Driver, OnText, TurnRequest};
 use crate::error::{ErrorKind, Result};
 use crate::message::{Message, ToolSpec, Turn};
-use crate::provider::failure::RawFailure;
-use crate::provider::{Decoder, Endpoint, Env, Failure, ProviderOptions, Quality};
+use crate::provider::decoder::Decoder;
+use crate::provider::endpoint::Endpoint;
+use crate::provider::failure::{Failure, RawFailure};
+use crate::provider::options::{Env, ProviderOptions};
+use crate::provider::quality::Quality;
 
 pub(crate) const DEFAULT_RETRIES: u32 = 2;
 /// How long the rest of a body is waited for once the turn is whole, in order to reuse the connection.
@@ -110,7 +112,7 @@ impl Provider {
         cancel: &Cancel,
     ) -> Result<Response<Vec<u8>>> {
         self.retrying(cancel, |connection| {
-            let mut request = mask::request(&self.endpoint, method.clone(), Some(route), body)?;
+            let mut request = self.pool.mask.request(method.clone(), Some(route), body)?;
             request.headers_mut().insert(ACCEPT, HeaderValue::from_static("application/json"));
             let reply = self.send(connection, request).map_err(|failure| {
                 let may_have_written = method != Method::GET && !connection.deadlines.found_stale();
@@ -173,7 +175,7 @@ impl Provider {
         on_text: OnText<'_>,
     ) -> Result<Turn, Failure> {
         let Connection { agent, deadlines, buffer, .. } = connection;
-        let request = mask::request(&self.endpoint, Method::POST, None, body)?;
+        let request = self.pool.mask.request(Method::POST, None, body)?;
         let response = agent.run(request).map_err(|cause| self.broken(deadlines.take_abort(), cause))?;
         deadlines.received();
         let (head, body) = response.into_parts();
@@ -236,7 +238,10 @@ impl Provider {
                 RawFailure::protocol(format!("{host} does not speak HTTP/1.1; check the base URL"))
                     .quoting(cause)
             }
-            (None, cause) => return self.endpoint.network_failure(&cause.into_io()),
+            (None, cause) => {
+                let cause = cause.into_io();
+                return self.endpoint.network_failure(&cause).caused_by(&cause);
+            }
         })
     }
 }

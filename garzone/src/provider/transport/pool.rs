@@ -9,7 +9,7 @@ use ureq::config::Config;
 use ureq::unversioned::transport::{ConnectProxyConnector, Connector};
 
 use super::deadlines::{Deadlines, Timeouts};
-use super::mask::Unmasker;
+use super::mask::{Mask, Unmasker};
 use super::proxy_env;
 use super::socket::{DeferredResolver, TcpConnector};
 use super::tls::{TlsConnector, TrustRoots};
@@ -25,7 +25,7 @@ const WRITE_SIZE: usize = 16 * 1024;
 
 pub struct Pool {
     pub timeouts: Timeouts,
-    endpoint: Endpoint,
+    pub mask: Arc<Mask>,
     config: Config,
     trust: Arc<TrustRoots>,
     idle: Mutex<Vec<Connection>>,
@@ -41,8 +41,10 @@ pub struct Connection {
 
 impl Pool {
     pub fn new(endpoint: &Endpoint, options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
+        let proxy = proxy_env::proxy_for(endpoint.url(), env)?;
+        let mask = Arc::new(Mask::new(endpoint, proxy.as_ref()));
         let config = Config::builder()
-            .proxy(proxy_env::proxy_for(endpoint.url(), env)?)
+            .proxy(proxy)
             .http_status_as_error(false)
             // A redirect would carry `x-api-key` to wherever it points.
             .max_redirects(0)
@@ -53,7 +55,7 @@ impl Pool {
         let trust = Arc::new(TrustRoots::new(options.root_certificate.as_deref())?);
         Ok(Self {
             timeouts: Timeouts::new(endpoint.url(), options)?,
-            endpoint: endpoint.clone(),
+            mask,
             config,
             trust,
             idle: Mutex::default(),
@@ -93,7 +95,7 @@ impl Pool {
             ().chain(ConnectProxyConnector::default())
                 .chain(TcpConnector(deadlines.clone()))
                 .chain(TlsConnector { trust: Arc::clone(&self.trust), deadlines: deadlines.clone() })
-                .chain(Unmasker { endpoint: self.endpoint.clone(), deadlines: deadlines.clone(), proxied });
+                .chain(Unmasker { mask: Arc::clone(&self.mask), deadlines: deadlines.clone(), proxied });
         let agent = Agent::with_parts(self.config.clone(), connector, DeferredResolver);
         Connection { agent, deadlines, buffer: vec![0; READ_SIZE / 2], process }
     }

@@ -1,6 +1,7 @@
 //! The wire formats: each writes a request and reads a stream, and none does I/O.
 
 mod encoder;
+mod finish;
 mod history;
 mod json;
 mod model;

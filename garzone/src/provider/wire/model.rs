@@ -3,11 +3,16 @@
 use crate::provider::format::WireFormat;
 use crate::provider::services::{ChatDialect, Service};
 
+/// Parts of the names of models whose chat template writes `<think>` for them.
+const THINK_FIRST: &[&str] = &["deepseek-r1", "qwq", "thinking", "qwen3.5", "minimax-m2", "nemotron"];
+
 #[derive(Clone)]
 pub struct Model {
     /// `provider/model`.
     pub name: String,
     pub format: WireFormat,
+    /// Whether its text may be thinking from the start, with only a closing tag to show it.
+    pub thinks_first: bool,
     pub(super) dialect: ChatDialect,
     /// Whether the model is Claude, whose signatures hold only while all before them stays the same.
     pub(super) claude: bool,
@@ -15,9 +20,11 @@ pub struct Model {
 
 impl Model {
     pub fn new(service: &Service, model: &str, format: WireFormat) -> Self {
+        let lower = model.to_ascii_lowercase();
         Self {
             name: if model.is_empty() { service.name.into() } else { format!("{}/{model}", service.name) },
             format,
+            thinks_first: THINK_FIRST.iter().any(|part| lower.contains(part)),
             dialect: service.chat,
             claude: format == WireFormat::Anthropic || model.contains("claude"),
         }

@@ -41,6 +41,11 @@ impl EventParser {
         }
     }
 
+    /// Whether thinking may be in the text, since none has come apart from it.
+    pub fn may_inline_thinking(&self, partial: &PartialTurn) -> bool {
+        matches!(self, Self::Chat(state) if !state.has_reasoning(partial))
+    }
+
     /// Moves the parts that were still growing into the partial turn.
     pub fn close(&mut self, partial: &mut PartialTurn) {
         match self {

@@ -5,8 +5,10 @@ use std::mem;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
+use super::finish;
 use super::model::Model;
 use super::replay::{PartMetadata, ReplayData, ReplayPart};
+use crate::engine::holds_call;
 use crate::message::{Finish, Message, Replay, ToolCall, Turn, Usage};
 use crate::provider::failure::RawFailure;
 
@@ -20,7 +22,7 @@ pub struct PartialTurn {
     pub text: String,
     /// Whether a call has begun.
     pub calling: bool,
-    /// The reason given, where `Stop` stands for any clean end.
+    /// The reason given, if any.
     pub finish: Option<Finish>,
     /// Whether the end marker has come.
     pub done: bool,
@@ -29,6 +31,8 @@ pub struct PartialTurn {
     pub(super) slots: Vec<ReplayPart>,
     /// A replay that Garzone's own server made.
     pub(super) relayed: Option<Replay>,
+    /// Reasoning that is not sent back.
+    pub(super) unsent_reasoning: String,
     held: usize,
     parts: usize,
 }
@@ -62,6 +66,12 @@ impl PartialTurn {
         Ok(())
     }
 
+    pub(super) fn think(&mut self, reasoning: &str) -> Result<(), RawFailure> {
+        self.hold(reasoning.len())?;
+        self.unsent_reasoning.push_str(reasoning);
+        Ok(())
+    }
+
     /// Adds a fragment to arguments or reasoning.
     pub(super) fn grow(&mut self, target: &mut String, fragment: &str) -> Result<(), RawFailure> {
         self.hold(fragment.len())?;
@@ -84,6 +94,13 @@ impl PartialTurn {
         }
     }
 
+    /// Notes a finish reason as the server spelled it, which may be none.
+    #[inline]
+    pub(super) fn end_for(&mut self, reason: &str) -> Result<(), RawFailure> {
+        finish::parse(reason)?.into_iter().for_each(|finish| self.end(finish));
+        Ok(())
+    }
+
     pub(super) fn push_call(&mut self, call: ToolCall, metadata: PartMetadata) {
         self.calling = true;
         self.calls.push(call);
@@ -98,14 +115,32 @@ impl PartialTurn {
         if self.calls.iter().any(|call| call.name.is_empty()) {
             return Err(RawFailure::protocol("the reply holds a tool call with no name"));
         }
+        let is_empty = self.calls.is_empty() && self.text.trim().is_empty();
+        // Some servers never give a reason, and others end in this way when the context is full.
+        if is_empty && self.finish.is_none() {
+            return Err(RawFailure::gave_up("it sent no answer and no finish reason"));
+        }
+        let has_lost_call =
+            is_empty && (self.finish == Some(Finish::ToolCalls) || self.reasoning().any(holds_call));
         self.calls.iter_mut().for_each(|call| tidy(&mut call.arguments));
         let mut turn = Turn::new(mem::take(&mut self.text), mem::take(&mut self.calls));
         turn.usage = self.usage;
+        if has_lost_call {
+            turn.finish = Finish::ToolCalls;
+        }
         turn.message.replay = self
             .relayed
             .take()
             .or_else(|| ReplayData::save(mem::take(&mut self.slots), &model.name, model.format, prefix));
         Ok(turn)
+    }
+
+    fn reasoning(&self) -> impl Iterator<Item = &str> {
+        let kept = self.slots.iter().filter_map(|part| match part {
+            ReplayPart::Reasoning(reasoning) => Some(reasoning.text.as_str()),
+            _ => None,
+        });
+        kept.chain([self.unsent_reasoning.as_str()])
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::message::{Finish, ToolCall, Usage};
+use crate::message::{ToolCall, Usage};
 use crate::provider::failure::RawFailure;
 use crate::provider::wire::json::{self, JsonStr};
 use crate::provider::wire::partial::PartialTurn;
@@ -111,13 +111,8 @@ impl State {
                 }
             }
             ("message_delta", fields) => {
-                match fields.map_or("", |fields| &fields.stop_reason) {
-                    "" => {}
-                    "max_tokens" | "model_context_window_exceeded" => partial.end(Finish::Length),
-                    "refusal" => partial.end(Finish::ContentFilter),
-                    _ => partial.end(Finish::Stop),
-                }
                 self.count(event.usage, partial);
+                partial.end_for(fields.map_or("", |fields| &fields.stop_reason))?;
             }
             ("message_stop", _) => partial.done = true,
             _ => {}

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::message::{Finish, ToolCall, Usage};
 use crate::provider::failure::RawFailure;
+use crate::provider::wire::finish;
 use crate::provider::wire::json::{self, JsonStr, List};
 use crate::provider::wire::partial::PartialTurn;
 use crate::provider::wire::replay::{PartMetadata, Reasoning, ReplayPart};
@@ -32,6 +33,8 @@ struct Choice<'a> {
     #[serde(borrow)]
     delta: Option<Delta<'a>>,
     finish_reason: JsonStr<'a>,
+    /// OpenRouter may say `stop` for a turn that failed behind it.
+    native_finish_reason: Option<&'a RawValue>,
     error: Option<&'a RawValue>,
 }
 
@@ -42,7 +45,7 @@ struct Delta<'a> {
     content: Option<&'a RawValue>,
     refusal: JsonStr<'a>,
     reasoning_content: Option<&'a RawValue>,
-    /// Never sent back, and so not kept.
+    /// Never sent back. Beside `reasoning_content` it is a copy of that.
     reasoning: Option<&'a RawValue>,
     reasoning_details: Option<&'a RawValue>,
     tool_calls: List<CallDelta<'a>>,
@@ -103,6 +106,7 @@ pub struct State {
 enum Field {
     Text,
     Reasoning,
+    UnsentReasoning,
     Arguments,
     Nothing,
 }
@@ -120,6 +124,7 @@ impl State {
             return match field {
                 Field::Text => partial.say(piece),
                 Field::Reasoning => partial.grow(&mut self.reasoning.text, piece),
+                Field::UnsentReasoning => partial.think(piece),
                 Field::Arguments => partial.grow(&mut self.calls[self.current].call.arguments, piece),
                 Field::Nothing => Ok(()),
             };
@@ -139,21 +144,16 @@ impl State {
         if let Some(delta) = &choice.delta {
             self.read_delta(delta, partial)?;
             if let Some((field, piece)) = delta.only_piece() {
-                self.template.record(data, field, piece, &[delta.reasoning, chunk.obfuscation, chunk.p]);
+                let copy = delta.reasoning.filter(|_| matches!(field, Field::Reasoning));
+                self.template.record(data, field, piece, &[copy, chunk.obfuscation, chunk.p]);
             }
         }
-        match &*choice.finish_reason {
-            "" => {}
-            "length" | "model_length" | "max_tokens" | "model_context_window_exceeded" => {
-                partial.end(Finish::Length)
-            }
-            "content_filter" | "sensitive" | "refusal" => partial.end(Finish::ContentFilter),
-            reason @ ("error" | "abort" | "network_error" | "insufficient_system_resource") => {
-                return Err(RawFailure::gave_up(reason));
-            }
-            _ => partial.end(Finish::Stop),
+        if let Some(native) = choice.native_finish_reason {
+            finish::parse_native(&json::text(Some(native))?)?
+                .into_iter()
+                .for_each(|finish| partial.end(finish));
         }
-        Ok(())
+        partial.end_for(&choice.finish_reason)
     }
 
     fn read_delta(&mut self, delta: &Delta<'_>, partial: &mut PartialTurn) -> Result<(), RawFailure> {
@@ -173,6 +173,7 @@ impl State {
             partial.end(Finish::ContentFilter);
         }
         partial.grow(&mut self.reasoning.text, &json::text(delta.reasoning_content)?)?;
+        partial.think(&json::text(delta.unsent_reasoning())?)?;
         if let Some(details) = delta.reasoning_details {
             for detail in serde_json::from_str::<List<&RawValue>>(details.get())?.iter() {
                 self.read_detail(detail, partial)?;
@@ -260,6 +261,11 @@ impl State {
         (!starts_another).then_some(position)
     }
 
+    /// Whether the server sends reasoning apart from the text.
+    pub fn has_reasoning(&self, partial: &PartialTurn) -> bool {
+        !self.reasoning.text.is_empty() || !self.details.is_empty() || !partial.unsent_reasoning.is_empty()
+    }
+
     pub fn close(mut self, partial: &mut PartialTurn) {
         if !self.details.is_empty() {
             self.reasoning.details = Some(to_raw_value(&self.details).expect("plain data"));
@@ -272,6 +278,10 @@ impl State {
 }
 
 impl<'a> Delta<'a> {
+    fn unsent_reasoning(&self) -> Option<&'a RawValue> {
+        self.reasoning.filter(|_| self.reasoning_content.is_none_or(|content| content.get() == "\"\""))
+    }
+
     /// The one piece that this delta adds, if it does nothing else.
     fn only_piece(&self) -> Option<(Field, Option<&'a str>)> {
         let mut calls = self.tool_calls.iter();
@@ -285,6 +295,7 @@ impl<'a> Delta<'a> {
         let fields = [
             (Field::Text, self.content),
             (Field::Reasoning, self.reasoning_content),
+            (Field::UnsentReasoning, self.unsent_reasoning()),
             (Field::Arguments, arguments),
         ];
         let mut filled = fields

@@ -80,24 +80,16 @@ pub fn read(data: &str, partial: &mut PartialTurn) -> Result<(), RawFailure> {
         let output = answer.unwrap_or(0).saturating_add(thoughts.unwrap_or(0));
         partial.usage = Usage { input, cached: counts.cached_content_token_count.unwrap_or(0), output };
     }
-    if chunk.prompt_feedback.is_some_and(|feedback| !feedback.block_reason.is_empty()) {
+    let is_blocked = |reason: &str| !reason.is_empty() && !reason.ends_with("_UNSPECIFIED");
+    if chunk.prompt_feedback.is_some_and(|feedback| is_blocked(&feedback.block_reason)) {
         partial.end(Finish::ContentFilter);
     }
     let Some(candidate) = &chunk.candidates.first else { return Ok(()) };
     for part in candidate.content.iter().flat_map(|content| content.parts.iter()) {
         read_part(part, partial)?;
     }
-    match &*candidate.finish_reason {
-        "" | "FINISH_REASON_UNSPECIFIED" => {}
-        "STOP" => partial.end(Finish::Stop),
-        "MAX_TOKENS" | "CONTINUATION" => partial.end(Finish::Length),
-        "SAFETY" | "RECITATION" | "BLOCKLIST" | "PROHIBITED_CONTENT" | "SPII" | "LANGUAGE" => {
-            partial.end(Finish::ContentFilter);
-        }
-        // Such as MALFORMED_FUNCTION_CALL.
-        reason => return Err(RawFailure::gave_up(format_args!("{reason} {}", &*candidate.finish_message))),
-    }
-    Ok(())
+    let (reason, message) = (&*candidate.finish_reason, &*candidate.finish_message);
+    partial.end_for(reason).map_err(|failure| failure.quoting(format_args!("{reason} {message}")))
 }
 
 fn read_part(part: &Part<'_>, partial: &mut PartialTurn) -> Result<(), RawFailure> {

@@ -58,6 +58,7 @@ struct ItemFields<'a> {
     #[serde(borrow)]
     id: JsonStr<'a>,
     phase: JsonStr<'a>,
+    status: JsonStr<'a>,
     call_id: JsonStr<'a>,
     name: JsonStr<'a>,
     arguments: Option<&'a RawValue>,
@@ -195,10 +196,14 @@ impl State {
         let status = if ending == "completed" { &response.status } else { ending };
         let reason = response.incomplete_details.as_ref().map_or("", |details| &details.reason);
         match (status, reason) {
-            ("failed" | "cancelled", _) => return Err(RawFailure::gave_up(status)),
             ("incomplete", "content_filter") => partial.end(Finish::ContentFilter),
             ("incomplete", _) => partial.end(Finish::Length),
-            _ => partial.end(Finish::Stop),
+            _ => {
+                // The event itself says that the turn is whole, unless its fields say otherwise.
+                partial.end(Finish::Stop);
+                partial.end_for(status)?;
+                partial.end_for(reason)?;
+            }
         }
         partial.done = true;
         self.fill_gaps(&response.output, partial)
@@ -297,6 +302,9 @@ impl Item {
             return Ok(());
         }
         self.label(fields, partial)?;
+        if &*fields.status == "incomplete" {
+            partial.end(Finish::Length);
+        }
         match self.kind {
             Kind::Message if self.said > 0 => {}
             Kind::Message => {
