@@ -170,7 +170,7 @@ impl Turn {
         Self { message: Message::assistant(text, tool_calls), finish, usage: Usage::default() }
     }
 
-    /// The answer's text, without reasoning.
+    /// The answer's text, without the reasoning that the server kept apart.
     pub fn text(&self) -> &str {
         &self.message.content
     }

@@ -16,7 +16,8 @@ use crate::tree::Edit;
 #[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum Event<'a> {
-    /// A piece of the reply. Joined, the pieces are the response's text.
+    /// A piece of the reply. Joined, the pieces are the response's text, unless a closing tag shows
+    /// afterwards that some were thinking.
     TextDelta {
         /// The piece.
         text: &'a str,

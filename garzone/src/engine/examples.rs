@@ -95,6 +95,7 @@ impl Example {
         let mut messages = vec![user_message(
             session.overview_as(View { max_nodes, ..View::SMALL_MODEL })?,
             &self.request,
+            &[],
             false,
         )];
         for (turn, mut call) in self.calls.into_iter().enumerate() {

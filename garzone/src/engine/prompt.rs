@@ -1,6 +1,5 @@
 //! The user's message: the design as data, Garzone's notes, then the request.
 
-use crate::guard::raw_colors_in_prose;
 use crate::message::Message;
 
 pub(super) const LOST_CALL: &str = "Note: a tool call in your last turn was written as text or inside your \
@@ -8,7 +7,12 @@ pub(super) const LOST_CALL: &str = "Note: a tool call in your last turn was writ
 pub(super) const LOST_REPLY: &str =
     "Note: your last turn ended inside your thinking, so nobody saw it. Make your calls, or give your reply.";
 
-pub(super) fn user_message(overview: String, request: &str, edits_not_applied: bool) -> Message {
+pub(super) fn user_message(
+    overview: String,
+    request: &str,
+    raw_colors: &[&str],
+    edits_not_applied: bool,
+) -> Message {
     let mut text = overview;
     if edits_not_applied {
         text += "\nNote: your last edits were not applied. Make again any that are still wanted.";
@@ -16,7 +20,7 @@ pub(super) fn user_message(overview: String, request: &str, edits_not_applied: b
     text += "\n\nRequest: ";
     text += request;
     // Unquoted: in quotes, a small model takes the colour for a text to write.
-    for color in raw_colors_in_prose(request).into_iter().take(3) {
+    for color in raw_colors.iter().take(3) {
         text += &format!("\nNote: {color} is a raw colour, not a token. Do not choose a token in its place.");
     }
     Message::user(text)

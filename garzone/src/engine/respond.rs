@@ -184,7 +184,7 @@ impl<'r, 'a> Run<'r, 'a> {
         messages.extend(trimmed(conversation.map_or(&[], Conversation::messages), options.history_budget));
         let edits_not_applied = conversation.is_some_and(Conversation::edits_not_applied);
         let overview = session.overview_as(if with_examples { View::SMALL_MODEL } else { View::WHOLE })?;
-        messages.push(prompt::user_message(overview, text, edits_not_applied));
+        messages.push(prompt::user_message(overview, text, &session.raw_colors(text), edits_not_applied));
         let mut history = messages[history_start..].iter();
         let lacks_opening_tag =
             history.any(|message| message.role == Speaker::Assistant && lacks_opening_tag(&message.content));
@@ -218,7 +218,7 @@ impl<'r, 'a> Run<'r, 'a> {
             return Err(Error::new(ErrorKind::Incomplete, message));
         }
         if self.clarifications.is_empty()
-            && let Some(question) = self.session.substituted_color(text)
+            && let Some(question) = self.session.substitution(text)
         {
             // The user's answer must follow this question, not the model's claim to be done.
             self.messages.pop();

@@ -46,7 +46,7 @@ impl Outcome {
 pub struct Response {
     /// How it ended. Changing it does not let [`apply`](Self::apply) commit anything else.
     pub outcome: Outcome,
-    /// All that the model said.
+    /// All that the model said, without its thinking.
     pub text: String,
     /// The questions for the user, if the outcome is `Asked`.
     pub clarifications: Vec<Clarification>,

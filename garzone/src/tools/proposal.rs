@@ -85,7 +85,7 @@ pub(crate) fn change_of(label: &str, edits: Vec<Edit>, catalog: &Catalog) -> Cha
     Change { label: label.into(), edits, tokens }
 }
 
-pub(super) fn for_each_value<'e>(edits: &'e [Edit], mut visit: impl FnMut(&'e str, &'e Scalar)) {
+fn for_each_value<'e>(edits: &'e [Edit], mut visit: impl FnMut(&'e str, &'e Scalar)) {
     for edit in edits {
         match edit {
             Edit::Set { key, value: Some(value), .. } => visit(key, value),

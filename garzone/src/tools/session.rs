@@ -11,7 +11,7 @@ use super::read::nodes::{View, overview};
 use super::read::quote::{quoted, quoted_up_to};
 use super::registry::{TOOLS, find_tool};
 use super::scope::{Memory, Scope, SessionOptions, Tools};
-use super::substitution::substituted_color;
+use super::substitution::{raw_colors, substitution};
 use crate::error::Result;
 use crate::guard::Clarification;
 use crate::port::{Change, ToolPort};
@@ -121,9 +121,14 @@ impl<P: ToolPort> Session<P> {
         overview(self.tools()?, view)
     }
 
-    /// The guard's question, if `request` asks for a raw colour and the edits put a token in its place.
-    pub(crate) fn substituted_color(&self, request: &str) -> Option<Clarification> {
-        substituted_color(&self.scope, request)
+    /// The raw colours in `request`, as far as what was read can tell them from text.
+    pub(crate) fn raw_colors<'r>(&self, request: &'r str) -> Vec<&'r str> {
+        raw_colors(request, self.scope.copy.known_nodes(), self.catalog())
+    }
+
+    /// The guard's question, if `request` asks for a raw value and the edits put a token or a step in its place.
+    pub(crate) fn substitution(&self, request: &str) -> Option<Clarification> {
+        substitution(request, self.edits(), self.scope.copy.known_nodes(), self.catalog())
     }
 
     /// The catalog that values are held to.

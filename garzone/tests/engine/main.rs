@@ -21,4 +21,5 @@ mod responses;
 mod saved;
 mod scenarios;
 mod searches;
+mod substitutions;
 mod writes;

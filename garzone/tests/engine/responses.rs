@@ -48,29 +48,6 @@ fn a_failure_of_the_hosts_own_driver_ends_even_the_relaying_turn() {
 }
 
 #[test]
-fn a_token_in_place_of_a_requested_raw_colour_is_asked_about() {
-    let quiet = json!({"color": "text-quiet"});
-    for (request, props, outcome) in [
-        ("Make it #ff0000", &quiet, Outcome::Asked),
-        ("Make it rgb(1, 2, 3)", &quiet, Outcome::Asked),
-        ("Make it #666", &quiet, Outcome::Committed),
-        ("Use text-quiet, not #ff0000", &quiet, Outcome::Committed),
-        ("Soften the text on the #FAFAFA card", &quiet, Outcome::Committed),
-        ("Label it #ff0000, softly", &json!({"text": "#ff0000", "color": "text-quiet"}), Outcome::Committed),
-        ("Pad the #ff0000 one", &json!({"padding": 4}), Outcome::Committed),
-    ] {
-        let mut driver = ScriptedDriver::new([set(&["a"], props.clone()), done()]);
-        let mut conversation = Conversation::new();
-        let asking = Request::new(request).conversation(&mut conversation);
-        let response = respond(&mut Host::sample(), &mut driver, asking).unwrap();
-        assert_eq!(response.outcome, outcome, "{request}");
-        let last_word = response.clarifications.first().map_or("Done.", |asked| &asked.question);
-        assert_eq!(conversation.messages().last().unwrap().content, last_word);
-        assert!(response.clarifications.iter().all(|asked| asked.reason.as_str() == "raw-colour"));
-    }
-}
-
-#[test]
 fn a_failed_read_spoils_only_the_writes_after_it() {
     let (tool, arguments) = ("readSubtree", json!({"nodeId": "nowhere"}));
     let response = Host::sample().run(vec![rename().and_call(tool, &arguments), done()]);

@@ -1,0 +1,225 @@
+//! Catches a model that was asked for a raw colour or length and wrote a token or a step instead.
+//!
+//! The guard cannot: what was written passes. But it is a snap all the same, so the user gets the guard's question.
+//! That takes a value in the request that the edits do not account for, and a write that the request does not.
+
+mod evidence;
+mod mention;
+
+use foldhash::{HashMap, HashSet};
+
+use self::evidence::{Evidence, Written};
+use self::mention::{Literal, Mention, Phrase, mentions, words};
+use crate::guard::{Clarification, Reason, check_scalar, scale_of};
+use crate::tokens::{Catalog, Token};
+use crate::tree::{Edit, NodeRecord, Scalar};
+
+/// The raw colours in a request, without what only looks like one, such as the number of an order in the design.
+pub(super) fn raw_colors<'r, 'a>(
+    request: &'r str,
+    nodes: impl Iterator<Item = &'a NodeRecord>,
+    catalog: &'a Catalog,
+) -> Vec<&'r str> {
+    let mut colors = mentions(request, catalog.options().rem);
+    colors.retain(|mention| mention.value.px().is_none());
+    if !colors.is_empty() {
+        let evidence = Evidence::gather(&colors, &[], nodes, catalog);
+        colors.retain(|mention| !evidence.is_label(mention));
+    }
+    colors.into_iter().map(|mention| mention.phrase.text).collect()
+}
+
+/// The guard's question about a value that the request asks for, if the edits put another in its place.
+pub(super) fn substitution<'a>(
+    request: &str,
+    edits: &'a [Edit],
+    nodes: impl Iterator<Item = &'a NodeRecord>,
+    catalog: &'a Catalog,
+) -> Option<Clarification> {
+    let mut mentions = mentions(request, catalog.options().rem);
+    mentions.retain(|mention| !mention.is_rejected());
+    if mentions.is_empty() || edits.is_empty() {
+        return None;
+    }
+    let evidence = Evidence::gather(&mentions, edits, nodes, catalog);
+    mentions.retain(|mention| !evidence.is_label(mention));
+    let comparison = Comparison::new(&mentions, &evidence, catalog);
+    let unasked = comparison.unasked_writes(request);
+    mentions.iter().find_map(|mention| {
+        let mut writes: Vec<&Written<'_>> = unasked
+            .iter()
+            .copied()
+            .filter(|write| write.value.px().is_some() == mention.value.px().is_some())
+            .collect();
+        // The question should name the prop that was meant.
+        let distance =
+            |write: &Written<'_>| write.value.px().zip(mention.value.px()).map(|(a, b)| (a - b).abs() as u64);
+        writes.sort_by_key(|write| (!mention.is_beside(write.key), distance(write)));
+        writes.into_iter().take(MOST_WRITES).find_map(|write| comparison.question(mention, write))
+    })
+}
+
+/// How many distinct writes are held against each value of the request, likeliest first.
+const MOST_WRITES: usize = 32;
+
+struct Comparison<'c, 'a> {
+    mentions: &'c [Mention<'c>],
+    evidence: &'c Evidence<'a>,
+    catalog: &'a Catalog,
+    /// The kinds of prop that each value was written to.
+    kinds: HashMap<Literal, HashSet<&'a str>>,
+}
+
+impl<'c, 'a> Comparison<'c, 'a> {
+    fn new(mentions: &'c [Mention<'c>], evidence: &'c Evidence<'a>, catalog: &'a Catalog) -> Self {
+        let mut kinds: HashMap<_, HashSet<_>> = HashMap::default();
+        for write in &evidence.written {
+            kinds.entry(write.value).or_default().insert(kind_of(write.key));
+        }
+        Self { mentions, evidence, catalog, kinds }
+    }
+
+    fn mentions_of(&self, value: Literal) -> impl Iterator<Item = &Mention<'c>> {
+        self.mentions.iter().filter(move |mention| mention.value == value)
+    }
+
+    /// The tokens and steps that were written although the request gives neither their name nor their value.
+    fn unasked_writes(&self, request: &str) -> Vec<&'c Written<'a>> {
+        let (lower, mut named) = (request.to_lowercase(), HashMap::default());
+        let is_unasked = |write: &&'c Written<'a>| {
+            let Some(token) = write.token else {
+                return write.value.px() == Some(0.0) && self.is_on_scale(write.key);
+            };
+            // One "12px" does not ask for both the gap and the padding that have it.
+            let is_stated = self.mentions_of(write.value).count() >= self.kinds[&write.value].len()
+                || self.mentions_of(write.value).any(|mention| mention.is_beside(write.key));
+            !is_stated && !*named.entry(&token.id).or_insert_with(|| self.names_token(&lower, token))
+        };
+        self.evidence.written.iter().filter(is_unasked).collect()
+    }
+
+    fn is_on_scale(&self, key: &str) -> bool {
+        scale_of(key, self.catalog).is_some()
+    }
+
+    /// Whether `request`, in lower case, holds the token's name as a whole, and as a name.
+    fn names_token(&self, request: &str, token: &Token) -> bool {
+        let id = token.id.to_lowercase();
+        let spellings = [token.name.to_lowercase(), id.replace('-', "."), id.replace('-', " "), id];
+        let mut found = spellings
+            .iter()
+            .filter(|name| !name.is_empty())
+            .flat_map(|name| request.match_indices(name.as_str()));
+        found.any(|(at, name)| {
+            let (before, after) = (&request[..at], &request[at + name.len()..]);
+            let is_marked = before.ends_with(['$', '{', '`']) || before.ends_with("--");
+            if !is_marked && continues_name(before.chars().rev()) || continues_name(after.chars()) {
+                return false;
+            }
+            is_marked
+                || name.contains(['-', '.', '/', '_'])
+                || !self.is_everyday_word(&Phrase::new(request, name), after)
+        })
+    }
+
+    /// Whether a name such as `link` or `background` stands for a part of the design, as in "make the link #ff0000".
+    fn is_everyday_word(&self, name: &Phrase<'_>, after: &str) -> bool {
+        let after = &after[..after.floor_char_boundary(64)];
+        let is_before_value = || {
+            let next = after.split_whitespace().take(2).map(|word| word.trim_end_matches(['.', ',', '!']));
+            !after.starts_with([',', ';', '.'])
+                && next.take_while(|word| *word != "or").any(|word| {
+                    self.mentions.iter().any(|mention| mention.phrase.text.eq_ignore_ascii_case(word))
+                })
+        };
+        let is_layer = || words(name.text).all(|word| self.evidence.is_word_for_edited_layer(&word));
+        ![name.previous(), name.next()].contains(&"token")
+            && (name.follows_article() || is_before_value() || is_layer())
+    }
+
+    /// The guard's question, if `write` stands in for `mention`.
+    fn question(&self, mention: &Mention<'_>, write: &Written<'_>) -> Option<Clarification> {
+        let is_near = mention.value.is_near(write.value);
+        // Naming the very prop that got a like value outweighs all else.
+        let is_for_this_prop = is_near && mention.is_beside(write.key);
+        if write.value == mention.value || self.is_being_replaced(mention, write) {
+            return None;
+        }
+        if !is_for_this_prop && self.is_written_as_asked(mention) {
+            return None;
+        }
+        let wanted = match mention.value {
+            Literal::Color(_) => mention.phrase.text.into(),
+            Literal::Length(_) => Scalar::px(self.wanted_px(mention, write)?),
+        };
+        let question = check_scalar(write.key, &wanted, self.catalog).err()?;
+        let is_request = mention.is_beside(write.key) || !self.evidence.points_at_layer(mention, is_near);
+        (is_request && matches!(question.reason, Reason::RawColour | Reason::OffScale)).then_some(question)
+    }
+
+    /// Whether the request names the value as the one to get rid of, and `write` is no sign to the contrary.
+    fn is_being_replaced(&self, mention: &Mention<'_>, write: &Written<'_>) -> bool {
+        if !self.evidence.replaced.contains(&mention.value) || mention.is_target() {
+            return false;
+        }
+        // "Make them all #ff0000" also changes the layers that had some other colour.
+        let replaces = |write: &Written<'_>| write.replaced.contains(&mention.value);
+        let is_same_write = |other: &&Written<'_>| other.key == write.key && other.value == write.value;
+        mention.is_attribute()
+            || write.replaced.iter().any(|&old| self.mentions_of(old).next().is_some())
+            || !write.value.is_near(mention.value)
+                && !self.evidence.written.iter().filter(is_same_write).any(replaces)
+    }
+
+    fn is_written_as_asked(&self, mention: &Mention<'_>) -> bool {
+        let written = self.kinds.get(&mention.value).map_or(0, HashSet::len);
+        let Some(px) = mention.value.px() else { return written > 0 };
+        // As in "move it 13px down". A step next to the value is that far from the old one only by chance.
+        let is_changed_by_it = |write: &Written<'_>| {
+            let is_snap = write.token.is_some() && write.value.is_near(mention.value) && !mention.is_change();
+            let new = write.value.px().filter(|_| !is_snap);
+            let mut old = write.replaced.iter().filter_map(|old| old.px());
+            new.is_some_and(|new| old.any(|old| Literal::length(new - old) == Literal::length(px)))
+        };
+        written >= self.mentions_of(mention.value).count()
+            || self.evidence.written.iter().any(is_changed_by_it)
+    }
+
+    /// The length that `write` would have had if it followed `mention`, unless the two have nothing in common.
+    fn wanted_px(&self, mention: &Mention<'_>, write: &Written<'_>) -> Option<f64> {
+        let (said, new) = mention.value.px().zip(write.value.px())?;
+        let old = write.replaced.first().and_then(|old| old.px()).unwrap_or(0.0);
+        let changed = old + said.copysign(new - old);
+        let is_next_to = |px: f64| self.is_next_step(write.key, new, px);
+        let is_only_write =
+            self.evidence.written.iter().all(|other| kind_of(other.key) == kind_of(write.key));
+        let is_meant = mention.value.is_near(write.value)
+            || mention.is_beside(write.key)
+            || is_only_write && is_next_to(said);
+        let is_change = old > 0.0 && Literal::length(changed).is_near(write.value) && is_next_to(changed);
+        if is_change && (mention.is_change() || !is_meant) { Some(changed) } else { is_meant.then_some(said) }
+    }
+
+    /// Whether no step of the prop's scale lies between `step` and `px`.
+    fn is_next_step(&self, key: &str, step: f64, px: f64) -> bool {
+        let is_between = |token: &Token| token.px.is_some_and(|own| step.min(px) < own && own < step.max(px));
+        match scale_of(key, self.catalog) {
+            Some(role) => !self.catalog.scale(role).any(is_between),
+            None => !self.catalog.type_scale().any(is_between),
+        }
+    }
+}
+
+/// The same for a shorthand and its sides.
+fn kind_of(key: &str) -> &str {
+    ["padding", "margin", "Radius"].into_iter().find(|kind| key.contains(kind)).unwrap_or(key)
+}
+
+/// Whether these characters, which lead away from a name, make it part of a longer one.
+fn continues_name(mut letters: impl Iterator<Item = char>) -> bool {
+    // In the scripts from U+2E80 on, the next word follows without a space.
+    let is_letter = |c: char| c.is_alphanumeric() && c < '\u{2e80}';
+    letters
+        .next()
+        .is_some_and(|c| is_letter(c) || "-_./".contains(c) && letters.next().is_some_and(is_letter))
+}
