@@ -485,15 +485,15 @@ public:
 inline std::string lint_css(Text css, const Catalog &catalog) {
   return detail::text(garzone_lint_css, css, catalog.get());
 }
-inline std::string fix_css(Text css, const Catalog &catalog, size_t *fixed = nullptr) {
-  return detail::text(garzone_fix_css, css, catalog.get(), fixed);
+inline std::string fix_css(Text css, const Catalog &catalog, size_t *fixed = nullptr, Text options = {}) {
+  return detail::text(garzone_fix_css_with, css, catalog.get(), options.or_null(), fixed);
 }
 inline std::string lint_document(const Document &document) {
   return detail::text(garzone_lint_document, document.get());
 }
-inline size_t fix_document(Document &document) {
+inline size_t fix_document(Document &document, Text options = {}) {
   size_t fixed = 0;
-  detail::call(garzone_fix_document, document.get(), &fixed);
+  detail::call(garzone_fix_document_with, document.get(), options.or_null(), &fixed);
   return fixed;
 }
 inline std::string lint_paths(const std::vector<std::string> &paths, const std::optional<Catalog> &catalog = {},

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use garzone::lint::{fix_document, lint_document};
+use garzone::lint::{Fixes, fix_document_with, lint_document};
 use garzone::{Change, Edit, ErrorKind, NodeId, ToolPort, preview};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
@@ -218,9 +218,10 @@ impl Document {
         record(py, "Finding", &self.with(py, |document| lint_document(document)).or_raise(py)?)
     }
 
-    /// Binds each raw value that exactly one token has, as one undo step, and gives how many props changed.
-    fn fix(&self, py: Python<'_>) -> PyResult<usize> {
-        self.with(py, fix_document).or_raise(py)
+    /// Binds raw values to tokens where that keeps the look, as one undo step, and gives how many props changed.
+    #[pyo3(signature = (*, unsafe_fixes=false))]
+    fn fix(&self, py: Python<'_>, unsafe_fixes: bool) -> PyResult<usize> {
+        self.with(py, |document| fix_document_with(document, Fixes::new(unsafe_fixes))).or_raise(py)
     }
 
     /// A self-contained HTML page that draws it.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use garzone::lint::{Format, Report, Settings, lint_paths};
+use garzone::lint::{Fixes, Format, Report, Settings, lint_paths};
 use garzone::tokens::Options;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -14,11 +14,14 @@ use crate::error::{OrRaise, exception};
 
 /// Checks style sheets, design files and the folders that hold them.
 #[pyfunction(name = "lint")]
-#[pyo3(signature = (*paths, tokens=None, fix=false, baseline=None, update_baseline=false, **options))]
+#[pyo3(signature = (*paths, tokens=None, fix=false, unsafe_fixes=false, diff=false, baseline=None, update_baseline=false, **options))]
+#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 pub fn lint_files(
     paths: &Bound<'_, PyTuple>,
     tokens: Option<&Object<'_>>,
     fix: bool,
+    unsafe_fixes: bool,
+    diff: bool,
     baseline: Option<PathBuf>,
     update_baseline: bool,
     options: Option<&Keywords<'_>>,
@@ -30,6 +33,8 @@ pub fn lint_files(
         tokens: tokens.map(|tokens| catalog_from(tokens, options)).transpose()?,
         options: options_over(&Options::default(), options)?,
         fix,
+        unsafe_fixes,
+        diff,
         baseline,
         update_baseline,
         cancel: calls.cancel(None),
@@ -44,11 +49,12 @@ pub fn lint_css<'py>(css: &str, tokens: &Object<'py>) -> PyResult<Object<'py>> {
     record(py, "Finding", &py.detach(|| garzone::lint::lint_css(css, &catalog)).or_raise(py)?)
 }
 
-/// The sheet with each raw value bound that exactly one token has, and how many declarations changed.
+/// The sheet with each raw value bound that exactly one token has, if that keeps the look, and how many changed.
 #[pyfunction]
-pub fn fix_css(css: &str, tokens: &Object<'_>) -> PyResult<(String, usize)> {
+#[pyo3(signature = (css, tokens, *, unsafe_fixes=false))]
+pub fn fix_css(css: &str, tokens: &Object<'_>, unsafe_fixes: bool) -> PyResult<(String, usize)> {
     let (py, catalog) = (tokens.py(), catalog_from(tokens, None)?);
-    py.detach(|| garzone::lint::fix_css(css, &catalog)).or_raise(py)
+    py.detach(|| garzone::lint::fix_css_with(css, &catalog, Fixes::new(unsafe_fixes))).or_raise(py)
 }
 
 /// What `lint` found, and what it did not look at. It prints as the command's text report.
@@ -98,6 +104,18 @@ impl LintReport {
     #[getter]
     fn fixed(&self) -> usize {
         self.0.fixed
+    }
+
+    /// How many of the findings have a fix that may change the look, by the reason.
+    #[getter]
+    fn withheld<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        plain(py, &self.0.withheld)
+    }
+
+    /// The fixes as a unified diff, if one was asked for.
+    #[getter]
+    fn diff(&self) -> Option<&str> {
+        self.0.diff.as_deref()
     }
 
     /// How many findings a comment waived.

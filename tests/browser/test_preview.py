@@ -1,28 +1,17 @@
-"""Previews in a real browser: the system's Chromium, or the one that GARZONE_CHROMIUM names."""
+"""Previews in a real browser."""
 
 import json
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLE = ROOT / "examples/pricing.pen"
 CORPUS = os.environ.get("GARZONE_CORPUS")
 NO_CORPUS = pytest.param(None, marks=pytest.mark.skip(reason="GARZONE_CORPUS is not set"))
 REAL_FILES = sorted(Path(CORPUS, "documents").glob("*.pen")) if CORPUS else [NO_CORPUS]
-QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = os.environ.get("GARZONE_CHROMIUM") or shutil.which("chromium")
-    assert chromium, "install Chromium, or set GARZONE_CHROMIUM"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 @pytest.fixture

@@ -99,7 +99,12 @@ void lint() {
   size_t fixed = 0;
   CHECK_HAS(lint_css(css, seed), "raw-colour");
   CHECK(fix_css(css, seed, &fixed) == "a { color: var(--text-primary) }" && fixed == 1);
+  const char *unsafe_fixes = R"({"unsafeFixes": true})", *backdrop = "::backdrop { color: #1c1b22 }";
+  CHECK(fix_css(backdrop, seed) == backdrop);
+  CHECK_HAS(fix_css(backdrop, seed, nullptr, unsafe_fixes), "var(--text-primary)");
   std::ofstream("sheet.css") << css;
+  CHECK_HAS(lint_paths({"sheet.css"}, seed, R"({"fix": true})"), R"("withheld":{"undefined":1})");
+  CHECK_HAS(lint_paths({"sheet.css"}, seed, R"({"unsafeFixes": true, "diff": true})"), "+a { color: var(");
   CHECK_HAS(lint_paths({"sheet.css"}, seed), R"("findings")");
   CHECK_HAS(lint_paths({"sheet.css"}, seed, R"({"format": "github"})"), "file=sheet.css");
   const Cancel cancel;
@@ -110,6 +115,7 @@ void lint() {
   document.set_tokens(seed);
   CHECK_HAS(lint_document(document), "raw-colour");
   CHECK(fix_document(document) == 1 && lint_document(document) == "[]");
+  CHECK(fix_document(document, unsafe_fixes) == 0);
 }
 
 void previews() {

@@ -89,9 +89,26 @@ def test_lint_and_fix_text():
     assert garzone.fix_css(SHEET, Catalog.seed()) == (SHEET.replace("#1c1b22", "var(--text-primary)"), 1)
 
 
+def test_a_fix_that_changes_the_look_has_to_be_asked_for(tmp_path):
+    catalog = Catalog.from_sources({"a.css": ":root { --text-a: #111 } .dark { --text-a: #eee }"})
+    css = "a { color: #111 }"
+    assert [garzone.fix_css(css, catalog, unsafe_fixes=flag)[1] for flag in (False, True)] == [0, 1]
+    document = Document(node("title", "text", color="#111"), tokens=catalog)
+    (finding,) = document.lint()
+    assert (finding.fix, finding.unsafe_fix, finding.withheld) == (None, "var(--text-a)", "themed")
+    assert (document.fix(), document.fix(unsafe_fixes=True)) == (0, 1)
+
+    (tmp_path / "app.css").write_text(css)
+    report = garzone.lint(tmp_path, tokens=catalog, fix=True)
+    assert (report.fixed, report.withheld, report.diff) == (0, {"themed": 1}, None)
+    report = garzone.lint(tmp_path, tokens=catalog, unsafe_fixes=True, diff=True)
+    assert "+a { color: var(--text-a) }" in report.diff
+    assert (tmp_path / "app.css").read_text() == css
+
+
 def test_lint_files(tmp_path):
     (tmp_path / "app.css").write_text(SHEET)
-    report = garzone.lint(tmp_path, tmp_path / "gone.css", tokens=Catalog.seed(), fix=True)
+    report = garzone.lint(tmp_path, tmp_path / "gone.css", tokens=Catalog.seed(), unsafe_fixes=True)
     assert (report.ok, report.fixed, report.findings[0].value, report.errors[0].kind) == (
         False,
         1,

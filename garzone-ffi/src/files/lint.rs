@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use garzone::lint::{self, Settings};
+use garzone::lint::{self, Fixes, Settings};
 use garzone::tokens::Options;
 
 use super::document::with_document;
@@ -16,9 +16,17 @@ use crate::guard::catalog::{catalog_of, garzone_catalog};
 struct LintOptions {
     format: Option<String>,
     fix: bool,
+    unsafe_fixes: bool,
+    diff: bool,
     baseline: Option<PathBuf>,
     update_baseline: bool,
     options: Options,
+}
+
+#[derive(Default, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+struct FixOptions {
+    unsafe_fixes: bool,
 }
 
 /// The off-token values of a style sheet, as a JSON array of findings.
@@ -34,7 +42,7 @@ pub unsafe extern "C" fn garzone_lint_css(
     unsafe { produce(out, error, || give_json(&lint::lint_css(text("css", css)?, &catalog_of(catalog)?)?)) }
 }
 
-/// The sheet with each raw value bound that exactly one token has. `fixed`, which may be NULL, gets how many.
+/// The sheet with raw values bound to tokens where that keeps the look. `fixed`, which may be NULL, gets how many.
 ///
 /// Ownership: free `*out` with garzone_string_free. Threads: any.
 #[unsafe(no_mangle)]
@@ -45,10 +53,27 @@ pub unsafe extern "C" fn garzone_fix_css(
     out: *mut *mut c_char,
     error: *mut *mut garzone_error,
 ) -> garzone_status {
+    unsafe { garzone_fix_css_with(css, catalog, std::ptr::null(), fixed, out, error) }
+}
+
+/// Like garzone_fix_css. `options_json` may be NULL, or hold "unsafeFixes", which binds every exact match.
+///
+/// Ownership: free `*out` with garzone_string_free. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_fix_css_with(
+    css: *const c_char,
+    catalog: *const garzone_catalog,
+    options_json: *const c_char,
+    fixed: *mut usize,
+    out: *mut *mut c_char,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
     unsafe {
         put(fixed, 0);
         produce(out, error, || {
-            let (css, count) = lint::fix_css(text("css", css)?, &catalog_of(catalog)?)?;
+            let FixOptions { unsafe_fixes } = json_or_default(options_json)?;
+            let (css, count) =
+                lint::fix_css_with(text("css", css)?, &catalog_of(catalog)?, Fixes::new(unsafe_fixes))?;
             put(fixed, count);
             Ok(give_text(css))
         })
@@ -67,7 +92,7 @@ pub unsafe extern "C" fn garzone_lint_document(
     unsafe { produce(out, error, || give_json(&with_document(document, |held| lint::lint_document(held))?)) }
 }
 
-/// Binds each raw value that exactly one token has, as one undo step. `fixed`, which may be NULL, gets how many.
+/// Binds raw values to tokens where that keeps the look, as one undo step. `fixed`, if not NULL, gets how many.
 ///
 /// Ownership: borrows. Threads: any.
 #[unsafe(no_mangle)]
@@ -76,15 +101,33 @@ pub unsafe extern "C" fn garzone_fix_document(
     fixed: *mut usize,
     error: *mut *mut garzone_error,
 ) -> garzone_status {
+    unsafe { garzone_fix_document_with(document, std::ptr::null(), fixed, error) }
+}
+
+/// Like garzone_fix_document. `options_json` may be NULL, or hold "unsafeFixes", which binds every exact match.
+///
+/// Ownership: borrows. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_fix_document_with(
+    document: *mut garzone_document,
+    options_json: *const c_char,
+    fixed: *mut usize,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
     unsafe {
         put(fixed, 0);
-        attempt(error, || with_document(document, lint::fix_document).map(|count| put(fixed, count)))
+        attempt(error, || {
+            let FixOptions { unsafe_fixes } = json_or_default(options_json)?;
+            let fix = |held: &mut _| lint::fix_document_with(held, Fixes::new(unsafe_fixes));
+            with_document(document, fix).map(|count| put(fixed, count))
+        })
     }
 }
 
 /// Lints files and folders, and gives the report. `catalog` may be NULL if there are only documents. `options_json`
-/// may be NULL, or hold "format" ("json", the default, "text", "github" or "sarif"), "fix", "baseline",
-/// "updateBaseline", and the "options" for a document's own tokens. `cancel` may be NULL.
+/// may be NULL, or hold "format" ("json", the default, "text", "github" or "sarif"), "fix", "unsafeFixes",
+/// "diff", "baseline", "updateBaseline", and the "options" for a document's own tokens.
+/// `cancel` may be NULL.
 ///
 /// Ownership: free `*out` with garzone_string_free. Threads: any. It works on threads of its own, and joins them.
 #[unsafe(no_mangle)]
@@ -99,7 +142,7 @@ pub unsafe extern "C" fn garzone_lint_paths(
 ) -> garzone_status {
     unsafe {
         produce(out, error, || {
-            let LintOptions { format, fix, baseline, update_baseline, options } =
+            let LintOptions { format, fix, unsafe_fixes, diff, baseline, update_baseline, options } =
                 json_or_default(options_json)?;
             options.validate()?;
             let format = format.as_deref().unwrap_or("json").parse()?;
@@ -107,6 +150,8 @@ pub unsafe extern "C" fn garzone_lint_paths(
                 tokens: catalog_of(catalog).ok(),
                 options,
                 fix,
+                unsafe_fixes,
+                diff,
                 baseline,
                 update_baseline,
                 cancel: cancel_of(cancel),

@@ -259,6 +259,8 @@ class Finding(Record):
     message: str = _field()
     candidates: list[str] = _field()
     fix: str | None = _field()
+    unsafe_fix: str | None = _field()
+    withheld: str | None = _field()
 
 
 class PortNote(Record):

@@ -36,6 +36,15 @@ impl Console {
         });
     }
 
+    /// Prints a diff: byte for byte, so that it applies, unless a terminal would act on it.
+    pub fn patch(&self, diff: &str) {
+        if io::stdout().is_terminal() {
+            self.print(Styled::new().lines(diff));
+        } else {
+            self.record(write(io::stdout(), diff));
+        }
+    }
+
     /// Prints a result of one line.
     pub fn line(&self, text: impl Display) {
         self.print(Styled::new().plain(text).end());

@@ -9,12 +9,13 @@ use super::console::Console;
 use super::options::{TokenArgs, TokenSource, note_broken_tokens};
 use super::styled::{BOLD, RED, Styled, YELLOW};
 use crate::lint::{Format, Project, Settings, lint_projects};
-use crate::{Cancel, Result};
+use crate::{Cancel, Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
   garzone lint app.pen                              Against the design's own variables
-  garzone lint src/ --tokens tokens.json --fix      Bind each raw value that exactly one token has
+  garzone lint src/ --tokens tokens.json --fix      Bind raw values to tokens where the look stays the same
+  garzone lint src/ --unsafe-fixes --diff           Show every exact match, and write nothing
   garzone lint . --baseline known.json --update-baseline
   garzone lint . --baseline known.json --format github   Fail on new findings only
 
@@ -27,10 +28,16 @@ pub struct Args {
     /// Designs, CSS files, or folders, which are walked honouring .gitignore
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Bind each raw value that exactly one token of the right role has, and save
+    /// Bind each raw value that exactly one token has, if that looks the same in every theme, and save
     #[arg(long)]
     fix: bool,
-    /// A file of known findings, which are then only counted
+    /// Like --fix, and also bind the exact matches that may change the look
+    #[arg(long)]
+    unsafe_fixes: bool,
+    /// Print the fixes as a unified diff, and write nothing
+    #[arg(long, conflicts_with = "update_baseline")]
+    diff: bool,
+    /// A file of known findings, which are then only counted, and never fixed
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     /// First make this run's findings the known ones
@@ -48,9 +55,13 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 }
 
 pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
-    let Args { fix, update_baseline, .. } = *args;
+    let Args { fix, unsafe_fixes, diff, update_baseline, .. } = *args;
+    if diff && matches!(args.format, Format::Github | Format::Sarif) {
+        return Err(Error::invalid_input("--diff needs --format text or json"));
+    }
     let (baseline, cancel) = (args.baseline.clone(), cancel.clone());
-    let settings = Settings { fix, baseline, update_baseline, cancel, ..Settings::default() };
+    let settings =
+        Settings { fix, unsafe_fixes, diff, baseline, update_baseline, cancel, ..Settings::default() };
     // Each file is held to its nearest garzone.toml, whether it was named or found in a folder.
     let mut loaded: Vec<(TokenSource, Result<Arc<Project>>)> = Vec::new();
     let report = lint_projects(&args.paths, &settings, |file| {
@@ -62,14 +73,21 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
         loaded.push((source, project.clone()));
         project
     })?;
-    let rendered = report.render(args.format);
+    let tell_summary = || {
+        report.errors.iter().for_each(|error| console.error(error));
+        console.tell(Styled::new().plain(report.summary()).end());
+    };
+    let rendered = || report.render(args.format);
     match args.format {
-        Format::Text => console.print(&highlighted(&rendered)),
-        Format::Github => console.print(Styled::new().lines(&rendered)),
+        Format::Text if diff => {
+            console.patch(report.diff.as_deref().unwrap_or_default());
+            tell_summary();
+        }
+        Format::Text => console.print(&highlighted(&rendered())),
+        Format::Github => console.print(Styled::new().lines(&rendered())),
         Format::Json | Format::Sarif => {
-            console.json_text(&rendered);
-            report.errors.iter().for_each(|error| console.error(error));
-            console.tell(Styled::new().plain(report.summary()).end());
+            console.json_text(&rendered());
+            tell_summary();
         }
     }
     settings.cancel.poll().map(|()| report.exit_status())

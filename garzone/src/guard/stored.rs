@@ -1,5 +1,7 @@
 //! The guard's view of values that a file already holds, for lint.
 
+use std::ops::Range;
+
 use super::candidates::takes;
 use super::inspect::inspect;
 use super::length::same_px;
@@ -20,6 +22,8 @@ pub(crate) struct Audit<'a, 'c> {
     rule: Rule,
     faults: Vec<Fault<'c>>,
     catalog: &'c Catalog,
+    /// Whether, its tokens and scales aside, it is a value of the prop.
+    pub is_well_formed: bool,
 }
 
 /// Whether a stored value of this prop can be off-token. A token's definition cannot.
@@ -46,6 +50,9 @@ pub(crate) fn audit<'a, 'c>(
     // Lint is no validator: CSS has more syntax than the guard lets a model write.
     let knows_all_syntax = matches!(rule, Rule::Paint(_, PaintForm::Colors(..)) | Rule::Steps(_));
     let is_understood = knows_all_syntax || !faults.iter().any(Fault::is_syntax);
+    let is_well_formed = !faults.iter().any(|fault| {
+        matches!(fault.problem, ValueProblem::Syntax(_) | ValueProblem::Unknown | ValueProblem::Negative(_))
+    });
     faults.retain(|fault| match fault.problem {
         // The guard takes this box for a token's name, which in a sheet it cannot be.
         ValueProblem::Unknown if is_among(key, &["background"]) && &text[fault.span.clone()] == "text" => {
@@ -57,29 +64,26 @@ pub(crate) fn audit<'a, 'c>(
         ValueProblem::RawColor => parse_rgba(&text[fault.span.clone()]).is_none_or(|[.., alpha]| alpha > 0.0),
         _ => true,
     });
-    (!faults.is_empty()).then_some(Audit { key, text, rule, faults, catalog })
+    (!faults.is_empty()).then_some(Audit { key, text, rule, faults, catalog, is_well_formed })
 }
 
 impl<'c> Audit<'_, 'c> {
     /// The first fault that concerns tokens, or else the first.
     pub fn refusal(&self) -> Refusal<'_, 'c> {
-        let Self { key, text, rule, ref faults, catalog } = *self;
+        let Self { key, text, rule, ref faults, catalog, .. } = *self;
         let fault = faults.iter().find(|fault| !fault.is_syntax()).unwrap_or(&faults[0]);
         Refusal { key, text, rule, fault, catalog }
     }
 
-    /// The value with each raw part bound that has exactly one token, or `None` if no part has.
-    pub fn bind(&self, may_bind: impl Fn(&Token) -> bool) -> Option<Text> {
-        let (mut out, mut copied) = (Text::default(), 0);
-        for fault in self.faults.iter().filter(|fault| !fault.in_fallback) {
-            let Some(token) = self.only_token(fault).filter(|token| may_bind(token)) else { continue };
-            if fault.span.start >= copied {
-                copy_up_to_function(&self.text[copied..fault.span.start], &mut out);
-                token.push_reference(&mut out);
-                copied = fault.span.end;
-            }
-        }
-        (copied > 0).then(|| out + &self.text[copied..])
+    /// The bytes of each raw part that exactly one token has, and that token, in order.
+    pub fn exact_matches(&self) -> Vec<(Range<usize>, &'c Token)> {
+        let mut end = 0;
+        let matches = self.faults.iter().filter(|fault| !fault.in_fallback).filter_map(|fault| {
+            let token = self.only_token(fault).filter(|_| fault.span.start >= end)?;
+            end = fault.span.end;
+            Some((fault.span.clone(), token))
+        });
+        matches.collect()
     }
 
     /// The one token that the prop takes and that has the very value of a raw part.
@@ -103,4 +107,18 @@ impl<'c> Audit<'_, 'c> {
             .filter(|token| is_same(token) && !token.deprecated && takes(self.rule, token, self.catalog));
         same.next().filter(|_| same.next().is_none())
     }
+}
+
+/// `text` with a reference in the place of each of its [matches](Audit::exact_matches), if there are any.
+pub(crate) fn bind<'c>(
+    text: &str,
+    matches: impl IntoIterator<Item = (Range<usize>, &'c Token)>,
+) -> Option<Text> {
+    let (mut out, mut copied) = (Text::default(), 0);
+    for (span, token) in matches {
+        copy_up_to_function(&text[copied..span.start], &mut out);
+        token.push_reference(&mut out);
+        copied = span.end;
+    }
+    (copied > 0).then(|| out + &text[copied..])
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::files::display;
+use super::finding::Finding;
 use super::report::{Report, VERSION};
 use crate::error::{Error, Result};
 use crate::file::TrackedFile;
@@ -31,6 +32,10 @@ struct Entry {
 }
 
 impl Entry {
+    fn of(finding: &Finding, file: Text) -> Self {
+        Self { file, at: finding.scope().into(), key: finding.key.clone(), value: finding.value.clone() }
+    }
+
     /// The same for a finding that a formatter has respelt.
     fn unformatted(self) -> Self {
         let bare = |text: Text| text.split_whitespace().collect::<Text>();
@@ -48,6 +53,14 @@ pub(super) struct Baseline {
     /// Its files are named from here, so that it holds wherever lint is run from.
     folder: PathBuf,
     entries: Vec<Entry>,
+    /// How often it holds each entry, unformatted.
+    counts: HashMap<Entry, usize>,
+}
+
+fn counted(entries: &[Entry]) -> HashMap<Entry, usize> {
+    let mut counts = HashMap::default();
+    entries.iter().for_each(|entry| *counts.entry(entry.clone().unformatted()).or_default() += 1);
+    counts
 }
 
 impl Baseline {
@@ -69,7 +82,7 @@ impl Baseline {
             return Err(Error::invalid_input(message).at(path.display()));
         }
         let folder = absolute(path).parent().map(Path::to_owned).unwrap_or_default();
-        Ok(Self { saved, folder, entries: file.findings })
+        Ok(Self { saved, folder, counts: counted(&file.findings), entries: file.findings })
     }
 
     fn name_of(&self, file: &str) -> Text {
@@ -79,20 +92,29 @@ impl Baseline {
         display(&up.chain(file.components().skip(shared)).collect::<PathBuf>()).into()
     }
 
-    /// Takes the known findings out of the report. Each entry excuses one.
+    /// Whether each of one file's findings is known. Each entry excuses one.
+    pub fn knows(&self, file: &str, findings: &[Finding]) -> impl Iterator<Item = bool> {
+        // A saved report names its files as the run did.
+        let names = [self.name_of(file), file.into()];
+        let mut used: HashMap<&Entry, usize> = HashMap::default();
+        findings.iter().map(move |finding| {
+            names.iter().any(|name| {
+                let entry = Entry::of(finding, name.clone()).unformatted();
+                self.counts.get_key_value(&entry).is_some_and(|(entry, count)| {
+                    let used = used.entry(entry).or_default();
+                    *used += 1;
+                    *used <= *count
+                })
+            })
+        })
+    }
+
+    /// Takes the known findings out of the report.
     pub fn apply(&self, report: &mut Report) {
-        let mut left: HashMap<Entry, usize> = HashMap::default();
-        self.entries.iter().for_each(|entry| *left.entry(entry.clone().unformatted()).or_default() += 1);
-        let mut entries = self.entries_of(report).into_iter();
-        let found = report.findings.len();
-        report.findings.retain(|finding| {
-            let Some(entry) = entries.next().map(Entry::unformatted) else { return true };
-            // A saved report names its files as the run did.
-            let as_run = Entry { file: finding.file.as_deref().unwrap_or_default().into(), ..entry.clone() };
-            let known =
-                [entry, as_run].into_iter().find(|entry| left.get(entry).is_some_and(|count| *count > 0));
-            known.and_then(|entry| left.get_mut(&entry).map(|count| *count -= 1)).is_none()
-        });
+        let by_file = report.findings.chunk_by(|a, b| a.file == b.file);
+        let known = by_file.flat_map(|found| self.knows(found[0].file.as_deref().unwrap_or_default(), found));
+        let (mut known, found) = (known.collect::<Vec<_>>().into_iter(), report.findings.len());
+        report.findings.retain(|_| known.next() != Some(true));
         report.baselined = found - report.findings.len();
     }
 
@@ -100,12 +122,7 @@ impl Baseline {
         let mut names = HashMap::default();
         let entries = report.findings.iter().map(|finding| {
             let file = finding.file.as_deref().unwrap_or_default();
-            Entry {
-                file: names.entry(file).or_insert_with(|| self.name_of(file)).clone(),
-                at: finding.scope().into(),
-                key: finding.key.clone(),
-                value: finding.value.clone(),
-            }
+            Entry::of(finding, names.entry(file).or_insert_with(|| self.name_of(file)).clone())
         });
         entries.collect()
     }
@@ -117,6 +134,7 @@ impl Baseline {
         self.entries.retain(|entry| !checked.contains(&entry.file) && folder.join(&entry.file).exists());
         self.entries.extend(self.entries_of(report));
         self.entries.sort_unstable();
+        self.counts = counted(&self.entries);
         // One entry a line keeps diffs and merges small.
         let lines: Vec<_> = self.entries.iter().map(|entry| format!("\n  {}", json!(entry))).collect();
         let text = format!("{{\"version\": {VERSION}, \"findings\": [{}\n]}}\n", lines.join(","));

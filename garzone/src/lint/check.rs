@@ -1,16 +1,16 @@
-//! Checks one file, and saves it if it was fixed.
+//! Checks one file, and fixes it if that was asked for.
 
-use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
-use super::document::{fix_document, lint_document};
-use super::elsewhere::Elsewhere;
-use super::files::{File, Kind, MAX_SHEET_BYTES};
-use super::finding::Finding;
+use super::baseline::Baseline;
+use super::document::{apply_fixes, lint_document};
+use super::external::ExternalProperties;
+use super::files::{File, Kind, display, read_text};
+use super::finding::{Finding, Fixes};
 use super::sheet;
 use crate::document::Document;
 use crate::error::{Error, ErrorKind, Result};
-use crate::file::TrackedFile;
 use crate::tokens::{Catalog, Options};
 
 /// What some files are held to.
@@ -19,16 +19,43 @@ pub(crate) struct Project {
     pub options: Options,
 }
 
+/// How a run fixes.
+#[derive(Clone, Copy)]
+pub(super) struct Fixing<'a> {
+    pub fixes: Fixes,
+    /// Nothing is written.
+    pub only_diff: bool,
+    pub baseline: Option<&'a Baseline>,
+}
+
+impl Fixing<'_> {
+    /// Whether each of a file's findings may be fixed: those of the baseline may not.
+    fn allowed(&self, path: &Path, findings: &[Finding]) -> Vec<bool> {
+        match self.baseline {
+            Some(baseline) => baseline.knows(&display(path), findings).map(|is_known| !is_known).collect(),
+            None => vec![true; findings.len()],
+        }
+    }
+}
+
 pub(super) enum Outcome {
-    Checked { findings: Vec<Finding>, fixed: usize, waived: usize },
+    Checked(CheckedFile),
     Skipped(String),
+}
+
+#[derive(Default)]
+pub(super) struct CheckedFile {
+    pub findings: Vec<Finding>,
+    pub fixed: usize,
+    pub waived: usize,
+    pub diff: String,
 }
 
 pub(super) fn check_sheet(
     path: &Path,
     project: &Project,
-    elsewhere: &Elsewhere<'_>,
-    fix: bool,
+    external: &ExternalProperties<'_>,
+    fixing: Option<Fixing<'_>>,
 ) -> Result<Outcome> {
     let at_path = |error: Error| error.at(path.display());
     let catalog = project.tokens.as_ref().ok_or_else(|| {
@@ -37,20 +64,29 @@ pub(super) fn check_sheet(
             "a style sheet needs tokens to check against; give a token file",
         ))
     })?;
-    if fs::metadata(path).is_ok_and(|file| file.len() > MAX_SHEET_BYTES) {
-        return Err(at_path(Error::invalid_input(format!("it is larger than {} MB", MAX_SHEET_BYTES >> 20))));
+    let check = |css: &str| sheet::check(css, catalog, Some((external, path))).map_err(at_path);
+    let (mut saved, css) = read_text(path)?;
+    let (mut checked, mut file) = (check(&css)?, CheckedFile::default());
+    if let Some(fixing) = fixing
+        && let (mended, count @ 1..) =
+            checked.fixed(&css, fixing.fixes, fixing.allowed(path, &checked.findings))
+    {
+        if fixing.only_diff {
+            file.diff = unified_diff(path, &css, &mended);
+        } else {
+            saved.write(&mended)?;
+            (checked, file.fixed) = (check(&mended)?, count);
+        }
     }
-    let check = |css: &str| sheet::check(css, catalog, &|name| elsewhere.sets(name)).map_err(at_path);
-    let (mut file, css) = TrackedFile::read_text(path)?;
-    let (mut checked, mut fixed) = (check(&css)?, 0);
-    if fix && let (mended, count @ 1..) = checked.fixed(&css) {
-        file.write(&mended)?;
-        (checked, fixed) = (check(&mended)?, count);
-    }
-    Ok(Outcome::Checked { waived: checked.waived, findings: checked.into_findings(), fixed })
+    Ok(Outcome::Checked(CheckedFile { findings: checked.findings, waived: checked.waived, ..file }))
 }
 
-pub(super) fn check_document(file: &File, kind: Kind, project: &Project, fix: bool) -> Result<Outcome> {
+pub(super) fn check_document(
+    file: &File,
+    kind: Kind,
+    project: &Project,
+    fixing: Option<Fixing<'_>>,
+) -> Result<Outcome> {
     let at_path = |error: Error| error.at(file.path.display());
     let mut document = match Document::open(&file.path) {
         Err(error) if kind == Kind::Json && !file.is_named && error.kind() == ErrorKind::InvalidInput => {
@@ -68,9 +104,30 @@ pub(super) fn check_document(file: &File, kind: Kind, project: &Project, fix: bo
         }
         None => {}
     }
-    let fixed = if fix { fix_document(&mut document).map_err(at_path)? } else { 0 };
-    if fixed > 0 {
-        document.save()?;
+    let findings = lint_document(&document).map_err(at_path)?;
+    let mut checked = CheckedFile { findings, ..CheckedFile::default() };
+    if let Some(fixing) = fixing {
+        let before = fixing.only_diff.then(|| document.to_text());
+        let allowed = checked.findings.iter().zip(fixing.allowed(&file.path, &checked.findings));
+        let allowed = allowed.filter_map(|(finding, is_allowed)| is_allowed.then_some(finding));
+        let count = apply_fixes(&mut document, allowed, fixing.fixes).map_err(at_path)?;
+        match before {
+            _ if count == 0 => {}
+            Some(before) => checked.diff = unified_diff(&file.path, &before, &document.to_text()),
+            None => {
+                document.save()?;
+                (checked.findings, checked.fixed) = (lint_document(&document).map_err(at_path)?, count);
+            }
+        }
     }
-    Ok(Outcome::Checked { findings: lint_document(&document).map_err(at_path)?, fixed, waived: 0 })
+    Ok(Outcome::Checked(checked))
+}
+
+fn unified_diff(path: &Path, before: &str, after: &str) -> String {
+    /// After this long, the search for the shortest diff settles for a longer one.
+    const PATIENCE: Duration = Duration::from_secs(2);
+    let name = display(path);
+    let [old, new] = ["a", "b"].map(|side| format!("{side}/{}", name.trim_start_matches('/')));
+    let diff = similar::TextDiff::configure().timeout(PATIENCE).diff_lines(before, after);
+    diff.unified_diff().header(&old, &new).to_string()
 }

@@ -10,8 +10,8 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::finding::Finding;
-use super::report::Report;
-use super::text::{advice, printable, subject};
+use super::report::{Report, printable};
+use super::text::{advice, subject};
 use crate::guard::Reason;
 
 /// A finding in words that stand alone.

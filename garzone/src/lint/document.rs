@@ -1,19 +1,20 @@
 //! Lints a design document.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
-use compact_str::ToCompactString;
+use foldhash::HashMap;
 
-use super::finding::Finding;
-use super::judge::Judge;
+use super::cache::{Audited, FindingCache};
+use super::finding::{Finding, Fixes, Withheld};
 use crate::css::color::{parse_rgba, to_bytes};
-use crate::document::{Document, Stated, Theme};
+use crate::document::{Document, Format, Stated, Theme};
 use crate::error::{Error, ErrorKind, Result};
-use crate::guard::stored::CheckMode;
 use crate::guard::tokens_in;
 use crate::port::{Change, ToolPort};
 use crate::tokens::{Catalog, Token};
-use crate::tree::{Edit, Scalar};
+use crate::tree::{Edit, NodeId, Props, Scalar};
 
 /// The findings in a document, against its own tokens or those that were [set](Document::set_tokens).
 ///
@@ -28,18 +29,32 @@ pub fn lint_document(document: &Document) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-/// Binds each raw value that exactly one token has under its node's theme, as one undo step.
+/// Binds each raw value that exactly one token has, if that looks the same in every theme and instance.
 ///
-/// Gives how many props changed. The document is not saved.
+/// It is one undo step, and gives how many props changed. The document is not saved.
 pub fn fix_document(document: &mut Document) -> Result<usize> {
+    fix_document_with(document, Fixes::Safe)
+}
+
+/// Like [`fix_document`], with a choice of the fixes to make.
+pub fn fix_document_with(document: &mut Document, fixes: Fixes) -> Result<usize> {
+    let findings = unplaced(document)?;
+    apply_fixes(document, findings.iter(), fixes)
+}
+
+pub(super) fn apply_fixes<'a>(
+    document: &mut Document,
+    findings: impl Iterator<Item = &'a Finding>,
+    fixes: Fixes,
+) -> Result<usize> {
     let catalog = document.catalog();
     let (mut edits, mut tokens) = (Vec::new(), BTreeMap::new());
-    for finding in unplaced(document)? {
-        let Finding { node: Some(id), key, fix: Some(fix), .. } = finding else { continue };
-        let was = document.node(&id).and_then(|node| node.props.get(&key).cloned());
-        let value = Scalar::Text(fix);
-        let used = tokens_in(&key, &value, &catalog);
-        let edit = Edit::Set { id, key, value: Some(value), was };
+    for finding in findings {
+        let Some((id, fix)) = finding.node.clone().zip(finding.fixed_value(fixes)) else { continue };
+        let was = document.node(&id).and_then(|node| node.props.get(&finding.key).cloned());
+        let value = Scalar::Text(fix.clone());
+        let used = tokens_in(&finding.key, &value, &catalog);
+        let edit = Edit::Set { id, key: finding.key.clone(), value: Some(value), was };
         if document.check_edit(&edit)?.is_none() {
             tokens.extend(used.into_iter().map(|token| (&token.id, token)));
             edits.push(edit);
@@ -62,62 +77,149 @@ fn unplaced(document: &Document) -> Result<Vec<Finding>> {
         ));
     }
     let mut plain = Themed::new(document, &Theme::new());
-    let mut themed: BTreeMap<Theme, Themed> = BTreeMap::new();
-    let mut findings = Vec::new();
+    let mut themed: BTreeMap<Theme, Themed<'_>> = BTreeMap::new();
+    let (mut findings, mut audited) = (Vec::new(), Vec::new());
+    // The fixes that are safe only under their node's own theme.
+    let mut theme_bound: HashMap<NodeId, Vec<ThemeBoundFix>> = HashMap::default();
     for Stated { id, props, .. } in document.stated() {
-        let start = findings.len();
-        findings.extend(props.iter().filter_map(|(key, value)| plain.judge(key, value)));
+        plain.audit(&props, &mut audited);
+        if audited.is_empty() {
+            continue;
+        }
         // A node's theme takes time to find, and matters only to what is said of a finding.
-        if let Some(theme) =
-            (findings.len() > start).then(|| document.theme_at(&id)).filter(|theme| !theme.is_empty())
-        {
-            let under = themed.entry(theme).or_insert_with_key(|theme| Themed::new(document, theme));
-            findings.truncate(start);
-            findings.extend(props.iter().filter_map(|(key, value)| under.judge(key, value)));
-        }
-        for finding in &mut findings[start..] {
+        let theme = document.theme_at(&id);
+        let under = if theme.is_empty() {
+            &plain
+        } else {
+            let under = themed.entry(theme.clone()).or_insert_with_key(|theme| Themed::new(document, theme));
+            under.audit(&props, &mut audited);
+            under
+        };
+        for one in &audited {
+            let mut finding = one.finding(|token, _| under.check(token));
             (finding.node, finding.name) = (Some(id.clone()), props.text("name").map(Into::into));
+            if !theme.is_empty()
+                && finding.fix.is_some()
+                && one.matches.iter().any(|(_, token)| plain.check(token).is_err())
+            {
+                let (value, themes) = (props.get(&finding.key).cloned(), [theme.clone()].into());
+                let fix = ThemeBoundFix { at: findings.len(), audited: one.clone(), value, themes };
+                theme_bound.entry(id.clone()).or_default().push(fix);
+            }
+            findings.push(finding);
         }
+    }
+    if !theme_bound.is_empty() {
+        add_themes_of_instances(document, &findings, &mut theme_bound);
+    }
+    for ThemeBoundFix { at, audited, themes, .. } in theme_bound.into_values().flatten() {
+        for theme in &themes {
+            themed.entry(theme.clone()).or_insert_with(|| Themed::new(document, theme));
+        }
+        let checked =
+            audited.finding(|token, _| themes.iter().try_for_each(|theme| themed[theme].check(token)));
+        findings[at] = Finding { node: findings[at].node.take(), name: findings[at].name.take(), ..checked };
     }
     Ok(findings)
 }
 
-/// What holds under one theme.
-struct Themed {
+struct ThemeBoundFix {
+    /// The place of its finding.
+    at: usize,
+    audited: Rc<Audited>,
+    value: Option<Scalar>,
+    /// The themes under which the value shows.
+    themes: BTreeSet<Theme>,
+}
+
+/// Adds to each fix the themes of the instances that show its value.
+fn add_themes_of_instances(
+    document: &Document,
+    findings: &[Finding],
+    fixes: &mut HashMap<NodeId, Vec<ThemeBoundFix>>,
+) {
+    let mut components: HashMap<NodeId, Option<NodeId>> = HashMap::default();
+    // A part of an instance takes its values from its source, and an instance from its component.
+    let mut source_of = |id: &NodeId| match id.split_once('/') {
+        Some((_, source)) => Some(source.into()),
+        None => {
+            let component = || document.node(id)?.props.text("component").map(Into::into);
+            components.entry(id.clone()).or_insert_with(component).clone()
+        }
+    };
+    let mut waiting = vec![(document.root().clone(), Rc::new(Theme::new()))];
+    while let Some((id, mut theme)) = waiting.pop() {
+        let Some(node) = document.node(&id) else { continue };
+        let own = document.own_theme(&id);
+        if !own.is_empty() {
+            Rc::make_mut(&mut theme).extend(own);
+        }
+        let is_instance = id.contains('/') || node.props.get("component").is_some();
+        let mut source = is_instance.then(|| source_of(&id)).flatten();
+        while let Some(id) = source {
+            for fix in fixes.get_mut(&id).into_iter().flatten() {
+                if node.props.get(&findings[fix.at].key) == fix.value.as_ref()
+                    && !fix.themes.contains(&*theme)
+                {
+                    fix.themes.insert(Theme::clone(&theme));
+                }
+            }
+            source = source_of(&id);
+        }
+        waiting.extend(node.children.into_iter().map(|child| (child, theme.clone())));
+    }
+}
+
+/// What holds where a theme fixes some axes. The others may have any value.
+struct Themed<'a> {
+    document: &'a Document,
+    theme: Theme,
     catalog: Catalog,
     /// What a reference would give, which for a token from elsewhere may be a variable of the file's.
     values: BTreeMap<String, String>,
-    judge: Judge,
+    varying: OnceCell<BTreeSet<String>>,
+    cache: FindingCache,
 }
 
-impl Themed {
-    fn new(document: &Document, theme: &Theme) -> Self {
+impl<'a> Themed<'a> {
+    fn new(document: &'a Document, theme: &Theme) -> Self {
         Self {
+            document,
+            theme: theme.clone(),
             catalog: document.catalog_under(theme),
             values: document.values_under(theme),
-            judge: Judge::default(),
+            varying: OnceCell::new(),
+            cache: FindingCache::new(),
         }
     }
 
-    fn judge(&mut self, key: &str, value: &Scalar) -> Option<Finding> {
-        let may_bind = |token: &Token| {
-            self.values.get(&token.id).is_some_and(|held| {
-                let same_color =
-                    parse_rgba(held).zip(token.rgba).is_some_and(|(a, b)| to_bytes(a) == to_bytes(b));
-                *held == token.value
-                    || same_color
-                    || token.px.is_some() && Scalar::from(&**held).as_px() == token.px
-            })
-        };
-        match value {
-            Scalar::Text(text) => self.judge.judge(key, text, &self.catalog, CheckMode::Document, may_bind),
-            other => self.judge.judge(
-                key,
-                &other.to_compact_string(),
-                &self.catalog,
-                CheckMode::Document,
-                may_bind,
-            ),
-        }
+    /// Fills `found` with what is wrong with these props.
+    fn audit(&mut self, props: &Props, found: &mut Vec<Rc<Audited>>) {
+        let Self { catalog, values, cache, .. } = self;
+        found.clear();
+        found.extend(
+            props
+                .iter()
+                .filter_map(|(key, value)| cache.prop(key, value, catalog, |token| has_value(values, token))),
+        );
     }
+
+    /// Whether a reference to the token always gives the token's value here.
+    fn check(&self, token: &Token) -> Result<(), Withheld> {
+        // A .pen file copies a token into a variable. Other files refer to it, and so follow its themes.
+        let varies = if self.document.format() == Format::Pen {
+            self.varying.get_or_init(|| self.document.varying_under(&self.theme)).contains(&token.id)
+        } else {
+            self.catalog.varies(token).map_err(|_| Withheld::Unread)?
+        };
+        if varies || !has_value(&self.values, token) { Err(Withheld::Themed) } else { Ok(()) }
+    }
+}
+
+fn has_value(values: &BTreeMap<String, String>, token: &Token) -> bool {
+    values.get(&token.id).is_some_and(|held| {
+        *held == token.value
+            || parse_rgba(held).zip(token.rgba).is_some_and(|(a, b)| to_bytes(a) == to_bytes(b))
+            || token.px.is_some() && Scalar::from(&**held).as_px() == token.px
+    })
 }

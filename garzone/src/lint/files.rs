@@ -8,11 +8,12 @@ use ignore::{WalkBuilder, WalkState};
 
 use crate::cancel::Cancel;
 use crate::document::Format;
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Result};
+use crate::file::TrackedFile;
 use crate::paths::extension;
 
 /// The largest style sheet that is read.
-pub(super) const MAX_SHEET_BYTES: u64 = 256 << 20;
+const MAX_SHEET_BYTES: u64 = 256 << 20;
 
 pub(super) struct File {
     pub path: PathBuf,
@@ -81,6 +82,15 @@ pub(super) fn kind_of(path: &Path) -> Option<Kind> {
         Some(Format::Garzone) => Some(Kind::Json),
         None => (extension(path) == "css").then_some(Kind::Css),
     }
+}
+
+/// The text of a style sheet or a source.
+pub(super) fn read_text(path: &Path) -> Result<(TrackedFile, String)> {
+    if path.metadata().is_ok_and(|file| file.len() > MAX_SHEET_BYTES) {
+        let message = format!("it is larger than {} MB", MAX_SHEET_BYTES >> 20);
+        return Err(Error::invalid_input(message).at(path.display()));
+    }
+    TrackedFile::read_text(path)
 }
 
 /// A path as reports give it: with `/`, and without `./` before it.

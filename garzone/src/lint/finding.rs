@@ -9,6 +9,7 @@ use crate::tree::{NodeId, Text};
 
 /// A declaration or prop that is off-token. In JSON, the fields that are `None` are left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Finding {
     /// The file, if a file was checked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -36,12 +37,72 @@ pub struct Finding {
     pub message: Arc<str>,
     /// Ids of tokens that the prop takes, nearest first.
     pub candidates: Arc<[String]>,
-    /// The value that fixing would write, if any part of it has exactly one token.
+    /// The value that fixing would write, if a part of it can be bound to a token without changing its look.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fix: Option<Text>,
+    /// The value with every part bound that exactly one token has, if that is more than `fix` does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unsafe_fix: Option<Text>,
+    /// Why `unsafe_fix` may change the look.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub withheld: Option<Withheld>,
+}
+
+/// Which fixes to make.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Fixes {
+    /// Those that change nothing that anyone can see.
+    #[default]
+    Safe,
+    /// The [withheld](Withheld) ones too.
+    All,
+}
+
+impl Fixes {
+    /// All of them if `unsafe_fixes` is set, else the safe ones.
+    pub fn new(unsafe_fixes: bool) -> Self {
+        if unsafe_fixes { Self::All } else { Self::Safe }
+    }
+}
+
+/// Why a raw value is not bound to the one token that has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Withheld {
+    /// The token has another value in some theme, or at some width.
+    Themed,
+    /// A rule or a script gives the token, or one that it refers to, another value.
+    Redefined,
+    /// Nothing that was read defines the variable for every element of the rule.
+    Undefined,
+    /// The token is written in another unit or colour space, as `0.5rem` is for `8px`.
+    Notation,
+    /// The declaration is a fallback, has one, or stands where a browser may not resolve `var()`.
+    Fallback,
+    /// A file that may define the token cannot be read.
+    Unread,
+}
+
+impl Withheld {
+    /// A clause that says it to a person.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Themed => "the token differs by theme or breakpoint",
+            Self::Redefined => "a rule or script redefines the token",
+            Self::Undefined => "no checked file defines the variable there",
+            Self::Notation => "the token has another unit or colour space",
+            Self::Fallback => "some browsers need the raw value",
+            Self::Unread => "a file that may redefine the token cannot be read",
+        }
+    }
 }
 
 impl Finding {
+    pub(super) fn fixed_value(&self, fixes: Fixes) -> Option<&Text> {
+        self.unsafe_fix.as_ref().filter(|_| fixes == Fixes::All).or(self.fix.as_ref())
+    }
+
     /// What identifies its place when lines have moved.
     pub(super) fn scope(&self) -> &str {
         self.node.as_deref().or(self.selector.as_deref()).unwrap_or_default()

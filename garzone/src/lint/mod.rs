@@ -1,26 +1,31 @@
 //! The guard over what is already written: style sheets and documents. It needs no model.
 
 mod baseline;
+mod cache;
 mod check;
 mod ci;
+mod context;
+mod definitions;
 mod document;
-mod elsewhere;
-mod families;
+mod external;
+mod fallbacks;
 mod files;
 mod finding;
-mod judge;
+mod lookalikes;
 mod own;
+mod reach;
+mod render;
 mod report;
 mod run;
-mod scope;
 mod sheet;
 mod text;
 mod waiver;
 
-pub use document::{fix_document, lint_document};
-pub use finding::Finding;
-pub use report::{Format, Report};
+pub use document::{fix_document, fix_document_with, lint_document};
+pub use finding::{Finding, Fixes, Withheld};
+pub use render::Format;
+pub use report::Report;
 pub use run::{Settings, lint_paths};
-pub use sheet::{fix_css, lint_css};
+pub use sheet::{fix_css, fix_css_with, lint_css};
 #[cfg(feature = "cli")]
 pub(crate) use {check::Project, run::lint_projects};

@@ -1,13 +1,11 @@
 //! The custom properties that a style sheet uses and that are no tokens.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::scope::Scope;
-use crate::css::color::{parse_rgba, to_bytes};
 use crate::css::sheet::Declaration;
 use crate::css::value::{Kind, Value};
 use crate::guard::stored::Found;
-use crate::tokens::{Catalog, Role, Token};
+use crate::tokens::{Catalog, Role};
 use crate::tree::Text;
 
 /// The custom properties that a sheet defines.
@@ -15,14 +13,11 @@ use crate::tree::Text;
 pub(super) struct OwnProperties<'i> {
     /// Each with its value, if that is the same wherever it is defined.
     definitions: HashMap<Text, Option<&'i str>>,
-    /// The ids of the tokens that it gives another value, outside the rules of a theme.
-    redefined: HashSet<String>,
-    scope: Scope<'i>,
 }
 
 impl<'i> OwnProperties<'i> {
-    pub fn read(&mut self, declaration: &Declaration<'_, 'i>, catalog: &Catalog) {
-        let Declaration { path, name, value, .. } = *declaration;
+    pub fn read(&mut self, declaration: &Declaration<'_, 'i>) {
+        let Declaration { name, value, .. } = *declaration;
         let Some(defined) = defined_by(declaration) else { return };
         if defined != name {
             // A registered property may hold anything.
@@ -30,18 +25,6 @@ impl<'i> OwnProperties<'i> {
             return;
         }
         self.definitions.entry(name.into()).or_insert(Some(value)).take_if(|held| *held != value);
-        let Some(token) = catalog.property(name) else { return };
-        self.scope.enter(path, catalog);
-        if !self.scope.is_other_theme {
-            let rem = catalog.options().rem;
-            let px = Value::parse(value).parts().only().and_then(|part| part.px(rem));
-            let differs = match (parse_rgba(value), px) {
-                (Some(rgba), _) => token.rgba.map(to_bytes) != Some(to_bytes(rgba)),
-                (_, Some(_)) => token.px != px,
-                _ => !self.scope.is_root,
-            };
-            self.redefined.extend(differs.then(|| token.id.clone()));
-        }
     }
 
     /// A property that is just another name for a token is held to that token's role.
@@ -67,10 +50,6 @@ impl<'i> OwnProperties<'i> {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.definitions.keys().map(Text::as_str)
-    }
-
-    pub fn redefines(&self, token: &Token) -> bool {
-        self.redefined.contains(&token.id)
     }
 }
 

@@ -1,13 +1,11 @@
 //! The result of a run over files.
 
 use std::collections::BTreeMap;
-use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::finding::Finding;
-use super::{ci, text};
-use crate::error::{Error, Result};
+use super::finding::{Finding, Withheld};
+use crate::error::Error;
 
 /// What a run found, and what it did not look at.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -22,40 +20,15 @@ pub struct Report {
     pub errors: Vec<Error>,
     /// How many values were changed.
     pub fixed: usize,
+    /// How many of the findings have a fix that may change the look, by the reason.
+    pub withheld: BTreeMap<Withheld, usize>,
+    /// The fixes as a unified diff, if one was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
     /// How many findings a comment waived.
     pub waived: usize,
     /// How many findings the baseline holds.
     pub baselined: usize,
-}
-
-/// A form of a [`Report`]. Each parses from its name in lower case.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Format {
-    /// For people, with repeats grouped.
-    #[default]
-    Text,
-    /// The report's fields, and a `version`. It can serve as a baseline.
-    Json,
-    /// Annotations for GitHub Actions.
-    Github,
-    /// SARIF 2.1.0, for code scanning.
-    Sarif,
-}
-
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        match name {
-            "text" => Ok(Self::Text),
-            "json" => Ok(Self::Json),
-            "github" => Ok(Self::Github),
-            "sarif" => Ok(Self::Sarif),
-            _ => {
-                Err(Error::invalid_input(format!("unknown format {name:?}: use text, json, github or sarif")))
-            }
-        }
-    }
 }
 
 /// The version of a JSON report, and so of a baseline.
@@ -65,22 +38,6 @@ impl Report {
     /// 2 if any file could not be checked, else 1 if there are findings, else 0.
     pub fn exit_status(&self) -> u8 {
         if self.errors.is_empty() { u8::from(!self.findings.is_empty()) } else { 2 }
-    }
-
-    /// The whole report, errors included, ending with a newline.
-    pub fn render(&self, format: Format) -> String {
-        #[derive(Serialize)]
-        struct Versioned<'a> {
-            version: u32,
-            #[serde(flatten)]
-            report: &'a Report,
-        }
-        match format {
-            Format::Text => text::render(self),
-            Format::Json => json_line(&Versioned { version: VERSION, report: self }),
-            Format::Github => ci::github(self),
-            Format::Sarif => json_line(&ci::sarif(self)),
-        }
     }
 
     /// One line of counts, such as `3 findings in 2 files. Skipped 1 file: 1 .scss.`
@@ -99,7 +56,18 @@ impl Report {
                 out += &format!("; {number} {what}");
             }
         }
-        out + "." + &self.skipped_note()
+        out + "." + &self.withheld_note() + &self.skipped_note()
+    }
+
+    fn withheld_note(&self) -> String {
+        let reasons =
+            self.withheld.iter().map(|(why, number)| format!("{number} because {}", why.explanation()));
+        let reasons = reasons.collect::<Vec<_>>().join(", ");
+        match self.withheld.values().sum() {
+            0_usize => String::new(),
+            1 => format!(" 1 fix withheld, which --unsafe-fixes makes: {reasons}."),
+            total => format!(" {total} fixes withheld, which --unsafe-fixes makes: {reasons}."),
+        }
     }
 
     pub(super) fn skipped_note(&self) -> String {
@@ -112,7 +80,7 @@ impl Report {
         match self.skipped.values().sum() {
             0 => String::new(),
             total => {
-                format!(" Skipped {}: {}{rest}.", count(total, "file"), text::printable(&listed.join(", ")))
+                format!(" Skipped {}: {}{rest}.", count(total, "file"), printable(&listed.join(", ")))
             }
         }
     }
@@ -122,6 +90,7 @@ fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-fn json_line(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("a report has only string keys") + "\n"
+/// Someone else's text, with nothing that a terminal acts on.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::baseline::Baseline;
-use super::check::{Outcome, Project, check_document, check_sheet};
-use super::elsewhere::Elsewhere;
+use super::check::{CheckedFile, Fixing, Outcome, Project, check_document, check_sheet};
+use super::external::ExternalProperties;
 use super::files::{self, File, Kind};
+use super::finding::{Fixes, Withheld};
 use super::report::Report;
 use super::sheet;
 use crate::cancel::Cancel;
@@ -24,9 +25,13 @@ pub struct Settings {
     pub tokens: Option<Catalog>,
     /// How a document's own tokens are read and enforced.
     pub options: Options,
-    /// Binds each raw value that exactly one token has, and saves the files that change.
+    /// Binds each raw value that exactly one token has, if that cannot change the look, and saves the files.
     pub fix: bool,
-    /// A file of known findings, which are then only counted. A saved JSON report will do.
+    /// Fixes, and also makes the fixes that would be [withheld](Withheld).
+    pub unsafe_fixes: bool,
+    /// Gives the fixes as the report's `diff`, and writes nothing.
+    pub diff: bool,
+    /// A file of known findings, which are then only counted, and never fixed. A saved JSON report will do.
     pub baseline: Option<PathBuf>,
     /// First writes this run's findings to `baseline`, which need not exist yet.
     pub update_baseline: bool,
@@ -64,12 +69,16 @@ pub(crate) fn lint_projects<P: AsRef<Path>>(
     if settings.update_baseline && settings.baseline.is_none() {
         return Err(Error::new(ErrorKind::Config, "there is no baseline to update; name its file"));
     }
+    if settings.update_baseline && settings.diff {
+        return Err(Error::new(ErrorKind::Config, "a diff writes nothing, so it cannot update the baseline"));
+    }
     let load = |path: &PathBuf| Baseline::load(path, settings.update_baseline);
     let baseline = settings.baseline.as_ref().map(load).transpose()?;
 
     let paths: Vec<P> = paths.into_iter().collect();
     let (files, errors) = files::list(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>(), &settings.cancel);
-    let mut report = Report { errors, ..Report::default() };
+    let is_listed = errors.is_empty();
+    let mut report = Report { errors, diff: settings.diff.then(String::new), ..Report::default() };
     let (mut projects, mut jobs) = (HashMap::default(), Vec::new());
     for file in &files {
         settings.cancel.check()?;
@@ -90,10 +99,16 @@ pub(crate) fn lint_projects<P: AsRef<Path>>(
             Err(error) => report.errors.push(error.clone()),
         }
     }
-    let elsewhere = Elsewhere::new(&files, &settings.cancel);
+    let catalogs = jobs.iter().filter_map(|(file, _, project)| Some((&*file.path, project.tokens.as_ref()?)));
+    let external = ExternalProperties::new(&files, catalogs, is_listed, &settings.cancel);
+    let fixing = (settings.fix || settings.unsafe_fixes || settings.diff).then(|| Fixing {
+        fixes: Fixes::new(settings.unsafe_fixes),
+        only_diff: settings.diff,
+        baseline: baseline.as_ref(),
+    });
     let outcomes = in_parallel(&jobs, &settings.cancel, |(file, kind, project)| match kind {
-        Kind::Css => check_sheet(&file.path, project, &elsewhere, settings.fix),
-        _ => check_document(file, *kind, project, settings.fix),
+        Kind::Css => check_sheet(&file.path, project, &external, fixing),
+        _ => check_document(file, *kind, project, fixing),
     })?;
     for ((file, ..), outcome) in jobs.iter().zip(outcomes) {
         report.add(&file.path, outcome);
@@ -101,11 +116,18 @@ pub(crate) fn lint_projects<P: AsRef<Path>>(
     if report.checked.is_empty() {
         return Err(nothing_checked(&report));
     }
+    if fixing.is_some() && report.findings.iter().any(|finding| finding.withheld == Some(Withheld::Unread)) {
+        let reported: HashSet<_> = report.errors.iter().map(|error| error.message().to_owned()).collect();
+        report.errors.extend(external.errors().filter(|error| !reported.contains(error.message())));
+    }
     if let Some(mut baseline) = baseline {
         if settings.update_baseline {
             baseline.update(&report)?;
         }
         baseline.apply(&mut report);
+    }
+    for why in report.findings.iter().filter_map(|finding| finding.withheld) {
+        *report.withheld.entry(why).or_default() += 1;
     }
     Ok(report)
 }
@@ -113,7 +135,7 @@ pub(crate) fn lint_projects<P: AsRef<Path>>(
 impl Report {
     fn add(&mut self, path: &Path, outcome: Result<Outcome>) {
         match outcome {
-            Ok(Outcome::Checked { mut findings, fixed, waived }) => {
+            Ok(Outcome::Checked(CheckedFile { mut findings, fixed, waived, diff })) => {
                 let name: Arc<str> = files::display(path).into();
                 findings.iter_mut().for_each(|finding| finding.file = Some(name.clone()));
                 if self.findings.is_empty() {
@@ -124,6 +146,7 @@ impl Report {
                 self.checked.push(name.to_string());
                 self.fixed += fixed;
                 self.waived += waived;
+                self.diff.iter_mut().for_each(|all| all.push_str(&diff));
             }
             Ok(Outcome::Skipped(why)) => *self.skipped.entry(why).or_default() += 1,
             Err(error) => self.errors.push(error),

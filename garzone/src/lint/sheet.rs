@@ -2,14 +2,19 @@
 
 use std::cell::LazyCell;
 use std::ops::Range;
+use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::families::Families;
-use super::finding::Finding;
-use super::judge::Judge;
+use super::cache::FindingCache;
+use super::context::{RuleContext, has_theme_word};
+use super::definitions::{Definitions, SheetOwner, Site};
+use super::external::ExternalProperties;
+use super::fallbacks;
+use super::finding::{Finding, Fixes, Withheld};
+use super::lookalikes::TokenLookalikes;
 use super::own::OwnProperties;
-use super::scope::Scope;
+use super::reach::Reach;
 use super::waiver::Waivers;
 use crate::css::sheet::{Declaration, Item, walk};
 use crate::error::{Error, ErrorKind, Result};
@@ -25,12 +30,20 @@ use crate::tokens::{Catalog, Token};
 /// # Ok::<(), garzone::Error>(())
 /// ```
 pub fn lint_css(css: &str, catalog: &Catalog) -> Result<Vec<Finding>> {
-    check(css, catalog, &|_| false).map(Checked::into_findings)
+    Ok(check(css, catalog, None)?.findings)
 }
 
-/// The sheet with each raw value bound that exactly one token has, and how many declarations changed.
+/// The sheet with each raw value bound that exactly one token has, if that cannot change its look, and how many
+/// declarations changed.
+///
+/// A token that does not come from a style sheet is taken to be defined on every element.
 pub fn fix_css(css: &str, catalog: &Catalog) -> Result<(String, usize)> {
-    Ok(check(css, catalog, &|_| false)?.fixed(css))
+    fix_css_with(css, catalog, Fixes::Safe)
+}
+
+/// Like [`fix_css`], with a choice of the fixes to make.
+pub fn fix_css_with(css: &str, catalog: &Catalog, fixes: Fixes) -> Result<(String, usize)> {
+    Ok(check(css, catalog, None)?.fixed(css, fixes, std::iter::repeat(true)))
 }
 
 pub(super) fn require_tokens(catalog: &Catalog) -> Result<()> {
@@ -41,76 +54,125 @@ pub(super) fn require_tokens(catalog: &Catalog) -> Result<()> {
 }
 
 /// What a sheet holds that is off-token.
-pub(super) struct Checked {
-    /// Each with the bytes of its value.
-    findings: Vec<(Finding, Range<usize>)>,
+#[derive(Default)]
+pub(super) struct CheckedSheet {
+    pub findings: Vec<Finding>,
+    /// The bytes of each finding's value.
+    spans: Vec<Range<usize>>,
     pub waived: usize,
 }
 
-/// `is_set_elsewhere` tells whether another file sets a custom property.
+/// `run` has the other files of the run, and the sheet's own path, unless the sheet is only a text.
 pub(super) fn check(
     css: &str,
     catalog: &Catalog,
-    is_set_elsewhere: &dyn Fn(&str) -> bool,
-) -> Result<Checked> {
+    run: Option<(&ExternalProperties<'_>, &Path)>,
+) -> Result<CheckedSheet> {
     require_tokens(catalog)?;
     let (mut own, mut waivers) = (OwnProperties::default(), Waivers::default());
     walk(css, |item| match item {
         Item::Comment(comment) => waivers.read(&comment),
-        Item::Declaration(declaration) => own.read(&declaration, catalog),
+        Item::Declaration(declaration) => own.read(&declaration),
         Item::AtRule(_) => {}
     })?;
-    let families = LazyCell::new(|| Families::of(catalog, &own));
+    let lookalikes = LazyCell::new(|| TokenLookalikes::of(catalog, &own));
     let in_other_themes = LazyCell::new(|| catalog.ids_in_other_themes().collect::<HashSet<_>>());
     let resolve = |name: &str| {
         own.resolve(name, catalog).unwrap_or_else(|| {
             let id = &name[2..];
-            let found = match (families.claims(id), catalog.options().strict) {
+            let found = match (lookalikes.claims(id), catalog.options().strict) {
                 (true, _) => Found::Nothing,
                 (false, true) => Found::Foreign,
                 // A script or a sheet that is out of sight may set it.
                 (false, false) => return Found::Own,
             };
-            if in_other_themes.contains(id) || is_set_elsewhere(name) { Found::Own } else { found }
+            let is_set_elsewhere = || run.is_some_and(|(external, _)| external.sets(name));
+            if in_other_themes.contains(id) || is_set_elsewhere() { Found::Own } else { found }
         })
     };
 
-    let (mut judge, mut checked) = (Judge::default(), Checked { findings: Vec::new(), waived: 0 });
-    let mut scope = Scope::default();
+    let alone = LazyCell::new(|| {
+        let mut definitions = Definitions::default();
+        let read = definitions.read_token_sheets(catalog, 0);
+        let read = read.and_then(|()| definitions.read_sheet(css, &SheetOwner::default(), Some(catalog)));
+        (definitions.resolve(), read.is_ok())
+    });
+    let owner = LazyCell::new(|| run.map(|(external, path)| external.owner_of(path)).unwrap_or_default());
+    let repeated = LazyCell::new(|| fallbacks::repeated(css));
+    let check_token = |token: &Token, raw: &str, rule: &FixContext| {
+        let varies = catalog.varies(token);
+        // The page has a theme of which the token files say nothing.
+        if varies == Ok(true) || rule.names_theme && catalog.themes().is_empty() {
+            return Err(Withheld::Themed);
+        }
+        let (properties, is_complete) =
+            run.map_or_else(|| (&alone.0, alone.1), |(external, _)| external.properties());
+        let is_from_sheet = token.name.starts_with("--") && catalog.sheets().next().is_some();
+        properties.check(token, raw, &rule.site, run.is_none() && !is_from_sheet)?;
+        if is_complete && varies.is_ok() { Ok(()) } else { Err(Withheld::Unread) }
+    };
+
+    let (mut cache, mut checked) = (FindingCache::new(), CheckedSheet::default());
+    let (mut context, mut fix_context) = (RuleContext::default(), None);
     walk(css, |item| {
         let Item::Declaration(Declaration { path, name, value, span, line, column, .. }) = item else {
             return;
         };
-        let may_bind = |token: &Token| !own.redefines(token);
-        let Some(mut finding) = judge.judge(name, value, catalog, CheckMode::Sheet(&resolve), may_bind)
-        else {
+        let Some(audited) = cache.declaration(name, value, catalog, CheckMode::Sheet(&resolve)) else {
             return;
         };
-        scope.enter(path, catalog);
-        if scope.is_exempt {
+        if context.enter(path) {
+            fix_context = None;
+        }
+        if context.is_exempt {
             return;
         }
         if waivers.covers(line..=line + value.matches('\n').count() as u32) {
             checked.waived += 1;
             return;
         }
-        finding.fix.take_if(|_| scope.is_other_theme);
-        let (line, column, selector) = (line as usize, column as usize, Some(scope.selector.clone()));
-        checked.findings.push((Finding { line, column, selector, ..finding }, span));
+        let needs_raw_value = LazyCell::new(|| {
+            // One more `var()` makes no browser treat the declaration otherwise.
+            !value.contains("var(")
+                && (!audited.is_well_formed
+                    || fallbacks::may_be_dropped(name, value)
+                    || repeated.contains(&span.start))
+        });
+        let finding = audited.finding(|token, raw| {
+            let rule = fix_context.get_or_insert_with(|| FixContext::new(path, &owner));
+            check_token(token, raw, rule)?;
+            if rule.lacks_variables || *needs_raw_value { Err(Withheld::Fallback) } else { Ok(()) }
+        });
+        let (line, column, selector) = (line as usize, column as usize, Some(context.selector.clone()));
+        checked.findings.push(Finding { line, column, selector, ..finding });
+        checked.spans.push(span.clone());
     })?;
     Ok(checked)
 }
 
-impl Checked {
-    pub fn into_findings(self) -> Vec<Finding> {
-        self.findings.into_iter().map(|(finding, _)| finding).collect()
-    }
+/// What the rules around a declaration mean for its fix.
+struct FixContext {
+    site: Site,
+    names_theme: bool,
+    lacks_variables: bool,
+}
 
-    /// The sheet with each fix made and no other byte changed, and how many were made.
-    pub fn fixed(&self, css: &str) -> (String, usize) {
+impl FixContext {
+    fn new(path: &[&str], owner: &SheetOwner) -> Self {
+        Self {
+            site: Site { owner: owner.clone(), reach: Reach::of(path) },
+            names_theme: path.iter().any(|head| !head.starts_with("@layer") && has_theme_word(head)),
+            lacks_variables: fallbacks::lacks_variables(path),
+        }
+    }
+}
+
+impl CheckedSheet {
+    /// The sheet with the fixes made of the findings that are `allowed`, and how many. No other byte changes.
+    pub fn fixed(&self, css: &str, fixes: Fixes, allowed: impl IntoIterator<Item = bool>) -> (String, usize) {
         let (mut out, mut copied, mut count) = (String::with_capacity(css.len()), 0, 0);
-        for (finding, span) in &self.findings {
-            if let Some(fix) = &finding.fix {
+        for ((finding, span), is_allowed) in self.findings.iter().zip(&self.spans).zip(allowed) {
+            if let Some(fix) = finding.fixed_value(fixes).filter(|_| is_allowed) {
                 out.extend([&css[copied..span.start], fix]);
                 (copied, count) = (span.end, count + 1);
             }

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use foldhash::HashMap;
 
 use super::finding::Finding;
-use super::report::Report;
+use super::report::{Report, printable};
 use crate::guard::push_short;
 
 const MOST_PLACES: usize = 10;
@@ -31,7 +31,15 @@ pub(super) fn render(report: &Report) -> String {
             let file = printable(finding.file.as_deref().unwrap_or_default());
             let _ = write!(out, "  {file}:{}:{}  {}: ", finding.line, finding.column, subject(finding));
             push_short(&mut out, &finding.value);
-            out.push_str(if finding.fix.is_some() { "  (fixable)\n" } else { "\n" });
+            if let Some(fix) = finding.fix.as_ref().or(finding.unsafe_fix.as_ref()) {
+                out.push_str(if finding.fix.is_some() { "  (fixable: " } else { "  (withheld: " });
+                push_short(&mut out, fix);
+                if let Some(why) = finding.withheld.filter(|_| finding.fix.is_none()) {
+                    out.extend([", as ", why.explanation()]);
+                }
+                out.push(')');
+            }
+            out.push('\n');
         }
         if group.len() > MOST_PLACES {
             let _ = writeln!(out, "  and {} more, which --format json lists", group.len() - MOST_PLACES);
@@ -64,9 +72,4 @@ pub(super) fn subject(finding: &Finding) -> String {
     }
     push_short(&mut out, &finding.key);
     out
-}
-
-/// Someone else's text, with nothing that a terminal acts on.
-pub(super) fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use once_cell::sync::OnceCell;
 
 use super::Variable;
+use crate::error::Result;
 use crate::paths::extension;
 
 /// One text to load.
@@ -53,8 +54,8 @@ pub(super) enum Input {
 #[derive(Debug)]
 pub(super) struct Inputs {
     pub input: Input,
-    /// The names whose value is not the same in every theme, or `None` if a theme cannot be read.
-    pub varying: OnceCell<Option<HashSet<String>>>,
+    /// The names whose value is not the same in every theme, or why a theme cannot be read.
+    pub varying: OnceCell<Result<HashSet<String>>>,
 }
 
 impl From<Input> for Inputs {

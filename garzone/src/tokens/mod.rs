@@ -20,7 +20,7 @@ mod theme;
 mod token;
 mod value;
 mod variable;
-mod words;
+pub(crate) mod words;
 
 pub use builder::Builder;
 pub use catalog::Catalog;

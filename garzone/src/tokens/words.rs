@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 
 /// The lower-case words of `name`, split at punctuation, case changes and digits.
-pub(super) fn words(name: &str) -> Vec<CompactString> {
+pub(crate) fn words(name: &str) -> Vec<CompactString> {
     let mut words = Vec::with_capacity(6);
     let bytes = name.as_bytes();
     let mut at = 0;

@@ -78,3 +78,34 @@ fn a_config_inside_a_walked_folder_holds_for_the_files_below_it() {
     assert_eq!(project.read("web/src/app.css"), "a { color: var(--text-outer) }");
     assert_eq!(project.read("web/inner/src/app.css"), "a { color: var(--text-inner) }");
 }
+
+#[test]
+fn a_diff_is_alone_on_stdout_and_unsafe_fixes_makes_what_is_withheld() {
+    let project = with_sheet();
+    project.write("src/dark.css", ".dark { --text-body: #ddd }");
+    let lint =
+        |options: &[&str]| project.run(&[&["lint", "src", "--tokens", "tokens.css"], options].concat());
+    lint(&["--fix"]).exits(1).prints("1 fix withheld").prints("redefines");
+    assert_eq!(lint(&["--diff"]).exits(1).tells("1 fix withheld").stdout, "");
+    assert_eq!(
+        lint(&["--diff", "--unsafe-fixes"]).stdout,
+        "--- a/src/app.css\n+++ b/src/app.css\n@@ -1,2 +1,2 @@\n\
+         -a { color: #222 }\n+a { color: var(--text-body) }\n b { color: #f00 }\n"
+    );
+    lint(&["--unsafe-fixes"]).exits(1).prints("1 fixed");
+
+    project.run(&["lint", "card.pen", "--diff"]).exits(1).prints("$text-muted");
+    assert_eq!(project.read("card.pen"), CARD);
+}
+
+#[test]
+fn one_projects_sheet_defines_nothing_for_another() {
+    let project = Project::new();
+    project.write("tokens.json", r##"{"text-body": {"$value": "#222"}}"##);
+    project.write("one/garzone.toml", "tokens = \"../tokens.json\"");
+    project.write("one/app.css", ":root { --text-body: #222 } a { color: #222 }");
+    project.write("two/garzone.toml", "tokens = \"../tokens.json\"\nstrict = true");
+    project.write("two/app.css", "a { color: #222 }");
+    project.run(&["lint", "one", "two", "--fix"]).exits(1).prints("1 fixed");
+    assert_eq!(project.read("two/app.css"), "a { color: #222 }");
+}

@@ -1,5 +1,6 @@
-use garzone::lint::{fix_document, lint_document};
+use garzone::lint::{Fixes, Withheld, fix_document, fix_document_with, lint_document};
 use garzone::{Catalog, Document, ErrorKind};
+use serde_json::{Value, json};
 
 pub const PEN: &str = r##"{
   "version": "2.6",
@@ -31,12 +32,81 @@ fn each_stated_value_is_reported_once_with_its_node_and_line() {
 #[test]
 fn a_fix_binds_under_the_nodes_own_theme_as_one_undo_step() {
     let mut document = Document::parse(PEN).unwrap();
-    assert_eq!(fix_document(&mut document).unwrap(), 2);
-    let fixed = PEN.replace(r##""fill": "#111111""##, r#""fill": "$text-main""#);
-    assert_eq!(document.to_text(), fixed.replace(r##""fill": "#111""##, r#""fill": "$text-inverse""#));
+    assert_eq!(fix_document(&mut document).unwrap(), 1);
+    let safe = PEN.replace(r##""fill": "#111""##, r#""fill": "$text-inverse""#);
+    assert_eq!(document.to_text(), safe);
     assert_eq!(fix_document(&mut document).unwrap(), 0);
     document.undo();
     assert_eq!(document.to_text(), PEN);
+    assert_eq!(fix_document_with(&mut document, Fixes::All).unwrap(), 2);
+    assert_eq!(document.to_text(), safe.replace(r##""fill": "#111111""##, r#""fill": "$text-main""#));
+}
+
+/// Whether the first finding among these boards is fixed. `surface` is white but where the `dark` theme holds.
+fn is_fixed(dark: Value, boards: Value) -> bool {
+    let design = json!({
+        "version": "2.17", "children": boards,
+        "themes": {"Mode": ["Light", "Dark"], "Brand": ["A", "B"]},
+        "variables": {
+            "text-base": {"type": "color", "value": [{"value": "#ffffff"}, {"value": "#000000", "theme": dark}]},
+            "surface": {"type": "color", "value": "$text-base"},
+        },
+    });
+    let finding = lint_document(&Document::parse(&design.to_string()).unwrap()).unwrap().remove(0);
+    assert_eq!(finding.withheld, finding.fix.is_none().then_some(Withheld::Themed));
+    finding.fix.is_some()
+}
+
+fn board(id: &str, theme: Value, child: Value) -> Value {
+    json!({"type": "frame", "id": id, "theme": theme, "children": [child]})
+}
+
+#[test]
+fn every_combination_of_the_axes_that_a_node_leaves_open_counts() {
+    let under = |theme| {
+        let tile = json!({"type": "frame", "id": "tile", "fill": "#ffffff"});
+        is_fixed(json!({"Mode": "Dark", "Brand": "B"}), json!([board("a", theme, tile)]))
+    };
+    let themes = [json!({}), json!({"Mode": "Dark"}), json!({"Mode": "Light"}), json!({"Brand": "A"})];
+    assert_eq!(themes.map(under), [false, false, true, true]);
+}
+
+#[test]
+fn a_components_value_must_hold_in_each_instance() {
+    let (light, dark) = (json!({"Mode": "Light"}), json!({"Mode": "Dark"}));
+    let library = json!({"type": "frame", "id": "library", "theme": light, "children": [
+        {"type": "frame", "id": "card", "reusable": true, "children": [
+            {"type": "frame", "id": "tile", "fill": "#ffffff"}]},
+        {"type": "ref", "id": "variant", "ref": "card", "reusable": true},
+        {"type": "frame", "id": "list", "reusable": true, "children": [{"type": "ref", "id": "row", "ref": "card"}]},
+    ]});
+    let of = |component| json!({"type": "ref", "id": "shown", "ref": component});
+    let with = |entry| json!({"type": "ref", "id": "shown", "ref": "card", "descendants": {"tile": entry}});
+    for (other, is_safe) in [
+        (board("b", light.clone(), of("list")), true),
+        (board("b", dark.clone(), with(json!({"fill": "$surface"}))), true),
+        (board("b", dark.clone(), of("card")), false),
+        (board("b", dark.clone(), of("variant")), false),
+        (board("b", dark.clone(), of("list")), false),
+        (board("b", light.clone(), with(json!({"theme": dark}))), false),
+        (of("card"), false),
+    ] {
+        assert_eq!(is_fixed(dark.clone(), json!([library, other])), is_safe, "{other}");
+    }
+    let own = json!({"type": "frame", "id": "card", "reusable": true, "theme": light, "fill": "#ffffff"});
+    assert!(is_fixed(dark.clone(), json!([own, board("b", dark.clone(), of("card"))])));
+    let overriding = json!({"type": "ref", "id": "shown", "ref": "card", "theme": dark});
+    assert!(!is_fixed(dark, json!([own, overriding])));
+}
+
+#[test]
+fn a_design_that_refers_to_token_files_follows_their_themes() {
+    let tokens = ":root { --text-main: #111; --bg-card: #fff } .dark { --text-main: #eee }";
+    let text = r##"{"id": "a", "type": "text", "props": {"color": "#111", "backgroundColor": "#fff"}}"##;
+    let mut document = Document::parse(text).unwrap();
+    document.set_tokens(Catalog::from_sources([("a.css", tokens)], Default::default()).unwrap());
+    fix_document(&mut document).unwrap();
+    assert_eq!(document.to_text(), text.replace("#fff", "var(--bg-card)"));
 }
 
 #[test]

@@ -5,6 +5,7 @@
 #[path = "../support/corpus.rs"]
 mod corpus;
 mod documents;
+mod fixes;
 #[path = "../support/folder.rs"]
 mod folder;
 mod reports;

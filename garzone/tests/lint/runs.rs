@@ -75,16 +75,20 @@ fn a_property_that_another_file_sets_is_no_unknown_token() {
 
 #[test]
 fn fixing_saves_files_and_reports_what_is_left() {
-    let folder = folder(&[("a.css", "a { color: #1c1b22; fill: red }"), ("a.pen", PEN)]);
+    let sheet = ":root { --text-primary: #1c1b22 } a { color: #1c1b22; fill: red }";
+    let folder = folder(&[("a.css", sheet), ("a.pen", PEN)]);
     let (css, pen) = (folder.path().join("a.css"), folder.path().join("a.pen"));
-    for (path, settings, fixed) in [(&css, seeded(), 1), (&pen, Settings::default(), 2)] {
+    for (path, settings, left) in [(&css, seeded(), 1), (&pen, Settings::default(), 2)] {
         let settings = Settings { fix: true, ..settings };
-        for fixed in [fixed, 0] {
+        for fixed in [1, 0] {
             let report = lint_paths([path], &settings).unwrap();
-            assert_eq!((report.fixed, report.findings.len()), (fixed, 1));
+            assert_eq!((report.fixed, report.findings.len()), (fixed, left));
         }
     }
-    assert_eq!(fs::read_to_string(css).unwrap(), "a { color: var(--text-primary); fill: red }");
+    assert_eq!(
+        fs::read_to_string(css).unwrap(),
+        sheet.replace("color: #1c1b22", "color: var(--text-primary)")
+    );
     assert_eq!(folder.path().read_dir().unwrap().count(), 2);
 }
 
@@ -117,7 +121,7 @@ fn a_json_report_serves_as_a_baseline() {
 
 #[test]
 fn a_cancelled_run_fixes_no_more_files_and_writes_no_baseline() {
-    const BINDABLE: &str = "a { color: #1c1b22 }";
+    const BINDABLE: &str = ":root { --text-primary: #1c1b22 } a { color: #1c1b22 }";
     let folder = folder(&[("a.css", BINDABLE)]);
     let baseline = folder.path().join("known.json");
     let (cancelled, probed) = (Cancel::new(), Cancel::new().with_probe(|| true));

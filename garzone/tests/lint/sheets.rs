@@ -67,15 +67,15 @@ fn an_undefined_variable_is_a_finding_if_it_was_meant_to_be_a_token() {
     let strict = Catalog::seed().with_options(Options { strict: true, ..Options::default() });
     assert_eq!(found(css, &strict), [&["2:5 unknown-token"], &always[..]].concat());
 
-    let prefixed = tokens(":root { --ui-text-body: #111; --ui-gap: 8px }", None);
+    let prefixed = tokens(":root { --ui-text-body: #111; --ui-gap: 8px }");
     assert_eq!(found("a { color: var(--text-body); gap: var(--ui-row) }", &prefixed), ["1:5 unknown-token"]);
-    let colors = tokens(":root { --color-text: #111; --color-bg: #fff }", None);
+    let colors = tokens(":root { --color-text: #111; --color-bg: #fff }");
     assert_eq!(found("a { color: var(--color-gone) }", &colors), ["1:5 unknown-token"]);
 }
 
 #[test]
 fn a_token_of_another_theme_is_not_unknown() {
-    let catalog = tokens(":root { --text-a: #111; --gap: 8px } .dark { --text-glow: red }", None);
+    let catalog = tokens(":root { --text-a: #111; --gap: 8px } .dark { --text-glow: red }");
     let css = ".dark a { color: var(--text-glow) }\na { color: var(--text-gone) }";
     assert_eq!(found(css, &catalog), ["2:5 unknown-token"]);
 }
@@ -116,7 +116,7 @@ fn a_raw_length_is_a_finding_where_lengths_are_references() {
 
 #[test]
 fn a_fix_changes_only_the_value_and_a_second_changes_nothing() {
-    let css = "\u{feff}/* é #1c1b22 */\r\na{COLOR :/**/#1C1B22!important;border:1px  solid rgb(221 218 211);gap:.5rem 9px}";
+    let css = "\u{feff}/* é #1c1b22 */\r\na{COLOR :/**/#1C1B22!important;border:1px  solid rgb(221 218 211);gap:8.0px 9px}";
     let (fixed, count) = fix_css(css, &by_reference()).unwrap();
     assert_eq!(
         fixed,
@@ -153,14 +153,13 @@ fn an_empty_catalog_is_an_error() {
     assert_eq!(lint_css("a { color: red }", &empty).unwrap_err().kind(), ErrorKind::Config);
 }
 
-fn tokens(css: &str, theme: Option<&str>) -> Catalog {
-    Catalog::from_sources([("a.css", css)], Options { theme: theme.map(Into::into), ..Options::default() })
-        .unwrap()
+fn tokens(css: &str) -> Catalog {
+    Catalog::from_sources([("a.css", css)], Options::default()).unwrap()
 }
 
 #[test]
 fn a_token_whose_name_needs_an_escape_is_known_by_it() {
-    let catalog = tokens(r":root { --space-1\.5: 6px; --text-a\/50: #111 }", None);
+    let catalog = tokens(r":root { --space-1\.5: 6px; --text-a\/50: #111 }");
     assert_eq!(found(r"a { gap: var(--space-1\.5); color: var(--text-a\/50) }", &catalog), [""; 0]);
     assert_eq!(fix_css("a { color: #111 }", &catalog).unwrap().0, r"a { color: var(--text-a\/50) }");
     assert_eq!(fix_css(r"a { --text-a\/50: red; color: #111 }", &catalog).unwrap().1, 0);
@@ -176,27 +175,8 @@ fn exports_paper_and_the_text_box_are_no_findings() {
 }
 
 #[test]
-fn nothing_is_fixed_under_any_other_theme_of_the_token_files() {
-    let css = ":root { --text-a: #111 } .dark { --text-a: #eee } :root.ocean { --text-a: #00f }";
-    let fixes = |rule: &str, value: &str, theme| {
-        fix_css(&format!("{rule} a {{ color: {value} }}"), &tokens(css, theme)).unwrap().1
-    };
-    assert_eq!([".card", ".ocean", ".night"].map(|rule| fixes(rule, "#111", None)), [1, 0, 0]);
-    let rules = ["[data-theme=dark]", ".dark .light", ".dark-high-contrast"];
-    assert_eq!(rules.map(|rule| fixes(rule, "#eee", Some("dark"))), [1, 0, 0]);
-}
-
-#[test]
-fn a_design_tools_theme_is_known_by_its_class() {
-    let text = r##"{"text": {"$value": "#111", "$extensions": {"mode": {"Deep Sea": "#00f"}}}}"##;
-    let catalog = Catalog::from_json(text).unwrap();
-    let fixes = |rule| fix_css(&format!("{rule} a {{ color: #111 }}"), &catalog).unwrap().1;
-    assert_eq!([".card", ".deep-sea"].map(fixes), [1, 0]);
-}
-
-#[test]
 fn a_hook_named_like_the_sheets_own_properties_is_no_misspelt_token() {
-    let catalog = tokens(":root { --ui-v6-text-body: #111; --ui-v6-space-md: 8px }", None);
+    let catalog = tokens(":root { --ui-v6-text-body: #111; --ui-v6-space-md: 8px }");
     let css = "a { --ui-v6-button-gap: 0; gap: var(--ui-v6-button-row-gap, 8px) }
 b { gap: var(--ui-v6-space-mdd, 8px) }
 i { gap: var(--ui-v6-button-column-gap, 9px) }";
@@ -205,7 +185,7 @@ i { gap: var(--ui-v6-button-column-gap, 9px) }";
 
 #[test]
 fn a_fix_in_minified_css_does_not_run_into_the_word_before_it() {
-    let catalog = tokens(":root { --border-a: #111 }", None);
+    let catalog = tokens(":root { --border-a: #111 }");
     let (fixed, _) =
         fix_css("a{border:1px solid#111;box-shadow:0 0#111,0 1px#111,#111 0 0}", &catalog).unwrap();
     assert_eq!(fixed.replace("var(--border-a)", "X"), "a{border:1px solid X;box-shadow:0 0 X,0 1px X,X 0 0}");

@@ -113,15 +113,15 @@ impl Catalog {
         )))
     }
 
-    /// Whether a theme or a breakpoint of its files gives the token another value. It is `None` if one of the
+    /// Whether a theme or a breakpoint of its files gives the token another value. It fails if one of the
     /// themes cannot be read. The first call reads them all.
-    pub(crate) fn varies(&self, token: &Token) -> Option<bool> {
-        let Some(inputs) = self.inputs() else { return Some(false) };
+    pub(crate) fn varies(&self, token: &Token) -> Result<bool> {
+        let Some(inputs) = self.inputs() else { return Ok(false) };
         let varying = inputs.varying.get_or_init(|| {
-            let values = constant_values(&every_definition(&inputs.input).ok()?);
-            Some(values.into_iter().filter_map(|(name, value)| value.is_none().then_some(name)).collect())
+            let values = constant_values(&every_definition(&inputs.input)?);
+            Ok(values.into_iter().filter_map(|(name, value)| value.is_none().then_some(name)).collect())
         });
-        varying.as_ref().map(|names| names.contains(&token.name))
+        varying.as_ref().map(|names| names.contains(&token.name)).map_err(Error::clone)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::tokens::Catalog;
 const KINDS: &[&str] = &["color-", "colour-", "text-", "size-", "space-", "spacing-", "radius-"];
 
 /// How the ids of a catalog begin, and how a sheet's own properties do.
-pub(super) struct Families<'a> {
+pub(super) struct TokenLookalikes<'a> {
     /// A first word that all ids share, such as `bs-`, and which so says nothing.
     prefix: &'a str,
     tokens: HashSet<&'a str>,
@@ -18,7 +18,7 @@ pub(super) struct Families<'a> {
     first_words: HashMap<&'a str, Vec<&'a str>>,
 }
 
-impl<'a> Families<'a> {
+impl<'a> TokenLookalikes<'a> {
     pub fn of(catalog: &'a Catalog, own: &'a OwnProperties<'_>) -> Self {
         let ids = || catalog.tokens().iter().map(|token| token.id.as_str());
         let first = ids().next().and_then(|id| id.split_inclusive('-').next());

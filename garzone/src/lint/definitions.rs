@@ -1,0 +1,237 @@
+//! Every definition of a custom property that is in sight, and what follows for a `var()` of it.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::finding::Withheld;
+use super::own::defined_by;
+use super::reach::Reach;
+use crate::css::sheet::{Item, walk};
+use crate::css::value::{Kind, Parts, Value};
+use crate::error::Result;
+use crate::paths::extension;
+use crate::tokens::{Catalog, Token, Variable, computes_alike, constant_values};
+use crate::tree::Text;
+
+/// The most rules that are asked whether they define a property for an element.
+const MOST_SITES: usize = 64;
+
+/// Which sheets a sheet's rules are loaded with.
+#[derive(Clone, Default)]
+pub(super) struct SheetOwner {
+    /// The number of its project in the run. Another project's sheets are on other pages.
+    project: usize,
+    /// Its path if it is a CSS module, whose classes are no other sheet's.
+    module: Option<Arc<Path>>,
+}
+
+impl SheetOwner {
+    pub fn new(project: usize, path: &Path) -> Self {
+        let is_module = path.file_stem().is_some_and(|stem| extension(Path::new(stem)) == "module");
+        Self { project, module: is_module.then(|| real_path(path).into()) }
+    }
+}
+
+pub(super) fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+/// A rule of a sheet.
+pub(super) struct Site {
+    pub owner: SheetOwner,
+    pub reach: Reach,
+}
+
+struct Definition {
+    name: Text,
+    /// `None` if it may be anything.
+    value: Option<Text>,
+    site: Option<Arc<Site>>,
+}
+
+#[derive(Default)]
+pub(super) struct Definitions {
+    all: Vec<Definition>,
+    /// The starts of names that a script completes, as in `--color-${name}`.
+    prefixes: HashSet<Text>,
+}
+
+impl Definitions {
+    pub fn read_token_sheets(&mut self, catalog: &Catalog, project: usize) -> Result<()> {
+        for sheet in catalog.sheets() {
+            let start = self.all.len();
+            self.read_sheet(&sheet.text, &SheetOwner::new(project, &sheet.path), Some(catalog))?;
+            if extension(&sheet.path) != "css" {
+                // Sass and Less have syntax that hides a declaration from a parser of CSS.
+                let mut read: HashMap<Text, usize> = HashMap::default();
+                self.all[start..].iter().for_each(|one| *read.entry(one.name.clone()).or_default() += 1);
+                for (name, _) in named_outside_var(&sheet.text) {
+                    match read.get_mut(name).filter(|left| **left > 0) {
+                        Some(left) => *left -= 1,
+                        None => self.all.push(Definition { name: name.into(), value: None, site: None }),
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn read_sheet(&mut self, css: &str, owner: &SheetOwner, catalog: Option<&Catalog>) -> Result<()> {
+        let mut latest: Option<(Option<*const u8>, Arc<Site>)> = None;
+        walk(css, |item| {
+            let Item::Declaration(declaration) = item else { return };
+            let Some(name) = defined_by(&declaration) else { return };
+            let (value, innermost) = (declaration.value, declaration.path.last());
+            if name != declaration.name {
+                // Of `@property`. One that is not inherited has its initial value on most elements.
+                match declaration.name.to_ascii_lowercase().as_str() {
+                    "initial-value" => {
+                        self.all.push(Definition { name: name.into(), value: Some(value.into()), site: None })
+                    }
+                    "inherits" if !value.eq_ignore_ascii_case("true") => {
+                        self.all.push(Definition { name: name.into(), value: None, site: None });
+                    }
+                    _ => {}
+                }
+                return;
+            }
+            // Tailwind may write a variable of `@theme` under a prefix.
+            let in_theme = catalog.filter(|_| innermost.is_some_and(|head| head.starts_with("@theme")));
+            let token = in_theme.and_then(|catalog| catalog.named(name)).filter(|token| token.css.is_none());
+            let name = token.map_or(name.into(), |token| ["--", &token.id].into_iter().collect());
+            let rule = innermost.map(|head| head.as_ptr());
+            latest.take_if(|(held, _)| *held != rule);
+            let (_, site) = latest.get_or_insert_with(|| {
+                (rule, Arc::new(Site { owner: owner.clone(), reach: Reach::of(declaration.path) }))
+            });
+            self.all.push(Definition { name, value: Some(value.into()), site: Some(site.clone()) });
+        })
+    }
+
+    /// Of a script, markup or Sass, only the names can be told.
+    pub fn read_source(&mut self, source: &str) {
+        for (name, is_whole) in named_outside_var(source) {
+            if is_whole {
+                self.all.push(Definition { name: name.into(), value: None, site: None });
+            } else {
+                self.prefixes.insert(name.into());
+            }
+        }
+    }
+
+    pub fn resolve(self) -> Properties {
+        let mut properties = Properties::default();
+        for Definition { name, site, .. } in &self.all {
+            let Some(site) = site else { continue };
+            let sites = properties.sites.entry((site.owner.project, name.clone())).or_default();
+            if site.reach.is_everywhere() {
+                *sites = vec![site.clone()];
+            } else if sites.len() < MOST_SITES {
+                sites.push(site.clone());
+            }
+        }
+        let names: HashSet<&str> = self.all.iter().map(|one| one.name.as_str()).collect();
+        let is_set_by_script = |name: &str| {
+            !self.prefixes.is_empty()
+                && name.char_indices().any(|(end, _)| self.prefixes.contains(&name[..end]))
+        };
+        let variables = self.all.iter().map(|Definition { name, value, site }| {
+            // A `var()` in a definition is resolved on the element that has the definition.
+            let resolves = |value: &&Text| {
+                variables_in(value).iter().all(|(used, _)| {
+                    !is_set_by_script(used)
+                        && (!names.contains(used.as_str())
+                            || site.as_ref().is_some_and(|site| properties.is_defined(used, site)))
+                })
+            };
+            match value.as_ref().filter(|_| !is_set_by_script(name)).filter(resolves) {
+                Some(value) => Variable::new(name.as_str(), value.as_str()),
+                None => Variable::unknown(name.as_str()),
+            }
+        });
+        properties.values = constant_values(&variables.collect::<Vec<_>>());
+        properties
+    }
+}
+
+/// The custom properties in sight, resolved.
+#[derive(Default)]
+pub(super) struct Properties {
+    /// `None` for one that has several values.
+    values: HashMap<String, Option<String>>,
+    /// The rules that define each, by project.
+    sites: HashMap<(usize, Text), Vec<Arc<Site>>>,
+}
+
+impl Properties {
+    fn is_defined(&self, name: &str, at: &Site) -> bool {
+        self.sites.get(&(at.owner.project, name.into())).into_iter().flatten().any(|site| {
+            site.reach.is_everywhere() || site.owner.module == at.owner.module && site.reach.covers(&at.reach)
+        })
+    }
+
+    /// Whether a reference to `token` at this site always gives what `raw` does. With `is_trusted`, the token
+    /// needs no definition.
+    pub fn check(&self, token: &Token, raw: &str, at: &Site, is_trusted: bool) -> Result<(), Withheld> {
+        let mut value = token.reference();
+        let [(name, span)] = &variables_in(&value)[..] else { return Err(Withheld::Undefined) };
+        match self.values.get(name.as_str()) {
+            None if is_trusted => value.clone_from(&token.value),
+            Some(None) => return Err(Withheld::Redefined),
+            Some(Some(held)) if is_trusted || self.is_defined(name, at) => {
+                value.replace_range(span.clone(), held)
+            }
+            _ => return Err(Withheld::Undefined),
+        }
+        match (computes_alike(raw, &value), computes_alike(raw, &token.value)) {
+            (true, false) if is_trusted => Err(Withheld::Notation),
+            (true, _) => Ok(()),
+            (false, true) => Err(Withheld::Redefined),
+            (false, false) => Err(Withheld::Notation),
+        }
+    }
+}
+
+/// The name and the bytes of each `var()`, also of those in a fallback.
+fn variables_in(value: &str) -> Vec<(Text, Range<usize>)> {
+    fn collect(parts: Parts<'_>, found: &mut Vec<(Text, Range<usize>)>) {
+        for part in parts {
+            if let Kind::Var(name) = part.kind {
+                found.push((Text::from(&**name), part.span()));
+            }
+            collect(part.inside, found);
+        }
+    }
+    let mut found = Vec::new();
+    collect(Value::parse(value).parts(), &mut found);
+    found
+}
+
+/// Each `--name` that a source does not merely read, as in `setProperty("--name", …)` or `style="--name: …"`,
+/// and whether it is whole, and not completed when the source runs.
+pub(super) fn named_outside_var(source: &str) -> impl Iterator<Item = (&str, bool)> {
+    const QUOTES: [char; 3] = ['"', '\'', '`'];
+    let is_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
+    memchr::memmem::find_iter(source.as_bytes(), "--").filter_map(move |at| {
+        let (before, rest) = source.split_at(at);
+        if before.ends_with(is_name) {
+            return None;
+        }
+        let call = before.strip_suffix(QUOTES).unwrap_or(before).trim_end();
+        let (name, after) = rest.split_at(rest.find(|letter| !is_name(letter)).unwrap_or(rest.len()));
+        let is_joined = after.strip_prefix(QUOTES).is_some_and(|after| after.trim_start().starts_with('+'));
+        let is_whole = !is_joined && !["${", "#{", "@{", "{"].iter().any(|open| after.starts_with(open));
+        // A bare `--` before a placeholder is more often a command's option, or a modifier of a class.
+        let is_key = || {
+            let end = after.bytes().take(80).position(|byte| byte == b'}');
+            end.is_some_and(|end| after[end..].trim_start_matches(['}', '`', ']']).starts_with(':'))
+        };
+        let is_property = name.len() > 2
+            || !is_whole && (call.ends_with("setProperty(") || !before.ends_with('}') && is_key());
+        let is_read = call.ends_with("var(") || call.ends_with("getPropertyValue(");
+        (is_property && !is_read).then_some((name, is_whole))
+    })
+}

@@ -1,0 +1,136 @@
+//! The custom properties that the files of a run set: style sheets, scripts and markup.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use foldhash::{HashMap, HashSet};
+
+use super::definitions::{Definitions, Properties, SheetOwner, named_outside_var, real_path};
+use super::files::{File, read_text};
+use super::own::defined_by;
+use crate::cancel::Cancel;
+use crate::css::sheet::{Item, walk};
+use crate::error::{Error, Result};
+use crate::paths::extension;
+use crate::tokens::Catalog;
+use crate::tree::Text;
+
+/// The extensions of the files that are not linted, and may set a property.
+const SOURCES: &str = "js jsx mjs cjs ts tsx mts cts vue svelte astro mdx html htm ejs erb hbs njk twig liquid php \
+                       scss sass less styl pcss postcss";
+
+/// Each part is read when it is first needed, which in a clean project is never.
+pub(super) struct ExternalProperties<'a> {
+    files: &'a [File],
+    /// The tokens of each project, and the project of each file that is checked.
+    catalogs: Vec<&'a Catalog>,
+    projects: HashMap<&'a Path, usize>,
+    /// Whether every path of the run could be listed.
+    is_listed: bool,
+    cancel: &'a Cancel,
+    names: OnceLock<HashSet<Text>>,
+    resolved: OnceLock<(Properties, Vec<Error>)>,
+}
+
+impl<'a> ExternalProperties<'a> {
+    /// `checked` has each file that is checked against a catalog. Files of one project share the very catalog.
+    pub fn new(
+        files: &'a [File],
+        checked: impl Iterator<Item = (&'a Path, &'a Catalog)>,
+        is_listed: bool,
+        cancel: &'a Cancel,
+    ) -> Self {
+        let (mut catalogs, mut numbers) = (Vec::new(), HashMap::default());
+        let projects = checked.map(|(path, catalog)| {
+            let number = numbers.entry(std::ptr::from_ref(catalog)).or_insert_with(|| {
+                catalogs.push(catalog);
+                catalogs.len() - 1
+            });
+            (path, *number)
+        });
+        let projects = projects.collect();
+        Self {
+            files,
+            catalogs,
+            projects,
+            is_listed,
+            cancel,
+            names: OnceLock::new(),
+            resolved: OnceLock::new(),
+        }
+    }
+
+    pub fn owner_of(&self, path: &Path) -> SheetOwner {
+        SheetOwner::new(self.projects.get(path).copied().unwrap_or(usize::MAX), path)
+    }
+
+    /// A file that cannot be read sets nothing. If it is a style sheet, its own check says why.
+    pub fn sets(&self, property: &str) -> bool {
+        let read = || {
+            let mut names = HashSet::default();
+            for (path, is_css) in self.sources() {
+                let Ok((_, text)) = read_text(path) else { continue };
+                if is_css {
+                    let _ = walk(&text, |item| {
+                        if let Item::Declaration(declaration) = item {
+                            names.extend(defined_by(&declaration).map(Text::from));
+                        }
+                    });
+                } else {
+                    names.extend(named_outside_var(&text).map(|(name, _)| Text::from(name)));
+                }
+            }
+            names
+        };
+        self.names.get_or_init(read).contains(property)
+    }
+
+    /// What the run and its token files define, and whether all of it could be read.
+    pub fn properties(&self) -> (&Properties, bool) {
+        let (properties, errors) = self.resolved.get_or_init(|| self.read());
+        (properties, self.is_listed && errors.is_empty())
+    }
+
+    /// Why a file of the run, or a theme of its tokens, could not be read.
+    pub fn errors(&self) -> impl Iterator<Item = Error> {
+        let of_themes =
+            self.catalogs.iter().filter_map(|catalog| catalog.varies(catalog.tokens().first()?).err());
+        self.resolved.get().into_iter().flat_map(|(_, errors)| errors).cloned().chain(of_themes)
+    }
+
+    fn read(&self) -> (Properties, Vec<Error>) {
+        let (mut definitions, mut results) = (Definitions::default(), Vec::new());
+        let mut token_sheets = HashSet::default();
+        for (project, catalog) in self.catalogs.iter().enumerate() {
+            results.push(definitions.read_token_sheets(catalog, project));
+            token_sheets.extend(catalog.sheets().map(|sheet| real_path(&sheet.path)));
+        }
+        for (path, is_css) in self.sources() {
+            results.push(read_text(path).and_then(|(_, text)| {
+                if !text.contains("--") {
+                    return Ok(());
+                }
+                if is_css {
+                    let catalog = self.projects.get(path).map(|&project| self.catalogs[project]);
+                    let read = definitions.read_sheet(&text, &self.owner_of(path), catalog);
+                    return read.map_err(|error| error.at(path.display()));
+                }
+                if !token_sheets.contains(&real_path(path)) {
+                    definitions.read_source(&text);
+                }
+                Ok(())
+            }));
+        }
+        results.push(self.cancel.check());
+        (definitions.resolve(), results.into_iter().filter_map(Result::err).collect())
+    }
+
+    /// Each file that may set a property, and whether it is CSS. Once cancelled, only some.
+    fn sources(&self) -> impl Iterator<Item = (&Path, bool)> {
+        self.files.iter().take_while(|_| !self.cancel.is_cancelled()).filter_map(|File { path, .. }| {
+            let extension = extension(path);
+            let is_wanted = extension == "css" || SOURCES.split(' ').any(|known| known == extension);
+            (is_wanted && path.is_file()).then_some((path.as_path(), extension == "css"))
+        })
+    }
+}

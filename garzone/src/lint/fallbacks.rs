@@ -1,0 +1,104 @@
+//! Declarations that only work as long as they hold no `var()`.
+//!
+//! A browser drops a declaration that it does not understand, and an earlier one shows. It cannot tell that of
+//! one with a `var()`, which so wins, and then resets the property.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::css::functions::MATH;
+use crate::css::sheet::{Declaration, Item, walk};
+use crate::css::value::{Kind, Part, Parts, Value};
+use crate::tree::Text;
+
+/// Where the values start whose property is declared again in the same rule, or for the same selector under a
+/// test for custom properties.
+pub(super) fn repeated(css: &str) -> HashSet<usize> {
+    let (mut starts, mut firsts) = (HashSet::default(), HashMap::default());
+    let mut enhanced = HashSet::default();
+    let identity = |declaration: &Declaration<'_, '_>| {
+        let heads = declaration.path.iter().filter(|head| !tests_for_variables(head));
+        heads.flat_map(|head| head.split_whitespace()).chain([declaration.name]).collect::<Vec<_>>().join(" ")
+    };
+    // The sheet was walked before, so this cannot fail.
+    let _ = walk(css, |item| {
+        let Item::Declaration(declaration) = item else { return };
+        let Declaration { path, name, ref span, .. } = declaration;
+        // Heads are slices of the sheet, so their address tells one rule from another.
+        let key = (path.last().map(|head| head.as_ptr()), Text::from_str_to_lowercase(name));
+        let first = *firsts.entry(key).or_insert(span.start);
+        if first != span.start {
+            starts.extend([first, span.start]);
+        }
+        if path.iter().any(|head| tests_for_variables(head)) {
+            enhanced.insert(identity(&declaration));
+        }
+    });
+    if !enhanced.is_empty() {
+        let _ = walk(css, |item| {
+            if let Item::Declaration(declaration) = item
+                && !declaration.path.iter().any(|head| tests_for_variables(head))
+                && enhanced.contains(&identity(&declaration))
+            {
+                starts.insert(declaration.span.start);
+            }
+        });
+    }
+    starts
+}
+
+fn tests_for_variables(head: &str) -> bool {
+    head.get(..9).is_some_and(|name| name.eq_ignore_ascii_case("@supports")) && head.contains("--")
+}
+
+/// Whether these rules are for browsers without custom properties, or for a `::backdrop`, which inherited
+/// none until 2024.
+pub(super) fn lacks_variables(path: &[&str]) -> bool {
+    path.iter().any(|head| {
+        let lowercase = head.to_ascii_lowercase();
+        tests_for_variables(head) && lowercase.split([' ', '(', '\n', '\t']).any(|word| word == "not")
+            || ["::backdrop", ":-webkit-backdrop", ":-ms-", "(-ms-"]
+                .iter()
+                .any(|mark| lowercase.contains(mark))
+    })
+}
+
+/// Whether some browser drops this value, for a reason that the guard overlooks.
+pub(super) fn may_be_dropped(property: &str, value: &str) -> bool {
+    let parsed = Value::parse(value);
+    let is_length = |part: &Part<'_>| {
+        matches!(part.kind, Kind::Dimension(..) | Kind::Number(_))
+            || part.is_function(MATH)
+            || part.is_word(&["thin", "medium", "thick"])
+    };
+    let lengths = |parts: Parts<'_>| parts.filter(is_length).count();
+    let property = property.to_ascii_lowercase();
+    let is_line = ["border", "outline", "column-rule"].iter().any(|line| property.starts_with(line))
+        && !property.contains("radius")
+        && !property.contains("image");
+    let most_offsets = if property.ends_with("text-shadow") { 3 } else { 4 };
+    value.contains('\\')
+        || has_old_syntax(parsed.parts())
+        || is_line && lengths(parsed.parts()) > 1
+        || property.ends_with("shadow")
+            && parsed.parts().split(',').any(|layer| !(2..=most_offsets).contains(&lengths(layer)))
+}
+
+/// A vendor's prefix, or a gradient that starts at `top` instead of going `to bottom`.
+fn has_old_syntax(mut parts: Parts<'_>) -> bool {
+    parts.any(|part| {
+        let starts_at_side = || {
+            part.inside
+                .first()
+                .is_some_and(|first| first.is_word(&["top", "right", "bottom", "left", "center"]))
+        };
+        match part.kind {
+            Kind::Word(name) => name.starts_with('-'),
+            Kind::Function(name) => {
+                name.starts_with('-')
+                    || name.ends_with("gradient") && starts_at_side()
+                    || has_old_syntax(part.inside)
+            }
+            _ => false,
+        }
+    })
+}
