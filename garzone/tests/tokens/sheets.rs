@@ -211,3 +211,10 @@ fn the_class_that_themes_override_holds_the_default_values() {
         assert_eq!(values(&load_with(text, themed("dark"))), ["bg=#111", "gap=8px"], "{text}");
     }
 }
+
+#[test]
+fn a_large_theme_beside_the_light_one_is_not_the_default() {
+    let text = "body:not(.pink) { --gap: 8px } .light { --bg: #fff } .dark { --bg: #000 }
+        .pink { --bg: #f08; --link: #000; --line: #000 }";
+    assert_eq!(load(text).get("bg").unwrap().value, "#fff");
+}

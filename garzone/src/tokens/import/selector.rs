@@ -39,8 +39,13 @@ pub(super) fn scopes(path: &[&str], root_class: Option<&str>) -> Vec<RuleScope> 
     scopes
 }
 
+/// Whether a selector of the list selects elements of `class`.
+pub(super) fn names_class(list: &str, class: &str) -> bool {
+    plain(&list.to_ascii_lowercase()).split(',').any(|selector| without_class(selector, class).is_some())
+}
+
 /// The selector without `class`, if the elements that it selects have that class.
-pub(super) fn without_class(selector: &str, class: &str) -> Option<String> {
+fn without_class(selector: &str, class: &str) -> Option<String> {
     let (before, after) = selector.trim().rsplit_once(class)?;
     let is_whole = !after.starts_with(|next: char| next.is_alphanumeric() || matches!(next, '-' | '_'));
     let is_subject = !after.contains([' ', '\n', '>', '+', '~']);

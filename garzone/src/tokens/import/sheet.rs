@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::selector::{RuleScope, scopes, without_class};
+use super::selector::{RuleScope, names_class, scopes};
 use super::state::Import;
-use super::theme::{Themes, is_variant};
+use super::theme::{Themes, is_default, is_variant};
 use crate::css::sheet::{Item, walk};
 use crate::error::Result;
 use crate::tokens::variable::{Numbers, Provenance, Rank};
@@ -110,13 +110,14 @@ fn promote_app_class(blocks: &mut [Block<'_>]) {
         scopes.iter().any(|scope| matches!(scope, RuleScope::Theme(_)))
             && block.properties.iter().any(|(name, _)| names.contains(name.as_str()))
     });
-    let (mut is_named, mut overridden) = (false, HashSet::<&str>::default());
-    for (theme, _) in themes {
-        is_named |= theme.path.iter().any(|head| without_class(&head.to_ascii_lowercase(), &class).is_some());
+    let (mut is_named, mut has_default, mut overridden) = (false, false, HashSet::<&str>::default());
+    for (theme, scopes) in themes {
+        is_named |= theme.path.iter().any(|head| names_class(head, &class));
+        has_default |= scopes.iter().any(|scope| matches!(scope, RuleScope::Theme(name) if is_default(name)));
         overridden.extend(theme.properties.iter().filter_map(|(name, _)| names.get(name.as_str())));
     }
-    // A class with the same tokens as the themes is one of them, unless they are written on it.
-    let is_a_theme = overridden.len() * 2 > names.len() && names.len() >= SMALL_THEME_SIZE;
+    // Unless the themes are written on the class, it may be one of them.
+    let is_a_theme = has_default || overridden.len() * 2 > names.len() && names.len() >= SMALL_THEME_SIZE;
     if is_named || !overridden.is_empty() && !is_a_theme {
         blocks.iter_mut().zip(promoted).for_each(|(block, scopes)| block.scopes = scopes);
     }

@@ -30,6 +30,11 @@ pub(super) fn is_variant(name: &str) -> bool {
         || has!(words, "tritanopia" | "compact" | "mobile" | "print")
 }
 
+/// Whether a theme of this name is likely to be the default.
+pub(super) fn is_default(name: &str) -> bool {
+    matches!(name, "light" | "default" | "white" | "medium" | "100%")
+}
+
 impl Themes {
     pub(super) fn new(option: Option<&str>) -> Self {
         let choices = Choice::list(option).into_iter().map(|choice| (choice, None));
@@ -129,7 +134,7 @@ impl Themes {
             (Some(Rank::NearChosen), _) if self.is_only_variant_of_default(name) => Rank::Other,
             (Some(rank), _) => rank,
             (None, "light") if wants_dark => Rank::Other,
-            (None, "light" | "default" | "white" | "medium" | "100%") => Rank::Default,
+            (None, _) if is_default(name) => Rank::Default,
             (None, _) => Rank::Other,
         }
     }
