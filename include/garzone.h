@@ -936,7 +936,7 @@ garzone_status garzone_lint_css(const char *css,
                                 char **out,
                                 struct garzone_error **error);
 
-// The sheet with each raw value bound that exactly one token has. `fixed`, which may be NULL, gets how many.
+// The sheet with raw values bound to tokens where that keeps the look. `fixed`, which may be NULL, gets how many.
 //
 // Ownership: free `*out` with garzone_string_free. Threads: any.
 garzone_status garzone_fix_css(const char *css,
@@ -945,6 +945,16 @@ garzone_status garzone_fix_css(const char *css,
                                char **out,
                                struct garzone_error **error);
 
+// Like garzone_fix_css. `options_json` may be NULL, or hold "unsafeFixes", which binds every exact match.
+//
+// Ownership: free `*out` with garzone_string_free. Threads: any.
+garzone_status garzone_fix_css_with(const char *css,
+                                    const struct garzone_catalog *catalog,
+                                    const char *options_json,
+                                    size_t *fixed,
+                                    char **out,
+                                    struct garzone_error **error);
+
 // The off-token values of a document, as a JSON array of findings. It fails if the document has no tokens.
 //
 // Ownership: free `*out` with garzone_string_free. Threads: any.
@@ -952,16 +962,25 @@ garzone_status garzone_lint_document(const struct garzone_document *document,
                                      char **out,
                                      struct garzone_error **error);
 
-// Binds each raw value that exactly one token has, as one undo step. `fixed`, which may be NULL, gets how many.
+// Binds raw values to tokens where that keeps the look, as one undo step. `fixed`, if not NULL, gets how many.
 //
 // Ownership: borrows. Threads: any.
 garzone_status garzone_fix_document(struct garzone_document *document,
                                     size_t *fixed,
                                     struct garzone_error **error);
 
+// Like garzone_fix_document. `options_json` may be NULL, or hold "unsafeFixes", which binds every exact match.
+//
+// Ownership: borrows. Threads: any.
+garzone_status garzone_fix_document_with(struct garzone_document *document,
+                                         const char *options_json,
+                                         size_t *fixed,
+                                         struct garzone_error **error);
+
 // Lints files and folders, and gives the report. `catalog` may be NULL if there are only documents. `options_json`
-// may be NULL, or hold "format" ("json", the default, "text", "github" or "sarif"), "fix", "baseline",
-// "updateBaseline", and the "options" for a document's own tokens. `cancel` may be NULL.
+// may be NULL, or hold "format" ("json", the default, "text", "github" or "sarif"), "fix", "unsafeFixes",
+// "diff", "baseline", "updateBaseline", and the "options" for a document's own tokens.
+// `cancel` may be NULL.
 //
 // Ownership: free `*out` with garzone_string_free. Threads: any. It works on threads of its own, and joins them.
 garzone_status garzone_lint_paths(const char *const *paths,
