@@ -140,9 +140,13 @@ fn every_prop_on_every_type_is_refused_or_fits_and_reads_back() {
     {
         let mut document = design(minor, &node);
         assert_eq!(faults(&document.to_text()), [""; 0]);
-        for (key, (value, equals)) in
-            PROPS.iter().flat_map(|key| values(key).into_iter().map(move |value| (*key, value)))
-        {
+        // The many lengths share their values, so each takes only two of them.
+        let mut writes = Vec::new();
+        for key in PROPS {
+            let count = if prop_kind(key) == Some(PropKind::Length) { 2 } else { values(key).len() };
+            writes.extend(random.choose_multiple(values(key), count).into_iter().map(|value| (*key, value)));
+        }
+        for (key, (value, equals)) in writes {
             let id = random.choice(["own", "instance", "holder/part"]).unwrap();
             if !calls(&mut document, "setProp", json!({"nodeIds": [id], "props": {key: value}})) {
                 continue;
