@@ -114,12 +114,15 @@ fn a_number_or_a_string_is_swapped_wherever_it_stands() {
 
 #[test]
 fn a_use_that_cannot_be_changed_fails_the_swap() {
+    // Its key names a node outside the component.
+    let stale = json!({"type": "ref", "id": "i", "ref": "c", "descendants": {"i": {"fill": "$accent-old"}}});
     let instance = |component: &str, entry: Value| json!({"type": "ref", "id": "i", "ref": component, "descendants": {"Label": entry}});
     let slot = json!({"children": [{"type": "text", "id": "t", "fill": "$accent-old"}]});
     let mut colors = vec!["$accent-top"; 2000];
     colors.push("$accent-old");
     for (node, lesson) in [
         (instance("lib:button", json!({"fill": "$accent-old"})), "parts that this file does not have"),
+        (stale, "parts that this file does not have"),
         (instance("lib:card", slot), "parts that this file does not have"),
         (instance("c", json!({"stroke": ["$accent-old"]})), "parts that this file does not have"),
         (

@@ -306,6 +306,8 @@ fn a_number_out_of_range_is_refused() {
         assert!(refusal(&mut document, set("n", "opacity", value)).contains("from 0 to 1"));
     }
     assert!(refusal(&mut document, set("n", "width", "-5px")).contains("negative"));
+    assert!(refusal(&mut document, set("n", "borderTopWidth", "-1px")).contains("negative"));
+    assert!(refusal(&mut document, set("n", "boxShadow", "0 0 -1px var(--bg)")).contains("negative"));
 }
 
 #[test]

@@ -6,15 +6,16 @@ use std::fmt::Write;
 
 use compact_str::format_compact;
 use foldhash::HashSet;
+use smallvec::SmallVec;
 
-use super::fields::{Body, Field, Fields};
+use super::fields::{Field, Fields};
 use super::fill;
 use super::stroke::Stroke;
 use super::variables::{Binder, Bindings};
 use crate::css::color::parse_rgba;
 use crate::document::format::Refusal;
 use crate::document::json::Json;
-use crate::document::store::{Layers, Store};
+use crate::document::store::{Index, Layers, Store};
 use crate::tree::{Props, Scalar, Text};
 
 /// The most that a node has as props of their own. Any more are listed under [`OVERFLOW`].
@@ -220,28 +221,33 @@ fn list(found: &[Nested], bindings: &Bindings) -> Option<Scalar> {
 
 /// The value of [`UNRESOLVED`], and whether the instance states any of it itself. No node shows those overrides, since
 /// their parts are in another file, or gone.
-pub(super) fn unresolved(
-    store: &Store,
-    layers: &Layers,
-    body: Body,
-    bindings: &Bindings,
-) -> Option<(Scalar, bool)> {
+pub(super) fn unresolved(store: &Store, layers: &Layers, bindings: &Bindings) -> Option<(Scalar, bool)> {
     let mut search = Search::new(bindings, None, None);
     let mut is_own = false;
     for layer in layers.all().filter(|&layer| !store[layer].entries.is_empty()) {
         let before = search.found.len();
-        for entry in store[layer].entries.iter() {
-            let part = store[entry].key.as_deref().and_then(|key| key.rsplit('/').next());
-            if body == Body::Imported || part.is_some_and(|part| store.find(part).is_none()) {
-                store.subtree(entry).for_each(|item| {
-                    // The path only has to differ.
-                    search.step(item, store[item].json(), Context::default(), 0);
-                });
+        let mut entries: SmallVec<[Index; 8]> = store[layer].entries.iter().rev().collect();
+        while let Some(entry) = entries.pop() {
+            if names_a_part(store, layers, entry) || store.overridden(entry).is_some() {
+                // An entry for a nested instance may hold entries of its own.
+                entries.extend(store[entry].entries.iter().filter(|_| !store[entry].is_node()));
+            } else {
+                // The path only has to differ.
+                store
+                    .subtree(entry)
+                    .for_each(|item| search.step(item, store[item].json(), Context::default(), 0));
             }
         }
         is_own = layers.own == Some(layer) && search.found.len() > before;
     }
     Some((list(&search.found, bindings)?, is_own))
+}
+
+/// Whether an entry's key leads into the component and ends at a node. It spares most entries the exact search.
+fn names_a_part(store: &Store, layers: &Layers, entry: Index) -> bool {
+    let mut path = store[entry].key.iter().flat_map(|key| key.split('/')).map(|id| store.find(id));
+    let is_inside = |head| store.ancestry(head).skip(1).any(|above| layers.below.contains(&above));
+    path.next().flatten().is_some_and(is_inside) && path.all(|node| node.is_some())
 }
 
 /// The member with one of its nested values replaced.

@@ -26,7 +26,7 @@ pub(super) fn read(store: &Store, layers: &Layers, bindings: &Bindings) -> NodeR
     reader.all();
     reader.nested();
     if fields.is_instance
-        && let Some((values, is_own)) = nested::unresolved(store, layers, fields.body, bindings)
+        && let Some((values, is_own)) = nested::unresolved(store, layers, bindings)
     {
         reader.props.push((nested::UNRESOLVED.into(), values));
         reader.inherited.extend((!is_own).then(|| nested::UNRESOLVED.into()));

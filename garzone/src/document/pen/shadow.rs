@@ -61,6 +61,9 @@ pub(super) fn shadow(held: Option<Json>, pieces: &[Piece], binder: &mut Binder) 
     given.resize(4, 0.0);
     let held = lengths(Json(&shadow), binder.bindings);
     let differs = |at: usize| held[at].as_px() != Some(given[at]);
+    if differs(2) && given[2] < 0.0 {
+        return Err(format!("a blur cannot be negative; {FORM}"));
+    }
     if differs(3) && given[3] != 0.0 && !binder.bindings.schema.shadows_have_spread() {
         return Err(format!(
             "a shadow has no spread in this version of .pen; {FORM}, or for a ring set borderWidth and borderColor"

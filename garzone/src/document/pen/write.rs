@@ -389,6 +389,9 @@ impl Writer<'_, '_> {
     }
 
     fn stroke(&mut self, key: &str, value: Option<&Scalar>) -> Result<(), Refusal> {
+        if value.and_then(Scalar::as_px).is_some_and(|px| px < 0.0) {
+            return Err("a width cannot be negative".into());
+        }
         let held = Stroke::of(self.fields);
         let word = value.map(Scalar::to_string);
         let (aspect, json) = match (key, word.as_deref()) {
