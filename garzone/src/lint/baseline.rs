@@ -16,14 +16,14 @@ use crate::tree::Text;
 
 /// What is read of a baseline, or of a JSON report that serves as one.
 #[derive(Default, Deserialize)]
-struct File {
+struct BaselineFile {
     version: u32,
-    findings: Vec<Entry>,
+    findings: Vec<KnownFinding>,
 }
 
 /// A finding without its line, so that it is still known after the lines above it have changed.
 #[derive(Clone, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Entry {
+struct KnownFinding {
     file: Text,
     #[serde(alias = "selector", alias = "node")]
     at: Text,
@@ -31,7 +31,7 @@ struct Entry {
     value: Text,
 }
 
-impl Entry {
+impl KnownFinding {
     fn of(finding: &Finding, file: Text) -> Self {
         Self { file, at: finding.scope().into(), key: finding.key.clone(), value: finding.value.clone() }
     }
@@ -52,12 +52,12 @@ pub(super) struct Baseline {
     saved: TrackedFile,
     /// Its files are named from here, so that it holds wherever lint is run from.
     folder: PathBuf,
-    entries: Vec<Entry>,
+    entries: Vec<KnownFinding>,
     /// How often it holds each entry, unformatted.
-    counts: HashMap<Entry, usize>,
+    counts: HashMap<KnownFinding, usize>,
 }
 
-fn counted(entries: &[Entry]) -> HashMap<Entry, usize> {
+fn counted(entries: &[KnownFinding]) -> HashMap<KnownFinding, usize> {
     let mut counts = HashMap::default();
     entries.iter().for_each(|entry| *counts.entry(entry.clone().unformatted()).or_default() += 1);
     counts
@@ -71,7 +71,7 @@ impl Baseline {
         };
         let (saved, text) = read.map_err(|error| error.at("cannot read the baseline"))?;
         let file = match text {
-            None => File { version: VERSION, ..File::default() },
+            None => BaselineFile { version: VERSION, ..BaselineFile::default() },
             Some(text) => serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
                 Error::invalid_input(format!("not a baseline: {cause}")).at(path.display())
             })?,
@@ -96,10 +96,10 @@ impl Baseline {
     pub fn knows(&self, file: &str, findings: &[Finding]) -> impl Iterator<Item = bool> {
         // A saved report names its files as the run did.
         let names = [self.name_of(file), file.into()];
-        let mut used: HashMap<&Entry, usize> = HashMap::default();
+        let mut used: HashMap<&KnownFinding, usize> = HashMap::default();
         findings.iter().map(move |finding| {
             names.iter().any(|name| {
-                let entry = Entry::of(finding, name.clone()).unformatted();
+                let entry = KnownFinding::of(finding, name.clone()).unformatted();
                 self.counts.get_key_value(&entry).is_some_and(|(entry, count)| {
                     let used = used.entry(entry).or_default();
                     *used += 1;
@@ -118,11 +118,11 @@ impl Baseline {
         report.baselined = found - report.findings.len();
     }
 
-    fn entries_of(&self, report: &Report) -> Vec<Entry> {
+    fn entries_of(&self, report: &Report) -> Vec<KnownFinding> {
         let mut names = HashMap::default();
         let entries = report.findings.iter().map(|finding| {
             let file = finding.file.as_deref().unwrap_or_default();
-            Entry::of(finding, names.entry(file).or_insert_with(|| self.name_of(file)).clone())
+            KnownFinding::of(finding, names.entry(file).or_insert_with(|| self.name_of(file)).clone())
         });
         entries.collect()
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::baseline::Baseline;
 use super::document::{apply_fixes, lint_document};
 use super::external::ExternalProperties;
-use super::files::{File, Kind, display, read_text};
+use super::files::{FileKind, ListedFile, display, read_text};
 use super::finding::{Finding, Fixes};
 use super::sheet;
 use crate::document::Document;
@@ -38,7 +38,7 @@ impl Fixing<'_> {
     }
 }
 
-pub(super) enum Outcome {
+pub(super) enum FileOutcome {
     Checked(CheckedFile),
     Skipped(String),
 }
@@ -56,7 +56,7 @@ pub(super) fn check_sheet(
     project: &Project,
     external: &ExternalProperties<'_>,
     fixing: Option<Fixing<'_>>,
-) -> Result<Outcome> {
+) -> Result<FileOutcome> {
     let at_path = |error: Error| error.at(path.display());
     let catalog = project.tokens.as_ref().ok_or_else(|| {
         at_path(Error::new(
@@ -78,19 +78,19 @@ pub(super) fn check_sheet(
             (checked, file.fixed) = (check(&mended)?, count);
         }
     }
-    Ok(Outcome::Checked(CheckedFile { findings: checked.findings, waived: checked.waived, ..file }))
+    Ok(FileOutcome::Checked(CheckedFile { findings: checked.findings, waived: checked.waived, ..file }))
 }
 
 pub(super) fn check_document(
-    file: &File,
-    kind: Kind,
+    file: &ListedFile,
+    kind: FileKind,
     project: &Project,
     fixing: Option<Fixing<'_>>,
-) -> Result<Outcome> {
+) -> Result<FileOutcome> {
     let at_path = |error: Error| error.at(file.path.display());
     let mut document = match Document::open(&file.path) {
-        Err(error) if kind == Kind::Json && !file.is_named && error.kind() == ErrorKind::InvalidInput => {
-            return Ok(Outcome::Skipped(".json with no readable design".into()));
+        Err(error) if kind == FileKind::Json && !file.is_named && error.kind() == ErrorKind::InvalidInput => {
+            return Ok(FileOutcome::Skipped(".json with no readable design".into()));
         }
         opened => opened?,
     };
@@ -100,7 +100,7 @@ pub(super) fn check_document(
     match &project.tokens {
         Some(catalog) => document.set_tokens(catalog.clone()),
         None if !file.is_named && !document.has_tokens() => {
-            return Ok(Outcome::Skipped("without tokens".into()));
+            return Ok(FileOutcome::Skipped("without tokens".into()));
         }
         None => {}
     }
@@ -120,7 +120,7 @@ pub(super) fn check_document(
             }
         }
     }
-    Ok(Outcome::Checked(checked))
+    Ok(FileOutcome::Checked(checked))
 }
 
 fn unified_diff(path: &Path, before: &str, after: &str) -> String {

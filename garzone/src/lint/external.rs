@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashSet};
 
 use super::definitions::{Definitions, Properties, SheetOwner, named_outside_var, real_path};
-use super::files::{File, read_text};
+use super::files::{ListedFile, read_text};
 use super::own::defined_by;
 use crate::cancel::Cancel;
 use crate::css::sheet::{Item, walk};
@@ -21,7 +21,7 @@ const SOURCES: &str = "js jsx mjs cjs ts tsx mts cts vue svelte astro mdx html h
 
 /// Each part is read when it is first needed, which in a clean project is never.
 pub(super) struct ExternalProperties<'a> {
-    files: &'a [File],
+    files: &'a [ListedFile],
     /// The tokens of each project, and the project of each file that is checked.
     catalogs: Vec<&'a Catalog>,
     projects: HashMap<&'a Path, usize>,
@@ -35,7 +35,7 @@ pub(super) struct ExternalProperties<'a> {
 impl<'a> ExternalProperties<'a> {
     /// `checked` has each file that is checked against a catalog. Files of one project share the very catalog.
     pub fn new(
-        files: &'a [File],
+        files: &'a [ListedFile],
         checked: impl Iterator<Item = (&'a Path, &'a Catalog)>,
         is_listed: bool,
         cancel: &'a Cancel,
@@ -127,10 +127,12 @@ impl<'a> ExternalProperties<'a> {
 
     /// Each file that may set a property, and whether it is CSS. Once cancelled, only some.
     fn sources(&self) -> impl Iterator<Item = (&Path, bool)> {
-        self.files.iter().take_while(|_| !self.cancel.is_cancelled()).filter_map(|File { path, .. }| {
-            let extension = extension(path);
-            let is_wanted = extension == "css" || SOURCES.split(' ').any(|known| known == extension);
-            (is_wanted && path.is_file()).then_some((path.as_path(), extension == "css"))
-        })
+        self.files.iter().take_while(|_| !self.cancel.is_cancelled()).filter_map(
+            |ListedFile { path, .. }| {
+                let extension = extension(path);
+                let is_wanted = extension == "css" || SOURCES.split(' ').any(|known| known == extension);
+                (is_wanted && path.is_file()).then_some((path.as_path(), extension == "css"))
+            },
+        )
     }
 }

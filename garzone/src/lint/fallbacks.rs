@@ -10,34 +10,34 @@ use crate::css::sheet::{Declaration, Item, walk};
 use crate::css::value::{Kind, Part, Parts, Value};
 use crate::tree::Text;
 
-/// Where the values start whose property is declared again in the same rule, or for the same selector under a
-/// test for custom properties.
+/// Where the values start whose property is declared twice in a rule, or is declared again for browsers that
+/// have custom properties.
 pub(super) fn repeated(css: &str) -> HashSet<usize> {
-    let (mut starts, mut firsts) = (HashSet::default(), HashMap::default());
-    let mut enhanced = HashSet::default();
+    // `background: #fff` is a fallback for `background-color: var(--a)` too.
     let identity = |declaration: &Declaration<'_, '_>| {
         let heads = declaration.path.iter().filter(|head| !tests_for_variables(head));
-        heads.flat_map(|head| head.split_whitespace()).chain([declaration.name]).collect::<Vec<_>>().join(" ")
+        let name = declaration.name.strip_suffix("-color").unwrap_or(declaration.name);
+        heads.flat_map(|head| head.split_whitespace()).chain([name]).collect::<Vec<_>>().join(" ")
     };
+    let (mut starts, mut firsts, mut enhanced) = (HashSet::default(), HashMap::default(), HashMap::default());
     // The sheet was walked before, so this cannot fail.
     let _ = walk(css, |item| {
         let Item::Declaration(declaration) = item else { return };
-        let Declaration { path, name, ref span, .. } = declaration;
+        let Declaration { path, name, value, ref span, .. } = declaration;
         // Heads are slices of the sheet, so their address tells one rule from another.
         let key = (path.last().map(|head| head.as_ptr()), Text::from_str_to_lowercase(name));
         let first = *firsts.entry(key).or_insert(span.start);
         if first != span.start {
             starts.extend([first, span.start]);
         }
-        if path.iter().any(|head| tests_for_variables(head)) {
-            enhanced.insert(identity(&declaration));
+        if value.contains("var(") || path.iter().any(|head| tests_for_variables(head)) {
+            enhanced.insert(identity(&declaration), span.start);
         }
     });
     if !enhanced.is_empty() {
         let _ = walk(css, |item| {
             if let Item::Declaration(declaration) = item
-                && !declaration.path.iter().any(|head| tests_for_variables(head))
-                && enhanced.contains(&identity(&declaration))
+                && enhanced.get(&identity(&declaration)).is_some_and(|&later| later > declaration.span.start)
             {
                 starts.insert(declaration.span.start);
             }

@@ -15,26 +15,26 @@ use crate::paths::extension;
 /// The largest style sheet that is read.
 const MAX_SHEET_BYTES: u64 = 256 << 20;
 
-pub(super) struct File {
+pub(super) struct ListedFile {
     pub path: PathBuf,
     /// Whether the caller named it, and not just its folder.
     pub is_named: bool,
 }
 
 /// Every file once, in order of path, and what could not be listed. Once cancelled, only some.
-pub(super) fn list(paths: &[&Path], cancel: &Cancel) -> (Vec<File>, Vec<Error>) {
+pub(super) fn list(paths: &[&Path], cancel: &Cancel) -> (Vec<ListedFile>, Vec<Error>) {
     let (mut files, mut errors) = (Vec::new(), Vec::new());
     for &path in paths {
         match path.metadata() {
             Ok(folder) if folder.is_dir() => {
                 for found in walk(path, cancel) {
                     match found {
-                        Ok(path) => files.push(File { path, is_named: false }),
+                        Ok(path) => files.push(ListedFile { path, is_named: false }),
                         Err(cause) => errors.push(Error::new(ErrorKind::Io, cause.to_string())),
                     }
                 }
             }
-            Ok(_) => files.push(File { path: path.into(), is_named: true }),
+            Ok(_) => files.push(ListedFile { path: path.into(), is_named: true }),
             Err(cause) => errors.push(Error::io(path, &cause)),
         }
     }
@@ -69,18 +69,18 @@ fn walk(folder: &Path, cancel: &Cancel) -> mpsc::IntoIter<Result<PathBuf, ignore
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum FileKind {
     Css,
     Pen,
     /// Garzone's own file, or any other JSON.
     Json,
 }
 
-pub(super) fn kind_of(path: &Path) -> Option<Kind> {
+pub(super) fn kind_of(path: &Path) -> Option<FileKind> {
     match Format::from_path(path) {
-        Some(Format::Pen) => Some(Kind::Pen),
-        Some(Format::Garzone) => Some(Kind::Json),
-        None => (extension(path) == "css").then_some(Kind::Css),
+        Some(Format::Pen) => Some(FileKind::Pen),
+        Some(Format::Garzone) => Some(FileKind::Json),
+        None => (extension(path) == "css").then_some(FileKind::Css),
     }
 }
 

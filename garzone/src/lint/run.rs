@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use foldhash::{HashMap, HashSet};
 
 use super::baseline::Baseline;
-use super::check::{CheckedFile, Fixing, Outcome, Project, check_document, check_sheet};
+use super::check::{CheckedFile, FileOutcome, Fixing, Project, check_document, check_sheet};
 use super::external::ExternalProperties;
-use super::files::{self, File, Kind};
+use super::files::{self, FileKind, ListedFile};
 use super::finding::{Fixes, Withheld};
 use super::report::Report;
 use super::sheet;
@@ -85,7 +85,7 @@ pub(crate) fn lint_projects<P: AsRef<Path>>(
         let kind = match readable_kind(file) {
             Ok(kind) => kind,
             Err(why) => {
-                report.add(&file.path, Ok(Outcome::Skipped(why)));
+                report.add(&file.path, Ok(FileOutcome::Skipped(why)));
                 continue;
             }
         };
@@ -107,7 +107,7 @@ pub(crate) fn lint_projects<P: AsRef<Path>>(
         baseline: baseline.as_ref(),
     });
     let outcomes = in_parallel(&jobs, &settings.cancel, |(file, kind, project)| match kind {
-        Kind::Css => check_sheet(&file.path, project, &external, fixing),
+        FileKind::Css => check_sheet(&file.path, project, &external, fixing),
         _ => check_document(file, *kind, project, fixing),
     })?;
     for ((file, ..), outcome) in jobs.iter().zip(outcomes) {
@@ -133,9 +133,9 @@ pub(crate) fn lint_projects<P: AsRef<Path>>(
 }
 
 impl Report {
-    fn add(&mut self, path: &Path, outcome: Result<Outcome>) {
+    fn add(&mut self, path: &Path, outcome: Result<FileOutcome>) {
         match outcome {
-            Ok(Outcome::Checked(CheckedFile { mut findings, fixed, waived, diff })) => {
+            Ok(FileOutcome::Checked(CheckedFile { mut findings, fixed, waived, diff })) => {
                 let name: Arc<str> = files::display(path).into();
                 findings.iter_mut().for_each(|finding| finding.file = Some(name.clone()));
                 if self.findings.is_empty() {
@@ -148,7 +148,7 @@ impl Report {
                 self.waived += waived;
                 self.diff.iter_mut().for_each(|all| all.push_str(&diff));
             }
-            Ok(Outcome::Skipped(why)) => *self.skipped.entry(why).or_default() += 1,
+            Ok(FileOutcome::Skipped(why)) => *self.skipped.entry(why).or_default() += 1,
             Err(error) => self.errors.push(error),
         }
     }
@@ -198,7 +198,7 @@ fn in_parallel<J: Sync, T: Send>(
 }
 
 /// How a file is read, or why it is skipped.
-fn readable_kind(file: &File) -> Result<Kind, String> {
+fn readable_kind(file: &ListedFile) -> Result<FileKind, String> {
     let kind = files::kind_of(&file.path).ok_or_else(|| match extension(&file.path).as_str() {
         "" => "without an extension".to_owned(),
         other => format!(".{other}"),

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::alias::{self, Resolution};
 use super::infer::{self, Subject};
-use super::inputs::{Input, Inputs};
+use super::inputs::{KeptInput, TokenInput};
 use super::value::PartialToken;
 use super::variable::{Rank, Value};
 use super::{Catalog, Diagnostic, DiagnosticKind, Options, Rule, Token, Variable, id};
@@ -105,11 +105,11 @@ impl Builder {
 
     /// Like [`build`](Self::build), for variables that have these `definitions` over all their themes.
     pub(crate) fn build_with_themes(self, definitions: Option<Vec<Variable>>) -> Catalog {
-        self.build_keeping(|_| definitions.map(|all| Arc::new(Input::Variables(all).into())))
+        self.build_keeping(|_| definitions.map(|all| Arc::new(TokenInput::Variables(all).into())))
     }
 
     /// `inputs` is told whether any definition was overridden.
-    pub(super) fn build_keeping(self, inputs: impl FnOnce(bool) -> Option<Arc<Inputs>>) -> Catalog {
+    pub(super) fn build_keeping(self, inputs: impl FnOnce(bool) -> Option<Arc<KeptInput>>) -> Catalog {
         let Self { variables, options, mut diagnostics, themes, is_seed } = self;
         let stated = variables.len();
         let mut variables = winners(variables, &mut diagnostics);

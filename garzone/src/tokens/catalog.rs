@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use once_cell::sync::OnceCell;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::inputs::{Input, Inputs, TokenFile};
+use super::inputs::{KeptInput, TokenFile, TokenInput};
 use super::{Diagnostic, DiagnosticKind, Options, Role, Token, TokenKind, Unguarded, id};
 use crate::css::color::oklab;
 
@@ -35,7 +35,7 @@ struct Indexed {
     diagnostics: Vec<Diagnostic>,
     unguarded: Vec<Unguarded>,
     themes: Vec<String>,
-    inputs: Option<Arc<Inputs>>,
+    inputs: Option<Arc<KeptInput>>,
     is_seed: bool,
     by_id: HashMap<CompactString, usize>,
     by_name: OnceCell<HashMap<CompactString, usize>>,
@@ -73,7 +73,7 @@ impl Catalog {
         options: Options,
         mut diagnostics: Vec<Diagnostic>,
         themes: Vec<String>,
-        inputs: Option<Arc<Inputs>>,
+        inputs: Option<Arc<KeptInput>>,
         is_seed: bool,
     ) -> Self {
         let places = || tokens.iter().zip(0..);
@@ -280,14 +280,14 @@ impl Catalog {
         &self.0.themes
     }
 
-    pub(super) fn inputs(&self) -> Option<&Arc<Inputs>> {
+    pub(super) fn inputs(&self) -> Option<&Arc<KeptInput>> {
         self.0.inputs.as_ref()
     }
 
     /// The style sheets among its files.
     pub(crate) fn sheets(&self) -> impl Iterator<Item = &TokenFile<'static>> {
         let files = match self.inputs().map(|inputs| &inputs.input) {
-            Some(Input::Files { files, .. }) => &files[..],
+            Some(TokenInput::Files { files, .. }) => &files[..],
             _ => &[],
         };
         files.iter().filter(|file| file.is_css())

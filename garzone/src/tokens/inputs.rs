@@ -39,7 +39,7 @@ impl TokenFile<'_> {
 }
 
 #[derive(Debug)]
-pub(super) enum Input {
+pub(super) enum TokenInput {
     /// `on_disk` says where a resolver's files are.
     Files {
         files: Vec<TokenFile<'static>>,
@@ -52,14 +52,14 @@ pub(super) enum Input {
 
 /// Kept only by a catalog whose tokens do not say all that its input did.
 #[derive(Debug)]
-pub(super) struct Inputs {
-    pub input: Input,
+pub(super) struct KeptInput {
+    pub input: TokenInput,
     /// The names whose value is not the same in every theme, or why a theme cannot be read.
     pub varying: OnceCell<Result<HashSet<String>>>,
 }
 
-impl From<Input> for Inputs {
-    fn from(input: Input) -> Self {
+impl From<TokenInput> for KeptInput {
+    fn from(input: TokenInput) -> Self {
         Self { input, varying: OnceCell::new() }
     }
 }

@@ -8,15 +8,15 @@ use super::words::{has, words};
 use crate::error::{Error, Result};
 
 /// One part of `dark, density=compact`.
-pub(super) struct Choice {
+pub(super) struct ThemeChoice {
     pub text: String,
-    axis: Option<Name>,
-    name: Name,
+    axis: Option<ThemeName>,
+    name: ThemeName,
 }
 
 /// How well a theme's name answers to a choice, from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fit {
+pub(super) enum NameFit {
     /// As `dark-dimmed` does to `dark`.
     Partly,
     /// As `Dark Mode` does to `dark`.
@@ -27,54 +27,59 @@ pub(super) enum Fit {
     SameText,
 }
 
-struct Name {
+struct ThemeName {
     lowercase: String,
     words: Vec<CompactString>,
     /// The words without `mode` and `theme`, which tell no theme from another.
     telling: Vec<CompactString>,
 }
 
-impl Name {
+impl ThemeName {
     fn new(text: &str) -> Self {
         let words = words(text);
         let telling = words.iter().filter(|word| !matches!(word.as_str(), "mode" | "theme")).cloned();
         Self { lowercase: text.trim().to_lowercase(), telling: telling.collect(), words }
     }
 
-    fn fit(&self, offered: &Self) -> Option<Fit> {
+    fn fit(&self, offered: &Self) -> Option<NameFit> {
         if self.lowercase == offered.lowercase {
-            Some(Fit::SameText)
+            Some(NameFit::SameText)
         } else if !self.words.is_empty() && self.words == offered.words {
-            Some(Fit::SameWords)
+            Some(NameFit::SameWords)
         } else if self.telling.is_empty() {
             None
         } else if self.telling == offered.telling {
-            Some(Fit::WithoutFiller)
+            Some(NameFit::WithoutFiller)
         } else {
-            offered.telling.windows(self.telling.len()).any(|run| run == self.telling).then_some(Fit::Partly)
+            offered
+                .telling
+                .windows(self.telling.len())
+                .any(|run| run == self.telling)
+                .then_some(NameFit::Partly)
         }
     }
 }
 
-impl Choice {
+impl ThemeChoice {
     pub fn list(option: Option<&str>) -> Vec<Self> {
         let parts = option.unwrap_or_default().split(',').map(str::trim).filter(|text| !text.is_empty());
         let choices = parts.map(|text| {
             let (axis, name) = text.split_once('=').map_or((None, text), |(axis, name)| (Some(axis), name));
-            Self { text: text.to_owned(), axis: axis.map(Name::new), name: Name::new(name) }
+            Self { text: text.to_owned(), axis: axis.map(ThemeName::new), name: ThemeName::new(name) }
         });
         choices.collect()
     }
 
     /// How well the theme `name` fits. Selectors and files have no `axis`, and so stand on any.
-    pub fn fit(&self, axis: Option<&str>, name: &str) -> Option<Fit> {
+    pub fn fit(&self, axis: Option<&str>, name: &str) -> Option<NameFit> {
         // A theme's own name may hold a `=`.
         if self.text.eq_ignore_ascii_case(name) {
-            return Some(Fit::SameText);
+            return Some(NameFit::SameText);
         }
         let axes = self.axis.as_ref().zip(axis);
-        let is_on_axis = axes.is_none_or(|(own, axis)| own.fit(&Name::new(axis)) > Some(Fit::Partly));
-        self.name.fit(&Name::new(name)).filter(|_| is_on_axis)
+        let is_on_axis =
+            axes.is_none_or(|(own, axis)| own.fit(&ThemeName::new(axis)) > Some(NameFit::Partly));
+        self.name.fit(&ThemeName::new(name)).filter(|_| is_on_axis)
     }
 
     pub fn has_axis(&self) -> bool {
@@ -106,7 +111,7 @@ pub(crate) fn choose_theme(
     let defaults = || axes.iter().filter_map(|&(axis, values)| Some((axis, values.first()?)));
     let mut chosen = BTreeMap::new();
     // One configuration serves many files, of which some have no themes.
-    for choice in Choice::list(option.filter(|_| !axes.is_empty())) {
+    for choice in ThemeChoice::list(option.filter(|_| !axes.is_empty())) {
         let Some(best) = all().filter_map(|(axis, value)| choice.fit(Some(axis), value)).max() else {
             let starts_dark = defaults().any(|(_, value)| has!(words(value), "dark" | "night"));
             if !choice.has_axis() && (choice.is("default") || choice.is("light") && !starts_dark) {

@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 
 use super::infer::{self, Measure};
-use super::theme::Choice;
+use super::theme::ThemeChoice;
 use super::variable::Numbers;
 use super::words::has;
 use super::{Options, Token, TokenKind, Unitless, Variable, paint};
@@ -97,7 +97,7 @@ impl PartialToken {
     ) -> Option<(TokenKind, Option<String>)> {
         if let Some(part) = parts.only() {
             let is_dark = part.is_function(&["light-dark", "color-mix"])
-                && Choice::list(options.theme.as_deref()).iter().any(Choice::is_dark);
+                && ThemeChoice::list(options.theme.as_deref()).iter().any(ThemeChoice::is_dark);
             let paint = paint::read(part, is_dark)?;
             self.token.rgba = paint.rgba;
             return Some((TokenKind::Color, paint.css));

@@ -231,6 +231,8 @@ fn what_a_browser_may_drop_or_fall_back_to_stays_raw() {
         "a { color: #111; i { top: 0 } COLOR: var(--text-main) }",
         "a { color: var(--text-main) } a { color: red; color: color-mix(in srgb, #111, red) }",
         "a { color: #111 } @supports (--a: b) { a { color: var(--text-main) } }",
+        "a { color: #111 } a { color: var(--text-main) }",
+        "a { text-decoration: underline #111; text-decoration-color: var(--text-main) }",
         "@supports not (color: var(--a)) { a { color: #111 } }",
         "dialog::backdrop { color: #111 }",
         "a { filter: -moz-linear-gradient(#111, red) }",

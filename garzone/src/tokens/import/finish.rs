@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::state::Import;
 use super::{extends, other_themes, sheet};
 use crate::error::Result;
-use crate::tokens::inputs::Input;
+use crate::tokens::inputs::TokenInput;
 use crate::tokens::variable::{Rank, Value};
 use crate::tokens::{Catalog, Variable, id};
 
@@ -50,7 +50,7 @@ impl Import {
     }
 
     /// The catalog. It keeps `input` if that may say more than its tokens do.
-    pub(super) fn finish(mut self, input: impl FnOnce() -> Input) -> Result<Catalog> {
+    pub(super) fn finish(mut self, input: impl FnOnce() -> TokenInput) -> Result<Catalog> {
         self.apply_tailwind_rules();
         self.themes.settle_near_names(&mut self.builder.variables);
         other_themes::leave_out(&mut self.builder.variables, &mut self.builder.diagnostics);

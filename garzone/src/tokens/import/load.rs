@@ -11,7 +11,7 @@ use super::{figma, list, resolver, sheet, studio, tree};
 use crate::error::{Error, ErrorKind, Result};
 use crate::paths::normalized;
 use crate::tokens::constant::constant_values;
-use crate::tokens::inputs::{Input, TokenFile};
+use crate::tokens::inputs::{TokenFile, TokenInput};
 use crate::tokens::variable::{Provenance, Rank};
 use crate::tokens::{Catalog, Diagnostic, DiagnosticKind, Options, Token, Variable};
 
@@ -97,7 +97,7 @@ impl Catalog {
             import.themes = Themes::default();
         }
         read_json(&mut import, &Provenance::default(), tokens, &[], Path::new(""), &Files::in_memory(&[]))?;
-        let catalog = import.finish(|| Input::Json(text.to_owned()))?;
+        let catalog = import.finish(|| TokenInput::Json(text.to_owned()))?;
         let is_blank = match tokens {
             Json::Array(items) => items.is_empty(),
             _ => matches!(tokens, Json::Null) || (tokens.is_object() && is_only_groups(tokens)),
@@ -125,14 +125,16 @@ impl Catalog {
     }
 }
 
-fn every_definition(input: &Input) -> Result<Vec<Variable>> {
+fn every_definition(input: &TokenInput) -> Result<Vec<Variable>> {
     let mut import = Import::new(Options::default());
     import.themes.wants_all = true;
     match input {
-        Input::Variables(variables) => return Ok(variables.clone()),
-        Input::Files { files, on_disk: true } => read_files(&mut import, files, &Files::on_disk())?,
-        Input::Files { files, on_disk: false } => read_files(&mut import, files, &Files::in_memory(files))?,
-        Input::Json(text) => {
+        TokenInput::Variables(variables) => return Ok(variables.clone()),
+        TokenInput::Files { files, on_disk: true } => read_files(&mut import, files, &Files::on_disk())?,
+        TokenInput::Files { files, on_disk: false } => {
+            read_files(&mut import, files, &Files::in_memory(files))?
+        }
+        TokenInput::Json(text) => {
             let root = Json::parse(text)?;
             let (tokens, files) = (envelope(&root, true).unwrap_or(&root), Files::in_memory(&[]));
             read_json(&mut import, &Provenance::default(), tokens, &[], Path::new(""), &files)?;
@@ -198,8 +200,10 @@ fn load(
         let formats = "DTCG, Tokens Studio, Style Dictionary or Figma JSON, or CSS with custom properties";
         return Err(Error::invalid_input(format!("no tokens were found in {place}: expected {formats}")));
     }
-    import
-        .finish(|| Input::Files { files: sources.into_iter().map(TokenFile::into_owned).collect(), on_disk })
+    import.finish(|| TokenInput::Files {
+        files: sources.into_iter().map(TokenFile::into_owned).collect(),
+        on_disk,
+    })
 }
 
 fn read_files(import: &mut Import, sources: &[TokenFile<'_>], files: &Files<'_>) -> Result<()> {

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::tokens::Variable;
-use crate::tokens::theme::{Choice, Fit, ambiguity};
+use crate::tokens::theme::{NameFit, ThemeChoice, ambiguity};
 use crate::tokens::variable::{Provenance, Rank};
 use crate::tokens::words::{has, words};
 
@@ -15,7 +15,7 @@ use crate::tokens::words::{has, words};
 #[derive(Default)]
 pub(super) struct Themes {
     /// Each with the rank of its best fit so far.
-    choices: Vec<(Choice, Option<Rank>)>,
+    choices: Vec<(ThemeChoice, Option<Rank>)>,
     offered: BTreeSet<String>,
     /// Why the option chooses no single theme, if it does not.
     ambiguity: Option<String>,
@@ -37,7 +37,7 @@ pub(super) fn is_default(name: &str) -> bool {
 
 impl Themes {
     pub(super) fn new(option: Option<&str>) -> Self {
-        let choices = Choice::list(option).into_iter().map(|choice| (choice, None));
+        let choices = ThemeChoice::list(option).into_iter().map(|choice| (choice, None));
         Self { choices: choices.collect(), ..Self::default() }
     }
 
@@ -49,7 +49,7 @@ impl Themes {
     }
 
     /// How the theme `name` stands if a choice fits it. It is the chosen one from a fit of `whole` up.
-    fn rank(&mut self, name: &str, whole: Fit) -> Option<Rank> {
+    fn rank(&mut self, name: &str, whole: NameFit) -> Option<Rank> {
         let ranks = self.choices.iter_mut().filter_map(|(choice, best)| {
             let rank = if choice.fit(None, name)? >= whole { Rank::Chosen } else { Rank::NearChosen };
             *best = Some(rank).max(*best);
@@ -64,27 +64,27 @@ impl Themes {
         axis: Option<&str>,
         names: impl Iterator<Item = &'a str>,
     ) -> Option<usize> {
-        self.pick_from(axis, names, Fit::Partly)
+        self.pick_from(axis, names, NameFit::Partly)
     }
 
     /// Like [`pick`](Self::pick), among the modes of one token. It may lack the theme that others have, so a
     /// near name will not do.
     pub(super) fn pick_exactly<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Option<usize> {
-        self.pick_from(None, names, Fit::WithoutFiller)
+        self.pick_from(None, names, NameFit::WithoutFiller)
     }
 
     fn pick_from<'a>(
         &mut self,
         axis: Option<&str>,
         names: impl Iterator<Item = &'a str>,
-        least: Fit,
+        least: NameFit,
     ) -> Option<usize> {
         let mut fitting = Vec::new();
         for (at, name) in names.enumerate() {
             self.offer(name);
             for (choice, best) in &mut self.choices {
                 let Some(fit) = choice.fit(axis, name) else { continue };
-                *best = Some(if fit > Fit::Partly { Rank::Chosen } else { Rank::NearChosen }).max(*best);
+                *best = Some(if fit > NameFit::Partly { Rank::Chosen } else { Rank::NearChosen }).max(*best);
                 if fit >= least {
                     fitting.push(((choice.has_axis(), fit), at, name, choice.text.clone()));
                 }
@@ -113,7 +113,7 @@ impl Themes {
         let parts = || path.split(['/', '\\', '.']);
         let variant = parts().rfind(|part| is_variant(part)).inspect(|name| self.offer(name));
         // `theme-dark.json` is no more the dark theme than `shadows-dark.json` beside it.
-        let rank = match parts().filter_map(|part| self.rank(part, Fit::SameWords)).max() {
+        let rank = match parts().filter_map(|part| self.rank(part, NameFit::SameWords)).max() {
             // `light-high-contrast` is not what `light` asks for.
             Some(Rank::NearChosen) if variant.is_some_and(|name| self.is_only_variant_of_default(name)) => {
                 Rank::Other
@@ -130,7 +130,7 @@ impl Themes {
     pub(super) fn rank_of_rule(&mut self, name: &str) -> Rank {
         self.offer(name);
         let wants_dark = self.choices.iter().any(|(choice, _)| choice.is_dark());
-        match (self.rank(name, Fit::WithoutFiller), name) {
+        match (self.rank(name, NameFit::WithoutFiller), name) {
             (Some(Rank::NearChosen), _) if self.is_only_variant_of_default(name) => Rank::Other,
             (Some(rank), _) => rank,
             (None, "light") if wants_dark => Rank::Other,
@@ -186,7 +186,7 @@ impl Themes {
     pub(super) fn finish(self) -> Result<Vec<String>> {
         let offered: Vec<_> = self.offered.into_iter().collect();
         // Files seldom name the theme that they start from.
-        let is_base = |choice: &Choice| choice.is("default") || choice.is("light");
+        let is_base = |choice: &ThemeChoice| choice.is("default") || choice.is("light");
         let missing = self.choices.iter().find(|(choice, best)| best.is_none() && !is_base(choice));
         let missing = missing.map(|(choice, _)| {
             let known = if offered.is_empty() { "none".to_owned() } else { offered.join(", ") };
