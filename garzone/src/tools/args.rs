@@ -8,7 +8,7 @@ use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::fault::{Attempt, Fault, malformed};
+use super::call_error::{CallError, CallResult, malformed};
 use super::read::quote::quoted;
 use crate::tree::vocabulary::{PropKind, prop_kind};
 use crate::tree::{Scalar, Text, host_id};
@@ -47,9 +47,9 @@ impl<'de, V: Deserialize<'de>> Deserialize<'de> for Entries<V> {
 
 /// Props as a model wrote them: unchecked, and null to unset.
 #[derive(Debug, Default)]
-pub(super) struct DraftProps(pub Vec<(Text, Option<Scalar>)>);
+pub(super) struct RawProps(pub Vec<(Text, Option<Scalar>)>);
 
-impl<'de> Deserialize<'de> for DraftProps {
+impl<'de> Deserialize<'de> for RawProps {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Entries::<&RawValue>(entries) = Entries::deserialize(deserializer)?;
         let read = |(key, json): (Text, &RawValue)| {
@@ -106,7 +106,7 @@ pub(super) fn as_text(value: Scalar) -> Text {
 pub(super) struct Args<'a>(Vec<(Text, &'a RawValue)>);
 
 impl<'a> Args<'a> {
-    pub fn parse(json: &'a str, known: &[&str]) -> Attempt<Self> {
+    pub fn parse(json: &'a str, known: &[&str]) -> CallResult<Self> {
         if json.len() > MAX_BYTES {
             malformed!("The arguments are over {} MB. Split the work into several calls.", MAX_BYTES >> 20);
         }
@@ -133,7 +133,7 @@ impl<'a> Args<'a> {
     }
 
     /// An argument of any shape. Some servers deliver an object or a list as a string of JSON.
-    pub fn get<T: DeserializeOwned>(&self, name: &str) -> Attempt<Option<T>> {
+    pub fn get<T: DeserializeOwned>(&self, name: &str) -> CallResult<Option<T>> {
         let Some(json) = self.raw(name) else { return Ok(None) };
         if (json.starts_with("\"{") || json.starts_with("\"["))
             && let Ok(inner) = serde_json::from_str::<String>(json)
@@ -143,28 +143,28 @@ impl<'a> Args<'a> {
         }
         serde_json::from_str(json)
             .map(Some)
-            .map_err(|error| Fault::Malformed(format!("{name} is wrong: {}.", clipped(&error))))
+            .map_err(|error| CallError::Malformed(format!("{name} is wrong: {}.", clipped(&error))))
     }
 
     /// A word or an id. Models fill optional ones with `""`, which counts as absent.
-    pub fn text(&self, name: &str) -> Attempt<Option<Text>> {
+    pub fn text(&self, name: &str) -> CallResult<Option<Text>> {
         if let Some(digits) = self.raw(name).and_then(digits) {
             return Ok(Some(digits));
         }
         Ok(self.get::<Scalar>(name)?.map(as_text).filter(|text| !text.is_empty()))
     }
 
-    pub fn ids(&self, name: &str) -> Attempt<Option<Vec<Text>>> {
+    pub fn ids(&self, name: &str) -> CallResult<Option<Vec<Text>>> {
         Ok(self.get::<Ids>(name)?.map(|ids| ids.0).filter(|ids| !ids.is_empty()))
     }
 
-    pub fn props(&self) -> Attempt<DraftProps> {
+    pub fn props(&self) -> CallResult<RawProps> {
         Ok(self.get("props")?.unwrap_or_default())
     }
 
     /// Reads an argument that must be there, with one of the methods above.
-    pub fn require<T>(&self, name: &str, read: fn(&Self, &str) -> Attempt<Option<T>>) -> Attempt<T> {
-        read(self, name)?.ok_or_else(|| Fault::Malformed(format!("{name} is missing or empty.")))
+    pub fn require<T>(&self, name: &str, read: fn(&Self, &str) -> CallResult<Option<T>>) -> CallResult<T> {
+        read(self, name)?.ok_or_else(|| CallError::Malformed(format!("{name} is missing or empty.")))
     }
 }
 

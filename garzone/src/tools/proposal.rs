@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::copy::Basis;
+use super::working_copy::ReadSet;
 use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind, Result};
 use crate::guard::{check_scalar, tokens_in};
@@ -14,13 +14,13 @@ use crate::tree::{Edit, Scalar};
 #[derive(Clone, Debug)]
 pub struct Proposal {
     change: Change,
-    basis: Basis,
+    read_set: ReadSet,
     catalog: Catalog,
 }
 
 impl Proposal {
-    pub(super) fn new(label: &str, edits: Vec<Edit>, basis: Basis, catalog: Catalog) -> Self {
-        Self { change: change_of(label, edits, &catalog), basis, catalog }
+    pub(super) fn new(label: &str, edits: Vec<Edit>, read_set: ReadSet, catalog: Catalog) -> Self {
+        Self { change: change_of(label, edits, &catalog), read_set, catalog }
     }
 
     /// What the host would be given.
@@ -45,9 +45,9 @@ impl Proposal {
     }
 
     fn commit(&self, port: &mut dyn ToolPort, unless_cancelled: impl Fn() -> Result<()>) -> Result<()> {
-        self.basis.verify(port)?;
+        self.read_set.verify(port)?;
         unless_cancelled()?;
-        port.commit(&self.change).map_err(|failure| self.basis.explain(failure))
+        port.commit(&self.change).map_err(|failure| self.read_set.explain(failure))
     }
 
     fn verify_tokens(&self, live: &Catalog) -> Result<()> {

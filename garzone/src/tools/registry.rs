@@ -4,8 +4,8 @@ use once_cell::sync::Lazy;
 use serde_json::value::RawValue;
 
 use super::args::Args;
-use super::fault::Attempt;
-use super::scope::Tools;
+use super::call_error::CallResult;
+use super::context::ToolContext;
 use super::{read, write};
 use crate::message::ToolSpec;
 
@@ -17,7 +17,7 @@ pub(super) struct Tool {
     description: &'static str,
     required: &'static [Argument],
     optional: &'static [Argument],
-    pub run: fn(&mut Tools<'_>, &Args<'_>) -> Attempt<String>,
+    pub run: fn(&mut ToolContext<'_>, &Args<'_>) -> CallResult<String>,
 }
 
 const STRING: &str = r#"{"type":"string"}"#;

@@ -5,12 +5,12 @@ use std::fmt;
 use serde::Serialize;
 
 use super::args::Args;
-use super::fault::{Attempt, Fault, malformed};
+use super::call_error::{CallError, CallResult, malformed};
+use super::context::{ResponseState, SessionOptions, SessionState, ToolContext};
 use super::proposal::Proposal;
 use super::read::nodes::{View, overview};
 use super::read::quote::{quoted, quoted_up_to};
 use super::registry::{TOOLS, find_tool};
-use super::scope::{Memory, Scope, SessionOptions, Tools};
 use super::substitution::{raw_colors, substitution};
 use crate::error::Result;
 use crate::guard::Clarification;
@@ -76,7 +76,7 @@ impl ToolResult {
 pub struct Session<P> {
     /// Whether a commit or a discard has outdated the catalog and the selection.
     is_stale: bool,
-    scope: Scope<P>,
+    state: SessionState<P>,
 }
 
 impl<P: ToolPort> Session<P> {
@@ -87,16 +87,16 @@ impl<P: ToolPort> Session<P> {
 
     /// Like [`open`](Self::open), with a fence, a read budget or a way to cancel.
     pub fn open_with(port: P, options: SessionOptions) -> Result<Self> {
-        Ok(Self { is_stale: false, scope: Scope::open(port, options)? })
+        Ok(Self { is_stale: false, state: SessionState::open(port, options)? })
     }
 
-    fn tools(&mut self) -> Result<&mut Tools<'_>> {
+    fn tools(&mut self) -> Result<&mut ToolContext<'_>> {
         if self.is_stale {
-            self.scope.refresh()?;
+            self.state.refresh()?;
             self.is_stale = false;
         }
-        self.scope.copy.renew_draft()?;
-        Ok(&mut self.scope)
+        self.state.copy.renew_draft()?;
+        Ok(&mut self.state)
     }
 
     /// Runs one tool on arguments in JSON. A call that fails leaves earlier ones standing.
@@ -123,29 +123,29 @@ impl<P: ToolPort> Session<P> {
 
     /// The raw colours in `request`, as far as what was read can tell them from text.
     pub(crate) fn raw_colors<'r>(&self, request: &'r str) -> Vec<&'r str> {
-        raw_colors(request, self.scope.copy.known_nodes(), self.catalog())
+        raw_colors(request, self.state.copy.known_nodes(), self.catalog())
     }
 
     /// The guard's question, if `request` asks for a raw value and the edits put a token or a step in its place.
     pub(crate) fn substitution(&self, request: &str) -> Option<Clarification> {
-        substitution(request, self.edits(), self.scope.copy.known_nodes(), self.catalog())
+        substitution(request, self.edits(), self.state.copy.known_nodes(), self.catalog())
     }
 
     /// The catalog that values are held to.
     pub fn catalog(&self) -> &Catalog {
-        &self.scope.catalog
+        &self.state.catalog
     }
 
     /// The edits so far.
     pub fn edits(&self) -> &[Edit] {
-        self.scope.copy.edits()
+        self.state.copy.edits()
     }
 
     /// The edits so far as a change to apply later, perhaps on another thread. It has no edits if they cancel out.
     pub fn propose(&mut self, label: &str) -> Proposal {
-        let copy = &mut self.scope.copy;
+        let copy = &mut self.state.copy;
         let edits = if copy.is_as_read() { Vec::new() } else { copy.edits().to_vec() };
-        Proposal::new(label, edits, copy.basis(), self.scope.catalog.clone())
+        Proposal::new(label, edits, copy.read_set(), self.state.catalog.clone())
     }
 
     /// Applies the edits as one undo step, if there are any, and starts afresh.
@@ -155,7 +155,7 @@ impl<P: ToolPort> Session<P> {
     pub fn commit(&mut self, label: &str) -> Result<Change> {
         let proposal = self.propose(label);
         if !proposal.change().edits.is_empty() {
-            proposal.apply(&mut self.scope.copy.port, &self.scope.copy.cancel)?;
+            proposal.apply(&mut self.state.copy.port, &self.state.copy.cancel)?;
         }
         self.discard();
         Ok(proposal.into_change())
@@ -163,24 +163,24 @@ impl<P: ToolPort> Session<P> {
 
     /// Drops the edits and all that was read, and starts afresh.
     pub fn discard(&mut self) {
-        self.scope.copy.clear();
-        self.scope.memory = Memory::default();
+        self.state.copy.clear();
+        self.state.memory = ResponseState::default();
         self.is_stale = true;
     }
 
     /// The port.
     pub fn port(&self) -> &P {
-        &self.scope.copy.port
+        &self.state.copy.port
     }
 
     /// The port. Changing its document counts as an edit by the user.
     pub fn port_mut(&mut self) -> &mut P {
-        &mut self.scope.copy.port
+        &mut self.state.copy.port
     }
 
     /// Ends the session, dropping any edits.
     pub fn into_port(self) -> P {
-        self.scope.copy.port
+        self.state.copy.port
     }
 }
 
@@ -190,24 +190,24 @@ impl<P: ToolPort> fmt::Debug for Session<P> {
     }
 }
 
-fn run(tools: &mut Tools<'_>, name: &str, arguments: &str, keep: bool) -> Result<ToolResult> {
+fn run(tools: &mut ToolContext<'_>, name: &str, arguments: &str, keep: bool) -> Result<ToolResult> {
     tools.begin_call();
     let attempt = dispatch(tools, name, arguments);
-    let attempt = std::mem::take(&mut tools.refusals).settle(attempt);
+    let attempt = std::mem::take(&mut tools.questions).settle(attempt);
     if attempt.is_err() || !keep {
         tools.roll_back_call();
     }
     match attempt {
         Ok(content) => Ok(ToolResult::new(CallStatus::Ok, content)),
-        Err(Fault::Malformed(lesson)) => {
-            Ok(ToolResult::new(CallStatus::Malformed, format!("Error: {lesson}")))
+        Err(CallError::Malformed(advice)) => {
+            Ok(ToolResult::new(CallStatus::Malformed, format!("Error: {advice}")))
         }
-        Err(Fault::Refused(clarifications)) => Ok(ToolResult::refused(clarifications)),
-        Err(Fault::Fatal(error)) => Err(error),
+        Err(CallError::Refused(clarifications)) => Ok(ToolResult::refused(clarifications)),
+        Err(CallError::Fatal(error)) => Err(error),
     }
 }
 
-fn dispatch(tools: &mut Tools<'_>, name: &str, arguments: &str) -> Attempt<String> {
+fn dispatch(tools: &mut ToolContext<'_>, name: &str, arguments: &str) -> CallResult<String> {
     let Some(tool) = find_tool(name) else {
         let names: Vec<&str> = TOOLS.iter().map(|tool| tool.name).collect();
         malformed!("There is no tool {}. The tools are: {}.", quoted(name), names.join(", "));

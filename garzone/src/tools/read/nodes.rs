@@ -7,9 +7,9 @@ use super::query::{Filter, Query};
 use super::quote::{push, quoted, quoted_up_to};
 use crate::error::Result;
 use crate::tools::args::Args;
-use crate::tools::copy::{Slot, Walk};
-use crate::tools::fault::{Attempt, malformed};
-use crate::tools::scope::Tools;
+use crate::tools::call_error::{CallResult, malformed};
+use crate::tools::context::ToolContext;
+use crate::tools::working_copy::{Slot, Walk};
 use crate::tree::{NodeId, Text};
 
 const OPEN: &str = "<design>\n";
@@ -37,7 +37,7 @@ impl View {
     pub const SMALL_MODEL: Self = Self { max_nodes: 30, has_parents: false };
 }
 
-pub(in crate::tools) fn get_selection(tools: &mut Tools<'_>, _: &Args<'_>) -> Attempt<String> {
+pub(in crate::tools) fn get_selection(tools: &mut ToolContext<'_>, _: &Args<'_>) -> CallResult<String> {
     let mut out = String::from(OPEN);
     push(&mut out, format_args!("Page: {}\n", quoted(&tools.selection.root)));
     let budget = tools.read_budget.saturating_sub(out.len() + FRAME_BYTES);
@@ -45,7 +45,7 @@ pub(in crate::tools) fn get_selection(tools: &mut Tools<'_>, _: &Args<'_>) -> At
     Ok(out + CLOSE)
 }
 
-pub(in crate::tools) fn read_subtree(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
+pub(in crate::tools) fn read_subtree(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
     let query = match args.text("cursor")? {
         Some(cursor) => resume(tools, &cursor)?,
         None => {
@@ -72,7 +72,7 @@ pub(in crate::tools) fn read_subtree(tools: &mut Tools<'_>, args: &Args<'_>) -> 
     Ok(out)
 }
 
-pub(in crate::tools) fn overview(tools: &mut Tools<'_>, view: View) -> Result<String> {
+pub(in crate::tools) fn overview(tools: &mut ToolContext<'_>, view: View) -> Result<String> {
     let ids = tools.selection.ids.clone();
     let first = &ids[..ids.len().min(FETCH_BATCH)];
     tools.copy.load(first)?;
@@ -103,12 +103,12 @@ pub(in crate::tools) fn overview(tools: &mut Tools<'_>, view: View) -> Result<St
     Ok(out + after.trim_end())
 }
 
-fn ids_of(tools: &Tools<'_>, slots: &[Slot]) -> Vec<NodeId> {
+fn ids_of(tools: &ToolContext<'_>, slots: &[Slot]) -> Vec<NodeId> {
     slots.iter().map(|&slot| tools.copy.node(slot).id.clone()).collect()
 }
 
 /// The fence, and what the host offers for reuse, each within `budget`.
-fn push_host_facts(out: &mut String, tools: &Tools<'_>, budget: usize) {
+fn push_host_facts(out: &mut String, tools: &ToolContext<'_>, budget: usize) {
     if let Some(within) = &tools.within {
         push_list(out, "You may change only", within.iter().map(|id| quoted(id).to_string()), budget);
     }
@@ -121,7 +121,7 @@ fn push_host_facts(out: &mut String, tools: &Tools<'_>, budget: usize) {
     }
 }
 
-fn push_selection(out: &mut String, tools: &Tools<'_>, budget: usize) {
+fn push_selection(out: &mut String, tools: &ToolContext<'_>, budget: usize) {
     let ids = tools.selection.ids.iter().map(|id| quoted(id).to_string());
     match ids.len() {
         0 => out.push_str("Nothing is selected.\n"),
@@ -156,7 +156,7 @@ struct Shown {
 /// Fills the budget breadth first, then prints what fitted as an indented tree.
 fn push_tree(
     out: &mut String,
-    tools: &mut Tools<'_>,
+    tools: &mut ToolContext<'_>,
     roots: &[Slot],
     query: Query,
     view: View,
@@ -214,7 +214,7 @@ fn push_tree(
 
 fn push_matches(
     out: &mut String,
-    tools: &mut Tools<'_>,
+    tools: &mut ToolContext<'_>,
     roots: &[Slot],
     filter: &Filter,
     query: &Query,
@@ -248,12 +248,12 @@ fn push_matches(
     Ok(())
 }
 
-fn remember(tools: &mut Tools<'_>, query: Query) -> String {
+fn remember(tools: &mut ToolContext<'_>, query: Query) -> String {
     tools.memory.cursors.push(query);
     format!("c{}", tools.memory.cursors.len())
 }
 
-fn resume(tools: &Tools<'_>, cursor: &Text) -> Attempt<Query> {
+fn resume(tools: &ToolContext<'_>, cursor: &Text) -> CallResult<Query> {
     let number = cursor.strip_prefix('c').and_then(|number| number.parse::<usize>().ok());
     match number.and_then(|number| tools.memory.cursors.get(number.checked_sub(1)?)) {
         Some(query) => Ok(query.clone()),

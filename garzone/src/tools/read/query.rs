@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::guard::{check_scalar, tokens_in};
 use crate::port::Description;
 use crate::tokens::Catalog;
-use crate::tools::fault::{Attempt, malformed};
+use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::read::quote::quoted;
 use crate::tree::memo::PropMemo;
 use crate::tree::{NodeId, NodeRecord};
@@ -34,7 +34,7 @@ pub(in crate::tools) struct Filter {
 
 impl Filter {
     /// Puts each part in the form that `matcher` compares. `None` if it asks for nothing.
-    pub fn prepare(mut self, catalog: &Catalog, host: &Description) -> Attempt<Option<Self>> {
+    pub fn prepare(mut self, catalog: &Catalog, host: &Description) -> CallResult<Option<Self>> {
         for part in [&mut self.kind, &mut self.name, &mut self.text, &mut self.token, &mut self.component] {
             part.take_if(|text| text.is_empty());
         }

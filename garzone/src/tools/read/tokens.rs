@@ -3,13 +3,13 @@
 use super::quote::{push, push_word, quoted, quoted_up_to};
 use crate::tokens::{Role, Token};
 use crate::tools::args::Args;
-use crate::tools::fault::Attempt;
-use crate::tools::scope::Tools;
+use crate::tools::call_error::CallResult;
+use crate::tools::context::ToolContext;
 
 /// Room for the markers and the line that tells of a cut.
 const FRAME_BYTES: usize = 320;
 
-pub(in crate::tools) fn list_tokens(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
+pub(in crate::tools) fn list_tokens(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
     let group = args.text("group")?.unwrap_or_default().to_lowercase();
     // A cut is continued with `group#N`, which spares the schema a cursor.
     let page = group.rsplit_once('#').and_then(|(group, skip)| Some((group, skip.parse().ok()?)));

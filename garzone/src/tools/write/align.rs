@@ -6,10 +6,10 @@ use super::geometry::{Axis, flows, rounded};
 use super::set::set_computed;
 use super::snap::{list_changes, snap_to_grid};
 use crate::tools::args::Args;
-use crate::tools::copy::{Reliance, Slot};
-use crate::tools::fault::{Attempt, malformed};
+use crate::tools::call_error::{CallResult, malformed};
+use crate::tools::context::ToolContext;
 use crate::tools::read::quote::quoted;
-use crate::tools::scope::Tools;
+use crate::tools::working_copy::{Precondition, Slot};
 use crate::tree::NodeRecord;
 
 #[derive(Clone, Copy, Deserialize)]
@@ -44,14 +44,14 @@ impl Edge {
     }
 }
 
-fn known(px: Option<f64>, key: &str, node: &NodeRecord) -> Attempt<f64> {
+fn known(px: Option<f64>, key: &str, node: &NodeRecord) -> CallResult<f64> {
     match px {
         Some(px) => Ok(px),
         None => malformed!("The {key} of {} is not known. Set it in px first.", quoted(&node.id)),
     }
 }
 
-pub(in crate::tools) fn align_nodes(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
+pub(in crate::tools) fn align_nodes(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
     let slots = tools.resolve_all(&args.require("nodeIds", Args::ids)?)?;
     let edge = args.get::<Edge>("edge")?.map(Edge::goal);
     let distribute = args.get::<Axis>("distribute")?.map(|axis| (axis, Goal::Distribute));
@@ -73,7 +73,7 @@ pub(in crate::tools) fn align_nodes(tools: &mut Tools<'_>, args: &Args<'_>) -> A
     Ok(list_changes(&tools.copy.edits()[edits_before..], tools.read_budget))
 }
 
-fn align(tools: &mut Tools<'_>, slots: &[Slot], axis: Axis, goal: Goal) -> Attempt<()> {
+fn align(tools: &mut ToolContext<'_>, slots: &[Slot], axis: Axis, goal: Goal) -> CallResult<()> {
     let first = tools.copy.snapshot(slots[0]);
     let parent = tools.copy.parent(slots[0])?;
     let (Some(parent), true) =
@@ -82,7 +82,7 @@ fn align(tools: &mut Tools<'_>, slots: &[Slot], axis: Axis, goal: Goal) -> Attem
         malformed!("Give nodes that have one parent. To align what is inside a frame, give its children.");
     };
     for &slot in slots {
-        tools.copy.rely(slot, Reliance::Parent);
+        tools.copy.require(slot, Precondition::Parent);
     }
     let outer = tools.copy.effective(parent)?;
     let mut flowing = 0;
@@ -99,12 +99,12 @@ fn align(tools: &mut Tools<'_>, slots: &[Slot], axis: Axis, goal: Goal) -> Attem
 }
 
 fn align_flex(
-    tools: &mut Tools<'_>,
+    tools: &mut ToolContext<'_>,
     parent: Slot,
     outer: &NodeRecord,
     axis: Axis,
     goal: Goal,
-) -> Attempt<()> {
+) -> CallResult<()> {
     let direction = outer.props.text("flexDirection").unwrap_or("row");
     let is_main_axis = direction.starts_with("row") == (axis == Axis::X);
     let is_reversed = is_main_axis && direction.ends_with("reverse");
@@ -117,18 +117,18 @@ fn align_flex(
             malformed!("The parent flows along the other axis. Distribute along that one.")
         }
     };
-    tools.copy.rely(parent, Reliance::Prop("flexDirection".into()));
+    tools.copy.require(parent, Precondition::Prop("flexDirection".into()));
     set_computed(tools, parent, if is_main_axis { "justifyContent" } else { "alignItems" }, value.into())
 }
 
 /// Several nodes line up with each other; one alone lines up with its parent.
 fn place_freely(
-    tools: &mut Tools<'_>,
+    tools: &mut ToolContext<'_>,
     outer: &NodeRecord,
     slots: &[Slot],
     axis: Axis,
     goal: Goal,
-) -> Attempt<()> {
+) -> CallResult<()> {
     let (offset_key, size_key) = axis.keys();
     let catalog = tools.catalog.clone();
     let size = |node: &NodeRecord| match goal {
@@ -149,8 +149,8 @@ fn place_freely(
         }
         let offset = if slots.len() == 1 { Some(0.0) } else { axis.offset(&node, &catalog) };
         spans.push((slot, known(offset, offset_key, &node)?, size(&node)?));
-        tools.copy.rely(slot, Reliance::Prop(offset_key.into()));
-        tools.copy.rely(slot, Reliance::Prop(size_key.into()));
+        tools.copy.require(slot, Precondition::Prop(offset_key.into()));
+        tools.copy.require(slot, Precondition::Prop(size_key.into()));
     }
     spans.sort_by(|a, b| a.1.total_cmp(&b.1));
     let (start, end) = match (spans.len(), goal) {

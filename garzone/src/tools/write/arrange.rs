@@ -1,17 +1,17 @@
 //! `removeNodes`, `moveNodes` and `wrapNodes`.
 
-use super::insert::{Draft, report};
-use super::place::{Place, common_parent, parent_of};
+use super::insert::{NewNode, report};
+use super::place::{InsertionPoint, common_parent, parent_of};
 use super::set::set_computed;
 use super::wrapper::fit_wrapper;
 use crate::tools::args::Args;
-use crate::tools::copy::Slot;
-use crate::tools::fault::{Attempt, malformed};
+use crate::tools::call_error::{CallResult, malformed};
+use crate::tools::context::ToolContext;
 use crate::tools::read::quote::quoted;
-use crate::tools::scope::Tools;
+use crate::tools::working_copy::Slot;
 
 /// The outermost of `nodeIds`, each with its parent, once it is clear that they may leave it.
-fn leaving(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<Vec<(Slot, Slot)>> {
+fn leaving(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<Vec<(Slot, Slot)>> {
     let slots = tools.resolve_all(&args.require("nodeIds", Args::ids)?)?;
     let mut leaving = Vec::with_capacity(slots.len());
     for slot in tools.copy.outermost(&slots)? {
@@ -21,15 +21,15 @@ fn leaving(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<Vec<(Slot, Slot)>>
     Ok(leaving)
 }
 
-pub(in crate::tools) fn remove_nodes(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
+pub(in crate::tools) fn remove_nodes(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
     let nodes = leaving(tools, args)?;
     tools.copy.remove(&nodes)?;
     Ok("Done.".into())
 }
 
-pub(in crate::tools) fn move_nodes(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
+pub(in crate::tools) fn move_nodes(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
     let nodes = leaving(tools, args)?;
-    let Place { parent, before } = Place::from_args(tools, args)?;
+    let InsertionPoint { parent, before } = InsertionPoint::from_args(tools, args)?;
     let lineage = tools.copy.lineage(parent)?;
     let slots: Vec<Slot> = nodes.iter().map(|&(slot, _)| slot).collect();
     for &slot in &slots {
@@ -51,15 +51,15 @@ pub(in crate::tools) fn move_nodes(tools: &mut Tools<'_>, args: &Args<'_>) -> At
     Ok("Done.".into())
 }
 
-pub(in crate::tools) fn wrap_nodes(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
-    let mut frame = Draft::from_args("frame".into(), args)?.build(tools)?;
+pub(in crate::tools) fn wrap_nodes(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
+    let mut frame = NewNode::from_args("frame".into(), args)?.build(tools)?;
     let slots = tools.resolve_all(&args.require("nodeIds", Args::ids)?)?;
     let parent = common_parent(tools, &slots)?;
     let slots = tools.copy.in_order(parent, &slots)?;
     let shifts = fit_wrapper(tools, &mut frame.props, parent, &slots)?;
     let report = report(&frame);
     let id = frame.id.clone();
-    Place::new(tools, parent, Some(slots[0]))?.insert(tools, frame)?;
+    InsertionPoint::new(tools, parent, Some(slots[0]))?.insert(tools, frame)?;
     let frame = tools.resolve(&id)?;
     tools.copy.relocate(&slots.iter().map(|&slot| (slot, parent)).collect::<Vec<_>>(), frame, None)?;
     for (slot, key, offset) in shifts {

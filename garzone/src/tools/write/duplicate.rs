@@ -6,20 +6,20 @@ use foldhash::HashMap;
 
 use super::fit::check_fit;
 use super::insert::report;
-use super::place::{Place, parent_of};
+use super::place::{InsertionPoint, parent_of};
 use super::set::{apply, prepare_for};
 use crate::error::Result;
-use crate::tools::args::{Args, DraftProps, Entries};
-use crate::tools::copy::{Reliance, Slot};
-use crate::tools::fault::{Attempt, malformed};
+use crate::tools::args::{Args, Entries, RawProps};
+use crate::tools::call_error::{CallResult, malformed};
+use crate::tools::context::ToolContext;
 use crate::tools::read::quote::quoted;
-use crate::tools::scope::Tools;
+use crate::tools::working_copy::{Precondition, Slot};
 use crate::tree::{Node, NodeId, Text};
 
-pub(in crate::tools) fn duplicate_node(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
-    let Entries::<DraftProps>(drafts) = args.get("overrides")?.unwrap_or_default();
+pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
+    let Entries::<RawProps>(drafts) = args.get("overrides")?.unwrap_or_default();
     // By id, so that their order does not count, and an instance comes before its parts.
-    let mut by_node: BTreeMap<NodeId, DraftProps> = BTreeMap::new();
+    let mut by_node: BTreeMap<NodeId, RawProps> = BTreeMap::new();
     for (id, draft) in drafts {
         let id = tools.resolve(&id).map_or(id, |original| tools.copy.node(original).id.clone());
         by_node.entry(id).or_default().0.extend(draft.0);
@@ -30,12 +30,12 @@ pub(in crate::tools) fn duplicate_node(tools: &mut Tools<'_>, args: &Args<'_>) -
         let settings = prepare_for(tools, original.as_ref().map_or(&[], std::slice::from_ref), draft);
         overrides.push(original.and_then(|original| Ok((original, settings?))));
     }
-    let overrides = overrides.into_iter().collect::<Attempt<Vec<_>>>()?;
+    let overrides = overrides.into_iter().collect::<CallResult<Vec<_>>>()?;
 
     let source = tools.resolve(&args.require("nodeId", Args::text)?)?;
     let place = place(tools, source, args)?;
     let originals = tools.copy.subtrees(&[source], usize::MAX)?;
-    originals.iter().for_each(|&slot| tools.copy.rely(slot, Reliance::Content));
+    originals.iter().for_each(|&slot| tools.copy.require(slot, Precondition::Content));
     let mut copies = HashMap::default();
     let node = copy(tools, source, &mut copies)?;
     let mut ids = originals.iter().map(|&slot| &tools.copy.node(slot).id);
@@ -71,11 +71,11 @@ pub(in crate::tools) fn duplicate_node(tools: &mut Tools<'_>, args: &Args<'_>) -
 
 /// Finds the copies of what instances hold themselves, which the host has made and named.
 fn pair_up(
-    tools: &mut Tools<'_>,
+    tools: &mut ToolContext<'_>,
     originals: &[Slot],
     copy: &NodeId,
     copies: &mut HashMap<NodeId, NodeId>,
-) -> Attempt<()> {
+) -> CallResult<()> {
     let copy = tools.resolve(copy)?;
     let made = tools.copy.subtrees(&[copy], usize::MAX)?;
     // The two trees have one shape, so a walk meets their nodes in one order.
@@ -87,20 +87,20 @@ fn pair_up(
 }
 
 /// Where the call says, or else right after the source.
-fn place(tools: &mut Tools<'_>, source: Slot, args: &Args<'_>) -> Attempt<Place> {
+fn place(tools: &mut ToolContext<'_>, source: Slot, args: &Args<'_>) -> CallResult<InsertionPoint> {
     let own_parent = parent_of(tools, source)?;
     let parent = args.text("parentId")?.map_or(Ok(own_parent), |id| tools.resolve(&id))?;
     if parent != own_parent || args.text("before")?.is_some() {
-        return Place::in_parent(tools, parent, args);
+        return InsertionPoint::in_parent(tools, parent, args);
     }
     let index = tools.copy.index_in(parent, source)?;
     let next = tools.copy.node(parent).children.get(index + 1).cloned();
     let next = next.map(|id| tools.resolve(&id)).transpose()?;
-    Place::new(tools, parent, next)
+    InsertionPoint::new(tools, parent, next)
 }
 
 /// The subtree is loaded and known to be a tree of bounded depth.
-fn copy(tools: &mut Tools<'_>, slot: Slot, copies: &mut HashMap<NodeId, NodeId>) -> Result<Node> {
+fn copy(tools: &mut ToolContext<'_>, slot: Slot, copies: &mut HashMap<NodeId, NodeId>) -> Result<Node> {
     let source = tools.copy.effective(slot)?;
     let id = tools.new_id()?;
     copies.insert(source.id.clone(), id.clone());

@@ -2,7 +2,7 @@
 
 use super::longhands::Setting;
 use super::place::is_leaf_type;
-use crate::tools::fault::{Attempt, malformed};
+use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::read::quote::{quoted, quoted_up_to};
 use crate::tree::{NodeRecord, Props};
 
@@ -24,7 +24,7 @@ fn misfit(kind: &str, has_children: bool, key: &str) -> Option<Misfit> {
 }
 
 /// Checks the props that a node is to get and does not have yet.
-pub(super) fn check_fit(node: &NodeRecord, settings: &[Setting]) -> Attempt<()> {
+pub(super) fn check_fit(node: &NodeRecord, settings: &[Setting]) -> CallResult<()> {
     let id = quoted(&node.id);
     for (key, value) in settings {
         let Some(value) = value.as_ref().filter(|_| node.props.get(key).is_none()) else { continue };
@@ -51,7 +51,7 @@ pub(super) fn check_fit(node: &NodeRecord, settings: &[Setting]) -> Attempt<()> 
 }
 
 /// Checks the props of a node that is to be inserted.
-pub(super) fn check_new(kind: &str, has_children: bool, props: &Props) -> Attempt<()> {
+pub(super) fn check_new(kind: &str, has_children: bool, props: &Props) -> CallResult<()> {
     match props.iter().find_map(|(key, _)| Some((key, misfit(kind, has_children, key)?))) {
         Some((key, Misfit::ContentOnContainer)) => {
             malformed!("A frame with children has no {key}. Put a node of type {key} inside it.")

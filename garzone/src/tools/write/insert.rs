@@ -3,36 +3,36 @@
 use serde::Deserialize;
 
 use super::fit::check_new;
-use super::place::{Place, takes_no_children};
+use super::place::{InsertionPoint, takes_no_children};
 use super::values::{OrderedProps, prepare};
-use crate::tools::args::{Args, DraftProps};
-use crate::tools::fault::{Attempt, Fault, malformed};
+use crate::tools::args::{Args, RawProps};
+use crate::tools::call_error::{CallError, CallResult, malformed};
+use crate::tools::context::ToolContext;
 use crate::tools::read::quote::{push, quoted};
-use crate::tools::scope::Tools;
 use crate::tree::vocabulary::TYPES;
 use crate::tree::{Node, Props, Text};
 
 /// A new node as a model wrote it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a node: {type, props, children, as}")]
-pub(super) struct Draft {
+pub(super) struct NewNode {
     #[serde(rename = "type")]
     kind: Text,
     #[serde(default)]
-    props: DraftProps,
-    children: Option<Vec<Draft>>,
+    props: RawProps,
+    children: Option<Vec<NewNode>>,
     #[serde(rename = "as")]
     name: Option<Text>,
 }
 
-impl Draft {
+impl NewNode {
     /// One node from `props` and `as`.
-    pub fn from_args(kind: Text, args: &Args<'_>) -> Attempt<Self> {
+    pub fn from_args(kind: Text, args: &Args<'_>) -> CallResult<Self> {
         Ok(Self { kind, props: args.props()?, children: None, name: args.text("as")? })
     }
 
     /// Guards every node, even after one has failed, so that all the guard's questions come together.
-    pub fn build(self, tools: &mut Tools<'_>) -> Attempt<Node> {
+    pub fn build(self, tools: &mut ToolContext<'_>) -> CallResult<Node> {
         let settings = OrderedProps::new(tools, self.props).and_then(|props| prepare(tools, props));
         let drafts = self.children.unwrap_or_default();
         let mut children = Vec::with_capacity(drafts.len());
@@ -40,7 +40,7 @@ impl Draft {
         for draft in drafts {
             match draft.build(tools) {
                 Ok(child) => children.push(child),
-                Err(fatal @ Fault::Fatal(_)) => return Err(fatal),
+                Err(fatal @ CallError::Fatal(_)) => return Err(fatal),
                 Err(fault) => first_fault = first_fault.or(Some(fault)),
             }
         }
@@ -75,18 +75,18 @@ impl Draft {
     }
 }
 
-pub(in crate::tools) fn insert_node(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
-    insert(tools, args, Draft::from_args(args.require("type", Args::text)?, args)?)
+pub(in crate::tools) fn insert_node(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
+    insert(tools, args, NewNode::from_args(args.require("type", Args::text)?, args)?)
 }
 
-pub(in crate::tools) fn insert_subtree(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
+pub(in crate::tools) fn insert_subtree(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
     insert(tools, args, args.require("subtree", Args::get)?)
 }
 
-fn insert(tools: &mut Tools<'_>, args: &Args<'_>, draft: Draft) -> Attempt<String> {
+fn insert(tools: &mut ToolContext<'_>, args: &Args<'_>, draft: NewNode) -> CallResult<String> {
     let node = draft.build(tools)?;
     let report = report(&node);
-    Place::from_args(tools, args)?.insert(tools, node)?;
+    InsertionPoint::from_args(tools, args)?.insert(tools, node)?;
     Ok(report)
 }
 

@@ -2,9 +2,9 @@
 //! value is one plain thing.
 
 use crate::guard::{Piece, PieceKind, split_at_commas};
-use crate::tools::fault::{Attempt, malformed};
+use crate::tools::call_error::{CallResult, malformed};
+use crate::tools::context::ToolContext;
 use crate::tools::read::quote::quoted;
-use crate::tools::scope::Tools;
 use crate::tree::vocabulary::{
     BORDER_SIDES, BORDER_STYLES, PropKind, four_sides, longhands, prop_kind, shorthand_of,
 };
@@ -22,11 +22,11 @@ pub(super) struct Parsed<'a> {
 
 /// Adds to `settings` what a host that lists its props is to be given for `key`.
 pub(super) fn expand(
-    tools: &Tools<'_>,
+    tools: &ToolContext<'_>,
     key: &str,
     value: Option<Parsed<'_>>,
     settings: &mut Vec<Setting>,
-) -> Attempt<()> {
+) -> CallResult<()> {
     let mut expansion = Expansion { tools, settings };
     let pieces = value.map_or(&[][..], |value| value.pieces);
     match (key, value) {
@@ -47,7 +47,7 @@ struct Border<'a> {
 }
 
 impl<'a> Border<'a> {
-    fn of(key: &str, pieces: &'a [Piece]) -> Attempt<Self> {
+    fn of(key: &str, pieces: &'a [Piece]) -> CallResult<Self> {
         let mut border = Self::default();
         for piece in pieces {
             let slot = match (piece.kind, piece.text.as_str()) {
@@ -77,7 +77,7 @@ impl<'a> Border<'a> {
 }
 
 struct Expansion<'a, 'p> {
-    tools: &'a Tools<'p>,
+    tools: &'a ToolContext<'p>,
     settings: &'a mut Vec<Setting>,
 }
 
@@ -87,11 +87,11 @@ impl Expansion<'_, '_> {
     }
 
     /// Sets a longhand of a shorthand. As in CSS, one that the shorthand leaves out is unset.
-    fn set_or_reset(&mut self, key: &str, piece: Option<&Piece>) -> Attempt<()> {
+    fn set_or_reset(&mut self, key: &str, piece: Option<&Piece>) -> CallResult<()> {
         if piece.is_some() || self.tools.host.supports(key) { self.set_all_sides(key, piece) } else { Ok(()) }
     }
 
-    fn background(&mut self, pieces: &[Piece]) -> Attempt<()> {
+    fn background(&mut self, pieces: &[Piece]) -> CallResult<()> {
         let (mut images, mut color) = (Vec::new(), None);
         for layer in split_at_commas(pieces) {
             let images_above = images.len();
@@ -118,7 +118,7 @@ impl Expansion<'_, '_> {
     }
 
     /// A width or a colour that is left out stays, since a border without either would not be seen.
-    fn border(&mut self, border: Border<'_>) -> Attempt<()> {
+    fn border(&mut self, border: Border<'_>) -> CallResult<()> {
         if border.is_none() {
             return ["borderWidth", "borderColor", "borderStyle"]
                 .iter()
@@ -131,7 +131,7 @@ impl Expansion<'_, '_> {
     }
 
     /// The vocabulary has one border colour and style, so a side's shorthand sets them for all sides.
-    fn border_side(&mut self, key: &str, border: Border<'_>) -> Attempt<()> {
+    fn border_side(&mut self, key: &str, border: Border<'_>) -> CallResult<()> {
         let width_key = format!("{key}Width");
         if border.is_none() || border.width.and_then(Piece::px) == Some(0.0) {
             return self.set(&width_key, || Ok(Some(Scalar::px(0.0))));
@@ -165,13 +165,13 @@ impl Expansion<'_, '_> {
     }
 
     /// Gives `key` one piece, through its longhands if the host lists those.
-    fn set_all_sides(&mut self, key: &str, piece: Option<&Piece>) -> Attempt<()> {
+    fn set_all_sides(&mut self, key: &str, piece: Option<&Piece>) -> CallResult<()> {
         let own = [key];
         let keys = self.listed_longhands(key).unwrap_or(&own);
         keys.iter().try_for_each(|key| self.set(key, || piece.map(|piece| plain(key, piece)).transpose()))
     }
 
-    fn spread(&mut self, key: &str, Parsed { stored, pieces }: Parsed<'_>) -> Attempt<()> {
+    fn spread(&mut self, key: &str, Parsed { stored, pieces }: Parsed<'_>) -> CallResult<()> {
         if is_opaque(key) {
             return self.set(key, || Ok(Some(stored.clone())));
         }
@@ -192,7 +192,7 @@ impl Expansion<'_, '_> {
     }
 
     /// A prop that the host lacks is reported before anything is said of its value.
-    fn set(&mut self, key: &str, value: impl FnOnce() -> Attempt<Option<Scalar>>) -> Attempt<()> {
+    fn set(&mut self, key: &str, value: impl FnOnce() -> CallResult<Option<Scalar>>) -> CallResult<()> {
         if !self.lists(key) {
             match shorthand_of(key).filter(|shorthand| self.lists(shorthand)) {
                 Some(shorthand) => malformed!("This editor has no {key}. Use {shorthand}."),
@@ -213,7 +213,7 @@ fn is_opaque(key: &str) -> bool {
 }
 
 /// One token, px length, number or keyword.
-fn plain(key: &str, piece: &Piece) -> Attempt<Scalar> {
+fn plain(key: &str, piece: &Piece) -> CallResult<Scalar> {
     let is_number = prop_kind(key) == Some(PropKind::Number);
     Ok(match piece.kind {
         _ if piece.is_token && piece.text.starts_with("var(") => piece.text.clone().into(),
@@ -227,7 +227,7 @@ fn plain(key: &str, piece: &Piece) -> Attempt<Scalar> {
     })
 }
 
-fn not_plain<T>(key: &str, text: &str) -> Attempt<T> {
+fn not_plain<T>(key: &str, text: &str) -> CallResult<T> {
     match prop_kind(key) {
         Some(PropKind::Size) => malformed!("{key} cannot be {} here. Use px, fill or hug.", quoted(text)),
         Some(PropKind::Color) => malformed!("{key} takes one colour token here, not {}.", quoted(text)),

@@ -1,15 +1,15 @@
 //! Where a node may go, and which nodes may leave their place.
 
 use crate::tools::args::Args;
-use crate::tools::copy::Slot;
-use crate::tools::fault::{Attempt, malformed};
+use crate::tools::call_error::{CallResult, malformed};
+use crate::tools::context::ToolContext;
 use crate::tools::read::quote::quoted;
-use crate::tools::scope::Tools;
+use crate::tools::working_copy::Slot;
 use crate::tree::{MAX_DEPTH, Node};
 
 /// A position among a node's children.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct InsertionPoint {
     pub parent: Slot,
     /// `None` is the end.
     pub before: Option<Slot>,
@@ -24,20 +24,20 @@ pub(super) fn takes_no_children(kind: &str) -> bool {
     is_leaf_type(kind) || kind == "instance"
 }
 
-impl Place {
+impl InsertionPoint {
     /// From `parentId` and `before`.
-    pub fn from_args(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<Self> {
+    pub fn from_args(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<Self> {
         let parent = tools.resolve(&args.require("parentId", Args::text)?)?;
         Self::in_parent(tools, parent, args)
     }
 
     /// In `parent`, at `before`.
-    pub fn in_parent(tools: &mut Tools<'_>, parent: Slot, args: &Args<'_>) -> Attempt<Self> {
+    pub fn in_parent(tools: &mut ToolContext<'_>, parent: Slot, args: &Args<'_>) -> CallResult<Self> {
         let before = args.text("before")?.map(|id| tools.resolve(&id)).transpose()?;
         Self::new(tools, parent, before)
     }
 
-    pub fn new(tools: &mut Tools<'_>, parent: Slot, before: Option<Slot>) -> Attempt<Self> {
+    pub fn new(tools: &mut ToolContext<'_>, parent: Slot, before: Option<Slot>) -> CallResult<Self> {
         refuse_instance_part(tools, parent)?;
         let node = tools.copy.node(parent);
         if takes_no_children(&node.kind) {
@@ -63,7 +63,7 @@ impl Place {
         Ok(Self { parent, before })
     }
 
-    pub fn insert(self, tools: &mut Tools<'_>, node: Node) -> Attempt<()> {
+    pub fn insert(self, tools: &mut ToolContext<'_>, node: Node) -> CallResult<()> {
         if tools.copy.lineage(self.parent)?.len() + height(&node) > MAX_DEPTH {
             malformed!("The tree would be more than {MAX_DEPTH} levels deep.");
         }
@@ -79,7 +79,7 @@ fn height(node: &Node) -> usize {
     1 + node.children.iter().map(height).max().unwrap_or(0)
 }
 
-fn refuse_instance_part(tools: &mut Tools<'_>, slot: Slot) -> Attempt<()> {
+fn refuse_instance_part(tools: &mut ToolContext<'_>, slot: Slot) -> CallResult<()> {
     match tools.copy.owner(slot)? {
         Some(_) => malformed!(
             "{} is inside an instance, so only setProp can change it. To hide it, set display to none.",
@@ -90,7 +90,7 @@ fn refuse_instance_part(tools: &mut Tools<'_>, slot: Slot) -> Attempt<()> {
 }
 
 /// The parent of a node that is neither the page, nor above it, nor inside an instance.
-pub(super) fn parent_of(tools: &mut Tools<'_>, slot: Slot) -> Attempt<Slot> {
+pub(super) fn parent_of(tools: &mut ToolContext<'_>, slot: Slot) -> CallResult<Slot> {
     refuse_instance_part(tools, slot)?;
     let page = tools.root()?;
     match tools.copy.parent(slot)? {
@@ -100,7 +100,7 @@ pub(super) fn parent_of(tools: &mut Tools<'_>, slot: Slot) -> Attempt<Slot> {
 }
 
 /// The one parent of all of `slots`.
-pub(super) fn common_parent(tools: &mut Tools<'_>, slots: &[Slot]) -> Attempt<Slot> {
+pub(super) fn common_parent(tools: &mut ToolContext<'_>, slots: &[Slot]) -> CallResult<Slot> {
     let parent = parent_of(tools, slots[0])?;
     let first = tools.copy.node(slots[0]);
     match slots.iter().map(|&slot| tools.copy.node(slot)).find(|node| node.parent != first.parent) {

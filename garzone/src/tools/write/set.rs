@@ -3,16 +3,16 @@
 use super::fit::check_fit;
 use super::longhands::Setting;
 use super::values::{OrderedProps, prepare, prepare_one};
-use crate::tools::args::{Args, DraftProps};
-use crate::tools::copy::Slot;
-use crate::tools::fault::{Attempt, malformed};
+use crate::tools::args::{Args, RawProps};
+use crate::tools::call_error::{CallResult, malformed};
+use crate::tools::context::ToolContext;
 use crate::tools::read::quote::quoted;
-use crate::tools::scope::Tools;
+use crate::tools::working_copy::Slot;
 use crate::tree::vocabulary::{BORDER_SIDES, PropKind, covers, prop_kind};
 use crate::tree::{Props, Scalar, Text};
 
-pub(in crate::tools) fn set_prop(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
-    let draft: DraftProps = args.require("props", Args::get)?;
+pub(in crate::tools) fn set_prop(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
+    let draft: RawProps = args.require("props", Args::get)?;
     if draft.0.is_empty() {
         malformed!("props is empty. Give the props to change, such as {{\"text\": \"Hello\"}}.");
     }
@@ -32,10 +32,10 @@ pub(in crate::tools) fn set_prop(tools: &mut Tools<'_>, args: &Args<'_>) -> Atte
 
 /// Like [`prepare`], but drops what all of `targets` already hold: only new values are guarded.
 pub(super) fn prepare_for(
-    tools: &mut Tools<'_>,
+    tools: &mut ToolContext<'_>,
     targets: &[Slot],
-    draft: DraftProps,
-) -> Attempt<Vec<Setting>> {
+    draft: RawProps,
+) -> CallResult<Vec<Setting>> {
     let mut props = OrderedProps::new(tools, draft)?;
     let nodes = targets.iter().map(|&slot| tools.copy.effective(slot)).collect::<Result<Vec<_>, _>>()?;
     let mut written: Vec<Text> = Vec::new();
@@ -76,7 +76,7 @@ fn is_same(key: &str, held: Option<&Scalar>, value: Option<&Scalar>) -> bool {
 }
 
 /// Sets prepared props on one node, leaving out those that would change nothing.
-pub(super) fn apply(tools: &mut Tools<'_>, slot: Slot, settings: &[Setting]) -> Attempt<()> {
+pub(super) fn apply(tools: &mut ToolContext<'_>, slot: Slot, settings: &[Setting]) -> CallResult<()> {
     for (at, (key, value)) in settings.iter().enumerate() {
         if settings[at + 1..].iter().any(|(later, _)| later == key) {
             continue;
@@ -95,18 +95,27 @@ pub(super) fn apply(tools: &mut Tools<'_>, slot: Slot, settings: &[Setting]) -> 
 }
 
 /// Sets one value that a tool has worked out. It passes the guard like any other, but resets no longhand.
-pub(super) fn set_computed(tools: &mut Tools<'_>, slot: Slot, key: &str, value: Scalar) -> Attempt<()> {
+pub(super) fn set_computed(
+    tools: &mut ToolContext<'_>,
+    slot: Slot,
+    key: &str,
+    value: Scalar,
+) -> CallResult<()> {
     let mut settings = Vec::new();
     prepare_one(tools, key.into(), Some(value), &mut settings)?;
     apply_computed(tools, slot, &settings)
 }
 
 /// Sets prepared props and no others.
-pub(super) fn apply_computed(tools: &mut Tools<'_>, slot: Slot, settings: &[Setting]) -> Attempt<()> {
+pub(super) fn apply_computed(
+    tools: &mut ToolContext<'_>,
+    slot: Slot,
+    settings: &[Setting],
+) -> CallResult<()> {
     settings.iter().try_for_each(|(key, value)| apply_one(tools, slot, key, value.as_ref()))
 }
 
-fn apply_one(tools: &mut Tools<'_>, slot: Slot, key: &str, value: Option<&Scalar>) -> Attempt<()> {
+fn apply_one(tools: &mut ToolContext<'_>, slot: Slot, key: &str, value: Option<&Scalar>) -> CallResult<()> {
     let node = tools.copy.effective(slot)?;
     let was = node.props.get(key).cloned();
     if is_same(key, was.as_ref(), value) {

@@ -4,16 +4,16 @@ use super::set::set_computed;
 use crate::css::split_values;
 use crate::guard::scale_of;
 use crate::tokens::Role;
-use crate::tools::copy::Slot;
-use crate::tools::fault::{Attempt, malformed};
+use crate::tools::call_error::{CallResult, malformed};
+use crate::tools::context::ToolContext;
 use crate::tools::read::quote::{push, quoted};
-use crate::tools::scope::Tools;
+use crate::tools::working_copy::Slot;
 use crate::tree::{Edit, Scalar};
 
 /// Steps below this are for fine work, and would make a grid that everything is on already.
 const LEAST_GRID_PX: f64 = 4.0;
 
-pub(super) fn snap_to_grid(tools: &mut Tools<'_>, slots: &[Slot]) -> Attempt<()> {
+pub(super) fn snap_to_grid(tools: &mut ToolContext<'_>, slots: &[Slot]) -> CallResult<()> {
     let scale = tools.catalog.with_role(Role::Spacing).filter_map(|token| token.px);
     let mut steps: Vec<f64> = scale.filter(|px| *px > 0.0).collect();
     steps.sort_by(f64::total_cmp);

@@ -12,15 +12,15 @@ use crate::error::Result;
 use crate::guard::{Source, check_scalar, replace};
 use crate::tokens::{Catalog, Role, Token};
 use crate::tools::args::Args;
-use crate::tools::copy::Slot;
-use crate::tools::fault::{Attempt, Fault, malformed};
+use crate::tools::call_error::{CallError, CallResult, malformed};
+use crate::tools::context::ToolContext;
 use crate::tools::read::quote::quoted;
-use crate::tools::scope::Tools;
+use crate::tools::working_copy::Slot;
 use crate::tree::memo::PropMemo;
 use crate::tree::vocabulary::{PropKind, prop_kind};
 use crate::tree::{MAX_DEPTH, Scalar, Text};
 
-pub(in crate::tools) fn swap_token(tools: &mut Tools<'_>, args: &Args<'_>) -> Attempt<String> {
+pub(in crate::tools) fn swap_token(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
     let catalog = tools.catalog.clone();
     let (from, to) = (args.require("from", Args::text)?, args.require("to", Args::text)?);
     let Some(source) = Source::parse(&from, &catalog) else {
@@ -46,7 +46,7 @@ pub(in crate::tools) fn swap_token(tools: &mut Tools<'_>, args: &Args<'_>) -> At
                 let mut settings = Vec::new();
                 match prepare_held(tools, key, swapped, &mut settings) {
                     // The call is void, but other uses may raise other questions.
-                    Ok(()) | Err(Fault::Refused(_)) => new.insert(settings),
+                    Ok(()) | Err(CallError::Refused(_)) => new.insert(settings),
                     Err(fault) => return Err(fault),
                 }
             }
@@ -61,7 +61,7 @@ pub(in crate::tools) fn swap_token(tools: &mut Tools<'_>, args: &Args<'_>) -> At
 
 /// Each prop under `roots` that must be set, with its new value.
 fn own_uses(
-    tools: &mut Tools<'_>,
+    tools: &mut ToolContext<'_>,
     roots: &[Slot],
     source: &Source,
     to: &Token,
@@ -102,7 +102,12 @@ fn own_uses(
 }
 
 /// The token that `to` names. For anything else, the guard's question on a prop that `from` could be on.
-fn target<'c>(tools: &mut Tools<'_>, catalog: &'c Catalog, from: &str, to: Text) -> Attempt<&'c Token> {
+fn target<'c>(
+    tools: &mut ToolContext<'_>,
+    catalog: &'c Catalog,
+    from: &str,
+    to: Text,
+) -> CallResult<&'c Token> {
     if let Some(token) = catalog.resolve(&to) {
         return Ok(token);
     }
@@ -121,14 +126,14 @@ fn target<'c>(tools: &mut Tools<'_>, catalog: &'c Catalog, from: &str, to: Text)
         _ => "accentColor",
     };
     if let Err(question) = check_scalar(key, &to, catalog) {
-        tools.refusals.add(question);
+        tools.questions.add(question);
     }
     malformed!("to must be the name of a token. listTokens shows them.")
 }
 
 /// Whether the node inherits `key` from a node that is swapped too, so that an override would be needless.
 fn follows_source(
-    tools: &mut Tools<'_>,
+    tools: &mut ToolContext<'_>,
     mut slot: Slot,
     key: &Text,
     swapped: &HashSet<Slot>,

@@ -2,10 +2,10 @@
 
 use super::longhands::{Parsed, Setting, expand};
 use crate::guard::{Clarification, check_scalar, check_with_pieces, stored_pieces};
-use crate::tools::args::{DraftProps, as_text};
-use crate::tools::fault::{Attempt, Fault, malformed};
+use crate::tools::args::{RawProps, as_text};
+use crate::tools::call_error::{CallError, CallResult, malformed};
+use crate::tools::context::ToolContext;
 use crate::tools::read::quote::quoted;
-use crate::tools::scope::Tools;
 use crate::tree::vocabulary::{self, PropKind, prop_kind, write_rank};
 use crate::tree::{Props, Scalar, Text};
 
@@ -17,7 +17,7 @@ pub(super) struct OrderedProps(pub Vec<(Text, Option<Scalar>)>);
 
 impl OrderedProps {
     /// The members of a JSON object have no order, so nothing may depend on the one that they came in.
-    pub fn new(tools: &Tools<'_>, DraftProps(mut props): DraftProps) -> Attempt<Self> {
+    pub fn new(tools: &ToolContext<'_>, RawProps(mut props): RawProps) -> CallResult<Self> {
         if props.len() > Props::MAX {
             malformed!("A node takes at most {} props.", Props::MAX);
         }
@@ -39,8 +39,8 @@ impl OrderedProps {
 
 /// Checks every prop, even after one has failed, so that all the guard's questions come together.
 ///
-/// Refusals collect in `tools.refusals`, which voids the call when it ends.
-pub(super) fn prepare(tools: &mut Tools<'_>, props: OrderedProps) -> Attempt<Vec<Setting>> {
+/// The guard's questions collect in `tools.questions`, which voids the call when it ends.
+pub(super) fn prepare(tools: &mut ToolContext<'_>, props: OrderedProps) -> CallResult<Vec<Setting>> {
     let mut settings = Vec::with_capacity(props.0.len());
     let mut outcome = Ok(());
     for (key, value) in props.0 {
@@ -54,11 +54,11 @@ pub(super) fn prepare(tools: &mut Tools<'_>, props: OrderedProps) -> Attempt<Vec
 }
 
 pub(super) fn prepare_one(
-    tools: &mut Tools<'_>,
+    tools: &mut ToolContext<'_>,
     key: Text,
     value: Option<Scalar>,
     settings: &mut Vec<Setting>,
-) -> Attempt<()> {
+) -> CallResult<()> {
     if value.as_ref().and_then(Scalar::as_str).is_some_and(|text| text.len() > MAX_VALUE_BYTES) {
         malformed!("The value of {} is over {MAX_VALUE_BYTES} bytes.", quoted(&key));
     }
@@ -99,11 +99,11 @@ pub(super) fn prepare_one(
 
 /// Like [`prepare_one`], for a key that a node was read with. That may be a nested one, which no model can name.
 pub(super) fn prepare_held(
-    tools: &mut Tools<'_>,
+    tools: &mut ToolContext<'_>,
     key: Text,
     value: Scalar,
     settings: &mut Vec<Setting>,
-) -> Attempt<()> {
+) -> CallResult<()> {
     if vocabulary::split_nested(&key).is_none() {
         return prepare_one(tools, key, Some(value), settings);
     }
@@ -112,13 +112,13 @@ pub(super) fn prepare_held(
     Ok(())
 }
 
-fn refused(tools: &mut Tools<'_>, question: Clarification) -> Fault {
-    tools.refusals.add(question);
-    Fault::Refused(Vec::new())
+fn refused(tools: &mut ToolContext<'_>, question: Clarification) -> CallError {
+    tools.questions.add(question);
+    CallError::Refused(Vec::new())
 }
 
 /// Catches a bare number that was meant in px or percent, where it is a factor.
-fn check_range(key: &str, stored: &Scalar) -> Attempt<()> {
+fn check_range(key: &str, stored: &Scalar) -> CallResult<()> {
     let number = || match stored {
         Scalar::Number(number) => Some(*number),
         _ => stored.as_str()?.parse().ok(),
@@ -136,16 +136,16 @@ fn check_range(key: &str, stored: &Scalar) -> Attempt<()> {
     }
 }
 
-fn is_known(tools: &Tools<'_>, key: &str) -> bool {
+fn is_known(tools: &ToolContext<'_>, key: &str) -> bool {
     prop_kind(key).is_some() || tools.catalog.options().props.contains_key(key)
 }
 
-fn known_keys<'t>(tools: &'t Tools<'_>) -> impl Iterator<Item = &'t str> {
+fn known_keys<'t>(tools: &'t ToolContext<'_>) -> impl Iterator<Item = &'t str> {
     vocabulary::PROPS.iter().copied().chain(tools.catalog.options().props.keys().map(String::as_str))
 }
 
 /// The known key that `key` is another spelling of: `font-size` and `fontSize` are one CSS name.
-fn respelled<'t>(tools: &'t Tools<'_>, key: &str) -> Option<&'t str> {
+fn respelled<'t>(tools: &'t ToolContext<'_>, key: &str) -> Option<&'t str> {
     if is_known(tools, key) || key.starts_with('-') {
         return None;
     }
@@ -154,7 +154,7 @@ fn respelled<'t>(tools: &'t Tools<'_>, key: &str) -> Option<&'t str> {
 }
 
 /// The key as the vocabulary or the host spells it.
-fn known_key(tools: &Tools<'_>, key: Text) -> Attempt<Text> {
+fn known_key(tools: &ToolContext<'_>, key: Text) -> CallResult<Text> {
     if is_known(tools, &key) {
         return Ok(key);
     }
@@ -183,7 +183,7 @@ fn known_key(tools: &Tools<'_>, key: Text) -> Attempt<Text> {
     malformed!("There is no prop {}. Call again with {meant}.", quoted(&key))
 }
 
-fn keyword(key: &str, value: Scalar, keywords: &[&str]) -> Attempt<Scalar> {
+fn keyword(key: &str, value: Scalar, keywords: &[&str]) -> CallResult<Scalar> {
     let word = as_text(value).trim().to_ascii_lowercase();
     // In a flex container CSS treats `start` as `flex-start`.
     let is_meant = |keyword: &&&str| **keyword == word || keyword.strip_prefix("flex-") == Some(&word);
@@ -194,7 +194,7 @@ fn keyword(key: &str, value: Scalar, keywords: &[&str]) -> Attempt<Scalar> {
 }
 
 /// A host that lists its components allows only those; any node serves for one that lists none.
-fn component_id(tools: &mut Tools<'_>, reference: Text) -> Attempt<Text> {
+fn component_id(tools: &mut ToolContext<'_>, reference: Text) -> CallResult<Text> {
     let listed = tools.host.component(&reference).map(|component| component.id.clone());
     if let Some(id) = listed.filter(|id| tools.copy.draft().is_none_or(|draft| draft.is_component(id))) {
         return Ok(id);
@@ -203,7 +203,7 @@ fn component_id(tools: &mut Tools<'_>, reference: Text) -> Attempt<Text> {
         Ok(slot) if tools.host.components.is_empty() || tools.copy.is_new_component(slot) => {
             return Ok(tools.copy.node(slot).id.clone());
         }
-        Err(fault) if tools.host.components.is_empty() || matches!(fault, Fault::Fatal(_)) => {
+        Err(fault) if tools.host.components.is_empty() || matches!(fault, CallError::Fatal(_)) => {
             return Err(fault);
         }
         _ => {}

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::fit::check_new;
 use super::geometry::{Axis, flows, is_flex, rounded};
 use crate::error::Result;
-use crate::tools::copy::{Reliance, Slot};
-use crate::tools::fault::Attempt;
-use crate::tools::scope::Tools;
+use crate::tools::call_error::CallResult;
+use crate::tools::context::ToolContext;
+use crate::tools::working_copy::{Precondition, Slot};
 use crate::tree::vocabulary::{longhands, shorthand_of};
 use crate::tree::{NodeRecord, Props, Scalar};
 
@@ -16,11 +16,11 @@ pub(super) type Shift = (Slot, &'static str, Scalar);
 
 /// Fills in the props that the call left out, and gives the offsets to set once `slots` are inside.
 pub(super) fn fit_wrapper(
-    tools: &mut Tools<'_>,
+    tools: &mut ToolContext<'_>,
     frame: &mut Props,
     parent: Slot,
     slots: &[Slot],
-) -> Attempt<Vec<Shift>> {
+) -> CallResult<Vec<Shift>> {
     check_new("frame", true, frame)?;
     let nodes = slots.iter().map(|&slot| tools.copy.effective(slot)).collect::<Result<Vec<_>>>()?;
     let has_offset = |node: &Arc<NodeRecord>| ["left", "top"].iter().any(|key| node.props.get(key).is_some());
@@ -57,7 +57,7 @@ fn when_shown(mut props: Props, children_have_offsets: bool) -> Props {
 
 /// Puts the frame around freely placed nodes.
 fn enclose(
-    tools: &mut Tools<'_>,
+    tools: &mut ToolContext<'_>,
     frame: &mut Props,
     slots: &[Slot],
     nodes: &[Arc<NodeRecord>],
@@ -79,7 +79,7 @@ fn enclose(
         fill_in(tools, frame, offset_key, Some(rounded(start)));
         fill_in(tools, frame, size_key, end.filter(|_| !is_flex(frame)).map(|end| rounded(end - start)));
         for ((&slot, node), offset) in slots.iter().zip(nodes).zip(offsets) {
-            tools.copy.rely(slot, Reliance::Prop(offset_key.into()));
+            tools.copy.require(slot, Precondition::Prop(offset_key.into()));
             if start != 0.0 && !flows(node, frame) {
                 shifts.push((slot, offset_key, rounded(offset - start)));
             }
@@ -89,7 +89,7 @@ fn enclose(
 }
 
 /// Sets a prop that the host takes, unless the call gave it in any form.
-fn fill_in(tools: &Tools<'_>, frame: &mut Props, key: &str, value: Option<Scalar>) {
+fn fill_in(tools: &ToolContext<'_>, frame: &mut Props, key: &str, value: Option<Scalar>) {
     let related = longhands(key).unwrap_or_default().iter().copied().chain(shorthand_of(key));
     if tools.host.lists(key) && related.chain([key]).all(|key| frame.get(key).is_none()) {
         frame.set(key, value);

@@ -3,10 +3,10 @@
 use compact_str::format_compact;
 use foldhash::{HashMap, HashSet};
 
-use super::copy::{Reliance, Slot, WorkingCopy};
-use super::fault::{Attempt, Refusals, malformed};
+use super::call_error::{CallResult, Questions, malformed};
 use super::read::query::Query;
 use super::read::quote::quoted;
+use super::working_copy::{Precondition, Slot, WorkingCopy};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::port::{Description, Selection, ToolPort, live_catalog};
@@ -38,7 +38,7 @@ impl Default for SessionOptions {
 
 /// What lasts from one commit to the next.
 #[derive(Default)]
-pub(super) struct Memory {
+pub(super) struct ResponseState {
     /// What each `@name` stands for.
     names: HashMap<Text, NodeId>,
     /// The names given by the current call, which lapse if it fails.
@@ -48,7 +48,7 @@ pub(super) struct Memory {
     ids_made: u32,
 }
 
-pub(super) struct Scope<P: ?Sized> {
+pub(super) struct SessionState<P: ?Sized> {
     pub catalog: Catalog,
     pub host: Description,
     pub selection: Selection,
@@ -56,15 +56,15 @@ pub(super) struct Scope<P: ?Sized> {
     pub within: Option<Vec<NodeId>>,
     /// The ids of `within`, which may be as many as a selection.
     fence: HashSet<NodeId>,
-    pub memory: Memory,
-    pub refusals: Refusals,
+    pub memory: ResponseState,
+    pub questions: Questions,
     pub copy: WorkingCopy<P>,
 }
 
 /// The scope as the tools take it, so that they are compiled once for all ports.
-pub(super) type Tools<'p> = Scope<dyn ToolPort + 'p>;
+pub(super) type ToolContext<'p> = SessionState<dyn ToolPort + 'p>;
 
-impl<P: ToolPort> Scope<P> {
+impl<P: ToolPort> SessionState<P> {
     pub fn open(mut port: P, options: SessionOptions) -> Result<Self> {
         let SessionOptions { within, read_budget, cancel } = options;
         if read_budget < SessionOptions::MIN_READ_BUDGET {
@@ -73,25 +73,25 @@ impl<P: ToolPort> Scope<P> {
                 "the read budget is {read_budget} bytes; the least is {least}"
             )));
         }
-        let mut scope = Self {
+        let mut state = Self {
             catalog: live_catalog(&mut port)?,
             host: port.describe()?,
             selection: port.get_selection()?,
             read_budget,
             fence: within.iter().flatten().cloned().collect(),
             within,
-            memory: Memory::default(),
-            refusals: Refusals::default(),
+            memory: ResponseState::default(),
+            questions: Questions::default(),
             copy: WorkingCopy::new(port, cancel),
         };
-        scope.copy.renew_draft()?;
-        scope.copy.load(scope.within.iter().flatten())?;
-        for id in scope.within.iter().flatten() {
-            if scope.copy.find(id)?.is_none() {
+        state.copy.renew_draft()?;
+        state.copy.load(state.within.iter().flatten())?;
+        for id in state.within.iter().flatten() {
+            if state.copy.find(id)?.is_none() {
                 return Err(Error::invalid_input(format!("within: there is no node {id:?}")));
             }
         }
-        Ok(scope)
+        Ok(state)
     }
 
     /// Reads again what [`open`](Self::open) read.
@@ -103,7 +103,7 @@ impl<P: ToolPort> Scope<P> {
     }
 }
 
-impl Tools<'_> {
+impl ToolContext<'_> {
     pub fn begin_call(&mut self) {
         self.memory.new_names.clear();
         self.copy.begin_call();
@@ -124,7 +124,7 @@ impl Tools<'_> {
     }
 
     /// The nodes that ids, `@names` and `@selection` stand for, each once.
-    pub fn resolve_all(&mut self, references: &[Text]) -> Attempt<Vec<Slot>> {
+    pub fn resolve_all(&mut self, references: &[Text]) -> CallResult<Vec<Slot>> {
         let mut ids = Vec::with_capacity(references.len());
         for reference in references {
             match reference.strip_prefix('@') {
@@ -138,12 +138,12 @@ impl Tools<'_> {
         }
         self.copy.load(&ids)?;
         let mut seen = HashSet::default();
-        let mut slots = ids.iter().map(|id| self.find(id)).collect::<Attempt<Vec<_>>>()?;
+        let mut slots = ids.iter().map(|id| self.find(id)).collect::<CallResult<Vec<_>>>()?;
         slots.retain(|slot| seen.insert(*slot));
         Ok(slots)
     }
 
-    pub fn resolve(&mut self, reference: &Text) -> Attempt<Slot> {
+    pub fn resolve(&mut self, reference: &Text) -> CallResult<Slot> {
         match self.resolve_all(std::slice::from_ref(reference))?[..] {
             [slot] => Ok(slot),
             ref slots => malformed!("@selection is {} nodes, but one id is needed here.", slots.len()),
@@ -158,7 +158,7 @@ impl Tools<'_> {
         })
     }
 
-    fn find(&mut self, id: &str) -> Attempt<Slot> {
+    fn find(&mut self, id: &str) -> CallResult<Slot> {
         let mut found = self.copy.find(id)?;
         // `#id` is how CSS spells it, and `@id` is a small model's slip. Neither can mean anything else.
         if let (None, Some(bare)) = (found, id.strip_prefix(['#', '@'])) {
@@ -188,7 +188,7 @@ impl Tools<'_> {
     }
 
     /// Makes `@name` stand for `id` until the response ends.
-    pub fn give_name(&mut self, name: &str, id: &NodeId) -> Attempt<()> {
+    pub fn give_name(&mut self, name: &str, id: &NodeId) -> CallResult<()> {
         let name = name.trim_start_matches('@');
         if name == "selection" || self.memory.names.contains_key(name) {
             malformed!("The name {} is taken. Give \"as\" another.", quoted(name));
@@ -211,7 +211,7 @@ impl Tools<'_> {
     }
 
     /// Fails unless the node lies inside the fence.
-    pub fn check_fence(&mut self, slot: Slot) -> Attempt<()> {
+    pub fn check_fence(&mut self, slot: Slot) -> CallResult<()> {
         if self.within.is_none() {
             return Ok(());
         }
@@ -219,7 +219,7 @@ impl Tools<'_> {
             if self.fence.contains(&self.copy.node(ancestor).id) {
                 return Ok(());
             }
-            self.copy.rely(ancestor, Reliance::Parent);
+            self.copy.require(ancestor, Precondition::Parent);
         }
         malformed!("{} is outside the part that you may change.", quoted(&self.copy.node(slot).id))
     }

@@ -5,20 +5,20 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::reliance::Reliance;
+use super::conflicts::Precondition;
 use super::store::{Slot, State, WorkingCopy};
 use crate::error::{Error, Result};
 use crate::port::ToolPort;
-use crate::tools::fault::{Attempt, malformed};
+use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::read::quote::{quoted, quoted_up_to};
 use crate::tree::{Edit, Node, NodeId, NodeRecord, Scalar};
 
-fn vetoed<T>(edit: &Edit, why: &str) -> Attempt<T> {
+fn vetoed<T>(edit: &Edit, why: &str) -> CallResult<T> {
     malformed!("The editor refuses this on {}: {}", quoted(edit.target()), quoted_up_to(why, 600))
 }
 
 impl<P: ToolPort + ?Sized> WorkingCopy<P> {
-    fn ask_host(&mut self, edit: &Edit) -> Attempt<()> {
+    fn ask_host(&mut self, edit: &Edit) -> CallResult<()> {
         self.cancel.check()?;
         let veto = match self.state.draft {
             Some(_) => self.port.check_drafted_edit(edit)?,
@@ -28,7 +28,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     }
 
     /// Asks about an edit that is already applied, in a form that the host can judge.
-    fn ask_host_about(&mut self, slot: Slot, edit: &Edit) -> Attempt<()> {
+    fn ask_host_about(&mut self, slot: Slot, edit: &Edit) -> CallResult<()> {
         if !self.is_new(slot) {
             return self.ask_host(edit);
         }
@@ -36,7 +36,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     }
 
     /// Shows the host a node that it does not have yet, as an insert of that node with only `children` inside.
-    pub fn ask_host_about_new(&mut self, slot: Slot, children: Vec<Node>) -> Attempt<()> {
+    pub fn ask_host_about_new(&mut self, slot: Slot, children: Vec<Node>) -> CallResult<()> {
         let NodeRecord { id, kind, props, parent, .. } = Arc::unwrap_or_clone(self.effective(slot)?);
         let node = Node { id, kind, props, children, copy_of: self.state.origins.get(&slot).cloned() };
         self.ask_host(&Edit::Insert { parent: parent.unwrap_or_default(), index: 0, node })
@@ -47,8 +47,8 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         &mut self,
         edits: impl IntoIterator<Item = Edit>,
         note: impl FnOnce(&mut Self),
-        mut ask: impl FnMut(&mut Self, usize, &Edit) -> Attempt<()>,
-    ) -> Attempt<()> {
+        mut ask: impl FnMut(&mut Self, usize, &Edit) -> CallResult<()>,
+    ) -> CallResult<()> {
         let first = self.state.edits.len();
         self.state.edits.extend(edits);
         let State { draft, edits, .. } = &mut self.state;
@@ -66,7 +66,13 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     }
 
     /// Sets a prop whose value has passed the guard. `was` is its effective value.
-    pub fn set(&mut self, slot: Slot, key: &str, value: Option<Scalar>, was: Option<Scalar>) -> Attempt<()> {
+    pub fn set(
+        &mut self,
+        slot: Slot,
+        key: &str,
+        value: Option<Scalar>,
+        was: Option<Scalar>,
+    ) -> CallResult<()> {
         let repoints = key == "component";
         if repoints {
             self.refuse_cycle(value.iter().filter_map(Scalar::as_str).map(Into::into).collect(), slot)?;
@@ -74,7 +80,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         if self.draft().is_none() {
             self.simulate_set(slot, key, value.clone())?;
         }
-        self.rely(slot, Reliance::Prop(key.into()));
+        self.require(slot, Precondition::Prop(key.into()));
         let edit = Edit::Set { id: self.node(slot).id.clone(), key: key.into(), value, was };
         let note = |copy: &mut Self| match copy.draft() {
             _ if repoints => copy.note_reshape(),
@@ -84,7 +90,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         self.record([edit], note, |copy, _, edit| copy.ask_host_about(slot, edit))
     }
 
-    fn simulate_set(&mut self, slot: Slot, key: &str, value: Option<Scalar>) -> Attempt<()> {
+    fn simulate_set(&mut self, slot: Slot, key: &str, value: Option<Scalar>) -> CallResult<()> {
         if self.state.unnamed.contains(&slot) {
             let id = quoted(&self.node(slot).id);
             malformed!("{id} gets its id only when the copy is saved, so it cannot be changed before that.");
@@ -112,18 +118,18 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         Ok(())
     }
 
-    fn rely_on_place(&mut self, parent: Slot) -> Result<()> {
-        self.rely(parent, Reliance::Children);
+    fn require_place(&mut self, parent: Slot) -> Result<()> {
+        self.require(parent, Precondition::Children);
         for ancestor in self.lineage(parent)? {
-            self.rely(ancestor, Reliance::Parent);
+            self.require(ancestor, Precondition::Parent);
         }
         Ok(())
     }
 
-    pub fn insert(&mut self, parent: Slot, index: usize, node: Node) -> Attempt<()> {
+    pub fn insert(&mut self, parent: Slot, index: usize, node: Node) -> CallResult<()> {
         let components = node.walk().filter_map(|node| node.props.text("component"));
         self.refuse_cycle(components.map(Into::into).collect(), parent)?;
-        self.rely_on_place(parent)?;
+        self.require_place(parent)?;
         self.state.new_ids.extend(node.walk().map(|node| node.id.clone()));
         let parent_id = self.node(parent).id.clone();
         if self.draft().is_none() {
@@ -159,7 +165,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     /// Moves nodes, each given with its parent, to just before `before` in `parent`, or to its end.
     ///
     /// None may be `before`, or hold `parent` or another of them.
-    pub fn relocate(&mut self, nodes: &[(Slot, Slot)], parent: Slot, before: Option<Slot>) -> Attempt<()> {
+    pub fn relocate(&mut self, nodes: &[(Slot, Slot)], parent: Slot, before: Option<Slot>) -> CallResult<()> {
         let then = self.snapshot(parent);
         let end = before.map_or(Ok(then.children.len()), |sibling| self.index_in(parent, sibling))?;
         let ids: Vec<NodeId> = nodes.iter().map(|&(slot, _)| self.node(slot).id.clone()).collect();
@@ -168,8 +174,8 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         if then.children[..end].ends_with(&ids) {
             return Ok(());
         }
-        self.rely_on_place(parent)?;
-        nodes.iter().for_each(|&(slot, _)| self.rely(slot, Reliance::Parent));
+        self.require_place(parent)?;
+        nodes.iter().for_each(|&(slot, _)| self.require(slot, Precondition::Parent));
         if self.draft().is_none() {
             self.detach(nodes)?;
             let start = end - ahead.len();
@@ -190,11 +196,11 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     }
 
     /// Removes nodes, each given with its parent. None may lie inside another.
-    pub fn remove(&mut self, nodes: &[(Slot, Slot)]) -> Attempt<()> {
+    pub fn remove(&mut self, nodes: &[(Slot, Slot)]) -> CallResult<()> {
         let roots: Vec<Slot> = nodes.iter().map(|(slot, _)| *slot).collect();
         let leaving = self.subtrees(&roots, usize::MAX)?;
-        roots.iter().for_each(|&slot| self.rely(slot, Reliance::Parent));
-        leaving.iter().for_each(|&slot| self.rely(slot, Reliance::Content));
+        roots.iter().for_each(|&slot| self.require(slot, Precondition::Parent));
+        leaving.iter().for_each(|&slot| self.require(slot, Precondition::Content));
         if self.draft().is_none() {
             leaving.into_iter().for_each(|slot| self.mark_removed(slot));
             self.detach(nodes)?;

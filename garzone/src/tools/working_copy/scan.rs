@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use foldhash::HashSet;
 
-use super::reliance::conflict;
+use super::conflicts::conflict;
 use super::store::{MAX_NODES, Slot, WorkingCopy, too_many_nodes};
 use crate::error::{Error, Result};
 use crate::port::ToolPort;
@@ -18,7 +18,7 @@ const SMALL_COPY: usize = 2_048;
 const LARGE: usize = 10_000;
 
 /// A node whose children are still to be visited.
-struct Family {
+struct Unvisited {
     parent: NodeId,
     children: std::vec::IntoIter<NodeId>,
     depth: usize,
@@ -33,8 +33,9 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         max_depth: usize,
         is_wanted: &mut dyn FnMut(&NodeRecord) -> bool,
     ) -> Result<Vec<Slot>> {
-        let (families, found) = Default::default();
-        let mut scan = Scan { roots: roots.iter().copied().collect(), max_depth, is_wanted, families, found };
+        let (unvisited, found) = Default::default();
+        let mut scan =
+            Scan { roots: roots.iter().copied().collect(), max_depth, is_wanted, unvisited, found };
         for &root in roots {
             if scan.would_repeat(self.node(root), 0) {
                 return Err(self.explain(&self.node(root).id.clone(), roots, max_depth));
@@ -42,7 +43,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
             scan.visit_kept(self, root, 0)?;
         }
         let mut count = roots.len();
-        while !scan.families.is_empty() {
+        while !scan.unvisited.is_empty() {
             match scan.visit_batch(self)? {
                 Ok(visited) if count < LARGE && count + visited >= LARGE => {
                     let size = |&root: &Slot| self.draft()?.count_nodes(&self.node(root).id);
@@ -73,7 +74,7 @@ struct Scan<'a> {
     roots: HashSet<Slot>,
     max_depth: usize,
     is_wanted: &'a mut dyn FnMut(&NodeRecord) -> bool,
-    families: VecDeque<Family>,
+    unvisited: VecDeque<Unvisited>,
     found: Vec<Slot>,
 }
 
@@ -86,7 +87,7 @@ impl Scan<'_> {
         // For each node: its family's place in the queue, and its id if the copy has met it.
         let (mut batch, mut unread) = (Vec::with_capacity(BATCH), Vec::with_capacity(BATCH));
         let follows_components = copy.simulates_reshaping();
-        for (place, family) in self.families.iter_mut().enumerate() {
+        for (place, family) in self.unvisited.iter_mut().enumerate() {
             if family.depth > MAX_DEPTH {
                 return Ok(Err(family.parent.clone()));
             }
@@ -109,7 +110,7 @@ impl Scan<'_> {
         let count = batch.len();
         for (place, known) in batch {
             copy.cancel.check()?;
-            let Family { parent, depth, .. } = &self.families[place];
+            let Unvisited { parent, depth, .. } = &self.unvisited[place];
             let fits =
                 |node: &NodeRecord| node.parent.as_ref() == Some(parent) && !self.would_repeat(node, *depth);
             match known {
@@ -126,7 +127,7 @@ impl Scan<'_> {
                 },
             }
         }
-        while self.families.pop_front_if(|family| family.children.len() == 0).is_some() {}
+        while self.unvisited.pop_front_if(|family| family.children.len() == 0).is_some() {}
         Ok(Ok(count))
     }
 
@@ -174,7 +175,7 @@ impl Scan<'_> {
     fn enqueue(&mut self, parent: &NodeId, children: Vec<NodeId>, depth: usize) {
         if depth < self.max_depth && !children.is_empty() {
             let (parent, children) = (parent.clone(), children.into_iter());
-            self.families.push_back(Family { parent, children, depth: depth + 1 });
+            self.unvisited.push_back(Unvisited { parent, children, depth: depth + 1 });
         }
     }
 }

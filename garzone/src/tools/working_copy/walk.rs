@@ -10,7 +10,7 @@ use crate::port::ToolPort;
 use crate::tree::{MAX_DEPTH, NodeId};
 
 /// A node whose children are still to be visited.
-struct Family {
+struct Unvisited {
     parent: Slot,
     next_child: usize,
     depth: usize,
@@ -19,7 +19,7 @@ struct Family {
 /// A walk over subtrees, level by level. The copy must not change while it lasts.
 pub(in crate::tools) struct Walk {
     ready: VecDeque<(Slot, usize)>,
-    families: VecDeque<Family>,
+    unvisited: VecDeque<Unvisited>,
     seen: HashSet<Slot>,
     max_depth: usize,
     batch: usize,
@@ -29,7 +29,7 @@ impl Walk {
     /// Visits `roots` and what lies up to `max_depth` below them, fetching `batch` nodes at a time.
     pub fn new(roots: &[Slot], max_depth: usize, batch: usize) -> Self {
         let ready = roots.iter().map(|&root| (root, 0)).collect();
-        Self { ready, families: VecDeque::new(), seen: roots.iter().copied().collect(), max_depth, batch }
+        Self { ready, unvisited: VecDeque::new(), seen: roots.iter().copied().collect(), max_depth, batch }
     }
 
     /// The next node and its depth.
@@ -42,28 +42,28 @@ impl Walk {
             if depth >= MAX_DEPTH {
                 return Err(copy.contradiction(&[slot], format!("lies more than {MAX_DEPTH} levels deep")));
             }
-            self.families.push_back(Family { parent: slot, next_child: 0, depth: depth + 1 });
+            self.unvisited.push_back(Unvisited { parent: slot, next_child: 0, depth: depth + 1 });
         }
         Ok(Some((slot, depth)))
     }
 
     /// How many nodes are known to be left. Those may have children of their own.
     pub fn known_left<P: ToolPort + ?Sized>(&self, copy: &WorkingCopy<P>) -> usize {
-        let unfetched = |family: &Family| copy.node(family.parent).children.len() - family.next_child;
-        self.ready.len() + self.families.iter().map(unfetched).sum::<usize>()
+        let unfetched = |family: &Unvisited| copy.node(family.parent).children.len() - family.next_child;
+        self.ready.len() + self.unvisited.iter().map(unfetched).sum::<usize>()
     }
 
     fn fetch<P: ToolPort + ?Sized>(&mut self, copy: &mut WorkingCopy<P>) -> Result<()> {
         let mut wanted: Vec<(NodeId, Slot, usize)> = Vec::new();
         while wanted.len() < self.batch
-            && let Some(family) = self.families.front_mut()
+            && let Some(family) = self.unvisited.front_mut()
         {
             let left = &copy.node(family.parent).children[family.next_child..];
             let taken = left.len().min(self.batch - wanted.len());
             wanted.extend(left[..taken].iter().map(|id| (id.clone(), family.parent, family.depth)));
             family.next_child += taken;
             if taken == left.len() {
-                self.families.pop_front();
+                self.unvisited.pop_front();
             }
         }
         copy.load(wanted.iter().map(|(id, ..)| id))?;

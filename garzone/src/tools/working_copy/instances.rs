@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::reliance::Reliance;
+use super::conflicts::Precondition;
 use super::store::{Slot, WorkingCopy, may_inherit};
 use crate::error::Result;
 use crate::port::ToolPort;
-use crate::tools::fault::{Attempt, malformed};
+use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::read::quote::quoted;
 use crate::tree::vocabulary::PLACEMENT;
 use crate::tree::{MAX_DEPTH, NodeId, NodeRecord, Scalar};
@@ -144,7 +144,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     }
 
     /// Fails if instances of `components` at or inside `holder` would make a component hold itself.
-    pub fn refuse_cycle(&mut self, mut components: Vec<NodeId>, holder: Slot) -> Attempt<()> {
+    pub fn refuse_cycle(&mut self, mut components: Vec<NodeId>, holder: Slot) -> CallResult<()> {
         let lineage = self.lineage(holder)?;
         let mut seen = HashSet::default();
         while let Some(id) = components.pop() {
@@ -211,7 +211,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     /// Makes an instance that is new, or was just pointed elsewhere, show its component and nothing of another.
     pub(super) fn repoint(&mut self, instance: Slot) -> Result<()> {
         let Some(component) = self.source(instance)? else { return Ok(()) };
-        self.rely(component, Reliance::Exists);
+        self.require(component, Precondition::Exists);
         let model = self.effective(component)?;
         let id = self.node(instance).id.clone();
         let NodeRecord { props, inherited, children, .. } = self.node_mut(instance);

@@ -8,7 +8,7 @@ use crate::tree::{NodeId, NodeRecord, Text};
 
 /// One thing about a node that an edit relies on. Each implies that the node exists.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::tools) enum Reliance {
+pub(in crate::tools) enum Precondition {
     Exists,
     Prop(Text),
     Parent,
@@ -17,7 +17,7 @@ pub(in crate::tools) enum Reliance {
     Content,
 }
 
-impl Reliance {
+impl Precondition {
     /// What changed, if this no longer holds.
     fn broken(&self, then: &NodeRecord, now: &NodeRecord) -> Option<String> {
         match self {
@@ -37,24 +37,26 @@ impl Reliance {
 
 /// All that a change relies on.
 #[derive(Clone, Debug, Default)]
-pub(in crate::tools) struct Basis {
+pub(in crate::tools) struct ReadSet {
     /// Nodes as they were read, each once.
-    pub(super) nodes: Vec<(Arc<NodeRecord>, Vec<Reliance>)>,
+    pub(super) nodes: Vec<(Arc<NodeRecord>, Vec<Precondition>)>,
     /// Ids of new nodes, which must still be free.
     pub(super) new_ids: Vec<NodeId>,
     /// Whether the host's draft took the edits.
     pub(super) is_drafted: bool,
 }
 
-impl Basis {
+impl ReadSet {
     /// Re-reads the nodes, and fails with a conflict at the first difference that matters.
     pub fn verify(&self, port: &mut dyn ToolPort) -> Result<()> {
         let held = self.nodes.iter().map(|(record, _)| &record.id);
         let ids: Vec<NodeId> = held.chain(&self.new_ids).cloned().collect();
         let fresh = read_checked(port, &ids)?;
-        for ((then, reliances), now) in self.nodes.iter().zip(&fresh) {
+        for ((then, preconditions), now) in self.nodes.iter().zip(&fresh) {
             let Some(now) = now else { return Err(conflict(&then.id, "it was removed")) };
-            if let Some(difference) = reliances.iter().find_map(|reliance| reliance.broken(then, now)) {
+            if let Some(difference) =
+                preconditions.iter().find_map(|precondition| precondition.broken(then, now))
+            {
                 return Err(conflict(&then.id, &difference));
             }
         }

@@ -1,12 +1,12 @@
 //! The working copy: the nodes that a response has read, with its own edits laid over them.
 
+mod conflicts;
 mod instances;
 mod mutate;
-mod reliance;
 mod scan;
 mod store;
 mod walk;
 
-pub(super) use reliance::{Basis, Reliance};
+pub(super) use conflicts::{Precondition, ReadSet};
 pub(super) use store::{Slot, WorkingCopy};
 pub(super) use walk::Walk;

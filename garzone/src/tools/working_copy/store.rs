@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::reliance::{Basis, Reliance, conflict};
+use super::conflicts::{Precondition, ReadSet, conflict};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::port::{Draft, ToolPort, read_checked};
@@ -48,7 +48,7 @@ type Time = u64;
 struct Checkpoint {
     call: u32,
     edits: usize,
-    reliances: usize,
+    preconditions: usize,
     new_ids: usize,
 }
 
@@ -57,7 +57,7 @@ pub(super) struct State {
     entries: Vec<Entry>,
     slots: HashMap<NodeId, Slot>,
     pub edits: Vec<Edit>,
-    reliances: Vec<(Slot, Reliance)>,
+    preconditions: Vec<(Slot, Precondition)>,
     pub new_ids: Vec<NodeId>,
     /// Every key that was set, so that instances look upstream only for those.
     pub written_keys: HashSet<Text>,
@@ -333,9 +333,9 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         self.save(slot).removed = true;
     }
 
-    pub fn rely(&mut self, slot: Slot, reliance: Reliance) {
+    pub fn require(&mut self, slot: Slot, precondition: Precondition) {
         if !matches!(self.state.entries[slot].base, Base::New) {
-            self.state.reliances.push((slot, reliance));
+            self.state.preconditions.push((slot, precondition));
         }
     }
 
@@ -346,7 +346,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         state.checkpoint = Checkpoint {
             call: state.checkpoint.call + 1,
             edits: state.edits.len(),
-            reliances: state.reliances.len(),
+            preconditions: state.preconditions.len(),
             new_ids: state.new_ids.len(),
         };
     }
@@ -369,7 +369,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
             }
         }
         state.edits.truncate(state.checkpoint.edits);
-        state.reliances.truncate(state.checkpoint.reliances);
+        state.preconditions.truncate(state.checkpoint.preconditions);
         state.new_ids.truncate(state.checkpoint.new_ids);
     }
 
@@ -391,19 +391,19 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         })
     }
 
-    pub fn basis(&mut self) -> Basis {
-        let mut reliances = std::mem::take(&mut self.state.reliances);
-        reliances.sort_unstable();
-        reliances.dedup();
-        self.read_bases(reliances.chunk_by(|a, b| a.0 == b.0).map(|group| group[0].0));
-        let nodes = reliances.chunk_by(|a, b| a.0 == b.0).filter_map(|group| {
+    pub fn read_set(&mut self) -> ReadSet {
+        let mut preconditions = std::mem::take(&mut self.state.preconditions);
+        preconditions.sort_unstable();
+        preconditions.dedup();
+        self.read_bases(preconditions.chunk_by(|a, b| a.0 == b.0).map(|group| group[0].0));
+        let nodes = preconditions.chunk_by(|a, b| a.0 == b.0).filter_map(|group| {
             let Base::Host(base) = &self.state.entries[group[0].0].base else { return None };
-            Some((Arc::clone(base), group.iter().map(|(_, reliance)| reliance.clone()).collect()))
+            Some((Arc::clone(base), group.iter().map(|(_, precondition)| precondition.clone()).collect()))
         });
         let (new_ids, is_drafted) = (self.state.new_ids.clone(), self.state.draft.is_some());
-        let basis = Basis { nodes: nodes.collect(), new_ids, is_drafted };
-        self.state.reliances = reliances;
-        basis
+        let read_set = ReadSet { nodes: nodes.collect(), new_ids, is_drafted };
+        self.state.preconditions = preconditions;
+        read_set
     }
 
     pub fn parent(&mut self, slot: Slot) -> Result<Option<Slot>> {

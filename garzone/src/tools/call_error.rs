@@ -5,7 +5,7 @@ use crate::guard::Clarification;
 
 /// Why a call did nothing.
 #[derive(Debug)]
-pub(super) enum Fault {
+pub(super) enum CallError {
     /// The model can mend it, and the text says how.
     Malformed(String),
     /// The guard refused values, so the user must be asked.
@@ -14,27 +14,27 @@ pub(super) enum Fault {
     Fatal(Error),
 }
 
-impl From<Error> for Fault {
+impl From<Error> for CallError {
     fn from(error: Error) -> Self {
         Self::Fatal(error)
     }
 }
 
-pub(super) type Attempt<T> = Result<T, Fault>;
+pub(super) type CallResult<T> = Result<T, CallError>;
 
-/// Returns from a tool with a lesson for the model.
+/// Returns from a tool with advice for the model.
 macro_rules! malformed {
     ($($message:tt)+) => {
-        return Err($crate::tools::fault::Fault::Malformed(format!($($message)+)))
+        return Err($crate::tools::call_error::CallError::Malformed(format!($($message)+)))
     };
 }
 pub(super) use malformed;
 
 /// The refused values of one call, each once.
 #[derive(Debug, Default)]
-pub(super) struct Refusals(Vec<Clarification>);
+pub(super) struct Questions(Vec<Clarification>);
 
-impl Refusals {
+impl Questions {
     /// More questions than anyone would answer at once.
     const MAX: usize = 20;
 
@@ -45,10 +45,10 @@ impl Refusals {
     }
 
     /// A refusal outranks a malformed call: mending the call would only lead to the same question.
-    pub fn settle<T>(self, attempt: Attempt<T>) -> Attempt<T> {
+    pub fn settle<T>(self, attempt: CallResult<T>) -> CallResult<T> {
         match attempt {
-            Err(Fault::Fatal(error)) => Err(Fault::Fatal(error)),
-            _ if !self.0.is_empty() => Err(Fault::Refused(self.0)),
+            Err(CallError::Fatal(error)) => Err(CallError::Fatal(error)),
+            _ if !self.0.is_empty() => Err(CallError::Refused(self.0)),
             attempt => attempt,
         }
     }
