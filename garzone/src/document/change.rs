@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::content::Content;
 use super::editor::{Editor, Reversal};
-use super::format::Refusal;
+use super::format::VetoReason;
 use super::store::{Index, MADE_UP, Store};
 use crate::port::Veto;
 use crate::tokens::Token;
@@ -130,7 +130,7 @@ fn is_dangling(store: &Store, entry: Index) -> bool {
 }
 
 /// Why the entry must not be dropped: it fills a slot, and nobody asked to remove that content.
-fn loss_of(store: &Store, entry: Index) -> Option<Refusal> {
+fn loss_of(store: &Store, entry: Index) -> Option<VetoReason> {
     let mut slots = store.subtree(entry).filter(|&item| !store[item].is_node() && !store[entry].is_node());
     let content = &store[slots.find_map(|slot| store[slot].children.iter().next())?].id;
     let instance = &store[store.ancestry(entry).find(|&item| store[item].is_node())?].id;

@@ -7,12 +7,12 @@ use super::change::edit_all;
 use super::content::Content;
 use super::draft::cannot_unset;
 use super::editor::Editor;
-use super::format::Refusal;
+use super::format::VetoReason;
 use super::store::ROOT;
 use crate::tree::{Edit, Node, Scalar};
 
 /// Tries the edit, and takes it back.
-pub(super) fn dry_run(content: &mut Content, edit: &Edit) -> Result<(), Refusal> {
+pub(super) fn dry_run(content: &mut Content, edit: &Edit) -> Result<(), VetoReason> {
     let editor = &mut Editor::new(content, &[]);
     let exists = |id: &str| editor.store().exists(id);
     match edit {
@@ -47,12 +47,12 @@ pub(super) fn dry_run(content: &mut Content, edit: &Edit) -> Result<(), Refusal>
     }
 }
 
-fn for_real(editor: &mut Editor, edit: Edit) -> Result<(), Refusal> {
+fn for_real(editor: &mut Editor, edit: Edit) -> Result<(), VetoReason> {
     edit_all(editor, &[edit]).map_err(|veto| veto.reason)
 }
 
 /// What is inside a new instance takes what its source takes.
-fn set_new(editor: &mut Editor, id: &str, key: &str, value: Option<&Scalar>) -> Result<(), Refusal> {
+fn set_new(editor: &mut Editor, id: &str, key: &str, value: Option<&Scalar>) -> Result<(), VetoReason> {
     let Some((_, source)) = id.split_once('/').filter(|(_, source)| editor.store().exists(source)) else {
         return Ok(());
     };

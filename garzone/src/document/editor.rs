@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::content::Content;
-use super::format::{FileFormat, NewVariables, Patch, Refusal};
-use super::json::{Json, Place};
+use super::format::{FileFormat, NewVariables, Patch, VetoReason};
+use super::json::{Json, MemberPosition};
 use super::store::{Index, Item, List, Op, ROOT, Store, on_line};
 use super::tokens::Tokens;
 use crate::tokens::Token;
@@ -62,7 +62,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Checks the limits, and keeps the edits.
-    pub fn finish(mut self) -> Result<Reversal, Refusal> {
+    pub fn finish(mut self) -> Result<Reversal, VetoReason> {
         if self.needs_measuring {
             self.content.store.measure_all()?;
         }
@@ -104,7 +104,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Sets one member of an item's object.
-    pub fn put(&mut self, item: Index, key: &str, value: Option<&str>, place: Place) {
+    pub fn put(&mut self, item: Index, key: &str, value: Option<&str>, place: MemberPosition) {
         let store = self.store();
         let held = store[item].json();
         // Finding the line climbs the tree, and only brackets and a first member are laid out by it.
@@ -118,16 +118,17 @@ impl<'a> Editor<'a> {
     fn put_inside(&mut self, node: Index, outer: &str, key: &str, value: Option<&str>) {
         let (store, held) = (self.store(), self.store()[node].json());
         let inner = held.get(outer).filter(|inner| inner.is_object()).unwrap_or(Json("{}"));
-        let inner = store.style.splice(inner, key, value, Place::Last, &store.line(node, 1));
-        let object = store.style.splice(held, outer, Some(&inner), Place::Last, &store.line(node, 0));
+        let inner = store.style.splice(inner, key, value, MemberPosition::Last, &store.line(node, 1));
+        let object =
+            store.style.splice(held, outer, Some(&inner), MemberPosition::Last, &store.line(node, 0));
         self.replace(node, &object);
     }
 
-    pub fn set(&mut self, id: &str, key: &str, value: Option<&Scalar>) -> Result<(), Refusal> {
+    pub fn set(&mut self, id: &str, key: &str, value: Option<&Scalar>) -> Result<(), VetoReason> {
         if !self.store().exists(id) {
             return Err(no_node(id));
         }
-        self.write(id, key, value, Place::Quiet)
+        self.write(id, key, value, MemberPosition::Quiet)
     }
 
     /// Sets a prop of a node that exists.
@@ -136,8 +137,8 @@ impl<'a> Editor<'a> {
         id: &str,
         key: &str,
         value: Option<&Scalar>,
-        place: Place,
-    ) -> Result<(), Refusal> {
+        place: MemberPosition,
+    ) -> Result<(), VetoReason> {
         if matches!(value, Some(Scalar::Number(number)) if !number.is_finite()) {
             return Err(format!("{key} must be a finite number"));
         }
@@ -160,7 +161,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Sets members of the node, or of its override entry.
-    pub fn patch(&mut self, id: &str, patch: Patch, place: Place) -> Result<(), Refusal> {
+    pub fn patch(&mut self, id: &str, patch: Patch, place: MemberPosition) -> Result<(), VetoReason> {
         let store = self.store();
         let part = store.split(id);
         let target = match part {
@@ -184,7 +185,7 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
-    fn add_entry(&mut self, instance: Index, source: &str) -> Result<Index, Refusal> {
+    fn add_entry(&mut self, instance: Index, source: &str) -> Result<Index, VetoReason> {
         let store = &mut self.content.store;
         let key = store.entry_key(instance, source);
         if key.split('/').any(str::is_empty) {
@@ -198,18 +199,18 @@ impl<'a> Editor<'a> {
     }
 
     /// Makes an instance one of another component.
-    pub fn point(&mut self, id: &str, component: Option<&str>) -> Result<(), Refusal> {
+    pub fn point(&mut self, id: &str, component: Option<&str>) -> Result<(), VetoReason> {
         let instance = self.own_node(id)?;
         let name = component.ok_or("an instance needs the prop component: a component's id")?;
         let component = self.store().find(name).ok_or_else(|| format!("there is no component {name}"))?;
         let patch = self.content.format.point_at(self.store(), component)?;
-        self.patch(id, patch, Place::Last)?;
+        self.patch(id, patch, MemberPosition::Last)?;
         self.apply(Op::Component { item: instance, component: Some(name.into()) });
         self.measure(instance)
     }
 
     /// Checks the limits for a subtree that is new where it is.
-    pub fn measure(&mut self, node: Index) -> Result<(), Refusal> {
+    pub fn measure(&mut self, node: Index) -> Result<(), VetoReason> {
         let store = &mut self.content.store;
         let nodes = store.measure(node)?;
         let is_in_component = store.ancestry(node).any(|item| store.instances_of(&store[item].id).is_some());
@@ -219,7 +220,7 @@ impl<'a> Editor<'a> {
     }
 
     /// A node that the document holds itself, and does not just show inside an instance.
-    fn own_node(&self, id: &str) -> Result<Index, Refusal> {
+    fn own_node(&self, id: &str) -> Result<Index, VetoReason> {
         match self.store().find(id) {
             Some(node) => Ok(node),
             None => Err(match id.split_once('/').filter(|_| self.store().exists(id)) {
@@ -232,7 +233,7 @@ impl<'a> Editor<'a> {
     }
 
     /// A node that may leave its place.
-    pub fn movable(&self, id: &str) -> Result<Index, Refusal> {
+    pub fn movable(&self, id: &str) -> Result<Index, VetoReason> {
         match self.own_node(id)? {
             ROOT => Err(format!("{id} is the root, which cannot be moved or removed")),
             node if self.store()[node].key.is_some() => {
@@ -243,7 +244,7 @@ impl<'a> Editor<'a> {
     }
 
     /// The item that holds the children of `parent`.
-    pub fn holder(&self, parent: &str) -> Result<Index, Refusal> {
+    pub fn holder(&self, parent: &str) -> Result<Index, VetoReason> {
         let store = self.store();
         let slot = store.split(parent).and_then(|(instance, source)| store.entry(instance, source));
         if let Some(slot) = slot.filter(|&slot| store[slot].has_children && store.exists(parent)) {
@@ -257,14 +258,14 @@ impl<'a> Editor<'a> {
         }
     }
 
-    pub fn check_position(&self, holder: Index, parent: &str, index: usize) -> Result<(), Refusal> {
+    pub fn check_position(&self, holder: Index, parent: &str, index: usize) -> Result<(), VetoReason> {
         match self.store()[holder].children.len() {
             count if index > count => Err(format!("index {index} is past the {count} children of {parent}")),
             _ => Ok(()),
         }
     }
 
-    pub fn move_node(&mut self, id: &str, parent: &str, index: usize) -> Result<(), Refusal> {
+    pub fn move_node(&mut self, id: &str, parent: &str, index: usize) -> Result<(), VetoReason> {
         let (node, holder) = (self.movable(id)?, self.holder(parent)?);
         if self.store().ancestry(holder).any(|item| item == node) {
             return Err(format!("{id} cannot be moved into itself"));
@@ -314,13 +315,13 @@ impl<'a> Editor<'a> {
             store[item].json(),
             store.list_key(list),
             brackets,
-            Place::Last,
+            MemberPosition::Last,
             &store.line(item, 0),
         );
         self.replace(item, &object);
     }
 }
 
-pub(super) fn no_node(id: &str) -> Refusal {
+pub(super) fn no_node(id: &str) -> VetoReason {
     format!("there is no node {id}")
 }

@@ -68,7 +68,7 @@ pub struct Shape {
 }
 
 /// Why an edit is refused, in words for a model.
-pub(super) type Refusal = String;
+pub(super) type VetoReason = String;
 
 /// Members to set to a JSON value, or to remove.
 pub(super) type Patch<'a> = Vec<(&'a str, Option<String>)>;
@@ -170,7 +170,7 @@ pub(super) trait FileFormat: Send + Sync {
         key: &'k str,
         value: Option<&Scalar>,
         variables: &mut NewVariables,
-    ) -> Result<Patch<'k>, Refusal>;
+    ) -> Result<Patch<'k>, VetoReason>;
 
     /// What a node needs for the value that `key` was just given to be seen.
     fn complete_prop(&self, _store: &Store, _id: &str, _key: &str) -> Patch<'static> {
@@ -178,10 +178,10 @@ pub(super) trait FileFormat: Send + Sync {
     }
 
     /// What points an instance at the node `component`.
-    fn point_at(&self, store: &Store, component: Index) -> Result<Patch<'static>, Refusal>;
+    fn point_at(&self, store: &Store, component: Index) -> Result<Patch<'static>, VetoReason>;
 
     /// The JSON of a node without props or children.
-    fn blank(&self, id: &str, kind: &str) -> Result<String, Refusal>;
+    fn blank(&self, id: &str, kind: &str) -> Result<String, VetoReason>;
 
     /// Sorts the props of a new node. Equal ones keep their order.
     fn write_order(&self, _key: &str) -> Option<usize> {
@@ -195,12 +195,12 @@ pub(super) trait FileFormat: Send + Sync {
         _node: Index,
         _kind: &str,
         _variables: &mut NewVariables,
-    ) -> Result<Patch<'static>, Refusal> {
+    ) -> Result<Patch<'static>, VetoReason> {
         Ok(Patch::new())
     }
 
     /// Fails if a node of this type cannot be given children.
-    fn check_container(&self, _kind: &str) -> Result<(), Refusal> {
+    fn check_container(&self, _kind: &str) -> Result<(), VetoReason> {
         Ok(())
     }
 

@@ -6,13 +6,13 @@ use foldhash::HashSet;
 
 use super::content::Content;
 use super::editor::{Editor, no_node};
-use super::format::Refusal;
-use super::json::{Json, Place, quote};
+use super::format::VetoReason;
+use super::json::{Json, MemberPosition, quote};
 use super::store::{Index, Item, List, Op, ROOT, too_deep};
 use crate::tree::{MAX_DEPTH, Node, NodeId, NodeRecord, Props};
 
 impl Editor<'_> {
-    pub fn insert(&mut self, parent: &str, index: usize, node: &Node) -> Result<(), Refusal> {
+    pub fn insert(&mut self, parent: &str, index: usize, node: &Node) -> Result<(), VetoReason> {
         let holder = self.holder(parent)?;
         self.check_position(holder, parent, index)?;
         let mut seen = HashSet::default();
@@ -41,7 +41,7 @@ impl Editor<'_> {
         holder: Index,
         position: usize,
         levels: usize,
-    ) -> Result<Index, Refusal> {
+    ) -> Result<Index, VetoReason> {
         if levels == 0 {
             return Err(too_deep());
         }
@@ -63,7 +63,7 @@ impl Editor<'_> {
         Ok(item)
     }
 
-    fn build_new(&mut self, node: &Node, holder: Index, position: usize) -> Result<Index, Refusal> {
+    fn build_new(&mut self, node: &Node, holder: Index, position: usize) -> Result<Index, VetoReason> {
         let blank = self.content.format.blank(&node.id, &node.kind)?;
         let text = self.store().style.format(&blank, &self.store().line(holder, 2)).into();
         let item = self.content.store.add(Item { text, id: node.id.clone(), ..Item::default() });
@@ -75,25 +75,25 @@ impl Editor<'_> {
         self.write_all(&node.id, &node.props)?;
         let Content { store, format, .. } = &*self.content;
         let defaults = format.complete_node(store, item, &node.kind, &mut self.variables)?;
-        self.patch(&node.id, defaults, Place::Last)?;
+        self.patch(&node.id, defaults, MemberPosition::Last)?;
         Ok(item)
     }
 
-    fn write_all(&mut self, id: &str, props: &Props) -> Result<(), Refusal> {
+    fn write_all(&mut self, id: &str, props: &Props) -> Result<(), VetoReason> {
         let mut props: Vec<_> = props.iter().collect();
         props.sort_by_cached_key(|(key, _)| self.content.format.write_order(key));
-        props.into_iter().try_for_each(|(key, value)| self.write(id, key, Some(value), Place::Last))
+        props.into_iter().try_for_each(|(key, value)| self.write(id, key, Some(value), MemberPosition::Last))
     }
 
     /// Makes the node's props these and no others.
-    fn match_props(&mut self, id: &str, props: &Props) -> Result<(), Refusal> {
+    fn match_props(&mut self, id: &str, props: &Props) -> Result<(), VetoReason> {
         let NodeRecord { props: held, inherited, .. } = self.read(id);
         if held == *props {
             return Ok(());
         }
         let is_unwanted = |key: &str| props.get(key).is_none() && inherited.iter().all(|below| below != key);
         for (key, _) in held.iter().filter(|(key, _)| is_unwanted(key)) {
-            self.write(id, key, None, Place::Last)?;
+            self.write(id, key, None, MemberPosition::Last)?;
         }
         self.write_all(id, props)
     }
@@ -104,7 +104,7 @@ impl Editor<'_> {
         source: &str,
         holder: Index,
         position: usize,
-    ) -> Result<Index, Refusal> {
+    ) -> Result<Index, VetoReason> {
         let original = self.store().find(source.rsplit('/').next().unwrap_or(source));
         let original = original.filter(|_| self.store().exists(source)).ok_or_else(|| no_node(source))?;
         let kind = self.read(source).kind;
@@ -125,7 +125,9 @@ impl Editor<'_> {
                     .filter(|member| !matches!(&*member.key, "id" | "ref" | "children" | "descendants"));
                 let members: Vec<_> =
                     members.map(|member| (member.key.into_owned(), member.value.0.to_owned())).collect();
-                members.iter().for_each(|(key, value)| self.put(item, key, Some(value), Place::Last));
+                members
+                    .iter()
+                    .for_each(|(key, value)| self.put(item, key, Some(value), MemberPosition::Last));
             }
         }
         if kind == "instance" && source.contains('/') {
@@ -136,12 +138,12 @@ impl Editor<'_> {
     }
 
     /// A cycle must be found before anything reads the instance.
-    fn measure_if_instance(&mut self, item: Index) -> Result<(), Refusal> {
+    fn measure_if_instance(&mut self, item: Index) -> Result<(), VetoReason> {
         if self.store()[item].component.is_some() { self.measure(item) } else { Ok(()) }
     }
 
     /// Gives a copy of a nested instance what the instances around its source override.
-    fn match_inside(&mut self, copy: &str, source: &str) -> Result<(), Refusal> {
+    fn match_inside(&mut self, copy: &str, source: &str) -> Result<(), VetoReason> {
         for (copy, source) in self.store().children(copy).into_iter().zip(self.store().children(source)) {
             let wanted = self.read(&source);
             if wanted.kind == self.read(&copy).kind {
@@ -159,7 +161,7 @@ impl Editor<'_> {
         let is_bare = is_top && source.component.is_none();
         let (before, object) = source.text.split_at(source.start as usize);
         let mut object = object.trim_ascii_end().to_owned();
-        let mut put = |key, value| object = style.splice(Json(&object), key, value, Place::Last, "");
+        let mut put = |key, value| object = style.splice(Json(&object), key, value, MemberPosition::Last, "");
         let quoted = quote(&id);
         if source.is_node() {
             put("id", Some(&quoted));

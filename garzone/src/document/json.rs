@@ -224,13 +224,13 @@ impl<'a> Json<'a> {
 
     /// The object with `key` set to the JSON `value`, or removed, for text that is laid out later.
     pub fn with(self, key: &str, value: Option<&str>) -> String {
-        Style::default().splice(self, key, value, Place::Last, "")
+        Style::default().splice(self, key, value, MemberPosition::Last, "")
     }
 }
 
 /// Where a new member goes.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Place {
+pub(super) enum MemberPosition {
     /// At the end, though before a list of nodes.
     Last,
     /// Before the last member, whose line then needs no new comma.
@@ -318,7 +318,14 @@ impl Style {
     }
 
     /// As [`Self::splice`], but lays out `value`: on one line if the value that it replaces was.
-    pub fn put(&self, object: Json, key: &str, value: Option<&str>, place: Place, line: &str) -> String {
+    pub fn put(
+        &self,
+        object: Json,
+        key: &str,
+        value: Option<&str>,
+        place: MemberPosition,
+        line: &str,
+    ) -> String {
         let Some(nested) = value.filter(|value| value.starts_with(['{', '['])) else {
             return self.splice(object, key, value, place, line);
         };
@@ -333,7 +340,14 @@ impl Style {
     }
 
     /// The `object` on `line`, with `key` set to exactly `value`, or removed.
-    pub fn splice(&self, object: Json, key: &str, value: Option<&str>, place: Place, line: &str) -> String {
+    pub fn splice(
+        &self,
+        object: Json,
+        key: &str,
+        value: Option<&str>,
+        place: MemberPosition,
+        line: &str,
+    ) -> String {
         let text = object.0;
         let Some(value) = value else { return without(object, key) };
         let mut held = None;
@@ -346,9 +360,9 @@ impl Style {
                 let (lead, key) = (space_before(text, last.start), self.key(key));
                 let lead = if lead.is_empty() { self.space } else { lead };
                 let goes_before = match &*last.key {
-                    "children" | "descendants" | "overrides" => place != Place::End,
+                    "children" | "descendants" | "overrides" => place != MemberPosition::End,
                     "id" | "type" => false,
-                    _ => place == Place::Quiet,
+                    _ => place == MemberPosition::Quiet,
                 };
                 if goes_before {
                     [&text[..last.start], &key, value, ",", lead, &text[last.start..]].concat()

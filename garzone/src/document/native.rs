@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::format::{FileFormat, Format, Identity, NewVariables, Patch, Refusal, Theme};
+use super::format::{FileFormat, Format, Identity, NewVariables, Patch, Theme, VetoReason};
 use super::json::{Json, quote};
 use super::store::{Index, Item, Layers, ROOT, Store, too_deep};
 use crate::error::{Error, Result};
@@ -111,7 +111,7 @@ impl FileFormat for Native {
         key: &'k str,
         value: Option<&Scalar>,
         _: &mut NewVariables,
-    ) -> Result<Patch<'k>, Refusal> {
+    ) -> Result<Patch<'k>, VetoReason> {
         let held = self.read(store, layers).props;
         if held.get(key) == value {
             return Ok(Patch::new());
@@ -122,11 +122,11 @@ impl FileFormat for Native {
         Ok(vec![(key, value.map(|value| serde_json::to_string(value).unwrap_or_default()))])
     }
 
-    fn point_at(&self, store: &Store, component: Index) -> Result<Patch<'static>, Refusal> {
+    fn point_at(&self, store: &Store, component: Index) -> Result<Patch<'static>, VetoReason> {
         Ok(vec![("component", Some(quote(&store[component].id)))])
     }
 
-    fn blank(&self, id: &str, kind: &str) -> Result<String, Refusal> {
+    fn blank(&self, id: &str, kind: &str) -> Result<String, VetoReason> {
         Ok(format!(r#"{{"id":{},"type":{},"props":{{}}}}"#, quote(id), quote(kind)))
     }
 

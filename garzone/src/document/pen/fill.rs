@@ -1,7 +1,7 @@
 //! Fills: one or a list of colours, gradients and images, the last on top.
 
 use super::variables::{Binder, Bindings};
-use crate::document::format::Refusal;
+use crate::document::format::VetoReason;
 use crate::document::json::{Json, quote};
 use crate::guard::{Piece, PieceKind, split_at_commas};
 use crate::tree::Scalar;
@@ -98,7 +98,7 @@ impl Stack {
         }
     }
 
-    pub fn set_fit(&mut self, fit: Option<&str>, has_css_modes: Option<bool>) -> Result<(), Refusal> {
+    pub fn set_fit(&mut self, fit: Option<&str>, has_css_modes: Option<bool>) -> Result<(), VetoReason> {
         let at = self.last(|fill| is_on(fill, "image")).ok_or("objectFit needs an image; set src first")?;
         let mode =
             |fit| FITS.iter().find(|(css, ..)| *css == fit).ok_or("objectFit is cover, contain or fill");
@@ -116,8 +116,8 @@ impl Stack {
         &mut self,
         kind: &str,
         mut wanted: Vec<&[Piece]>,
-        mut rewrite: impl FnMut(Option<Json>, &[Piece]) -> Result<String, Refusal>,
-    ) -> Result<(), Refusal> {
+        mut rewrite: impl FnMut(Option<Json>, &[Piece]) -> Result<String, VetoReason>,
+    ) -> Result<(), VetoReason> {
         for layer in std::mem::take(&mut self.layers) {
             if !is_on(Json(&layer), kind) {
                 self.layers.push(layer);
@@ -173,7 +173,7 @@ pub(super) fn gradients_css(fills: Json, bindings: &Bindings) -> Option<Scalar> 
 }
 
 /// `object` with this colour, which keeps its spelling if it is the same.
-pub(super) fn with_color(object: Json, color: &Piece, binder: &mut Binder) -> Result<String, Refusal> {
+pub(super) fn with_color(object: Json, color: &Piece, binder: &mut Binder) -> Result<String, VetoReason> {
     if object.get("color").and_then(|held| binder.bindings.css(held)).is_some_and(|held| held == color.text) {
         return Ok(object.0.into());
     }
@@ -181,7 +181,11 @@ pub(super) fn with_color(object: Json, color: &Piece, binder: &mut Binder) -> Re
 }
 
 /// A gradient from CSS, with whatever else `held` says of it.
-pub(super) fn gradient(held: Option<Json>, pieces: &[Piece], binder: &mut Binder) -> Result<String, Refusal> {
+pub(super) fn gradient(
+    held: Option<Json>,
+    pieces: &[Piece],
+    binder: &mut Binder,
+) -> Result<String, VetoReason> {
     const FORM: &str =
         "write backgroundImage as linear-gradient(90deg, var(--a) 0%, var(--b) 100%); an image is src";
     let [Piece { kind: PieceKind::Gradient(function), inside, .. }] = pieces else { return Err(FORM.into()) };

@@ -9,9 +9,9 @@ use super::fields::{self, Field, Fields};
 use super::variables::{self, Binder, Bindings};
 use super::{new_node, read, shape, stroke, write};
 use crate::document::format::{
-    FileFormat, Format, Identity, NewVariables, Patch, Refusal, Shape, Theme, ThemeAxis,
+    FileFormat, Format, Identity, NewVariables, Patch, Shape, Theme, ThemeAxis, VetoReason,
 };
-use crate::document::json::{Json, Place, quote};
+use crate::document::json::{Json, MemberPosition, quote};
 use crate::document::store::{Index, Item, Layers, MADE_UP, ROOT, Store};
 use crate::error::Result;
 use crate::port::Description;
@@ -124,7 +124,7 @@ impl FileFormat for Pen {
         key: &'k str,
         value: Option<&Scalar>,
         variables: &mut NewVariables,
-    ) -> Result<Patch<'k>, Refusal> {
+    ) -> Result<Patch<'k>, VetoReason> {
         write::write(store, layers, key, value, &mut Binder::new(&self.0, variables))
     }
 
@@ -135,7 +135,7 @@ impl FileFormat for Pen {
         }
     }
 
-    fn point_at(&self, store: &Store, component: Index) -> Result<Patch<'static>, Refusal> {
+    fn point_at(&self, store: &Store, component: Index) -> Result<Patch<'static>, VetoReason> {
         let Item { id, reusable, .. } = &store[component];
         if !reusable || !store[component].json().has("id", id) {
             return Err(format!("{id} is no component; to copy it, duplicate it"));
@@ -143,7 +143,7 @@ impl FileFormat for Pen {
         Ok(vec![("ref", Some(quote(id)))])
     }
 
-    fn blank(&self, id: &str, kind: &str) -> Result<String, Refusal> {
+    fn blank(&self, id: &str, kind: &str) -> Result<String, VetoReason> {
         new_node::blank(id, kind, &self.0)
     }
 
@@ -157,11 +157,11 @@ impl FileFormat for Pen {
         node: Index,
         kind: &str,
         variables: &mut NewVariables,
-    ) -> Result<Patch<'static>, Refusal> {
+    ) -> Result<Patch<'static>, VetoReason> {
         new_node::complete(store, node, kind, &mut Binder::new(&self.0, variables))
     }
 
-    fn check_container(&self, kind: &str) -> Result<(), Refusal> {
+    fn check_container(&self, kind: &str) -> Result<(), VetoReason> {
         write::check_container(kind)
     }
 
@@ -174,8 +174,9 @@ impl FileFormat for Pen {
         let mut variables =
             root.get("variables").filter(|held| held.is_object()).map_or("{}", |held| held.0).to_owned();
         for (name, definition) in added {
-            variables = style.put(Json(&variables), name, Some(definition), Place::Last, &style.line(1));
+            variables =
+                style.put(Json(&variables), name, Some(definition), MemberPosition::Last, &style.line(1));
         }
-        style.splice(root, "variables", Some(&variables), Place::End, &style.line(0))
+        style.splice(root, "variables", Some(&variables), MemberPosition::End, &style.line(0))
     }
 }

@@ -13,7 +13,7 @@ use super::fill;
 use super::stroke::Stroke;
 use super::variables::{Binder, Bindings};
 use crate::css::color::parse_rgba;
-use crate::document::format::Refusal;
+use crate::document::format::VetoReason;
 use crate::document::json::Json;
 use crate::document::store::{Index, Layers, Store};
 use crate::tree::{Props, Scalar, Text};
@@ -257,7 +257,7 @@ pub(super) fn write(
     key: &str,
     value: Option<&Scalar>,
     binder: &mut Binder,
-) -> Result<(Field, String), Refusal> {
+) -> Result<(Field, String), VetoReason> {
     let nested = found.iter().take(MOST).find(|nested| nested.key == key);
     let Some((nested, member)) = nested.and_then(|nested| Some((nested, fields.get(nested.field)?))) else {
         return Err(match key {

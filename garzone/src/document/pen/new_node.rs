@@ -3,12 +3,12 @@
 use super::fields::{Field, Fields};
 use super::fill;
 use super::variables::{Binder, Bindings};
-use crate::document::format::{Patch, Refusal};
+use crate::document::format::{Patch, VetoReason};
 use crate::document::json::{Json, quote};
 use crate::document::store::{Index, Store};
 
 /// A node without props or children.
-pub(super) fn blank(id: &str, kind: &str, bindings: &Bindings) -> Result<String, Refusal> {
+pub(super) fn blank(id: &str, kind: &str, bindings: &Bindings) -> Result<String, VetoReason> {
     let kind = match kind {
         "frame" | "text" | "rectangle" | "ellipse" => kind,
         "icon" if bindings.schema.is_recent => "icon",
@@ -30,7 +30,7 @@ pub(super) fn complete(
     node: Index,
     kind: &str,
     binder: &mut Binder,
-) -> Result<Patch<'static>, Refusal> {
+) -> Result<Patch<'static>, VetoReason> {
     let fields = Fields::of(store, &store.layers_of(node));
     let mut patch = Patch::new();
     let mut default = |field: Field, value: Option<&str>| {

@@ -2,7 +2,7 @@
 
 use super::fill::{css_list, with_color};
 use super::variables::{Binder, Bindings};
-use crate::document::format::Refusal;
+use crate::document::format::VetoReason;
 use crate::document::json::Json;
 use crate::guard::{Piece, PieceKind, split_at_commas};
 use crate::tree::Scalar;
@@ -39,7 +39,11 @@ pub(super) fn parse(css: &str, binder: &Binder) -> Vec<Vec<Piece>> {
 }
 
 /// A shadow from CSS, with whatever else `held` says of it.
-pub(super) fn shadow(held: Option<Json>, pieces: &[Piece], binder: &mut Binder) -> Result<String, Refusal> {
+pub(super) fn shadow(
+    held: Option<Json>,
+    pieces: &[Piece],
+    binder: &mut Binder,
+) -> Result<String, VetoReason> {
     const FORM: &str = "write boxShadow as 0 2px 8px var(--colour)";
     let mut shadow = held.map_or(r#"{"type":"shadow","shadowType":"outer"}"#, |held| held.0).to_owned();
     let (mut given, mut is_inset, mut colors) = (Vec::new(), false, 0);

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 
 use super::schema::Schema;
 use crate::css::color::{parse_rgba, to_hex};
-use crate::document::format::{NewVariables, Refusal, Theme, ThemeAxis};
+use crate::document::format::{NewVariables, Theme, ThemeAxis, VetoReason};
 use crate::document::json::{Json, quote};
 use crate::document::store::{ROOT, Store};
 use crate::guard::{Piece, check_scalar, stored_pieces};
@@ -276,7 +276,7 @@ impl<'a> Binder<'a> {
     }
 
     /// `"$name"` if `css` is a reference, which must be to a variable of the `wanted` type.
-    pub(super) fn variable(&mut self, css: &str, wanted: &str) -> Result<Option<String>, Refusal> {
+    pub(super) fn variable(&mut self, css: &str, wanted: &str) -> Result<Option<String>, VetoReason> {
         let Bindings { by_name, by_reference, .. } = self.bindings;
         let taken = |name: &str| {
             format!(
@@ -311,7 +311,7 @@ impl<'a> Binder<'a> {
         Ok(Some(quote(&["$", name].concat())))
     }
 
-    pub(super) fn color(&mut self, css: &str) -> Result<String, Refusal> {
+    pub(super) fn color(&mut self, css: &str) -> Result<String, VetoReason> {
         if let Some(variable) = self.variable(css, "color")? {
             return Ok(variable);
         }
@@ -327,7 +327,7 @@ impl<'a> Binder<'a> {
     }
 
     /// A number or a length. `expected` names the forms that fit.
-    pub(super) fn number(&mut self, value: &Scalar, expected: &str) -> Result<String, Refusal> {
+    pub(super) fn number(&mut self, value: &Scalar, expected: &str) -> Result<String, VetoReason> {
         match (value.as_px(), value.as_str()) {
             (Some(number), _) => Some((number + 0.0).to_string()),
             (None, Some(css)) => self.variable(css, "number")?,
@@ -336,17 +336,17 @@ impl<'a> Binder<'a> {
         .ok_or_else(|| format!("{value} does not fit here; give {expected}"))
     }
 
-    pub(super) fn length(&mut self, value: &Scalar) -> Result<String, Refusal> {
+    pub(super) fn length(&mut self, value: &Scalar) -> Result<String, VetoReason> {
         self.number(value, "px or a token")
     }
 
     /// A string, or a token that holds one.
-    pub(super) fn string(&mut self, css: &str) -> Result<String, Refusal> {
+    pub(super) fn string(&mut self, css: &str) -> Result<String, VetoReason> {
         self.variable(css, "string")?.map_or_else(|| self.words(css), Ok)
     }
 
     /// Text that is meant as it is.
-    pub(super) fn words(&self, text: &str) -> Result<String, Refusal> {
+    pub(super) fn words(&self, text: &str) -> Result<String, VetoReason> {
         let is_variable = |name: &&str| self.bindings.by_name.contains_key(*name);
         match text.strip_prefix('$').filter(is_variable) {
             Some(name) => Err(format!("the file would read {text} as its variable {name}; reword it")),

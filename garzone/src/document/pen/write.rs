@@ -6,7 +6,7 @@ use super::read::{ALIGNMENTS, read, read_nested, read_prop};
 use super::stroke::{self, Aspect, Stroke};
 use super::variables::{Binder, first_font};
 use super::{nested, shadow};
-use crate::document::format::{Patch, Refusal};
+use crate::document::format::{Patch, VetoReason};
 use crate::document::json::{Json, Style, quote};
 use crate::document::store::{Layers, Store};
 use crate::guard::{Piece, PieceKind, split_at_commas};
@@ -23,7 +23,7 @@ pub(super) fn write(
     key: &str,
     value: Option<&Scalar>,
     binder: &mut Binder,
-) -> Result<Patch<'static>, Refusal> {
+) -> Result<Patch<'static>, VetoReason> {
     let fields = Fields::of(store, layers);
     if split_nested(key).is_some() {
         if read(store, layers, binder.bindings).props.get(key) == value {
@@ -42,7 +42,7 @@ pub(super) fn write(
     }
     let field = fields
         .holding(key)
-        .ok_or_else(|| lesson(&fields, &read(store, layers, binder.bindings).kind, key))?;
+        .ok_or_else(|| advice(&fields, &read(store, layers, binder.bindings).kind, key))?;
     let below = layers.inherited();
     let is_reset = value.is_none() && !below.below.is_empty();
     let inherited = is_reset.then(|| read(store, &below, binder.bindings).props);
@@ -68,7 +68,7 @@ pub(super) fn write(
     Ok(patch)
 }
 
-pub(super) fn check_container(kind: &str) -> Result<(), Refusal> {
+pub(super) fn check_container(kind: &str) -> Result<(), VetoReason> {
     match kind {
         "frame" | "group" | "document" => Ok(()),
         _ => Err(format!("{} holds no children; use a frame", with_article(kind))),
@@ -80,7 +80,7 @@ fn with_article(kind: &str) -> String {
 }
 
 /// Why such a node has no such prop, and what to write instead.
-fn lesson(fields: &Fields, kind: &str, key: &str) -> Refusal {
+fn advice(fields: &Fields, kind: &str, key: &str) -> VetoReason {
     let is_glyph = fields.fill_prop() == Some("color");
     let instead = match key {
         _ if fields.body == Body::Document => "set it on a frame inside".into(),
@@ -128,7 +128,7 @@ impl Writer<'_, '_> {
         self.patch.push((field.key(), value.or_else(|| self.base.get(field).map(|_| default.into()))));
     }
 
-    fn write(&mut self, key: &str, field: Field, value: Option<&Scalar>) -> Result<(), Refusal> {
+    fn write(&mut self, key: &str, field: Field, value: Option<&Scalar>) -> Result<(), VetoReason> {
         use Field::*;
         let text = value.map(Scalar::to_string);
         let word = text.as_deref();
@@ -234,14 +234,14 @@ impl Writer<'_, '_> {
     }
 
     /// Groups lost their layout in later versions.
-    fn check_layout(&self) -> Result<(), Refusal> {
+    fn check_layout(&self) -> Result<(), VetoReason> {
         if self.fields.body == Body::Group && !self.binder.bindings.schema.groups_have_layout() {
             return Err("a group has no layout; wrap its children in a frame".into());
         }
         Ok(())
     }
 
-    fn direction(&mut self, direction: Option<&str>) -> Result<(), Refusal> {
+    fn direction(&mut self, direction: Option<&str>) -> Result<(), VetoReason> {
         let is_group = self.fields.body == Body::Group;
         if direction.is_some() {
             self.check_layout()?;
@@ -255,7 +255,7 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
-    fn display(&mut self, display: Option<&str>) -> Result<(), Refusal> {
+    fn display(&mut self, display: Option<&str>) -> Result<(), VetoReason> {
         let fields = self.fields;
         let is_shown =
             fields.get(Field::Enabled).is_none_or(|flag| self.binder.bindings.literal(flag).0 != "false");
@@ -278,7 +278,7 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
-    fn size(&mut self, field: Field, value: Option<&Scalar>) -> Result<(), Refusal> {
+    fn size(&mut self, field: Field, value: Option<&Scalar>) -> Result<(), VetoReason> {
         let fields = self.fields;
         let json = match value.map(|value| (value, value.as_str())) {
             Some((_, Some("fill" | "100%"))) => Some(quote("fill_container")),
@@ -324,7 +324,7 @@ impl Writer<'_, '_> {
         held: Option<[Json; 4]>,
         side: Option<usize>,
         value: Option<&Scalar>,
-    ) -> Result<Option<[String; 4]>, Refusal> {
+    ) -> Result<Option<[String; 4]>, VetoReason> {
         let mut sides = held.unwrap_or([Json("0"); 4]).map(|side| side.0.to_owned());
         sides[side.unwrap_or_default()] = value.map_or(Ok("0".into()), |value| self.binder.length(value))?;
         Ok((value.is_some() || sides.iter().any(|side| side != "0")).then_some(sides))
@@ -337,7 +337,7 @@ impl Writer<'_, '_> {
         keys: [&str; 4],
         key: &str,
         value: Option<&Scalar>,
-    ) -> Result<Option<String>, Refusal> {
+    ) -> Result<Option<String>, VetoReason> {
         let sides = self.with_side(
             self.fields.get(field).map(Json::each).and_then(four_sides),
             keys.iter().position(|side| *side == key),
@@ -352,7 +352,7 @@ impl Writer<'_, '_> {
         }))
     }
 
-    fn fill(&mut self, key: &str, css: Option<&str>) -> Result<Option<String>, Refusal> {
+    fn fill(&mut self, key: &str, css: Option<&str>) -> Result<Option<String>, VetoReason> {
         let mut fills = Stack::of(self.fields.get(Field::Fill));
         let has_css_modes = self.binder.bindings.schema.has_css_image_modes();
         let is_gradient = |fill: Json| fill::is_on(fill, "gradient");
@@ -380,7 +380,7 @@ impl Writer<'_, '_> {
         Ok(fills.finish())
     }
 
-    fn shadows(&mut self, css: Option<&str>) -> Result<Option<String>, Refusal> {
+    fn shadows(&mut self, css: Option<&str>) -> Result<Option<String>, VetoReason> {
         let mut effects = Stack::of(self.fields.get(Field::Effect));
         let shadows = css.map(|css| shadow::parse(css, self.binder)).unwrap_or_default();
         let shadows = shadows.iter().map(Vec::as_slice).collect();
@@ -388,7 +388,7 @@ impl Writer<'_, '_> {
         Ok(effects.finish())
     }
 
-    fn stroke(&mut self, key: &str, value: Option<&Scalar>) -> Result<(), Refusal> {
+    fn stroke(&mut self, key: &str, value: Option<&Scalar>) -> Result<(), VetoReason> {
         if value.and_then(Scalar::as_px).is_some_and(|px| px < 0.0) {
             return Err("a width cannot be negative".into());
         }
@@ -434,7 +434,13 @@ impl Writer<'_, '_> {
 }
 
 /// A number from zero to `most`, which may be given as a percentage or a token.
-fn factor(key: &str, css: &str, most: f64, expected: &str, binder: &mut Binder) -> Result<String, Refusal> {
+fn factor(
+    key: &str,
+    css: &str,
+    most: f64,
+    expected: &str,
+    binder: &mut Binder,
+) -> Result<String, VetoReason> {
     let number = match binder.bindings.pieces(key, css)[..] {
         [Piece { kind: PieceKind::Number(number), .. }] => Some(number),
         [Piece { kind: PieceKind::Percent(percent), .. }] => Some(percent / 100.0),
@@ -447,7 +453,7 @@ fn factor(key: &str, css: &str, most: f64, expected: &str, binder: &mut Binder) 
 }
 
 /// A position cannot be bound to a variable.
-fn px(value: &Scalar, binder: &Binder) -> Result<String, Refusal> {
+fn px(value: &Scalar, binder: &Binder) -> Result<String, VetoReason> {
     let px = value.as_px().or_else(|| binder.token(value.as_str()?)?.px);
     px.map(|px| (px + 0.0).to_string()).ok_or_else(|| format!("{value} does not fit here; give px"))
 }
