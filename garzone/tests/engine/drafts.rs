@@ -171,12 +171,17 @@ fn the_users_edits_meanwhile_are_seen_and_kept() {
 
 #[test]
 fn a_write_over_what_the_user_changed_since_it_was_read_is_a_conflict() {
-    let mut session = open();
-    ok(&mut session, "setProp", set("legal", json!({"text": "Privacy"})));
-    ok(&mut session, "readSubtree", json!({"nodeId": "hint"}));
-    user_edits(&mut session, json!({"op": "set", "id": "hint", "key": "text", "value": "Mine", "was": null}));
-    ok(&mut session, "setProp", set("hint", json!({"text": "Theirs"})));
-    assert_eq!(session.commit("Edit").unwrap_err().kind(), ErrorKind::Conflict);
+    // The same value too: two callers that each add one to a count must not both succeed.
+    for text in ["Theirs", "Mine"] {
+        let mut session = open();
+        ok(&mut session, "readSubtree", json!({"nodeId": "hint"}));
+        user_edits(
+            &mut session,
+            json!({"op": "set", "id": "hint", "key": "text", "value": "Mine", "was": null}),
+        );
+        ok(&mut session, "setProp", set("hint", json!({"text": text})));
+        assert_eq!(session.commit("Edit").unwrap_err().kind(), ErrorKind::Conflict);
+    }
 }
 
 #[test]

@@ -74,6 +74,8 @@ pub(super) struct State {
     checkpoint: Checkpoint,
     /// If the host has one, edits go to it and reads come from it. Else they are simulated on the entries.
     pub draft: Option<Box<dyn Draft>>,
+    /// Of the last draft that the host gave, whether or not it was taken.
+    last_revision: Option<u64>,
     clock: Time,
     /// Any record from before this may have other children or another parent by now.
     reshaped_at: Time,
@@ -147,17 +149,26 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     }
 
     /// Takes a new draft if the document has changed, so that the response sees what the user did meanwhile.
+    ///
+    /// It keeps the old one if the user changed what it has read, or if its edits no longer apply. The commit then
+    /// finds any conflict. On the new draft, a write based on the old value could pass as having nothing to do.
     pub fn renew_draft(&mut self) -> Result<()> {
         let Some(mut fresh) = self.port.draft()? else { return Ok(()) };
-        let is_current = self.state.draft.as_ref().is_some_and(|held| held.revision() == fresh.revision());
-        // If the edits no longer apply, the commit will report the conflict.
-        if is_current || !self.state.edits.is_empty() && fresh.apply(&self.state.edits).is_err() {
+        if self.state.last_revision.replace(fresh.revision()) == Some(fresh.revision()) {
             return Ok(());
         }
-        fresh.keep();
         self.read_bases(0..self.len());
-        self.state.draft = Some(fresh);
-        self.note_reshape();
+        let read = || (0..self.len()).filter_map(|slot| self.base(slot));
+        let now = fresh.read_original(&read().map(|node| node.id.clone()).collect::<Vec<_>>());
+        let is_as_read = |(then, now): (&NodeRecord, Option<NodeRecord>)| {
+            now.is_some_and(|now| now.props == then.props && now.parent == then.parent)
+        };
+        let edits = &self.state.edits;
+        if read().zip(now).all(is_as_read) && (edits.is_empty() || fresh.apply(edits).is_ok()) {
+            fresh.keep();
+            self.state.draft = Some(fresh);
+            self.note_reshape();
+        }
         Ok(())
     }
 
