@@ -123,7 +123,7 @@ pub struct ToolSpec {
 pub enum Finish {
     /// Cleanly, with no calls.
     Stop,
-    /// Cleanly, with calls to run.
+    /// Cleanly, with calls to run. If the turn is empty, the model made a call that the server lost.
     ToolCalls,
     /// Cut off at the output limit.
     Length,
@@ -170,7 +170,7 @@ impl Turn {
         Self { message: Message::assistant(text, tool_calls), finish, usage: Usage::default() }
     }
 
-    /// The answer's text, without reasoning.
+    /// The answer's text, without the reasoning that the server kept apart.
     pub fn text(&self) -> &str {
         &self.message.content
     }

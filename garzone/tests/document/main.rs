@@ -8,7 +8,11 @@ mod files;
 mod history;
 mod instances;
 mod native;
+mod pen_nested;
 mod pen_props;
+#[path = "../support/pen_schema.rs"]
+mod pen_schema;
+mod pen_versions;
 mod random;
 mod samples;
 mod variables;

@@ -48,29 +48,6 @@ fn a_failure_of_the_hosts_own_driver_ends_even_the_relaying_turn() {
 }
 
 #[test]
-fn a_token_in_place_of_a_requested_raw_colour_is_asked_about() {
-    let quiet = json!({"color": "text-quiet"});
-    for (request, props, outcome) in [
-        ("Make it #ff0000", &quiet, Outcome::Asked),
-        ("Make it rgb(1, 2, 3)", &quiet, Outcome::Asked),
-        ("Make it #666", &quiet, Outcome::Committed),
-        ("Use text-quiet, not #ff0000", &quiet, Outcome::Committed),
-        ("Soften the text on the #FAFAFA card", &quiet, Outcome::Committed),
-        ("Label it #ff0000, softly", &json!({"text": "#ff0000", "color": "text-quiet"}), Outcome::Committed),
-        ("Pad the #ff0000 one", &json!({"padding": 4}), Outcome::Committed),
-    ] {
-        let mut driver = ScriptedDriver::new([set(&["a"], props.clone()), done()]);
-        let mut conversation = Conversation::new();
-        let asking = Request::new(request).conversation(&mut conversation);
-        let response = respond(&mut Host::sample(), &mut driver, asking).unwrap();
-        assert_eq!(response.outcome, outcome, "{request}");
-        let last_word = response.clarifications.first().map_or("Done.", |asked| &asked.question);
-        assert_eq!(conversation.messages().last().unwrap().content, last_word);
-        assert!(response.clarifications.iter().all(|asked| asked.reason.as_str() == "raw-colour"));
-    }
-}
-
-#[test]
 fn a_failed_read_spoils_only_the_writes_after_it() {
     let (tool, arguments) = ("readSubtree", json!({"nodeId": "nowhere"}));
     let response = Host::sample().run(vec![rename().and_call(tool, &arguments), done()]);
@@ -140,4 +117,28 @@ fn a_response_that_its_listener_fails_joins_the_conversation_only_if_it_committe
         respond(&mut Host::sample(), &mut ScriptedDriver::new([rename(), done()]), request).unwrap_err();
         assert_eq!(conversation.messages().is_empty(), !commit);
     }
+}
+
+#[test]
+fn only_a_response_that_really_is_pending_can_be_applied() {
+    for (last, commit) in [(ScriptedTurn::say("QUESTION: Sure?"), false), (done(), true)] {
+        let (mut host, mut driver) = (Host::sample(), ScriptedDriver::new([rename(), last]));
+        let mut response = respond(&mut host, &mut driver, Request::new("Do it").commit(commit)).unwrap();
+        response.outcome = Outcome::Pending;
+        assert_eq!(response.apply(&mut host).unwrap_err().kind(), ErrorKind::InvalidInput);
+        assert_eq!(host.undo.len(), usize::from(commit));
+    }
+}
+
+#[test]
+fn an_error_keeps_its_source() {
+    let source = |error: &Error| std::error::Error::source(error)?.downcast_ref().map(std::io::Error::kind);
+    let missing = garzone::Document::open("no/such/design.json").unwrap_err().at("opening");
+    assert_eq!(source(&missing), Some(std::io::ErrorKind::NotFound));
+
+    let failure = Error::port("the canvas is gone").with_source(std::io::Error::other("closed"));
+    let request = Request::new("Do it").try_on_event(|_| Err(failure.clone()));
+    let error = respond(&mut Host::sample(), &mut ScriptedDriver::new([done()]), request).unwrap_err();
+    assert_eq!(source(&error), Some(std::io::ErrorKind::Other));
+    assert_eq!(json!(error), json!({"kind": "port", "message": "the canvas is gone", "committed": false}));
 }

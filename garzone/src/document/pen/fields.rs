@@ -1,9 +1,25 @@
 //! The members of a .pen node that Garzone understands, gathered from its layers in one pass.
 
-use super::{BORDER_WIDTHS, CORNERS, PADDINGS};
 use crate::document::json::Json;
-use crate::document::store::Layers;
-use crate::document::store::{ROOT, Store};
+use crate::document::store::{Layers, ROOT, Store};
+use crate::tree::vocabulary::{BORDER_WIDTHS, CORNERS, PADDINGS, split_nested};
+
+/// The props that a .pen file can hold, in the order that Pencil writes their members.
+pub(super) fn props() -> impl Iterator<Item = &'static str> {
+    let words = |keys: &'static str| keys.split(' ');
+    words("component position left top name opacity rotate overflow width height icon src objectFit")
+        .chain(words("backgroundColor color fill backgroundImage"))
+        .chain(CORNERS)
+        .chain(BORDER_WIDTHS)
+        .chain(words("strokeWidth borderColor stroke borderStyle boxShadow flexDirection display gap"))
+        .chain(PADDINGS)
+        .chain(words("justifyContent alignItems text lineHeight textAlign verticalAlign fontFamily fontSize"))
+        .chain(words("fontWeight fontStyle letterSpacing textDecoration"))
+}
+
+pub(super) fn write_order(key: &str) -> Option<usize> {
+    props().position(|prop| prop == key)
+}
 
 macro_rules! fields {
     ($($field:ident = $key:literal)+) => {
@@ -11,6 +27,7 @@ macro_rules! fields {
         pub(super) enum Field { $($field,)+ }
 
         impl Field {
+            const ALL: &[Self] = &[$(Self::$field,)+];
             const KEYS: &[&str] = &[$($key,)+];
 
             pub fn named(key: &str) -> Option<Self> {
@@ -33,11 +50,29 @@ fields! {
     TextAlign = "textAlign" TextAlignVertical = "textAlignVertical"
     Underline = "underline" Strikethrough = "strikethrough"
     Icon = "icon" Library = "library" IconFontName = "iconFontName" IconFontFamily = "iconFontFamily"
+    Weight = "weight" InnerRadius = "innerRadius" StartAngle = "startAngle" SweepAngle = "sweepAngle"
+    PolygonCount = "polygonCount" Inputs = "inputs" Model = "model"
 }
 
 impl Field {
     pub fn key(self) -> &'static str {
         Self::KEYS[self as usize]
+    }
+
+    /// A set of fields, with a bit for each.
+    pub const fn bits(fields: &[Self]) -> u64 {
+        match fields {
+            [] => 0,
+            [first, rest @ ..] => 1 << *first as u32 | Self::bits(rest),
+        }
+    }
+
+    pub fn among(mut bits: u64) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let field = Self::ALL.get(bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some(*field)
+        })
     }
 }
 
@@ -57,8 +92,11 @@ pub(super) enum Body {
     Note,
     Icon,
     IconFont,
+    /// A web page on the canvas.
+    Browser,
     /// An instance of a component from another file, which may be anything.
     Imported,
+    /// A script, or a type that came later. No more is known of it than the members that it has.
     Other,
 }
 
@@ -66,6 +104,10 @@ pub(super) struct Fields<'a> {
     values: [Option<Json<'a>>; Field::KEYS.len()],
     /// A bit for each field that the node states itself.
     own: u64,
+    /// Likewise for each that may be a variable or a colour.
+    pub references: u64,
+    /// Likewise for each that may be an object or a list.
+    pub compounds: u64,
     pub body: Body,
     pub is_instance: bool,
     has_children: bool,
@@ -73,8 +115,15 @@ pub(super) struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub fn of(store: &'a Store, layers: &Layers) -> Self {
-        let mut fields =
-            Self { values: [None; _], own: 0, body: Body::Other, is_instance: false, has_children: false };
+        let mut fields = Self {
+            values: [None; _],
+            own: 0,
+            references: 0,
+            compounds: 0,
+            body: Body::Other,
+            is_instance: false,
+            has_children: false,
+        };
         if layers.own == Some(ROOT) {
             return Self { body: Body::Document, ..fields };
         }
@@ -94,6 +143,11 @@ impl<'a> Fields<'a> {
                 if let Some(field) = Field::named(&member.key) {
                     fields.values[field as usize] = Some(member.value).filter(|value| !value.is_null());
                     fields.own |= own << field as u32;
+                    match member.value.0.as_bytes() {
+                        [b'"', b'$' | b'#', ..] => fields.references |= 1 << field as u32,
+                        [b'{' | b'[', ..] => fields.compounds |= 1 << field as u32,
+                        _ => {}
+                    }
                 }
             }
             kind = kind.or(fields.get(Field::Type));
@@ -110,9 +164,14 @@ impl<'a> Fields<'a> {
             "note" | "prompt" | "context" => Body::Note,
             "icon" => Body::Icon,
             "icon_font" => Body::IconFont,
+            "browser" => Body::Browser,
             "ref" => Body::Imported,
             _ => Body::Other,
         };
+        // Its one radius is no prop of the vocabulary, but has a scale all the same.
+        if fields.body == Body::Polygon {
+            fields.references |= Field::bits(&[Field::Radius]);
+        }
         fields
     }
 
@@ -137,7 +196,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn has_corners(&self) -> bool {
-        matches!(self.body, Body::Frame | Body::Rectangle | Body::Imported | Body::Other)
+        matches!(self.body, Body::Frame | Body::Rectangle | Body::Browser | Body::Imported | Body::Other)
     }
 
     /// Whether its paint goes by the names of a CSS box, and not by those of SVG or of text.
@@ -160,6 +219,7 @@ impl<'a> Fields<'a> {
         match self.body {
             Body::Text | Body::Icon | Body::IconFont => Some("color"),
             Body::Path => Some("fill"),
+            Body::Browser => None,
             _ => self.is_box().then_some("backgroundColor"),
         }
     }
@@ -212,7 +272,7 @@ impl<'a> Fields<'a> {
             "icon" => (Icon, self.body == Body::Icon),
             "boxShadow" => (Effect, self.body != Body::Note),
             "backgroundImage" => (Fill, self.fill_prop().is_some()),
-            "src" | "objectFit" => (Fill, self.is_box()),
+            "src" | "objectFit" => (Fill, self.fill_prop() == Some("backgroundColor")),
             "borderColor" if self.is_hairline() => (Fill, true),
             "borderStyle" => (Stroke, self.is_box()),
             "strokeWidth" => (width_field(), self.stroke_prop() == Some("stroke")),
@@ -221,16 +281,10 @@ impl<'a> Fields<'a> {
             _ if PADDINGS.contains(&key) => (Padding, self.has_layout()),
             _ if CORNERS.contains(&key) => (Radius, self.has_corners()),
             _ if BORDER_WIDTHS.contains(&key) => (width_field(), self.is_box()),
-            _ => return None,
+            _ => return Field::named(split_nested(key)?.1.split('.').next()?),
         };
-        is_held.then_some(field)
+        let is_graphic = matches!(field, Fill | Stroke | StrokeWidth | Radius | Effect);
+        let is_unknown = self.body == Body::Other && is_graphic && self.get(field).is_none();
+        (is_held && !is_unknown).then_some(field)
     }
-}
-
-/// A padding's or a radius's four values, spread as CSS spreads them.
-pub(super) fn four_sides(value: Json) -> [Json; 4] {
-    let mut given = value.each();
-    let top = given.next().unwrap_or(Json("0"));
-    let right = given.next().unwrap_or(top);
-    [top, right, given.next().unwrap_or(top), given.next().unwrap_or(right)]
 }

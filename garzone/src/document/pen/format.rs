@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use compact_str::format_compact;
 
+use super::fields::{self, Field, Fields};
 use super::variables::{self, Binder, Bindings};
+use super::{new_node, read, shape, stroke, write};
 use crate::document::format::{
-    FileFormat, Format, Identity, NewVariables, Patch, Refusal, Shape, Theme, ThemeAxis,
+    FileFormat, Format, Identity, NewVariables, Patch, Shape, Theme, ThemeAxis, VetoReason,
 };
-use crate::document::json::{Json, Place, quote};
+use crate::document::json::{Json, MemberPosition, quote};
 use crate::document::store::{Index, Item, Layers, MADE_UP, ROOT, Store};
 use crate::error::Result;
 use crate::port::Description;
@@ -97,22 +99,22 @@ impl FileFormat for Pen {
 
     fn describe(&self) -> Description {
         Description {
-            props: Some(super::props().map(Into::into).collect()),
+            props: Some(fields::props().map(Into::into).collect()),
             types: vec!["rectangle".into(), "ellipse".into()],
             ..Description::default()
         }
     }
 
     fn read(&self, store: &Store, layers: &Layers) -> NodeRecord {
-        super::read(store, layers, &self.0)
+        read::read(store, layers, &self.0)
     }
 
     fn value_of<'a>(&self, store: &'a Store, layers: &Layers, key: &str) -> Option<Json<'a>> {
-        store[layers.own?].json().get(super::member_of(store, layers, key))
+        store[layers.own?].json().get(Fields::of(store, layers).holding(key).map_or("id", Field::key))
     }
 
     fn shape(&self, store: &Store, layers: &Layers) -> Option<Shape> {
-        super::shape(store, layers, &self.0)
+        shape::shape(store, layers, &self.0)
     }
 
     fn write<'k>(
@@ -122,18 +124,18 @@ impl FileFormat for Pen {
         key: &'k str,
         value: Option<&Scalar>,
         variables: &mut NewVariables,
-    ) -> Result<Patch<'k>, Refusal> {
-        super::write(store, layers, key, value, &mut Binder::new(&self.0, variables))
+    ) -> Result<Patch<'k>, VetoReason> {
+        write::write(store, layers, key, value, &mut Binder::new(&self.0, variables))
     }
 
     fn complete_prop(&self, store: &Store, id: &str, key: &str) -> Patch<'static> {
         match key {
-            "borderColor" | "stroke" => super::default_stroke_width(store, &store.layers(id), &self.0),
+            "borderColor" | "stroke" => stroke::default_stroke_width(store, &store.layers(id), &self.0),
             _ => Patch::new(),
         }
     }
 
-    fn point_at(&self, store: &Store, component: Index) -> Result<Patch<'static>, Refusal> {
+    fn point_at(&self, store: &Store, component: Index) -> Result<Patch<'static>, VetoReason> {
         let Item { id, reusable, .. } = &store[component];
         if !reusable || !store[component].json().has("id", id) {
             return Err(format!("{id} is no component; to copy it, duplicate it"));
@@ -141,12 +143,12 @@ impl FileFormat for Pen {
         Ok(vec![("ref", Some(quote(id)))])
     }
 
-    fn blank(&self, id: &str, kind: &str) -> Result<String, Refusal> {
-        super::blank(id, kind, &self.0)
+    fn blank(&self, id: &str, kind: &str) -> Result<String, VetoReason> {
+        new_node::blank(id, kind, &self.0)
     }
 
     fn write_order(&self, key: &str) -> Option<usize> {
-        super::write_order(key)
+        fields::write_order(key)
     }
 
     fn complete_node(
@@ -155,12 +157,12 @@ impl FileFormat for Pen {
         node: Index,
         kind: &str,
         variables: &mut NewVariables,
-    ) -> Result<Patch<'static>, Refusal> {
-        super::complete(store, node, kind, &mut Binder::new(&self.0, variables))
+    ) -> Result<Patch<'static>, VetoReason> {
+        new_node::complete(store, node, kind, &mut Binder::new(&self.0, variables))
     }
 
-    fn check_container(&self, kind: &str) -> Result<(), Refusal> {
-        super::check_container(kind)
+    fn check_container(&self, kind: &str) -> Result<(), VetoReason> {
+        write::check_container(kind)
     }
 
     fn file_members(&self) -> Option<&'static [&'static str]> {
@@ -172,8 +174,9 @@ impl FileFormat for Pen {
         let mut variables =
             root.get("variables").filter(|held| held.is_object()).map_or("{}", |held| held.0).to_owned();
         for (name, definition) in added {
-            variables = style.put(Json(&variables), name, Some(definition), Place::Last, &style.line(1));
+            variables =
+                style.put(Json(&variables), name, Some(definition), MemberPosition::Last, &style.line(1));
         }
-        style.splice(root, "variables", Some(&variables), Place::End, &style.line(0))
+        style.splice(root, "variables", Some(&variables), MemberPosition::End, &style.line(0))
     }
 }

@@ -2,11 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::fields::{Body, Field, Fields, four_sides};
-use super::{BORDER_WIDTHS, Bindings, CORNERS, PADDINGS, fill, shadow, stroke};
+use super::fields::{Body, Field, Fields};
+use super::nested::{self, Nested};
+use super::variables::Bindings;
+use super::{fill, shadow, stroke};
 use crate::document::json::Json;
-use crate::document::store::Layers;
-use crate::document::store::Store;
+use crate::document::store::{Layers, Store};
+use crate::tree::vocabulary::{BORDER_WIDTHS, CORNERS, PADDINGS, four_sides};
 use crate::tree::{NodeRecord, Props, Scalar, Text};
 
 /// Each keyword of `justifyContent` and `alignItems` in a .pen file, and in CSS.
@@ -18,14 +20,17 @@ pub(super) const ALIGNMENTS: [(&str, &str); 5] = [
     ("space_around", "space-around"),
 ];
 
-pub(in crate::document) fn read(store: &Store, layers: &Layers, bindings: &Bindings) -> NodeRecord {
+pub(super) fn read(store: &Store, layers: &Layers, bindings: &Bindings) -> NodeRecord {
     let fields = &Fields::of(store, layers);
     let mut reader = Reader::new(fields, !layers.below.is_empty(), bindings);
-    reader.content();
-    reader.layout();
-    reader.geometry();
-    reader.paint();
-    reader.typography();
+    reader.all();
+    reader.nested();
+    if fields.is_instance
+        && let Some((values, is_own)) = nested::unresolved(store, layers, bindings)
+    {
+        reader.props.push((nested::UNRESOLVED.into(), values));
+        reader.inherited.extend((!is_own).then(|| nested::UNRESOLVED.into()));
+    }
     let kind = match fields.body {
         _ if fields.is_instance => "instance".into(),
         Body::Document => "document".into(),
@@ -51,6 +56,13 @@ pub(super) fn read_prop(fields: &Fields, key: &str, bindings: &Bindings) -> Opti
     })
 }
 
+/// What the props of the vocabulary leave out of the node.
+pub(super) fn read_nested<'a>(fields: &'a Fields<'a>, bindings: &'a Bindings) -> Vec<Nested<'a>> {
+    let mut reader = Reader::new(fields, false, bindings);
+    reader.all();
+    nested::find(fields, reader.read, bindings)
+}
+
 struct Reader<'a> {
     fields: &'a Fields<'a>,
     bindings: &'a Bindings,
@@ -58,18 +70,21 @@ struct Reader<'a> {
     /// Gathered in place, so that a record takes one allocation of just its size.
     props: SmallVec<[(Text, Scalar); 32]>,
     inherited: Vec<Text>,
+    /// A bit for each field that gave a prop.
+    read: u64,
 }
 
 impl<'a> Reader<'a> {
     #[inline]
     fn new(fields: &'a Fields<'a>, inherits: bool, bindings: &'a Bindings) -> Self {
-        Self { fields, bindings, inherits, props: SmallVec::new(), inherited: Vec::new() }
+        Self { fields, bindings, inherits, props: SmallVec::new(), inherited: Vec::new(), read: 0 }
     }
 
     #[inline]
     fn push(&mut self, key: &'static str, field: Field, value: Option<Scalar>) {
         let Some(value) = value else { return };
         self.props.push((Text::const_new(key), value));
+        self.read |= 1 << field as u32;
         if self.inherits && !self.fields.is_own(field) {
             self.inherited.push(Text::const_new(key));
         }
@@ -95,6 +110,28 @@ impl<'a> Reader<'a> {
 
     fn is_on(&self, field: Field) -> bool {
         self.fields.get(field).is_some_and(|flag| self.bindings.literal(flag).0 == "true")
+    }
+
+    #[inline]
+    fn all(&mut self) {
+        self.content();
+        self.layout();
+        self.geometry();
+        self.paint();
+        self.typography();
+    }
+
+    fn nested(&mut self) {
+        let found = nested::find(self.fields, self.read, self.bindings);
+        if found.is_empty() {
+            return;
+        }
+        for (key, field, value) in nested::props(&found, self.bindings) {
+            if self.inherits && !self.fields.is_own(field) {
+                self.inherited.push(key.clone());
+            }
+            self.props.push((key, value));
+        }
     }
 
     fn content(&mut self) {
@@ -148,7 +185,7 @@ impl<'a> Reader<'a> {
             });
         }
         self.map("gap", Field::Gap, Bindings::length);
-        self.sides(PADDINGS, Field::Padding, fields.get(Field::Padding).map(four_sides));
+        self.sides(PADDINGS, Field::Padding, fields.get(Field::Padding).map(Json::each).and_then(four_sides));
         if self.is_on(Field::Clip) {
             self.push("overflow", Field::Clip, Some("hidden".into()));
         }
@@ -205,14 +242,18 @@ impl<'a> Reader<'a> {
             if fields.is_box() {
                 self.sides(BORDER_WIDTHS, width_field, width.map(stroke::sides));
                 let style =
-                    paint.filter(|paint| paint.0 != "[]").map(|_| if is_dashed { "dashed" } else { "solid" });
+                    is_dashed.then_some("dashed").or(paint.filter(|paint| paint.0 != "[]").map(|_| "solid"));
                 self.push("borderStyle", Field::Stroke, style.map(Into::into));
             } else {
                 self.push("strokeWidth", width_field, width.and_then(|width| bindings.length(width)));
             }
         }
         if fields.has_corners() {
-            self.sides(CORNERS, Field::Radius, fields.get(Field::Radius).map(four_sides));
+            self.sides(
+                CORNERS,
+                Field::Radius,
+                fields.get(Field::Radius).map(Json::each).and_then(four_sides),
+            );
         }
         self.map("boxShadow", Field::Effect, |bindings, effects| shadow::css(effects, bindings));
     }

@@ -1,10 +1,10 @@
 //! A stroke in either of its forms: one object up to version 2.11, and separate members since.
 
 use super::fields::{Field, Fields};
-use super::{Bindings, Patch};
+use super::variables::Bindings;
+use crate::document::format::Patch;
 use crate::document::json::Json;
-use crate::document::store::Layers;
-use crate::document::store::Store;
+use crate::document::store::{Layers, Store};
 
 const SIDES: [&str; 4] = ["top", "right", "bottom", "left"];
 
@@ -68,18 +68,20 @@ pub(super) fn with(
         };
     };
     let key = ["fill", "thickness", "dashPattern"][aspect as usize];
-    Some((Field::Stroke, Some(old.with(key, value.as_deref())).filter(|stroke| stroke != "{}")))
+    let mut stroke = old.with(key, value.as_deref());
+    // Dashes go with their paint, or the border would still read as dashed.
+    if matches!(aspect, Aspect::Paint) && value.is_none() {
+        stroke = Json(&stroke).with("dashPattern", None);
+    }
+    Some((Field::Stroke, Some(stroke).filter(|stroke| stroke != "{}")))
 }
 
 /// A stroke that has a colour and no width is 1px wide.
-pub(in crate::document) fn default_stroke_width(
-    store: &Store,
-    layers: &Layers,
-    bindings: &Bindings,
-) -> Patch {
+pub(super) fn default_stroke_width(store: &Store, layers: &Layers, bindings: &Bindings) -> Patch<'static> {
     let fields = Fields::of(store, layers);
     let stroke = Stroke::of(&fields);
     let lacks_width = stroke.paint.is_some() && stroke.width.is_none();
-    let width = with(&fields, bindings.is_recent, Aspect::Width, Some("1".into())).filter(|_| lacks_width);
+    let width =
+        with(&fields, bindings.schema.is_recent, Aspect::Width, Some("1".into())).filter(|_| lacks_width);
     width.map(|(field, value)| (field.key(), value)).into_iter().collect()
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::reliance::{Basis, Reliance, conflict};
+use super::conflicts::{Precondition, ReadSet, conflict};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::port::{Draft, ToolPort, read_checked};
@@ -48,7 +48,7 @@ type Time = u64;
 struct Checkpoint {
     call: u32,
     edits: usize,
-    reliances: usize,
+    preconditions: usize,
     new_ids: usize,
 }
 
@@ -57,7 +57,7 @@ pub(super) struct State {
     entries: Vec<Entry>,
     slots: HashMap<NodeId, Slot>,
     pub edits: Vec<Edit>,
-    reliances: Vec<(Slot, Reliance)>,
+    preconditions: Vec<(Slot, Precondition)>,
     pub new_ids: Vec<NodeId>,
     /// Every key that was set, so that instances look upstream only for those.
     pub written_keys: HashSet<Text>,
@@ -74,6 +74,8 @@ pub(super) struct State {
     checkpoint: Checkpoint,
     /// If the host has one, edits go to it and reads come from it. Else they are simulated on the entries.
     pub draft: Option<Box<dyn Draft>>,
+    /// Of the last draft that the host gave, whether or not it was taken.
+    last_revision: Option<u64>,
     clock: Time,
     /// Any record from before this may have other children or another parent by now.
     reshaped_at: Time,
@@ -147,17 +149,26 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     }
 
     /// Takes a new draft if the document has changed, so that the response sees what the user did meanwhile.
+    ///
+    /// It keeps the old one if the user changed what it has read, or if its edits no longer apply. The commit then
+    /// finds any conflict. On the new draft, a write based on the old value could pass as having nothing to do.
     pub fn renew_draft(&mut self) -> Result<()> {
         let Some(mut fresh) = self.port.draft()? else { return Ok(()) };
-        let is_current = self.state.draft.as_ref().is_some_and(|held| held.revision() == fresh.revision());
-        // If the edits no longer apply, the commit will report the conflict.
-        if is_current || !self.state.edits.is_empty() && fresh.apply(&self.state.edits).is_err() {
+        if self.state.last_revision.replace(fresh.revision()) == Some(fresh.revision()) {
             return Ok(());
         }
-        fresh.keep();
         self.read_bases(0..self.len());
-        self.state.draft = Some(fresh);
-        self.note_reshape();
+        let read = || (0..self.len()).filter_map(|slot| self.base(slot));
+        let now = fresh.read_original(&read().map(|node| node.id.clone()).collect::<Vec<_>>());
+        let is_as_read = |(then, now): (&NodeRecord, Option<NodeRecord>)| {
+            now.is_some_and(|now| now.props == then.props && now.parent == then.parent)
+        };
+        let edits = &self.state.edits;
+        if read().zip(now).all(is_as_read) && (edits.is_empty() || fresh.apply(edits).is_ok()) {
+            fresh.keep();
+            self.state.draft = Some(fresh);
+            self.note_reshape();
+        }
         Ok(())
     }
 
@@ -333,9 +344,9 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         self.save(slot).removed = true;
     }
 
-    pub fn rely(&mut self, slot: Slot, reliance: Reliance) {
+    pub fn require(&mut self, slot: Slot, precondition: Precondition) {
         if !matches!(self.state.entries[slot].base, Base::New) {
-            self.state.reliances.push((slot, reliance));
+            self.state.preconditions.push((slot, precondition));
         }
     }
 
@@ -346,7 +357,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         state.checkpoint = Checkpoint {
             call: state.checkpoint.call + 1,
             edits: state.edits.len(),
-            reliances: state.reliances.len(),
+            preconditions: state.preconditions.len(),
             new_ids: state.new_ids.len(),
         };
     }
@@ -369,7 +380,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
             }
         }
         state.edits.truncate(state.checkpoint.edits);
-        state.reliances.truncate(state.checkpoint.reliances);
+        state.preconditions.truncate(state.checkpoint.preconditions);
         state.new_ids.truncate(state.checkpoint.new_ids);
     }
 
@@ -391,19 +402,19 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         })
     }
 
-    pub fn basis(&mut self) -> Basis {
-        let mut reliances = std::mem::take(&mut self.state.reliances);
-        reliances.sort_unstable();
-        reliances.dedup();
-        self.read_bases(reliances.chunk_by(|a, b| a.0 == b.0).map(|group| group[0].0));
-        let nodes = reliances.chunk_by(|a, b| a.0 == b.0).filter_map(|group| {
+    pub fn read_set(&mut self) -> ReadSet {
+        let mut preconditions = std::mem::take(&mut self.state.preconditions);
+        preconditions.sort_unstable();
+        preconditions.dedup();
+        self.read_bases(preconditions.chunk_by(|a, b| a.0 == b.0).map(|group| group[0].0));
+        let nodes = preconditions.chunk_by(|a, b| a.0 == b.0).filter_map(|group| {
             let Base::Host(base) = &self.state.entries[group[0].0].base else { return None };
-            Some((Arc::clone(base), group.iter().map(|(_, reliance)| reliance.clone()).collect()))
+            Some((Arc::clone(base), group.iter().map(|(_, precondition)| precondition.clone()).collect()))
         });
         let (new_ids, is_drafted) = (self.state.new_ids.clone(), self.state.draft.is_some());
-        let basis = Basis { nodes: nodes.collect(), new_ids, is_drafted };
-        self.state.reliances = reliances;
-        basis
+        let read_set = ReadSet { nodes: nodes.collect(), new_ids, is_drafted };
+        self.state.preconditions = preconditions;
+        read_set
     }
 
     pub fn parent(&mut self, slot: Slot) -> Result<Option<Slot>> {
