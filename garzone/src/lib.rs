@@ -35,12 +35,17 @@ pub mod error;
 #[cfg(feature = "document")]
 mod file;
 mod paths;
+#[cfg(any(feature = "document", feature = "render"))]
+mod project_files;
 
 pub mod message;
 pub mod tokens;
 pub mod tree;
 
 pub mod guard;
+
+#[cfg(feature = "render")]
+pub mod render;
 
 pub mod context;
 pub mod port;

@@ -1,0 +1,4 @@
+//! Pictures of designs, as PNG.
+
+mod icons;
+mod images;
