@@ -239,6 +239,10 @@ public:
   std::string resolve(Text id_or_name) const { return detail::text(garzone_document_resolve, get(), id_or_name); }
   void set_tokens(const Catalog &catalog) { detail::call(garzone_document_set_tokens, get(), catalog.get()); }
   void set_options(Text options) { detail::call(garzone_document_set_options, get(), options.or_null()); }
+  void set_fonts(const std::vector<std::string> &paths) {
+    detail::call(garzone_document_set_fonts, get(), detail::pointers(paths).data(), paths.size());
+  }
+  std::string bounds(Text id_or_name) const { return detail::text(garzone_document_bounds, get(), id_or_name); }
   Catalog catalog() const { return Catalog(detail::make<garzone_catalog>(garzone_document_catalog, get())); }
   std::string info() const { return detail::text(garzone_document_info, get()); }
   std::string node(Text id) const { return detail::text(garzone_document_node, get(), id); }

@@ -97,6 +97,7 @@ def operations(folder: Path, size: Size, sample: Sequence[str] | None = None) ->
         "move half a list": on_list("moveNodes", parentId="list", before=f"n{size.nodes // 2}"),
         "remove half a list": on_list("removeNodes"),
         "lint": on_design("lint", proof="" if file else r"\n.*[1-9]", command=["lint", design]),
+        "bounds": on_design("bounds", board, proof=r"[1-9]"),
         "preview": on_design("preview", proof="</html>", command=["preview", design, "-o", f"{out}.html"]),
         "own port: one edit": respond("setProp", {"nodeIds": ["n1"], "props": {"padding": "16px"}}),
         "own port: big call": respond(

@@ -8,7 +8,7 @@ use garzone::{Change, Edit, ErrorKind, NodeId, ToolPort, preview};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 
-use crate::catalog::{Catalog, Keywords, catalog_from, options_over};
+use crate::catalog::{Catalog, Keywords, catalog_from, options_over, paths_in};
 use crate::convert::{Id, Ids, Object, argument, dumps, plain, record, short_repr, wrong_type};
 use crate::error::OrRaise;
 use crate::sync::lock;
@@ -35,6 +35,7 @@ impl Document {
         py: Python<'_>,
         read: impl FnOnce() -> garzone::Result<garzone::Document> + Send,
         tokens: Option<&Object<'_>>,
+        fonts: Option<&Object<'_>>,
         options: Option<&Keywords<'_>>,
     ) -> PyResult<Self> {
         let document = Self::of(py.detach(read).or_raise(py)?);
@@ -42,6 +43,7 @@ impl Document {
             Some(tokens) => document.set_tokens(tokens, options)?,
             None => document.set_options(py, options)?,
         }
+        fonts.map(|fonts| document.set_fonts(fonts)).transpose()?;
         Ok(document)
     }
 }
@@ -53,37 +55,44 @@ fn texts(ids: Vec<NodeId>) -> Vec<String> {
 #[pymethods]
 impl Document {
     #[new]
-    #[pyo3(signature = (root, tokens=None, **options))]
-    fn new(root: &Object<'_>, tokens: Option<&Object<'_>>, options: Option<&Keywords<'_>>) -> PyResult<Self> {
+    #[pyo3(signature = (root, tokens=None, *, fonts=None, **options))]
+    fn new(
+        root: &Object<'_>,
+        tokens: Option<&Object<'_>>,
+        fonts: Option<&Object<'_>>,
+        options: Option<&Keywords<'_>>,
+    ) -> PyResult<Self> {
         if root.extract::<PathBuf>().is_ok() {
             let wanted = "Document() takes a root node as a dict (see Document.open and Document.parse)";
             return Err(wrong_type(root, wanted));
         }
-        Self::parse(root.py(), &dumps(root, ErrorKind::InvalidInput, "the document")?, tokens, options)
+        Self::parse(root.py(), &dumps(root, ErrorKind::InvalidInput, "the document")?, tokens, fonts, options)
     }
 
-    /// Reads a file. `tokens` overrides its own.
+    /// Reads a file. `tokens` overrides its own, and `fonts` are folders to look for fonts in.
     #[staticmethod]
-    #[pyo3(signature = (path, tokens=None, **options))]
+    #[pyo3(signature = (path, tokens=None, *, fonts=None, **options))]
     fn open(
         py: Python<'_>,
         path: PathBuf,
         tokens: Option<&Object<'_>>,
+        fonts: Option<&Object<'_>>,
         options: Option<&Keywords<'_>>,
     ) -> PyResult<Self> {
-        Self::read(py, || garzone::Document::open(path), tokens, options)
+        Self::read(py, || garzone::Document::open(path), tokens, fonts, options)
     }
 
     /// Reads the text of a file.
     #[staticmethod]
-    #[pyo3(signature = (text, tokens=None, **options))]
+    #[pyo3(signature = (text, tokens=None, *, fonts=None, **options))]
     fn parse(
         py: Python<'_>,
         text: &str,
         tokens: Option<&Object<'_>>,
+        fonts: Option<&Object<'_>>,
         options: Option<&Keywords<'_>>,
     ) -> PyResult<Self> {
-        Self::read(py, || garzone::Document::parse(text), tokens, options)
+        Self::read(py, || garzone::Document::parse(text), tokens, fonts, options)
     }
 
     /// `garzone` or `pen`.
@@ -134,6 +143,13 @@ impl Document {
         self.with(py, |document| document.set_options(options)).or_raise(py)
     }
 
+    /// Looks for fonts in these folders or files first.
+    fn set_fonts(&self, fonts: &Object<'_>) -> PyResult<()> {
+        let paths =
+            paths_in(fonts)?.ok_or_else(|| wrong_type(fonts, "fonts is a path or a list of paths"))?;
+        self.with(fonts.py(), |document| document.set_fonts(paths)).or_raise(fonts.py())
+    }
+
     /// The values of each theme axis. Only `.pen` files have any.
     #[getter]
     fn themes<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
@@ -169,6 +185,11 @@ impl Document {
         let tree =
             self.with(py, |document| document.subtree(id.as_ref().map_or(document.root(), |id| &id.0)));
         record(py, "Node", &tree)
+    }
+
+    /// The box around the node with this id or layer name, in px from the top left corner of its board.
+    fn bounds<'py>(&self, py: Python<'py>, id: Id) -> PyResult<Object<'py>> {
+        record(py, "Bounds", &self.with(py, |document| document.bounds(&id.0)).or_raise(py)?)
     }
 
     /// The whole tree as dicts and lists.

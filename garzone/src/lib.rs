@@ -46,6 +46,7 @@ pub mod guard;
 
 #[cfg(feature = "render")]
 pub mod render;
+pub mod layout;
 
 pub mod context;
 pub mod port;
@@ -120,6 +121,9 @@ mod manual {
     mod documents {}
     #[doc = include_str!("../../docs/guard.md")]
     mod guard {}
+    #[cfg(feature = "layout")]
+    #[doc = include_str!("../../docs/layout.md")]
+    mod layout {}
     #[doc = include_str!("../../docs/lint.md")]
     mod lint {}
     #[doc = include_str!("../../docs/port.md")]

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::layout::Source;
 use crate::tokens::{Catalog, Options, Token};
 use crate::tree::vocabulary::longhands;
 use crate::tree::{Edit, NodeId, NodeRecord, Text, host_id};
@@ -45,6 +46,21 @@ pub struct Description {
     pub components: Vec<Component>,
     /// Anything else that the model should know. It is shown as data.
     pub notes: Option<String>,
+    /// The rules by which Garzone may lay the host's nodes out. With `None` it does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layout: Option<HostLayout>,
+    /// Whether the root is a canvas whose children are the boards. Otherwise the root is the one board.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub canvas: bool,
+}
+
+/// Rules that a host's own layout follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum HostLayout {
+    /// CSS flexbox and blocks, as in Garzone's own format.
+    Css,
 }
 
 impl Description {
@@ -145,6 +161,17 @@ pub trait Draft: Send + Sync {
 
     /// As [`ToolPort::read_nodes`] would have answered when the draft was made.
     fn read_original(&self, ids: &[NodeId]) -> Vec<Option<NodeRecord>>;
+
+    /// The design as layout reads it, with the edits applied. With `None`, the default, it is laid out from its
+    /// records if its [description](Description::layout) asks for that.
+    fn source(&self) -> Option<Box<dyn Source + '_>> {
+        None
+    }
+
+    /// Likewise, as it was when the draft was made.
+    fn original_source(&self) -> Option<Box<dyn Source + '_>> {
+        None
+    }
 
     /// Whether [`ToolPort::describe`] would list the node as a component, with the edits applied.
     fn is_component(&self, id: &str) -> bool;

@@ -19,6 +19,12 @@ static void open_document(void) { MUST(garzone_document_open, argument[0], &docu
 static void open_and_free(void) { open_document(), garzone_document_free(document); }
 static void save(void) { MUST(garzone_document_save, document, argument[1]); }
 static void lint(void) { MUST(garzone_lint_document, document, &result); }
+static void bounds(void) {
+  garzone_document *fresh; /* A document keeps its layouts, and a copy has none. */
+  MUST(garzone_document_copy, document, &fresh);
+  MUST(garzone_document_bounds, fresh, argument[1], &result);
+  garzone_document_free(fresh);
+}
 static void preview(void) { MUST(garzone_preview, document, NULL, &result); }
 
 static void call(void) {
@@ -81,6 +87,7 @@ static const struct operation {
     {"call", 3, open_for_call, call, undo},
     {"undo", 3, open_and_call, undo_and_redo, NULL},
     {"lint", 1, open_document, lint, NULL},
+    {"bounds", 2, open_document, bounds, NULL},
     {"preview", 1, open_document, preview, NULL},
     {"respond", 3, configure, respond, restore_host},
     {"conversation", 1, read_input, conversation, NULL},

@@ -92,6 +92,10 @@ match sys.argv[1:-1]:
     case "lint", file:
         document = Document.open(file)
         measure(lambda: len(document.lint()))
+    case "bounds", file, node:
+        document = Document.open(file)
+        # A document keeps its layouts, and a copy has none.
+        measure(lambda: document.copy().bounds(node).width)
     case "preview", file:
         measure(Document.open(file).preview)
     case "respond", tree, tokens, file:

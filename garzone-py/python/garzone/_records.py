@@ -128,6 +128,16 @@ class Node(Record):
     copy_of: Id | None = _field()
 
 
+class Bounds(Record):
+    """A box in px."""
+
+    __slots__ = ()
+    x: float = _field()
+    y: float = _field()
+    width: float = _field()
+    height: float = _field()
+
+
 class NodeRecord(Record):
     """One node, with the ids of its parent and children."""
 

@@ -78,6 +78,10 @@ pub fn run(command: &[&str], repeats: usize) -> Result {
         ["lint", file] => time(repeats, Document::open(file)?, keep, |document| {
             Ok(lint::lint_document(document)?.len().to_string())
         }),
+        // A document keeps its layouts, and a copy has none.
+        ["bounds", file, id] => time(repeats, Document::open(file)?, keep, |document| {
+            Ok(document.clone().bounds(id)?.width.to_string())
+        }),
         ["preview", file] => {
             time(repeats, Document::open(file)?, keep, |document| Ok(preview::page(document)))
         }

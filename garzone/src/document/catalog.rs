@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Document;
 use super::format::{Theme, ThemeAxis};
-use super::json::Json;
 use crate::error::Result;
 use crate::tokens::{Catalog, Options};
 
@@ -96,12 +95,7 @@ impl Document {
         if !self.content.format.has_themes() || !self.content.store.exists(id) {
             return Theme::new();
         }
-        let layers = self.content.store.layers(id);
-        let mut themed =
-            layers.all().rev().map(|layer| &self.content.store[layer]).filter(|item| item.has_theme);
-        let theme = themed.find_map(|item| item.json().get("theme"));
-        let choices = theme.into_iter().flat_map(Json::members);
-        choices.filter_map(|choice| Some((choice.key.into(), choice.value.text()?.into()))).collect()
+        self.content.own_theme(&self.content.store.layers(id))
     }
 
     /// The theme that holds at a node: its own, over those of its ancestors.

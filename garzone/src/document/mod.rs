@@ -3,6 +3,8 @@
 //! A document is its file's own text, cut into nodes. Reads translate that text, and edits splice it, so
 //! what an edit does not touch is saved byte for byte.
 
+#[cfg(feature = "layout")]
+mod bounds;
 mod catalog;
 mod change;
 mod check;
@@ -19,6 +21,7 @@ mod parse;
 mod pen;
 mod port;
 mod query;
+mod scene;
 mod store;
 mod tokens;
 

@@ -4,6 +4,7 @@ use compact_str::format_compact;
 use foldhash::{HashMap, HashSet};
 
 use super::call_error::{CallResult, Questions, malformed};
+use super::layout_cache::LayoutCache;
 use super::read::query::Query;
 use super::read::quote::quoted;
 use super::working_copy::{Precondition, Slot, WorkingCopy};
@@ -43,6 +44,7 @@ pub(super) struct ResponseState {
     names: HashMap<Text, NodeId>,
     /// The names given by the current call, which lapse if it fails.
     new_names: Vec<Text>,
+    pub layouts: LayoutCache,
     pub cursors: Vec<Query>,
     id_prefix: Text,
     ids_made: u32,
@@ -114,6 +116,7 @@ impl ToolContext<'_> {
             self.memory.names.remove(&name);
         }
         self.copy.roll_back_call();
+        self.memory.layouts.roll_back_to(self.copy.edits().len());
     }
 
     pub fn root(&mut self) -> Result<Slot> {

@@ -3,6 +3,8 @@
 mod args;
 mod call_error;
 mod context;
+mod layout_cache;
+mod layouts;
 mod proposal;
 mod read;
 mod registry;

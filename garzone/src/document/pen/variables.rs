@@ -148,6 +148,8 @@ pub(super) struct Bindings {
     by_name: HashMap<Text, Bound>,
     by_reference: HashMap<Text, Text>,
     catalog: Option<Catalog>,
+    /// The theme that the options name.
+    pub(super) theme: Theme,
     pub has_themes: bool,
     pub(super) schema: Schema,
 }
@@ -175,7 +177,29 @@ impl Bindings {
             }
             bindings.by_name.insert(name, bound);
         }
-        Self { catalog: Some(catalog), ..bindings }
+        Self { catalog: Some(catalog), theme: theme.clone(), ..bindings }
+    }
+
+    /// The same names, with the values that they have under `theme`.
+    pub(super) fn under(&self, root: Json, theme: &Theme) -> Self {
+        let mut bindings = self.clone();
+        for (name, _, value) in definitions(root, theme) {
+            bindings.by_name.entry(name).and_modify(|bound| bound.value = value.0.into());
+        }
+        bindings
+    }
+
+    /// The id of the token that `value` names, if it is a variable.
+    pub(super) fn token_of(&self, value: Json) -> Option<Text> {
+        self.bound(value)
+            .map(|bound| bound.id.clone())
+            .or_else(|| Some(self.listed(value)?.id.as_str().into()))
+    }
+
+    /// The token of the catalog in force that `value` names, for a variable that the file lacks.
+    pub(super) fn listed(&self, value: Json) -> Option<&Token> {
+        let name = variable_name(value)?;
+        self.catalog.as_ref()?.resolve(&unknown_reference(&name))
     }
 
     pub fn id_of(&self, name: &str) -> Option<&str> {

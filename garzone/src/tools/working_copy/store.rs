@@ -271,6 +271,15 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         }
     }
 
+    /// These nodes as the host had them when the response first met them.
+    pub fn originals(&mut self, ids: &[NodeId]) -> Result<Vec<Option<NodeRecord>>> {
+        if let Some(draft) = self.draft() {
+            return Ok(draft.read_original(ids));
+        }
+        self.fetch(&ids.iter().filter(|id| !self.knows(id)).cloned().collect::<Vec<_>>())?;
+        Ok(ids.iter().map(|id| self.base(self.slot_of(id)?).cloned()).collect())
+    }
+
     /// Takes in a record. A draft's replaces an earlier one; a host's does not, as edits may be laid over that.
     pub(super) fn keep(&mut self, record: NodeRecord) -> Result<Slot> {
         let has_draft = self.state.draft.is_some();
