@@ -266,6 +266,9 @@ public:
   virtual std::string check_edit(std::string_view /*edit_json*/) { return {}; }
   virtual std::string new_id() { return {}; }
   virtual std::string describe() { return {}; }
+  // The bytes of a PNG, JPEG or WebP: the node as it would be after the change. Override both, or neither.
+  virtual std::string render(std::string_view /*change_json*/, std::string_view /*id*/) { return {}; }
+  virtual bool can_render() const noexcept { return false; }
 };
 
 // What a call takes as its port: a Document, which it shares, or a Port, which must outlive its use.
@@ -283,6 +286,7 @@ public:
     table_.check_edit = ask_about<&Port::check_edit>;
     table_.new_id = ask<&Port::new_id>;
     table_.describe = ask<&Port::describe>;
+    if (port.can_render()) table_.render = render;
   }
   const garzone_port *get() const noexcept { return &table_; }
 
@@ -302,6 +306,12 @@ private:
   }
   static garzone_status commit(void *self, const char *json, garzone_reply *reply) noexcept {
     return detail::shield_void(reply, [&] { port(self).commit(json); });
+  }
+  static garzone_status render(void *self, const char *json, const char *id, garzone_reply *reply) noexcept {
+    return detail::shield(reply, [&] {
+      const std::string image = port(self).render(json, id);
+      return image.empty() ? GARZONE_OK : garzone_reply_set_image(reply, image.data(), image.size());
+    });
   }
   static garzone_port blank() noexcept {
     garzone_port table{};
@@ -374,9 +384,10 @@ public:
   static Provider scripted(Text turns_json) {
     return Provider(detail::make<garzone_provider>(garzone_provider_scripted, turns_json));
   }
-  static Provider from_driver(Driver driver) {
+  // With `takes_images`, the driver shows its model the "images" of a message.
+  static Provider from_driver(Driver driver, bool takes_images = false) {
     auto owner = std::make_unique<Driver>(std::move(driver));
-    const garzone_driver table{sizeof table, owner.get(), detail::destroy<Driver>, drive};
+    const garzone_driver table{sizeof table, owner.get(), detail::destroy<Driver>, drive, takes_images};
     garzone_provider *raw = detail::make<garzone_provider>(garzone_provider_from_driver, &table);
     owner.release();
     return Provider(raw);
@@ -420,12 +431,28 @@ public:
   void apply(PortRef port) { detail::call(garzone_response_apply, get(), port.get()); }
 };
 
+// A PNG, JPEG, WebP or GIF that goes with a request.
+class Image {
+public:
+  static Image file(std::string path) { return Image(std::move(path), true); }
+  static Image bytes(std::string content) { return Image(std::move(content), false); }
+  garzone_image get() const {
+    return is_file_ ? garzone_image{Text(held_), nullptr, 0} : garzone_image{nullptr, held_.data(), held_.size()};
+  }
+
+private:
+  Image(std::string held, bool is_file) : held_(std::move(held)), is_file_(is_file) {}
+  std::string held_;
+  bool is_file_;
+};
+
 struct RunOptions {
   // {"commit", "within", "maxTurns", ...}
   std::string json;
   std::optional<Conversation> conversation;
   std::optional<Cancel> cancel;
   Listener on_event;
+  std::vector<Image> images = {};
 };
 
 class Agent : public detail::Handle<garzone_agent, garzone_agent_free> {
@@ -438,12 +465,16 @@ public:
   }
 
   Response run(Text request, const RunOptions &options = {}) {
+    std::vector<garzone_image> images;
+    for (const Image &image : options.images) images.push_back(image.get());
     const garzone_run_options raw{sizeof raw,
                                   Text(options.json).or_null(),
                                   options.conversation ? options.conversation->get() : nullptr,
                                   options.cancel ? options.cancel->get() : nullptr,
                                   detail::hear,
-                                  detail::lend(options.on_event)};
+                                  detail::lend(options.on_event),
+                                  images.data(),
+                                  images.size()};
     garzone_response *made = nullptr;
     const std::exception_ptr exception = detail::call(garzone_agent_run, get(), request, &raw, &made);
     Response response(made);

@@ -11,7 +11,7 @@ use pyo3::{PyTraverseError, PyVisit, intern};
 
 use crate::calls::{Calls, call};
 use crate::catalog::{Catalog, catalog_from, paths_in};
-use crate::convert::{Id, IdForm, Object, dumps, read};
+use crate::convert::{Id, IdForm, Object, dumps, read, wrong_type};
 use crate::document::Document;
 use crate::error::OrRaise;
 use crate::invoke::{Invoke, helper};
@@ -92,8 +92,16 @@ impl Port {
             return Ok(Self::Document(Arc::clone(document)));
         }
         let object = host.get().object.bind(py);
+        let renders = has_method(object, "render")?
+            && helper!(py, "_convert", "takes_two")?.invoke((object.getattr("render")?,))?.is_truthy()?;
         let (checks_edits, makes_ids) = (has_method(object, "check_edit")?, has_method(object, "new_id")?);
-        Ok(Self::Python(PythonPort { host: Arc::clone(host), calls: calls.clone(), checks_edits, makes_ids }))
+        Ok(Self::Python(PythonPort {
+            host: Arc::clone(host),
+            calls: calls.clone(),
+            checks_edits,
+            makes_ids,
+            renders,
+        }))
     }
 
     fn with<T>(&mut self, work: impl FnOnce(&mut dyn ToolPort) -> T) -> T {
@@ -132,6 +140,12 @@ impl ToolPort for Port {
     fn describe(&mut self) -> garzone::Result<Description> {
         self.with(|port| port.describe())
     }
+    fn render(&mut self, change: &Change, id: &NodeId) -> garzone::Result<Option<Vec<u8>>> {
+        self.with(|port| port.render(change, id))
+    }
+    fn can_render(&mut self) -> bool {
+        self.with(|port| port.can_render())
+    }
     fn exclusively(
         &mut self,
         work: &dyn Fn(&mut dyn ToolPort) -> garzone::Result<()>,
@@ -146,6 +160,7 @@ pub struct PythonPort {
     /// These two are asked once for each node, which is too often to take the GIL for nothing.
     checks_edits: bool,
     makes_ids: bool,
+    renders: bool,
 }
 
 impl PythonPort {
@@ -225,6 +240,26 @@ impl ToolPort for PythonPort {
         self.ask(|port, _| {
             optional(port, intern!(port.py(), "new_id"))?.map(|id| Ok(id.extract::<Id>()?.0)).transpose()
         })
+    }
+
+    fn render(&mut self, change: &Change, id: &NodeId) -> garzone::Result<Option<Vec<u8>>> {
+        if !self.renders {
+            return Ok(None);
+        }
+        self.ask(|port, host| {
+            let (py, ids) = (port.py(), host.id_form());
+            let picture =
+                call(&port.getattr(intern!(py, "render"))?, (ids.plain(py, change)?, ids.plain(py, id)?))?;
+            let picture = helper!(py, "_convert", "as_bytes")?.invoke((picture,))?;
+            let bytes = picture
+                .extract::<Option<&[u8]>>()
+                .map_err(|_| wrong_type(&picture, "render gives bytes or None"))?;
+            Ok(bytes.map(Into::into))
+        })
+    }
+
+    fn can_render(&mut self) -> bool {
+        self.renders
     }
 
     fn describe(&mut self) -> garzone::Result<Description> {

@@ -79,7 +79,7 @@ pub mod cli;
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result};
 
-pub use message::{Finish, Message, ToolCall, ToolSpec, Turn, Usage};
+pub use message::{Finish, Image, Message, ToolCall, ToolSpec, Turn, Usage};
 pub use tokens::{Catalog, Token};
 pub use tree::{Edit, Node, NodeId, NodeRecord, Props, Scalar};
 

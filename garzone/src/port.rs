@@ -143,6 +143,17 @@ pub trait ToolPort {
         Ok(Description::default())
     }
 
+    /// The host's own picture of a node as it would be after `change`, which must not be applied: a PNG, JPEG or
+    /// WebP. With `None`, the default, Garzone draws the node if it can lay it out.
+    fn render(&mut self, _change: &Change, _id: &NodeId) -> Result<Option<Vec<u8>>> {
+        Ok(None)
+    }
+
+    /// Whether the host has a [`render`](Self::render). A model is offered pictures only if someone can draw them.
+    fn can_render(&mut self) -> bool {
+        false
+    }
+
     /// For a document that other threads edit between calls: takes its lock, and runs `work` on what is behind
     /// it. `work` checks for conflicts and commits, so no edit can come between the two. With `None`, the
     /// default, that is done on this port call by call.
@@ -265,6 +276,12 @@ macro_rules! forward_port {
             }
             fn describe(&mut self) -> Result<Description> {
                 (**self).describe()
+            }
+            fn render(&mut self, change: &Change, id: &NodeId) -> Result<Option<Vec<u8>>> {
+                (**self).render(change, id)
+            }
+            fn can_render(&mut self) -> bool {
+                (**self).can_render()
             }
             fn exclusively(&mut self, work: &dyn Fn(&mut dyn ToolPort) -> Result<()>) -> Option<Result<()>> {
                 (**self).exclusively(work)

@@ -264,6 +264,46 @@ void a_driver_streams_throws_and_is_cancelled() {
   CHECK(alive.use_count() == 1);
 }
 
+const std::string GIF("GIF89a\1\0\1\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\1\0\1\0\0\2\2D\1\0;", 35);
+
+void images_go_with_a_request() {
+  std::ofstream("dot.gif", std::ios::binary) << GIF;
+  std::string asked;
+  const Driver driver = [&](std::string_view request, const Stream &) {
+    asked = request;
+    return R"({"message": {"role": "assistant", "content": "Seen."}, "finish": "stop"})";
+  };
+  Agent agent(Document::parse(PAGE), Provider::from_driver(driver, true));
+  RunOptions options;
+  options.images = {Image::file("dot.gif"), Image::bytes(GIF)};
+  CHECK(agent.run("Like this", options).text() == "Seen.");
+  CHECK_HAS(asked, R"("images":[{"mediaType":"image/)");
+  CHECK_HAS(asked, R"("},{"mediaType":"image/)");
+
+  agent.set_provider(Provider::from_driver(driver));
+  CHECK_HAS(thrown_by([&] { agent.run("Like this", options); }).what(), "takes none");
+  options.images.push_back(Image::bytes("no image at all"));
+  CHECK_HAS(thrown_by([&] { agent.run("Like this", options); }).what(), "images[2]: it is not a PNG");
+}
+
+void a_host_draws_its_own_pictures() {
+  struct Drawing : Port {
+    std::string drawn;
+    std::string get_selection() override { return R"({"root": "page"})"; }
+    std::string read_nodes(std::string_view) override { return R"([{"id": "page", "type": "frame"}])"; }
+    void commit(std::string_view) override {}
+    bool can_render() const noexcept override { return true; }
+    std::string render(std::string_view change_json, std::string_view id) override {
+      drawn.assign(id).append(change_json);
+      return GIF;
+    }
+  } host;
+  Session session(host);
+  session.call("setProp", R"({"nodeIds": ["page"], "props": {"name": "Home"}})");
+  CHECK_HAS(session.call("readSubtree", R"({"picture": true})"), R"("images":[{"mediaType":"image/)");
+  CHECK_HAS(host.drawn, R"(page{"label":"","edits":[{"op":"set")");
+}
+
 } // namespace
 
 int main() {
@@ -276,6 +316,8 @@ int main() {
   RUN(catalogs);
   RUN(documents_and_sessions);
   RUN(threads_share_one_document_and_lose_no_update);
+  RUN(images_go_with_a_request);
+  RUN(a_host_draws_its_own_pictures);
   RUN(lint);
   RUN(previews);
   RUN(a_driver_on_its_own_http_stack_uses_the_wire_formats);

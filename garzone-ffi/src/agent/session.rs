@@ -61,8 +61,8 @@ pub unsafe extern "C" fn garzone_session_open(
     }
 }
 
-/// Runs one tool, and gives {"status", "content", "clarifications"}. A call that is malformed or refused is such
-/// a result, not an error, and changes nothing.
+/// Runs one tool, and gives {"status", "content", "clarifications"}, and for a picture "images": [{"mediaType",
+/// "data"}], in base64. A call that is malformed or refused is such a result, not an error, and changes nothing.
 ///
 /// Ownership: free `*out` with garzone_string_free. Threads: one call at a time.
 #[unsafe(no_mangle)]

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal, TypeAlias, final
 from typing_extensions import Self, Unpack
 
 from ._errors import GarzoneError
-from ._protocols import Driver, Id, Options, Reply, Scalar, StrPath, Tokens, ToolPort
+from ._protocols import Driver, Id, ImageSource, Options, Reply, Scalar, StrPath, Tokens, ToolPort
 from ._records import (
     Change,
     Clarification,
@@ -256,11 +256,14 @@ class Provider:
         turn_timeout: float | None = None,
         max_retries: int | None = None,
         root_certificate: str | None = None,
+        images: bool | None = None,
     ) -> Self: ...
     @property
     def model(self) -> str: ...
     @property
     def quality(self) -> Literal["agent-grade", "basic", "weak", "unmeasured"]: ...
+    @property
+    def takes_images(self) -> bool: ...
     def turn(
         self,
         messages: _Messages,
@@ -323,6 +326,7 @@ class Agent:
         self,
         request: str,
         *,
+        images: ImageSource | Iterable[ImageSource] | None = None,
         on_event: Callable[[Event], object] | None = None,
         commit: bool = True,
         within: _Ids | None = None,

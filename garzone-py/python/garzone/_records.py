@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from binascii import a2b_base64
+
 from ._convert import loads
 from ._errors import GarzoneError, error_of
 from ._garzone import Conversation
@@ -209,12 +211,24 @@ class ToolCall(Record):
             return text
 
 
+class Image(Record):
+    """An image that a model is shown. `data` is in base64."""
+
+    __slots__ = ()
+    media_type: str = _field()
+    data: str = _field()
+
+    def __bytes__(self) -> bytes:
+        return a2b_base64(self.data)
+
+
 class ToolResult(Record):
     """The answer to one call. `content` is what the model should be told."""
 
     __slots__ = ()
     status: Literal["ok", "malformed", "refused", "skipped"] = _field()
     content: str = _field()
+    images: list[Image] = _field("Image", default=list)
     clarifications: list[Clarification] = _field("Clarification")
 
     @property
@@ -229,6 +243,7 @@ class Message(Record):
     __slots__ = ()
     role: Literal["system", "user", "assistant", "tool"] = _field()
     content: str = _field()
+    images: list[Image] = _field("Image", default=list)
     tool_calls: list[ToolCall] = _field("ToolCall", default=list)
     tool_call_id: str | None = _field()
     is_error: bool = _field(default=bool)

@@ -8,6 +8,7 @@ use super::conversation::Conversation;
 use super::event::Event;
 use crate::cancel::Cancel;
 use crate::error::Result;
+use crate::message::Image;
 use crate::tools::SessionOptions;
 use crate::tree::NodeId;
 
@@ -58,6 +59,7 @@ pub(super) type Listener<'a> = Box<dyn FnMut(&Event<'_>) -> Result<()> + 'a>;
 #[must_use]
 pub struct Request<'a> {
     pub(super) text: &'a str,
+    pub(super) images: Vec<Image>,
     pub(super) options: RunOptions,
     pub(super) cancel: Cancel,
     pub(super) conversation: Option<&'a mut Conversation>,
@@ -72,11 +74,18 @@ impl<'a> Request<'a> {
     pub fn new(text: &'a str) -> Self {
         Self {
             text,
+            images: Vec::new(),
             options: RunOptions::default(),
             cancel: Cancel::new(),
             conversation: None,
             listener: None,
         }
+    }
+
+    /// Shows the model up to eight images with the text, such as a sketch or a screenshot.
+    pub fn images(mut self, images: impl IntoIterator<Item = Image>) -> Self {
+        self.images.extend(images);
+        self
     }
 
     /// Replaces all the options.
@@ -132,6 +141,7 @@ impl fmt::Debug for Request<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Request")
             .field("text", &self.text)
+            .field("images", &self.images)
             .field("options", &self.options)
             .finish_non_exhaustive()
     }

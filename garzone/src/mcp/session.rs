@@ -8,6 +8,7 @@ use crate::context::compose_token_context_message;
 use crate::document::Document;
 use crate::error::{Error, ErrorKind, Result};
 use crate::file::{RecoveryCopy, retry_conflicts};
+use crate::message::Image;
 use crate::tools::{CallStatus, Proposal, Session, SessionOptions, is_read_tool};
 
 /// First, since clients cut long instructions short.
@@ -20,7 +21,18 @@ type Open = Box<dyn Fn() -> Result<Document> + Send>;
 
 pub(super) struct ToolReply {
     pub text: String,
+    pub images: Vec<Image>,
     pub is_error: bool,
+}
+
+impl ToolReply {
+    fn ok(text: String) -> Self {
+        Self { text, images: Vec::new(), is_error: false }
+    }
+
+    pub fn error(text: String) -> Self {
+        Self { is_error: true, ..Self::ok(text) }
+    }
 }
 
 pub(super) struct FileSession {
@@ -87,7 +99,7 @@ impl FileSession {
             text += "\nThe file has changed on disk, which reads will show after commit or discard. \
                      commit keeps that change, or fails if it clashes with yours.";
         }
-        Ok(ToolReply { text, is_error: result.status != CallStatus::Ok })
+        Ok(ToolReply { text, images: result.images, is_error: result.status != CallStatus::Ok })
     }
 
     /// Applies the edits to the file as it now is, so that unrelated changes to it are kept.
@@ -111,15 +123,12 @@ impl FileSession {
             }
         };
         if let Some((error, advice)) = failure {
-            return ToolReply {
-                text: format!("Error: {error}.\nNothing was saved. {advice}."),
-                is_error: true,
-            };
+            return ToolReply::error(format!("Error: {error}.\nNothing was saved. {advice}."));
         }
         self.start_afresh();
         let text =
             if edits == 0 { "There is nothing to save.".into() } else { format!("Edits saved: {edits}.") };
-        ToolReply { text, is_error: false }
+        ToolReply::ok(text)
     }
 
     fn latest_with(&self, proposal: &Proposal) -> Result<Document> {
@@ -142,7 +151,7 @@ impl FileSession {
     pub fn discard(&mut self) -> ToolReply {
         let text = format!("Edits dropped: {}.", self.uncommitted());
         self.start_afresh();
-        ToolReply { text, is_error: false }
+        ToolReply::ok(text)
     }
 
     fn start_afresh(&mut self) {

@@ -10,6 +10,7 @@ use super::read::quote::quoted;
 use super::working_copy::{Precondition, Slot, WorkingCopy};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
+use crate::message::Image;
 use crate::port::{Description, Selection, ToolPort, live_catalog};
 use crate::tokens::Catalog;
 use crate::tree::{NodeId, Text};
@@ -50,6 +51,15 @@ pub(super) struct ResponseState {
     ids_made: u32,
 }
 
+/// The pictures that the model asks for.
+#[derive(Default)]
+pub(super) struct Pictures {
+    /// Why it is to get none, if so.
+    pub withheld: Option<&'static str>,
+    /// Those of the current call.
+    pub drawn: Vec<Image>,
+}
+
 pub(super) struct SessionState<P: ?Sized> {
     pub catalog: Catalog,
     pub host: Description,
@@ -60,6 +70,7 @@ pub(super) struct SessionState<P: ?Sized> {
     fence: HashSet<NodeId>,
     pub memory: ResponseState,
     pub questions: Questions,
+    pub pictures: Pictures,
     pub copy: WorkingCopy<P>,
 }
 
@@ -84,6 +95,7 @@ impl<P: ToolPort> SessionState<P> {
             within,
             memory: ResponseState::default(),
             questions: Questions::default(),
+            pictures: Pictures::default(),
             copy: WorkingCopy::new(port, cancel),
         };
         state.copy.renew_draft()?;

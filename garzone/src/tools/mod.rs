@@ -20,3 +20,4 @@ pub use session::{CallStatus, Session, ToolResult};
 
 pub(crate) use proposal::change_of;
 pub(crate) use read::nodes::View;
+pub(crate) use registry::ToolOffer;

@@ -9,11 +9,13 @@ use super::call_error::{CallError, CallResult, malformed};
 use super::context::{ResponseState, SessionOptions, SessionState, ToolContext};
 use super::proposal::Proposal;
 use super::read::nodes::{View, overview};
+use super::read::picture::can_draw;
 use super::read::quote::{quoted, quoted_up_to};
 use super::registry::{TOOLS, find_tool};
 use super::substitution::{raw_colors, substitution};
 use crate::error::Result;
 use crate::guard::Clarification;
+use crate::message::Image;
 use crate::port::{Change, ToolPort};
 use crate::tokens::Catalog;
 use crate::tree::Edit;
@@ -39,13 +41,16 @@ pub struct ToolResult {
     pub status: CallStatus,
     /// What the model is told.
     pub content: String,
+    /// What the model is shown with it: the picture that `readSubtree` was asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub images: Vec<Image>,
     /// The guard's questions, if it refused.
     pub clarifications: Vec<Clarification>,
 }
 
 impl ToolResult {
     pub(crate) fn new(status: CallStatus, content: impl Into<String>) -> Self {
-        Self { status, content: content.into(), clarifications: Vec::new() }
+        Self { status, content: content.into(), images: Vec::new(), clarifications: Vec::new() }
     }
 
     fn refused(clarifications: Vec<Clarification>) -> Self {
@@ -54,7 +59,7 @@ impl ToolResult {
         for clarification in &clarifications {
             content += &format!("\n{}", quoted_up_to(&clarification.question, 400));
         }
-        Self { status: CallStatus::Refused, content, clarifications }
+        Self { clarifications, ..Self::new(CallStatus::Refused, content) }
     }
 }
 
@@ -119,6 +124,16 @@ impl<P: ToolPort> Session<P> {
 
     pub(crate) fn overview_as(&mut self, view: View) -> Result<String> {
         overview(self.tools()?, view)
+    }
+
+    /// Whether `readSubtree` can give a picture, from the host or from Garzone's own layout.
+    pub(crate) fn can_draw(&mut self) -> bool {
+        can_draw(&mut self.state)
+    }
+
+    /// With a reason, the model is told that in place of a picture.
+    pub(crate) fn withhold_pictures(&mut self, reason: Option<&'static str>) {
+        self.state.pictures.withheld = reason;
     }
 
     /// The raw colours in `request`, as far as what was read can tell them from text.
@@ -194,11 +209,12 @@ fn run(tools: &mut ToolContext<'_>, name: &str, arguments: &str, keep: bool) -> 
     tools.begin_call();
     let attempt = dispatch(tools, name, arguments);
     let attempt = std::mem::take(&mut tools.questions).settle(attempt);
+    let images = std::mem::take(&mut tools.pictures.drawn);
     if attempt.is_err() || !keep {
         tools.roll_back_call();
     }
     match attempt {
-        Ok(content) => Ok(ToolResult::new(CallStatus::Ok, content)),
+        Ok(content) => Ok(ToolResult { images, ..ToolResult::new(CallStatus::Ok, content) }),
         Err(CallError::Malformed(advice)) => {
             Ok(ToolResult::new(CallStatus::Malformed, format!("Error: {advice}")))
         }

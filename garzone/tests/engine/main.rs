@@ -2,6 +2,9 @@
 
 #![cfg(feature = "document")]
 
+#[cfg(feature = "render")]
+#[path = "../support/bitmaps.rs"]
+mod bitmaps;
 mod conflicts;
 mod conversation;
 #[path = "../support/corpus.rs"]
@@ -10,9 +13,13 @@ mod documents;
 mod drafts;
 mod examples;
 mod host;
+#[cfg(feature = "render")]
+mod images;
 mod instances;
 mod longhands;
 mod lying_ports;
+#[cfg(feature = "render")]
+mod pictures;
 mod prop_order;
 mod property;
 mod reads;

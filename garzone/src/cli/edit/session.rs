@@ -13,8 +13,8 @@ use crate::cli::styled::{DIM, Styled, count};
 use crate::file::{RecoveryCopy, TrackedFile};
 use crate::provider::Quality;
 use crate::{
-    Cancel, Conversation, Document, Outcome, Provider, Request, Response, Result, RunOptions, Usage, preview,
-    respond,
+    Cancel, Conversation, Document, Image, Outcome, Provider, Request, Response, Result, RunOptions, Usage,
+    preview, respond,
 };
 
 pub struct EditSession<'a> {
@@ -30,6 +30,8 @@ pub struct EditSession<'a> {
     /// The file that `--conversation` names, with the JSON that was last written to it.
     conversation_file: Option<(TrackedFile, String)>,
     options: RunOptions,
+    /// They go with the first request that gets a response. The conversation has them from then on.
+    images: Vec<Image>,
 }
 
 impl<'a> EditSession<'a> {
@@ -62,7 +64,7 @@ impl<'a> EditSession<'a> {
             }
             conversation_file = Some((file, String::new()));
         }
-        let provider = args.model.provider()?;
+        let (images, provider) = (args.images()?, args.model.provider()?);
         if let label @ (Quality::Basic | Quality::Weak) = provider.quality() {
             console.note(format_args!(
                 "{} measured as {} in `garzone eval`: review its edits",
@@ -86,19 +88,24 @@ impl<'a> EditSession<'a> {
             recovery,
             conversation_file,
             options,
+            images,
         })
     }
 
     /// Runs a request and shows what came of it. The edits are left pending.
     pub fn ask(&mut self, text: &str, label: Option<String>, cancel: &Cancel) -> Result<Response> {
         let options = RunOptions { label, ..self.options.clone() };
-        let mut request =
-            Request::new(text).options(options).cancel(cancel).conversation(&mut self.conversation);
+        let mut request = Request::new(text)
+            .images(self.images.clone())
+            .options(options)
+            .cancel(cancel)
+            .conversation(&mut self.conversation);
         if !self.args.json {
             let mut reply = ReplyPrinter::new(self.console);
             request = request.on_event(move |event| reply.on_event(event));
         }
         let response = respond(&mut self.document, &mut self.provider, request)?;
+        self.images.clear();
         if !self.args.json {
             self.console.print(&self.describe(&response)?);
         }

@@ -2,6 +2,7 @@
 
 mod line;
 pub(super) mod nodes;
+pub(super) mod picture;
 pub(super) mod query;
 pub(super) mod quote;
 pub(super) mod tokens;

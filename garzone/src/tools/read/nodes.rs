@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::line::{BRIEF_VALUE, line};
+use super::picture::add_picture;
 use super::query::{Filter, Query};
 use super::quote::{push, quoted, quoted_up_to};
 use crate::error::Result;
@@ -68,6 +69,9 @@ pub(in crate::tools) fn read_subtree(tools: &mut ToolContext<'_>, args: &Args<'_
     match &query.filter {
         Some(filter) => push_matches(&mut out, tools, &roots, filter, &query)?,
         None => push_tree(&mut out, tools, &roots, query, View::WHOLE, 0)?,
+    }
+    if args.get("picture")? == Some(true) {
+        add_picture(&mut out, tools, &roots)?;
     }
     Ok(out)
 }
