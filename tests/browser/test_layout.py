@@ -15,6 +15,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 TREES = int(os.environ.get("GARZONE_RANDOM_TREES", "300"))
+INTER = "damascene-fonts-inter"
 WORDS = "Plan your week with a shared board Save 20% today well-known Checkout I internationalization".split()
 UNITLESS = {"flexGrow", "fontWeight", "lineHeight", "rotate"}
 EDGES = ["left", "top", "right", "bottom"]
@@ -81,7 +82,11 @@ def random_tree(seed):
         ("flexDirection", 0.7, one_of(*["row", "column"] * 4, "row-reverse", "column-reverse")),
         ("gap", 0.4, lambda: px(20)),
         ("flexWrap", 0.15, one_of("wrap")),
-        ("justifyContent", 0.3, one_of("center", "flex-end", "space-between", "space-around", "space-evenly")),
+        (
+            "justifyContent",
+            0.3,
+            one_of("center", "flex-end", "space-between", "space-around", "space-evenly"),
+        ),
         ("alignItems", 0.3, aligns),
     ]
 
@@ -142,10 +147,13 @@ def element(node, around=None):
 def page(browser):
     """A page with the font that Garzone embeds."""
     command = ["cargo", "metadata", "--format-version=1", "--filter-platform=host-tuple"]
-    packages = json.loads(subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout)["packages"]
-    crate = next(Path(package["manifest_path"]).parent for package in packages if package["name"] == "ttf-inter")
-    font = base64.b64encode((crate / "ttf/Inter-V.otf").read_bytes()).decode()
-    face = f"@font-face {{ font-family: Inter; font-weight: 100 900; src: url(data:font/otf;base64,{font}) }}"
+    packages = json.loads(subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout)[
+        "packages"
+    ]
+    crate = next(Path(package["manifest_path"]).parent for package in packages if package["name"] == INTER)
+    font = base64.b64encode((crate / "fonts/InterVariable.ttf").read_bytes()).decode()
+    face = f"@font-face {{ font-family: Inter; font-weight: 100 900; src: url(data:font/ttf;base64,{font}) }}"
+    face += "* { font-optical-sizing: none }"
     page = browser.new_page(offline=True)
     page.set_content(f"<!doctype html><style>{face}{SHEET}</style><main></main>")
     assert page.evaluate("document.fonts.load('14px Inter').then(faces => faces.length)") == 1
@@ -157,7 +165,9 @@ def differences(page, tree):
     page.evaluate("html => document.querySelector('main').innerHTML = html", element(tree))
     document = garzone.Document(tree)
     boxes = {id: (list(document.bounds(id).values()), box) for id, box in page.evaluate(BOXES).items()}
-    return {id: (ours, theirs) for id, (ours, theirs) in boxes.items() if ours != pytest.approx(theirs, abs=1)}
+    return {
+        id: (ours, theirs) for id, (ours, theirs) in boxes.items() if ours != pytest.approx(theirs, abs=1)
+    }
 
 
 def test_random_trees_agree_within_a_pixel(page):

@@ -6,7 +6,9 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use std::{env, fmt, fs};
 
 use foldhash::{HashMap, HashSet};
-use parley::fontique::{Blob, Collection, FamilyId, FamilyInfo, FontInfoOverride, GenericFamily, SourceKind};
+use parley::fontique::{
+    Blob, Collection, FamilyInfo, FontInfo, FontInfoOverride, GenericFamily, SourceCache, SourceKind,
+};
 use parley::{FontContext, FontData, LayoutContext};
 
 use crate::tree::Text;
@@ -115,7 +117,9 @@ impl Loaded {
     fn new() -> Self {
         let mut fonts = FontContext::new();
         let name = FontInfoOverride { family_name: Some(EMBEDDED), ..FontInfoOverride::default() };
-        fonts.collection.register_fonts(Blob::new(Arc::new(ttf_inter::REGULAR)), Some(name));
+        fonts
+            .collection
+            .register_fonts(Blob::new(Arc::new(damascene_fonts_inter::INTER_VARIABLE)), Some(name));
         Self {
             embedded: fonts.collection.family_by_name(EMBEDDED).expect("the embedded font is valid"),
             fonts,
@@ -127,9 +131,12 @@ impl Loaded {
         }
     }
 
-    /// Hands a family's files to parley, each once.
-    fn import(&mut self, family: &FamilyInfo) -> Option<FamilyInfo> {
-        for font in family.fonts() {
+    /// Hands these families' files to parley, each once, and returns the families as it has them.
+    fn import(&mut self, families: &[&FamilyInfo]) -> Vec<FamilyInfo> {
+        let mut fonts: Vec<_> = families.iter().flat_map(|family| family.fonts()).collect();
+        // A web font's other parts repeat a few Latin letters, which would lose their kerning if taken from there.
+        fonts.sort_by_cached_key(|font| !has_glyph(font, 'e', None));
+        for font in fonts {
             match font.source().kind() {
                 SourceKind::Path(path) if self.files.insert(path.clone()) => {
                     self.fonts.collection.load_fonts_from_paths([path]);
@@ -140,19 +147,23 @@ impl Loaded {
                 _ => {}
             }
         }
-        self.fonts.collection.family_by_name(family.name())
+        let mut seen = HashSet::default();
+        let names = families.iter().map(|family| family.name()).filter(|name| seen.insert(*name));
+        names.filter_map(|name| self.fonts.collection.family_by_name(name)).collect()
     }
 
-    fn has_glyph(&mut self, family: &FamilyInfo, character: char) -> bool {
+    fn covers(&mut self, family: &FamilyInfo, character: char) -> bool {
         let Some(regular) = family.default_font() else { return false };
         // A web font comes in several files of one style, each with some of the characters.
-        let parts = (family.fonts().iter())
-            .filter(|font| (font.weight(), font.style()) == (regular.weight(), regular.style()));
-        parts.into_iter().any(|font| {
-            let glyph = |data: Blob<u8>| font.charmap_index().charmap(data.as_ref())?.map(character);
-            font.load(Some(&mut self.fonts.source_cache)).and_then(glyph).is_some_and(|glyph| glyph != 0)
-        })
+        (family.fonts().iter())
+            .filter(|font| (font.weight(), font.style()) == (regular.weight(), regular.style()))
+            .any(|font| has_glyph(font, character, Some(&mut self.fonts.source_cache)))
     }
+}
+
+fn has_glyph(font: &FontInfo, character: char, cache: Option<&mut SourceCache>) -> bool {
+    let glyph = |data: Blob<u8>| font.charmap_index().charmap(data.as_ref())?.map(character);
+    font.load(cache).and_then(glyph).is_some_and(|glyph| glyph != 0)
 }
 
 /// The fonts, held for shaping one text.
@@ -173,7 +184,7 @@ impl Shaper<'_> {
         let mut fallbacks = Vec::new();
         let unusual = text.chars().filter(|&character| !character.is_ascii() && !is_invisible(character));
         for character in unusual.collect::<BTreeSet<_>>() {
-            if !stack.families.iter().any(|family| self.loaded.has_glyph(family, character)) {
+            if !stack.families.iter().any(|family| self.loaded.covers(family, character)) {
                 match self.fallback(character) {
                     Some(ranked) => fallbacks.push(ranked),
                     None => _ = missing.characters.insert(character),
@@ -242,14 +253,7 @@ impl Shaper<'_> {
             found = self.given.matching(&key, true);
         }
         found.sort_by_key(|family| !family.name().eq_ignore_ascii_case(name));
-        let mut seen = HashSet::<FamilyId>::default();
-        let mut imported: Vec<_> =
-            found.into_iter().filter_map(|family| self.loaded.import(family)).collect();
-        // Each import of a family has all the faces of those before it, so the last one is kept.
-        imported.reverse();
-        imported.retain(|family| seen.insert(family.id()));
-        imported.reverse();
-        imported
+        self.loaded.import(&found)
     }
 
     fn fallback(&mut self, character: char) -> Option<(usize, FamilyInfo)> {
@@ -266,7 +270,7 @@ impl Shaper<'_> {
         let is_emoji = matches!(character, '\u{2600}'..='\u{27bf}' | '\u{2b50}' | '\u{1f000}'..='\u{1faff}');
         let found = [true, false].into_iter().skip(usize::from(!is_emoji)).find_map(|only_emoji| {
             candidates().find(|(_, family)| {
-                (!only_emoji || is_emoji_family(family)) && self.loaded.has_glyph(family, character)
+                (!only_emoji || is_emoji_family(family)) && self.loaded.covers(family, character)
             })
         });
         let found =

@@ -206,7 +206,10 @@ impl ShapedText {
         let (above, below) =
             extents.into_iter().reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))).unwrap_or_default();
         match self.rules {
-            Rules::Pencil => ((above + below).round(), above.round()),
+            Rules::Pencil => {
+                let height = (above + below).round();
+                (height, ((height + above - below) / 2.0).round())
+            }
             Rules::Css => (above + below, above),
         }
     }

@@ -210,6 +210,8 @@ impl StyleReader<'_> {
             size,
             weight: number(Field::FontWeight)
                 .or_else(|| font_weight(&words(Field::FontWeight)?))
+                // Pencil draws a weight such as 650 as regular.
+                .filter(|weight| weight % 100.0 == 0.0)
                 .unwrap_or(default.weight),
             is_italic: words(Field::FontStyle).is_some_and(|style| style == "italic"),
             line_height: number(Field::LineHeight).filter(|times| *times > 0.0).map(|times| times * size),
