@@ -227,6 +227,16 @@ public:
 };
 
 #ifdef GARZONE_HAS_FILES
+class Picture : public detail::Handle<garzone_picture, garzone_picture_free> {
+public:
+  using Handle::Handle;
+  // The bytes of a PNG file.
+  std::string png() const {
+    return {reinterpret_cast<const char *>(garzone_picture_png(get())), garzone_picture_size(get())};
+  }
+  std::string info() const { return garzone_picture_info(get()); }
+};
+
 class Document : public detail::Handle<garzone_document, garzone_document_free> {
 public:
   using Handle::Handle;
@@ -247,6 +257,9 @@ public:
   std::string info() const { return detail::text(garzone_document_info, get()); }
   std::string node(Text id) const { return detail::text(garzone_document_node, get(), id); }
   std::string tree(Text id = {}) const { return detail::text(garzone_document_tree, get(), id); }
+  Picture render(Text id = {}, Text options = {}) const {
+    return Picture(detail::make<garzone_picture>(garzone_document_render, get(), id, options.or_null()));
+  }
   void commit(Text change_json) { detail::call(garzone_document_commit, get(), change_json); }
   std::optional<std::string> undo() { return detail::optional_text(garzone_document_undo, get()); }
   std::optional<std::string> redo() { return detail::optional_text(garzone_document_redo, get()); }

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use garzone::lint::{Fixes, fix_document_with, lint_document};
+use garzone::render::{Picture, View};
 use garzone::{Change, Edit, ErrorKind, NodeId, ToolPort, preview};
 use pyo3::prelude::*;
-use pyo3::types::IntoPyDict;
+use pyo3::types::{IntoPyDict, PyBytes};
 
 use crate::catalog::{Catalog, Keywords, catalog_from, options_over, paths_in};
 use crate::convert::{Id, Ids, Object, argument, dumps, plain, record, short_repr, wrong_type};
 use crate::error::OrRaise;
+use crate::invoke::{Invoke, helper};
 use crate::sync::lock;
 
 /// A ready-made port over a `.pen` or Garzone JSON file, with undo and redo. Any thread may use it.
@@ -243,6 +245,25 @@ impl Document {
     #[pyo3(signature = (*, unsafe_fixes=false))]
     fn fix(&self, py: Python<'_>, unsafe_fixes: bool) -> PyResult<usize> {
         self.with(py, |document| fix_document_with(document, Fixes::new(unsafe_fixes))).or_raise(py)
+    }
+
+    /// A PNG of exactly the box of a node, given by id or name. By default that is the only board.
+    #[pyo3(signature = (id=None, *, scale=1.0, max_side=None, in_place=false))]
+    fn render<'py>(
+        &self,
+        py: Python<'py>,
+        id: Option<Id>,
+        scale: f64,
+        max_side: Option<u32>,
+        in_place: bool,
+    ) -> PyResult<Object<'py>> {
+        let view = View { scale, max_side, in_place };
+        let draw = |document: &mut garzone::Document| {
+            document.render(id.as_ref().map_or(document.root(), |id| &id.0), &view)
+        };
+        let Picture { png, width, height, stand_ins, .. } = self.with(py, draw).or_raise(py)?;
+        let parts = (PyBytes::new(py, &png), width, height, record(py, "StandIn", &stand_ins)?);
+        helper!(py, "_records", "Picture")?.invoke(parts)
     }
 
     /// A self-contained HTML page that draws it.

@@ -44,9 +44,9 @@ pub mod tree;
 
 pub mod guard;
 
+pub mod layout;
 #[cfg(feature = "render")]
 pub mod render;
-pub mod layout;
 
 pub mod context;
 pub mod port;
@@ -132,6 +132,9 @@ mod manual {
     mod preview {}
     #[doc = include_str!("../../docs/providers.md")]
     mod providers {}
+    #[cfg(feature = "render")]
+    #[doc = include_str!("../../docs/render.md")]
+    mod render {}
     #[doc = include_str!("../../docs/responses.md")]
     mod responses {}
     #[doc = include_str!("../../docs/server.md")]

@@ -118,6 +118,15 @@ void lint() {
   CHECK(fix_document(document, unsafe_fixes) == 0);
 }
 
+void pictures() {
+  const Document document = Document::parse(
+      R"({"id": "word", "type": "text", "props": {"text": "Hi", "fontFamily": "No Such Face", "width": 30, "height": 20}})");
+  const Picture picture = document.render({}, R"({"scale": 2})");
+  CHECK(picture.png().substr(1, 3) == "PNG" && picture.png().find("IEND") == picture.png().size() - 8);
+  CHECK_HAS(picture.info(), R"("width":60)");
+  CHECK_HAS(picture.info(), R"("kind":"font")");
+}
+
 void previews() {
   Document document = Document::parse(PAGE);
   CHECK(document.resolve("title") == "title");
@@ -319,6 +328,7 @@ int main() {
   RUN(images_go_with_a_request);
   RUN(a_host_draws_its_own_pictures);
   RUN(lint);
+  RUN(pictures);
   RUN(previews);
   RUN(a_driver_on_its_own_http_stack_uses_the_wire_formats);
   RUN(an_exception_in_any_callback_comes_out_as_itself);

@@ -21,6 +21,7 @@ from ._records import (
     Node,
     NodeRecord,
     Bounds,
+    Picture,
     PortReport,
     SavedConversation,
     TaskResult,
@@ -186,12 +187,25 @@ class Document:
     """A ready-made port over a `.pen` or Garzone JSON file, with undo and redo."""
 
     def __new__(
-        cls, root: Mapping[str, Any], tokens: Tokens | None = None, *, fonts: _Paths | None = None, **options: Unpack[Options]
+        cls,
+        root: Mapping[str, Any],
+        tokens: Tokens | None = None,
+        *,
+        fonts: _Paths | None = None,
+        **options: Unpack[Options],
     ) -> Self: ...
     @staticmethod
-    def open(path: StrPath, tokens: Tokens | None = None, *, fonts: _Paths | None = None, **options: Unpack[Options]) -> Document: ...
+    def open(
+        path: StrPath,
+        tokens: Tokens | None = None,
+        *,
+        fonts: _Paths | None = None,
+        **options: Unpack[Options],
+    ) -> Document: ...
     @staticmethod
-    def parse(text: str, tokens: Tokens | None = None, *, fonts: _Paths | None = None, **options: Unpack[Options]) -> Document: ...
+    def parse(
+        text: str, tokens: Tokens | None = None, *, fonts: _Paths | None = None, **options: Unpack[Options]
+    ) -> Document: ...
     @property
     def format(self) -> Literal["garzone", "pen"]: ...
     @property
@@ -225,6 +239,9 @@ class Document:
     def redo(self) -> str | None: ...
     def lint(self) -> list[Finding]: ...
     def fix(self, *, unsafe_fixes: bool = False) -> int: ...
+    def render(
+        self, id: Id | None = None, *, scale: float = 1.0, max_side: int | None = None, in_place: bool = False
+    ) -> Picture: ...
     def preview(self) -> str: ...
     def copy(self) -> Document: ...
     def get_selection(self) -> _Json: ...

@@ -107,6 +107,40 @@ class Diagnostic(Record):
         return ": ".join(filter(None, [self.file, self.token, self.message]))
 
 
+class StandIn(Record):
+    """A font, an image or an icon that a picture lacked."""
+
+    __slots__ = ()
+    kind: Literal["font", "image", "icon"] = _field()
+    node_id: str = _field()
+    message: str = _field()
+
+    def __str__(self) -> str:
+        return f"{self.node_id}: {self.message}"
+
+
+class Picture(bytes):
+    """The bytes of a PNG file, which a notebook shows."""
+
+    width: int
+    height: int
+    stand_ins: list[StandIn]
+
+    def __new__(cls, png: bytes, width: int, height: int, stand_ins: list[StandIn]) -> Picture:
+        picture = super().__new__(cls, png)
+        picture.width, picture.height, picture.stand_ins = width, height, stand_ins
+        return picture
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (bytes(self), self.width, self.height, self.stand_ins)
+
+    def _repr_png_(self) -> bytes:
+        return bytes(self)
+
+    def __repr__(self) -> str:
+        return f"<Picture {self.width}x{self.height} stand_ins={_brief(list(map(str, self.stand_ins)))}>"
+
+
 class Clarification(Record):
     """A question for the user, in place of a write."""
 

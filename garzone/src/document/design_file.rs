@@ -161,7 +161,7 @@ impl Document {
         if self.file().is_some_and(|own| own.is_same(&file)) {
             return self.save();
         }
-        file.write_derived(&self.to_text(), self.file())?;
+        file.write_derived(self.to_text(), self.file())?;
         self.file = Some(file);
         self.saved_revision = self.history.revision();
         Ok(())

@@ -19,6 +19,8 @@ mod json;
 mod native;
 mod parse;
 mod pen;
+#[cfg(feature = "render")]
+mod picture;
 mod port;
 mod query;
 mod scene;

@@ -43,6 +43,8 @@ pub use style::{
     Style, rounded_rectangle,
 };
 #[cfg(feature = "layout")]
+pub(crate) use text::GlyphRun;
+#[cfg(feature = "layout")]
 pub use text::{ShapedText, TextLines};
 pub(crate) use typography::font_weight;
 pub use typography::{TextAlign, TextBlock, TextStyle};

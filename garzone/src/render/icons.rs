@@ -27,6 +27,9 @@ static LUCIDE: LazyLock<Arc<IconFont>> = LazyLock::new(|| {
     let mut font = IconFont::new(FontData::new(Blob::new(Arc::new(lucide_icons::LUCIDE_FONT_BYTES)), 0), "");
     // Lucide grew out of Feather, and dropped this name of it.
     font.glyphs.extend(font.glyphs.get("wrench").map(|glyph| ("tool".into(), *glyph)));
+    // A name of one letter is no ligature.
+    let x = FontRef::new(lucide_icons::LUCIDE_FONT_BYTES).ok().and_then(|font| font.charmap().map('x'));
+    font.glyphs.extend(x.map(|glyph| ("x".into(), glyph)));
     Arc::new(font)
 });
 

@@ -14,5 +14,6 @@ mod many;
 mod output;
 mod preview;
 mod project;
+mod render;
 mod swap;
 mod tokens;

@@ -1,0 +1,36 @@
+//! A document's nodes as pictures.
+
+use super::Document;
+use crate::error::{Error, Result};
+use crate::layout::Source;
+use crate::render::{Images, Picture, Renderer, View};
+use crate::tree::NodeId;
+
+impl Document {
+    /// Draws exactly the box of a node, as a PNG. The root of a `.pen` file stands for its only board.
+    pub fn render(&self, id_or_name: &str, view: &View) -> Result<Picture> {
+        let mut id = self.resolve(id_or_name)?;
+        if id == *self.root() {
+            id = <[NodeId; 1]>::try_from(self.shown_boards()).map(|[only]| only).map_err(|boards| {
+                Error::invalid_input(format!("the design has {} boards; name the node to draw", boards.len()))
+            })?;
+        }
+        let (layout, images) = (self.layout(&id)?, Images::new(self.content.files.clone()));
+        Renderer::new(self.fonts().clone()).render_with(&layout, &id, view, images)
+    }
+
+    /// The boards that can be drawn. Notes and the like, which lie on a canvas too, are none.
+    pub(crate) fn shown_boards(&self) -> Vec<NodeId> {
+        let root = self.root().clone();
+        if !self.source().has_canvas() {
+            return vec![root];
+        }
+        let is_shown = |id: &NodeId| {
+            self.node(id).is_some_and(|board| {
+                board.props.text("display") != Some("none")
+                    && !matches!(&*board.kind, "note" | "prompt" | "context")
+            })
+        };
+        self.content.store.children(&root).into_iter().filter(is_shown).collect()
+    }
+}
