@@ -99,6 +99,12 @@ def operations(folder: Path, size: Size, sample: Sequence[str] | None = None) ->
         "lint": on_design("lint", proof="" if file else r"\n.*[1-9]", command=["lint", design]),
         "bounds": on_design("bounds", board, proof=r"[1-9]"),
         "preview": on_design("preview", proof="</html>", command=["preview", design, "-o", f"{out}.html"]),
+        "render": on_design(
+            "render",
+            board,
+            proof=r"\n[1-9]",
+            command=["render", design, "--select", board, "-o", f"{out}.png"],
+        ),
         "own port: one edit": respond("setProp", {"nodeIds": ["n1"], "props": {"padding": "16px"}}),
         "own port: big call": respond(
             "insertSubtree", {"parentId": "n1", "subtree": inputs.subtree(size.new_nodes)}

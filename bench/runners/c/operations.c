@@ -8,6 +8,7 @@ static garzone_document *document;
 static garzone_agent *agent;
 static char *input, *result;
 static bool committed;
+static size_t png_size;
 
 static void load(void) { MUST(garzone_catalog_load, argument, 1, NULL, &catalog); }
 static void unload(void) { garzone_catalog_free(catalog); }
@@ -26,6 +27,14 @@ static void bounds(void) {
   garzone_document_free(fresh);
 }
 static void preview(void) { MUST(garzone_preview, document, NULL, &result); }
+static void render(void) {
+  garzone_document *fresh;
+  garzone_picture *picture;
+  MUST(garzone_document_copy, document, &fresh);
+  MUST(garzone_document_render, fresh, argument[1], NULL, &picture);
+  png_size = garzone_picture_size(picture);
+  garzone_picture_free(picture), garzone_document_free(fresh);
+}
 
 static void call(void) {
   const garzone_port port = {.struct_size = sizeof port, .document = document};
@@ -89,6 +98,7 @@ static const struct operation {
     {"lint", 1, open_document, lint, NULL},
     {"bounds", 2, open_document, bounds, NULL},
     {"preview", 1, open_document, preview, NULL},
+    {"render", 2, open_document, render, NULL},
     {"respond", 3, configure, respond, restore_host},
     {"conversation", 1, read_input, conversation, NULL},
     {0},
@@ -116,4 +126,5 @@ int main(int count, char **arguments) {
     if (it->reset) it->reset();
   }
   printf("%f\n%s\n", least, result ? result : committed ? "committed" : "");
+  if (png_size) printf("%zu\n", png_size);
 }

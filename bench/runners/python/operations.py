@@ -98,6 +98,9 @@ match sys.argv[1:-1]:
         measure(lambda: document.copy().bounds(node).width)
     case "preview", file:
         measure(Document.open(file).preview)
+    case "render", file, node:
+        document = Document.open(file)
+        measure(lambda: len(document.copy().render(node)))
     case "respond", tree, tokens, file:
         host, script = Host(tree, tokens), Path(file).read_text()
         measure(

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use cpu_time::ProcessTime;
 use garzone::provider::Endpoint;
+use garzone::render::View;
 use garzone::{
     Catalog, Conversation, Document, Message, ProviderOptions, ScriptedDriver, Session,
     compose_token_context_message, lint, preview, respond,
@@ -85,6 +86,9 @@ pub fn run(command: &[&str], repeats: usize) -> Result {
         ["preview", file] => {
             time(repeats, Document::open(file)?, keep, |document| Ok(preview::page(document)))
         }
+        ["render", file, id] => time(repeats, Document::open(file)?, keep, |document| {
+            Ok(document.clone().render(id, &View::default())?.png.len().to_string())
+        }),
         ["respond", tree, tokens, script] => {
             let script = fs::read_to_string(script)?;
             time(repeats, Host::open(tree, tokens, vec!["n1".into()])?, Host::restore, |host| {
