@@ -9,7 +9,20 @@ from typing import Any
 
 Node = dict[str, Any]
 
-WORDS = "order invoice shipped pending customer review monthly balance quarter export team update".split()
+WORDS = [
+    "order",
+    "invoice",
+    "shipped",
+    "pending",
+    "customer",
+    "review",
+    "monthly",
+    "balance",
+    "quarter",
+    "export",
+    "team",
+    "update",
+]
 INK, MUTED, LINE, ACCENT = "#18181b", "#71717a", "#e4e4e7", "#4f46e5"
 IDS = count()
 
@@ -121,4 +134,5 @@ def page(root: Node, font_url: str) -> str:
         return f'<div style="{style}">{inside}</div>'
 
     font = f"@font-face{{font-family:Inter;font-weight:100 900;src:url({font_url})}}"
-    return f"<!doctype html><style>{font}*{{margin:0;box-sizing:border-box;font-optical-sizing:none}}</style>{element(root)}"
+    reset = "*{margin:0;box-sizing:border-box;font-optical-sizing:none}"
+    return f"<!doctype html><style>{font}{reset}</style>{element(root)}"

@@ -46,6 +46,7 @@ __all__ = [
     "Account",
     "Agent",
     "AuthError",
+    "Bounds",
     "BusyError",
     "Cancel",
     "CancelledError",
@@ -75,7 +76,6 @@ __all__ = [
     "NetworkError",
     "Node",
     "NodeRecord",
-    "Bounds",
     "Options",
     "Picture",
     "PortError",
@@ -115,6 +115,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ._protocols import Driver, Options, ToolPort
     from ._records import (
+        Bounds,
         Change,
         Clarification,
         ConversationInfo,
@@ -128,7 +129,6 @@ if TYPE_CHECKING:
         Message,
         Node,
         NodeRecord,
-        Bounds,
         Picture,
         PortNote,
         PortReport,

@@ -8,6 +8,7 @@ from typing_extensions import Self, Unpack
 from ._errors import GarzoneError
 from ._protocols import Driver, Id, ImageSource, Options, Reply, Scalar, StrPath, Tokens, ToolPort
 from ._records import (
+    Bounds,
     Change,
     Clarification,
     ConversationInfo,
@@ -20,7 +21,6 @@ from ._records import (
     Message,
     Node,
     NodeRecord,
-    Bounds,
     Picture,
     PortReport,
     SavedConversation,

@@ -206,10 +206,7 @@ impl ShapedText {
         let (above, below) =
             extents.into_iter().reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))).unwrap_or_default();
         match self.rules {
-            Rules::Pencil => {
-                let height = (above + below).round();
-                (height, ((height + above - below) / 2.0).round())
-            }
+            Rules::Pencil => ((above + below).round(), above.round()),
             Rules::Css => (above + below, above),
         }
     }
@@ -220,7 +217,7 @@ impl ShapedText {
         let stated = style.line_height.map(|height| f64::from(within(height, 0.0, 10.0 * MAX_FONT_SIZE)));
         let (height, above) = match self.rules {
             Rules::Pencil => {
-                let height = stated.unwrap_or(ascent + descent);
+                let height = stated.map_or(ascent + descent, f64::round);
                 (height, (height + ascent - descent) / 2.0)
             }
             Rules::Css => {

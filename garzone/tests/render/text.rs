@@ -26,9 +26,11 @@ fn pencil_rounds_a_line_and_css_its_ascent_and_descent() {
         [Rules::Pencil, Rules::Css].map(|rules| shaped("a\nb", style.clone(), rules).size(99.0).height);
     assert_eq!(heights, [38.0, 38.5]);
 
-    // The half leading is that of the rounded line.
-    let style = TextStyle { size: 13.0, line_height: Some(19.5), ..style };
-    assert_eq!(shaped("a", style, Rules::Pencil).lines(99.0).first_baseline, 15.0);
+    // A stated height is rounded before its half leading is taken, and a font's own is not.
+    for (size, line_height, baseline) in [(13.0, Some(19.5), 15.0), (16.0, None, 16.0)] {
+        let style = TextStyle { size, line_height, ..TextStyle::default() };
+        assert_eq!(shaped("a", style, Rules::Pencil).lines(99.0).first_baseline, baseline);
+    }
 }
 
 #[test]
