@@ -3,7 +3,7 @@
 use super::fixture::{EditCheck, Fixture, TestNodes};
 use super::reads::UNKNOWN_ID;
 use super::replica::Replica;
-use super::report::{Checked, NotPassed, require};
+use super::report::{CheckResult, NotPassed, require};
 use crate::error::ErrorKind;
 use crate::guard::{check_scalar, tokens_in};
 use crate::tree::vocabulary::{PropKind, prop_kind};
@@ -72,19 +72,19 @@ fn sample_props<'a, 'h: 'a>(fixture: &Fixture<'h>, nodes: &'a TestNodes) -> Vec<
     sample_props
 }
 
-fn first_sample<'a, 'h: 'a>(fixture: &Fixture<'h>, nodes: &'a TestNodes) -> Checked<SampleProp<'a>> {
+fn first_sample<'a, 'h: 'a>(fixture: &Fixture<'h>, nodes: &'a TestNodes) -> CheckResult<SampleProp<'a>> {
     let none = || NotPassed::Skipped("describe lists no prop that takes text, a length or a keyword".into());
     sample_props(fixture, nodes).into_iter().next().ok_or_else(none)
 }
 
 /// A new node of the type that the sample is for, holding its first value.
-fn node_with(fixture: &mut Fixture<'_>, sample: Option<&SampleProp<'_>>) -> Checked<Node> {
+fn node_with(fixture: &mut Fixture<'_>, sample: Option<&SampleProp<'_>>) -> CheckResult<Node> {
     let is_text = sample.is_some_and(|sample| sample.key == "text");
     let node = fixture.node(if is_text { "text" } else { "frame" }, Vec::new())?;
     Ok(Node { props: sample.iter().map(|sample| (sample.key, sample.first.clone())).collect(), ..node })
 }
 
-fn insert(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> Checked {
+fn insert(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
     let sample = first_sample(fixture, nodes).ok();
     for index in [0, 2, 6] {
         let node = node_with(fixture, sample.as_ref())?;
@@ -93,7 +93,7 @@ fn insert(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> Checked {
     Ok(())
 }
 
-fn set_each(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> Checked {
+fn set_each(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
     first_sample(fixture, nodes)?;
     for SampleProp { id, key, first, second } in sample_props(fixture, nodes) {
         fixture.commit(vec![set(id, key, Some(&first), None)])?;
@@ -102,7 +102,7 @@ fn set_each(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> Checked {
     Ok(())
 }
 
-fn unset(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> Checked {
+fn unset(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
     let SampleProp { id, key, first, .. } = first_sample(fixture, nodes)?;
     fixture.commit(vec![set(id, key, Some(&first), None)])?;
     fixture
@@ -111,7 +111,7 @@ fn unset(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> Checked {
 }
 
 /// It takes a token that the page already uses, since a host may keep a new one's definition.
-fn token(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> Checked {
+fn token(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
     let (page, host, catalog) = (fixture.page, fixture.host, fixture.catalog);
     let used = [("backgroundColor", &nodes.b), ("color", &nodes.text)].into_iter().find_map(|(key, id)| {
         let values = page.records().filter(|_| host.lists(key)).filter_map(|node| node.props.get(key));
@@ -126,7 +126,7 @@ fn token(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> Checked {
         .map_err(|failure| failure.because("a token reads back as that token"))
 }
 
-fn order(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> Checked {
+fn order(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
     let TestNodes { frame, a, inner, c, .. } = nodes;
     let sample = first_sample(fixture, nodes).ok();
     let (wrapper, leaf) = (fixture.node("frame", Vec::new())?, node_with(fixture, sample.as_ref())?);
@@ -146,14 +146,14 @@ fn order(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> Checked {
         .map_err(|failure| failure.because("each edit works on what the ones before it left"))
 }
 
-fn copy(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> Checked {
+fn copy(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
     let inner = Node { copy_of: Some(nodes.inner.clone()), ..fixture.node("frame", Vec::new())? };
     let copy = Node { copy_of: Some(nodes.a.clone()), ..fixture.node("frame", vec![inner])? };
     let rule = "a node with copyOf still takes the edit's id, props and children";
     fixture.commit(vec![add(&nodes.frame, 1, copy)]).map_err(|failure| failure.because(rule))
 }
 
-fn instance(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> Checked {
+fn instance(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
     let component = fixture.host.components.first().filter(|_| fixture.host.lists("component"));
     let component = &component.ok_or_else(|| NotPassed::Skipped("describe lists no component".into()))?.id;
     let source = Replica::read(fixture.port, component)?;
@@ -188,7 +188,7 @@ fn instance(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> Checked {
     source.compare(fixture.port).map_err(|failure| failure.because("an override leaves the component alone"))
 }
 
-fn atomic(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> Checked {
+fn atomic(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
     let unknown = NodeId::from(UNKNOWN_ID);
     let sample = first_sample(fixture, nodes).ok();
     fixture.expected = Replica::read(fixture.port, &nodes.frame)?;

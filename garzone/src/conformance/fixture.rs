@@ -4,7 +4,7 @@ use compact_str::format_compact;
 
 use super::reads::exists;
 use super::replica::Replica;
-use super::report::{Checked, NotPassed, require};
+use super::report::{CheckResult, NotPassed, require};
 use crate::error::{Error, Result};
 use crate::port::{Change, Description, ToolPort, read_checked};
 use crate::tokens::Catalog;
@@ -21,7 +21,7 @@ pub(super) struct TestNodes {
     pub text: NodeId,
 }
 
-pub(super) type EditCheck = fn(&mut Fixture<'_>, &TestNodes) -> Checked;
+pub(super) type EditCheck = fn(&mut Fixture<'_>, &TestNodes) -> CheckResult;
 
 pub(super) struct Fixture<'a> {
     pub port: &'a mut dyn ToolPort,
@@ -56,7 +56,7 @@ impl<'a> Fixture<'a> {
         Ok(Node { id, kind: kind.into(), props: Props::new(), children, copy_of: None })
     }
 
-    pub fn run(&mut self, check: EditCheck) -> Checked {
+    pub fn run(&mut self, check: EditCheck) -> CheckResult {
         let inner = self.node("frame", Vec::new())?;
         let children = vec![
             self.node("frame", vec![inner])?,
@@ -78,12 +78,12 @@ impl<'a> Fixture<'a> {
     }
 
     /// Commits, and requires the host to read as the edits say.
-    pub fn commit(&mut self, edits: Vec<Edit>) -> Checked {
+    pub fn commit(&mut self, edits: Vec<Edit>) -> CheckResult {
         self.commit_unchecked(edits)?;
         self.expected.matches(self.port)
     }
 
-    pub fn commit_unchecked(&mut self, edits: Vec<Edit>) -> Checked {
+    pub fn commit_unchecked(&mut self, edits: Vec<Edit>) -> CheckResult {
         // Only the first edit is about the document as it stands.
         if let Some(why) = self.port.check_edit(&edits[0])? {
             return Err(NotPassed::Skipped(format!("check_edit refuses it: {why}")));
@@ -100,7 +100,7 @@ impl<'a> Fixture<'a> {
     }
 
     /// Removes the check's frame, and what a faulty port has put elsewhere on the page.
-    pub fn clear(&mut self) -> Checked {
+    pub fn clear(&mut self) -> CheckResult {
         let root = &self.page.ids[0];
         let made = std::mem::take(&mut self.made);
         let on_page = read_checked(self.port, std::slice::from_ref(root))?.remove(0);

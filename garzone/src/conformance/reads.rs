@@ -1,7 +1,7 @@
 //! The checks that change nothing.
 
 use super::replica::Replica;
-use super::report::{Checked, NotPassed, require};
+use super::report::{CheckResult, NotPassed, require};
 use crate::port::{Description, Selection, ToolPort, live_catalog, read_checked};
 use crate::tokens::Catalog;
 use crate::tree::vocabulary::prop_kind;
@@ -10,11 +10,11 @@ use crate::tree::{NodeId, NodeRecord};
 /// An id that no node has. It is a number, so that a host with integer ids can parse it.
 pub(super) const UNKNOWN_ID: &str = "2147480021";
 
-pub(super) fn exists(port: &mut dyn ToolPort, id: &NodeId) -> Checked<bool> {
+pub(super) fn exists(port: &mut dyn ToolPort, id: &NodeId) -> CheckResult<bool> {
     Ok(read_checked(port, std::slice::from_ref(id))?[0].is_some())
 }
 
-pub(super) fn page(port: &mut dyn ToolPort, root: &NodeId) -> Checked<Replica> {
+pub(super) fn page(port: &mut dyn ToolPort, root: &NodeId) -> CheckResult<Replica> {
     let page = Replica::read(port, root)?;
     for NodeRecord { id, props, inherited, .. } in page.records() {
         let stray = inherited.iter().find(|key| props.get(key).is_none());
@@ -34,7 +34,7 @@ pub(super) fn page(port: &mut dyn ToolPort, root: &NodeId) -> Checked<Replica> {
     Ok(page)
 }
 
-pub(super) fn selection(port: &mut dyn ToolPort, selection: &Selection) -> Checked {
+pub(super) fn selection(port: &mut dyn ToolPort, selection: &Selection) -> CheckResult {
     for (id, record) in selection.ids.iter().zip(read_checked(port, &selection.ids)?) {
         require!(record.is_some(), "{id:?} is selected, but reads as null");
     }
@@ -42,7 +42,7 @@ pub(super) fn selection(port: &mut dyn ToolPort, selection: &Selection) -> Check
 }
 
 /// Answers follow the ids: in any order, with repeats, and with null for those that a model made up.
-pub(super) fn batch(port: &mut dyn ToolPort, page: &Replica) -> Checked {
+pub(super) fn batch(port: &mut dyn ToolPort, page: &Replica) -> CheckResult {
     let known = page.ids.iter().take(8).rev().cloned();
     let unknown = [UNKNOWN_ID, "no such node"].map(NodeId::from);
     let ids: Vec<_> = known.clone().chain(unknown).chain(known).collect();
@@ -58,7 +58,7 @@ pub(super) fn batch(port: &mut dyn ToolPort, page: &Replica) -> Checked {
     Ok(())
 }
 
-pub(super) fn description(port: &mut dyn ToolPort, host: &Description, catalog: &Catalog) -> Checked {
+pub(super) fn description(port: &mut dyn ToolPort, host: &Description, catalog: &Catalog) -> CheckResult {
     for key in host.props.iter().flatten() {
         require!(
             prop_kind(key).is_some() || catalog.options().props.contains_key(key.as_str()),
@@ -71,7 +71,7 @@ pub(super) fn description(port: &mut dyn ToolPort, host: &Description, catalog: 
     Ok(())
 }
 
-pub(super) fn new_ids(port: &mut dyn ToolPort) -> Checked {
+pub(super) fn new_ids(port: &mut dyn ToolPort) -> CheckResult {
     let (Some(first), Some(second)) = (port.new_id()?, port.new_id()?) else { return Ok(()) };
     require!(first != second, "new_id gave {first:?} twice; an id is taken once given, even before a commit");
     for id in [first, second] {
@@ -81,7 +81,7 @@ pub(super) fn new_ids(port: &mut dyn ToolPort) -> Checked {
 }
 
 /// What changes between reads would make every commit a conflict.
-pub(super) fn stable(port: &mut dyn ToolPort, page: &Replica, catalog: &Catalog) -> Checked {
+pub(super) fn stable(port: &mut dyn ToolPort, page: &Replica, catalog: &Catalog) -> CheckResult {
     require!(live_catalog(port)? == *catalog, "list_tokens gave other tokens the second time");
     page.compare(port).map_err(|failure| failure.because("reads must not change unless the document does"))
 }

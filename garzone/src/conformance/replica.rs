@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::report::{Checked, NotPassed, require};
+use super::report::{CheckResult, NotPassed, require};
 use crate::port::{ToolPort, read_checked};
 use crate::tree::{Edit, MAX_DEPTH, Node, NodeId, NodeRecord, Scalar, Text};
 
@@ -20,7 +20,7 @@ pub(super) struct Replica {
 
 impl Replica {
     /// Reads a subtree, and requires it to be one.
-    pub fn read(port: &mut dyn ToolPort, root: &NodeId) -> Checked<Self> {
+    pub fn read(port: &mut dyn ToolPort, root: &NodeId) -> CheckResult<Self> {
         let mut replica = Self::default();
         let mut level = vec![(root.clone(), None)];
         for _ in 0..=MAX_DEPTH {
@@ -111,7 +111,7 @@ impl Replica {
     }
 
     /// Requires the host to read as the replica does. It may show more props, such as its defaults.
-    pub fn matches(&self, port: &mut dyn ToolPort) -> Checked {
+    pub fn matches(&self, port: &mut dyn ToolPort) -> CheckResult {
         self.each_pair(port, |expected, seen| {
             let id = &seen.id;
             for (key, value) in expected.props.iter() {
@@ -134,7 +134,7 @@ impl Replica {
     }
 
     /// Requires the host to read exactly as the replica does, apart from layout.
-    pub fn compare(&self, port: &mut dyn ToolPort) -> Checked {
+    pub fn compare(&self, port: &mut dyn ToolPort) -> CheckResult {
         self.each_pair(port, |NodeRecord { id, props, .. }, seen| {
             require!(
                 *props == seen.props,
@@ -149,8 +149,8 @@ impl Replica {
     fn each_pair(
         &self,
         port: &mut dyn ToolPort,
-        check_props: impl Fn(&NodeRecord, &NodeRecord) -> Checked,
-    ) -> Checked {
+        check_props: impl Fn(&NodeRecord, &NodeRecord) -> CheckResult,
+    ) -> CheckResult {
         for (id, seen) in self.ids.iter().zip(read_checked(port, &self.ids)?) {
             let (expected, seen) = match (self.get(id), seen) {
                 (Some(expected), Some(seen)) => (expected, seen),

@@ -54,7 +54,7 @@ impl NotPassed {
     }
 }
 
-pub(super) type Checked<T = ()> = Result<T, NotPassed>;
+pub(super) type CheckResult<T = ()> = Result<T, NotPassed>;
 
 macro_rules! require {
     ($holds:expr, $($message:tt)+) => {
@@ -70,7 +70,7 @@ impl Report {
         Self { ok: true, restored: true, problems: Vec::new(), skipped: Vec::new(), passed: Vec::new() }
     }
 
-    pub(super) fn record<T>(&mut self, check: &'static str, result: Checked<T>) -> Result<Option<T>> {
+    pub(super) fn record<T>(&mut self, check: &'static str, result: CheckResult<T>) -> Result<Option<T>> {
         match result {
             Ok(value) => {
                 self.passed.push(check);

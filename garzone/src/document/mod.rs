@@ -6,6 +6,8 @@
 mod catalog;
 mod change;
 mod check;
+#[cfg(feature = "preview")]
+mod compare;
 mod content;
 mod design_file;
 mod draft;

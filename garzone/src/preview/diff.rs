@@ -64,12 +64,9 @@ pub struct PropChange {
 impl Diff {
     /// What `change` did to `before` to make it `after`.
     pub fn between(before: &Document, after: &Document, change: &Change) -> Self {
-        // Setting a prop touches no other node, so the usual change needs no pass over the file.
-        let reshapes =
-            !change.edits.iter().all(|edit| matches!(edit, Edit::Set { key, .. } if key != "component"));
         let mut comparison = Comparison {
-            before: Snapshot::new(before, reshapes),
-            after: Snapshot::new(after, reshapes),
+            before: Snapshot::new(before),
+            after: Snapshot::new(after),
             inserted: HashMap::default(),
             moved: HashSet::default(),
             new_slots: HashMap::default(),
@@ -141,18 +138,28 @@ impl<'a> Comparison<'a> {
                 Edit::Remove { .. } => {}
             }
         }
-        set.extend(self.after.overrides_unlike(&self.before).cloned());
-        let lost: Vec<_> = self.before.overrides_unlike(&self.after).cloned().collect();
-        distinct(set.iter().chain(&lost)).for_each(|id| self.changed(id));
+        // Setting a prop touches no other node, so the usual change needs no pass over the file.
+        if edits.iter().all(|edit| matches!(edit, Edit::Set { key, .. } if key != "component")) {
+            return distinct(&set).for_each(|id| self.changed(id));
+        }
+        let (before, after) = (self.before.document, self.after.document);
+        let mut dropped = Vec::new();
+        for instance in before.instances_unlike(after) {
+            for part in distinct(&[before, after].map(|side| side.overridden_parts(&instance)).concat()) {
+                match [before, after].map(|side| side.node(part).as_ref().map(own_props)) {
+                    [_, None] => dropped.push(part.clone()),
+                    [old, new] if old != new => set.push(part.clone()),
+                    _ => {}
+                }
+            }
+        }
+        distinct(&set).for_each(|id| self.changed(id));
         self.added();
         distinct(placed).for_each(|id| self.moved(id));
         self.removed();
-        for id in &lost {
-            if self.after.node(id).is_none()
-                && let Some(instance) = self.after.layer(owner(id))
-            {
-                self.dropped_override(id, instance, 0);
-            }
+        for part in &dropped {
+            let instance = self.after.layer(owner(part)).unwrap_or_default();
+            self.dropped_override(part, instance, 0);
         }
     }
 
@@ -185,7 +192,7 @@ impl<'a> Comparison<'a> {
     fn removed(&mut self) {
         // For each layer that is gone, the entry that counts it.
         let mut entry_of: HashMap<NodeId, usize> = HashMap::default();
-        for id in self.before.nodes_not_in(&self.after) {
+        for id in self.before.document.nodes_not_in(self.after.document) {
             let Some(node) = self.before.node(&id) else { continue };
             let Some(parent) = &node.parent else { continue };
             let entry = entry_of.get(owner(parent)).copied();
@@ -211,7 +218,9 @@ impl<'a> Comparison<'a> {
 
     fn added(&mut self) {
         let mut tops = Vec::new();
-        for node in self.after.nodes_not_in(&self.before).iter().filter_map(|id| self.after.node(id)) {
+        for node in
+            self.after.document.nodes_not_in(self.before.document).iter().filter_map(|id| self.after.node(id))
+        {
             match &node.parent {
                 Some(parent) if self.before.states(owner(parent)) => tops.push(node),
                 Some(part) if part != owner(part) => {
@@ -352,20 +361,19 @@ impl<'a> Comparison<'a> {
         depth: usize,
         mut copy: Option<&mut Pairing>,
     ) {
-        let own = self
-            .after
-            .overrides_of(&node.id)
-            .iter()
-            .chain(self.new_slots.get(&node.id).into_iter().flatten());
-        let copied = source
-            .filter(|_| self.after.states(&node.id))
-            .map_or(&[][..], |old| self.before.overrides_of(&old.id));
-        let parts = own.chain(copied).filter_map(|id| Some(id.split_once('/')?.1));
-        for part in distinct(parts).map(NodeId::from).collect::<Vec<_>>() {
+        if node.kind != "instance" || !self.after.states(&node.id) {
+            return;
+        }
+        let mut listed = self.after.document.overridden_parts(&node.id);
+        listed.extend(self.new_slots.remove(&node.id).unwrap_or_default());
+        listed
+            .extend(source.into_iter().flat_map(|source| self.before.document.overridden_parts(&source.id)));
+        let parts = listed.iter().filter_map(|id| Some(id.split_once('/')?.1));
+        for part in distinct(parts) {
             let old = source.and_then(|source| self.before.node(&format!("{}/{part}", source.id)));
             match (self.after.node(&format!("{}/{part}", node.id)), old) {
                 (Some(new), old) => {
-                    let base = old.clone().or_else(|| self.after.node(&part)).unwrap_or_default();
+                    let base = old.clone().or_else(|| self.after.node(part)).unwrap_or_default();
                     self.counterpart(
                         &new,
                         &base.props,

@@ -6,7 +6,7 @@ use super::escape::Escaped;
 use super::graphics;
 use super::marks::Marks;
 use super::sheet::Sheet;
-use super::style::{Appearance, Flow, Style};
+use super::style::{Appearance, Flow, NodeStyle};
 use crate::document::{Document, Format};
 use crate::tree::{NodeRecord, Scalar};
 
@@ -52,10 +52,16 @@ impl<'a> Drawing<'a> {
         let shape = self.document.shape(id);
         let appearance = if shape.is_some() { Appearance::Outline } else { self.appearance(&node) };
         let is_canvas = self.document.format() == Format::Pen;
-        let mut style =
-            Style { node: &node, appearance, is_canvas, sheet, css: String::new(), overlay: String::new() };
+        let mut style = NodeStyle {
+            node: &node,
+            appearance,
+            is_canvas,
+            sheet,
+            css: String::new(),
+            overlay: String::new(),
+        };
         style.write(parent);
-        let (flow, Style { css, overlay, .. }) = (style.flow(), style);
+        let (flow, NodeStyle { css, overlay, .. }) = (style.flow(), style);
 
         let html = &mut self.html;
         let _ = write!(html, "<div class=\"c{}", sheet.class(css, overlay));

@@ -36,7 +36,7 @@ impl Marks {
         let note = |name: &str, value: &str| format!("The variable {name} is added, with the value {value}.");
         marks.notes.extend(diff.variables.iter().map(|variable| note(&variable.name, &variable.value)));
         diff.entries.into_iter().for_each(|entry| marks.add(entry));
-        let mut holders = marks.spread_to_instances(Snapshot::new(before, true), Snapshot::new(after, false));
+        let mut holders = marks.spread_to_instances(Snapshot::new(before), Snapshot::new(after));
         marks.boards = [boards(after), boards(before)].concat();
         marks.boards.retain(|board| holders.remove(board));
         marks
@@ -76,7 +76,7 @@ impl Marks {
             above.sort_unstable();
             above.dedup();
             for component in above {
-                for instance in before.instances_of(&component) {
+                for instance in before.document.instances_of(&component) {
                     let is_part = id != component;
                     let part = if is_part { format!("{instance}/{id}").into() } else { instance.clone() };
                     if self.by_id.contains_key(&part) {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use foldhash::HashMap;
 
-use super::themes::Themes;
+use super::themes::ThemeSwitches;
 use crate::css::functions::{BLENDS, COLORS, GRADIENTS, MATH};
 use crate::css::value::{Kind, Parts, Value};
 use crate::document::{Document, Theme};
@@ -43,7 +43,7 @@ impl<T: Eq + std::hash::Hash> Numbered<T> {
 }
 
 pub(super) struct Sheet<'a> {
-    pub themes: Themes<'a>,
+    pub themes: ThemeSwitches<'a>,
     catalog: Catalog,
     /// Each token's value under the default theme.
     defaults: BTreeMap<String, String>,
@@ -55,7 +55,7 @@ pub(super) struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     pub fn new(document: &'a Document) -> Self {
         Self {
-            themes: Themes::new(document),
+            themes: ThemeSwitches::new(document),
             catalog: document.catalog(),
             defaults: document.values_under(&Theme::new()),
             tokens: Numbered::new(),

@@ -1,12 +1,12 @@
-//! The document on one side of a change, indexed for comparing it with the other.
+//! The document on one side of a change, and where its layers stand.
 
 // Only the command shows every detail.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use crate::document::{Document, Stated};
-use crate::tree::{NodeId, NodeRecord, Props};
+use crate::document::Document;
+use crate::tree::{NodeId, NodeRecord};
 
 /// A node as people know it.
 #[derive(Clone, Default)]
@@ -45,73 +45,22 @@ struct Parent {
 }
 
 pub(super) struct Snapshot<'a> {
-    document: &'a Document,
-    /// The nodes that the file states, in its order.
-    nodes: Vec<NodeId>,
-    node_ids: HashSet<NodeId>,
-    /// The overridden parts, in the file's order.
-    overridden: Vec<NodeId>,
-    overrides: HashMap<NodeId, Props>,
-    overridden_by_instance: HashMap<NodeId, Vec<NodeId>>,
-    instances_by_component: HashMap<NodeId, Vec<NodeId>>,
+    pub document: &'a Document,
     /// Each is read once: a read lists all its children, and each of them may have changed.
     parents: HashMap<NodeId, Option<Parent>>,
 }
 
 impl<'a> Snapshot<'a> {
-    /// Unless it `is_indexed`, it seems to state no node and no override.
-    pub fn new(document: &'a Document, is_indexed: bool) -> Self {
-        let mut side = Self {
-            document,
-            nodes: Vec::new(),
-            node_ids: HashSet::default(),
-            overridden: Vec::new(),
-            overrides: HashMap::default(),
-            overridden_by_instance: HashMap::default(),
-            instances_by_component: HashMap::default(),
-            parents: HashMap::default(),
-        };
-        for Stated { id, kind, props } in is_indexed.then(|| document.stated()).into_iter().flatten() {
-            if let Some(component) = props.text("component").filter(|_| kind == "instance") {
-                side.instances_by_component.entry(component.into()).or_default().push(id.clone());
-            }
-            if id == owner(&id) {
-                side.node_ids.insert(id.clone());
-                side.nodes.push(id);
-            } else {
-                side.overridden_by_instance.entry(owner(&id).into()).or_default().push(id.clone());
-                side.overrides.insert(id.clone(), props);
-                side.overridden.push(id);
-            }
-        }
-        side
+    pub fn new(document: &'a Document) -> Self {
+        Self { document, parents: HashMap::default() }
     }
 
     pub fn node(&self, id: &str) -> Option<NodeRecord> {
         self.document.node(id)
     }
 
-    /// Whether the file holds this node itself, and does not just show it inside an instance.
     pub fn states(&self, id: &str) -> bool {
-        self.node_ids.contains(id)
-    }
-
-    /// Parents come before their children.
-    pub fn nodes_not_in(&self, other: &Self) -> Vec<NodeId> {
-        self.nodes.iter().filter(|id| !other.states(id)).cloned().collect()
-    }
-
-    pub fn overrides_of(&self, instance: &str) -> &[NodeId] {
-        self.overridden_by_instance.get(instance).map_or(&[], Vec::as_slice)
-    }
-
-    /// The parts that this side overrides, and `other` does not in the same way.
-    pub fn overrides_unlike(&self, other: &Self) -> impl Iterator<Item = &NodeId> {
-        self.overridden.iter().filter(|id| self.overrides.get(*id) != other.overrides.get(*id))
-    }
-
-    pub fn instances_of(&self, component: &str) -> &[NodeId] {
-        self.instances_by_component.get(component).map_or(&[], Vec::as_slice)
+        self.document.states(id)
     }
 
     fn as_parent(&mut self, id: &str) -> Option<&Parent> {

@@ -30,7 +30,7 @@ pub(super) enum Appearance {
     Outline,
 }
 
-pub(super) struct Style<'a, 'b> {
+pub(super) struct NodeStyle<'a, 'b> {
     pub node: &'a NodeRecord,
     pub appearance: Appearance,
     /// Whether layout is a design tool's: nothing stretches or wraps unasked, and strokes take no room.
@@ -45,7 +45,7 @@ fn is_stroke(key: &str) -> bool {
     key.starts_with("border") && !key.ends_with("Radius")
 }
 
-impl Style<'_, '_> {
+impl NodeStyle<'_, '_> {
     fn has(&self, key: &str) -> bool {
         self.node.props.get(key).is_some()
     }

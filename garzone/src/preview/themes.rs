@@ -10,14 +10,14 @@ const MOST_SETTINGS: usize = 64;
 /// Themes that nodes set, past this many different ones, are not applied.
 const MOST_SCOPES: usize = 64;
 
-pub(super) struct Themes<'a> {
+pub(super) struct ThemeSwitches<'a> {
     document: &'a Document,
     axes: Vec<ThemeAxis>,
     /// Each theme that holds at some node, whatever the switches say. The first is empty.
     scopes: Vec<Theme>,
 }
 
-impl<'a> Themes<'a> {
+impl<'a> ThemeSwitches<'a> {
     pub fn new(document: &'a Document) -> Self {
         let (mut axes, mut settings) = (document.themes(), 1);
         axes.retain(|axis| {

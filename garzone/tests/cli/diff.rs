@@ -169,8 +169,10 @@ fn defaults_and_new_variables_are_shown() {
 fn overrides_that_lose_their_part_are_shown() {
     const DROPPED: &str = "- Head, as overridden in News\n    text: \"News\" → unset";
     assert_eq!(by_name(&diff_in(SLOTS, &[remove("head")])), format!("- Head, from Panel\n{DROPPED}"));
-    let repointed = by_name(&diff_in(SLOTS, &[set("news", json!({"component": "plain"}))]));
+    let repoint = [remove("story"), set("news", json!({"component": "plain"}))];
+    let repointed = by_name(&diff_in(SLOTS, &repoint));
     assert!(repointed.contains("component: panel → plain") && repointed.contains(DROPPED), "{repointed}");
+    assert!(repointed.contains("- Story, from Body"), "{repointed}");
     assert!(repointed.contains("- Body, as overridden in News"), "{repointed}");
 }
 
