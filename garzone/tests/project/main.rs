@@ -1,5 +1,8 @@
 //! The project keeps its word: the docs say what the code does, and what was released still opens.
 
+mod cycles;
+#[path = "../support/folder.rs"]
+mod folder;
 #[cfg(feature = "lint")]
 mod released;
 
