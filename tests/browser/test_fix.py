@@ -30,7 +30,7 @@ UNSAFE = {
 PAGE = '<p class="brand">Sale</p><div class="banner"><p class="hint">Today</p></div>'
 STYLES = """() => [...document.querySelectorAll("html, body, body *")].map(element => {
     const style = getComputedStyle(element);
-    return [...style].map(name => `${name}: ${style.getPropertyValue(name)}`);
+    return [...style].map(name => `${name}: ${style.getPropertyValue(name)}`).join("\\n");
 })"""
 
 
