@@ -14,6 +14,8 @@ mod instances;
 mod longhands;
 mod lying_ports;
 mod prop_order;
+#[path = "../support/pen_schema.rs"]
+mod pen_schema;
 mod property;
 mod reads;
 mod replies;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
+use garzone::document::Format;
 use garzone::port::Draft;
 use garzone::tokens::Role;
 use garzone::{
@@ -12,6 +13,7 @@ use garzone::{
 use serde_json::{Value, json};
 
 use crate::corpus::{Designs, design_tests};
+use crate::pen_schema;
 
 pub const LIBRARY: &str = include_str!("data/library.pen");
 const PRICING: &str = include_str!("../../../examples/pricing.pen");
@@ -290,6 +292,9 @@ fn compare(name: &str, text: &str, seed: u64, has_draft: bool) -> usize {
     assert_same(&before, &read(&mut stepwise), &context);
     let now_dangling = dangling(&reopened.port().document);
     assert!(now_dangling.is_subset(&was_dangling), "{now_dangling:?}\n{context}");
+    if whole.port().document.format() == Format::Pen && pen_schema::faults(text).is_empty() {
+        assert_eq!(pen_schema::faults(&saved), [""; 0], "{context}");
+    }
     whole.port_mut().document.undo();
     assert!(whole.port().document.to_text() == text, "{context}");
     changes
