@@ -8,6 +8,8 @@ mod bounds;
 mod catalog;
 mod change;
 mod check;
+#[cfg(feature = "preview")]
+mod compare;
 mod content;
 mod design_file;
 mod draft;

@@ -21,6 +21,8 @@ mod lying_ports;
 #[cfg(feature = "render")]
 mod pictures;
 mod prop_order;
+#[path = "../support/pen_schema.rs"]
+mod pen_schema;
 mod property;
 mod reads;
 mod replies;
