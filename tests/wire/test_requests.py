@@ -35,7 +35,9 @@ def check_gemini(body):
             raise Mismatch(content)
         for part in content.parts:
             filled = [
-                data for data in (part.text, part.inline_data, part.function_call, part.function_response) if data is not None
+                data
+                for data in (part.text, part.inline_data, part.function_call, part.function_response)
+                if data is not None
             ]
             if len(filled) != 1 or not getattr(filled[0], "name", True):
                 raise Mismatch(part)
@@ -55,7 +57,17 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wire")
     packages = os.environ.get("CARGO_PACKAGES", "").split()
     subprocess.run(
-        ["cargo", "test", "-q", *packages, "--test", "provider", "--", "from_format_to_format", "images_have_their_place"],
+        [
+            "cargo",
+            "test",
+            "-q",
+            *packages,
+            "--test",
+            "provider",
+            "--",
+            "from_format_to_format",
+            "images_have_their_place",
+        ],
         cwd=Path(__file__).parents[2],
         env={**os.environ, "GARZONE_WIRE_OUT": str(folder)},
         check=True,
@@ -78,7 +90,13 @@ def test_each_request_has_the_vendors_type(bodies, name):
 
 @pytest.mark.parametrize(
     ("name", "key"),
-    [("chat", "url"), ("responses", "image_url"), ("anthropic", "media_type"), ("gemini", "mimeType"), ("gemini-3", "mimeType")],
+    [
+        ("chat", "url"),
+        ("responses", "image_url"),
+        ("anthropic", "media_type"),
+        ("gemini", "mimeType"),
+        ("gemini-3", "mimeType"),
+    ],
 )
 def test_so_has_one_with_an_image_from_the_user_and_two_from_tools(folder, name, key):
     body, check_body = json.loads((folder / f"images-{name}.json").read_bytes()), CHECKS[name.split("-")[0]]

@@ -93,7 +93,9 @@ def as_bytes(image: object) -> object:
 
 
 def image_sources(images: Any) -> list[object]:
-    is_one = isinstance(images, str | bytes | bytearray | memoryview | Mapping) or not isinstance(images, Iterable)
+    is_one = isinstance(images, str | bytes | bytearray | memoryview | Mapping) or not isinstance(
+        images, Iterable
+    )
     return [as_bytes(image) for image in ([images] if is_one else images)]
 
 
