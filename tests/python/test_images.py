@@ -14,7 +14,8 @@ def test_an_image_is_a_path_or_bytes(port):
     agent.run("Like these", images=[FILE, str(FILE), FILE.read_bytes(), bytearray(GIF)])
     images = agent.provider.requests[0][-1].images
     assert [image.media_type for image in images] == ["image/png"] * 4
-    assert images[0] == images[1] == images[2] and bytes(images[3]).startswith(b"\x89PNG")
+    assert images[0] == images[1] == images[2]
+    assert bytes(images[3]).startswith(b"\x89PNG")
     agent.run("Like this", images=images[3])
     assert agent.provider.requests[1][-1].images == images[3:]
 
@@ -60,7 +61,8 @@ def test_a_host_draws_its_own_pictures():
 def test_a_method_of_that_name_for_another_job_is_left_alone(port):
     port.render = lambda: pytest.fail("called")
     result = garzone.Session(port).call("readSubtree", {"picture": True})
-    assert result.ok and result.images == [] and "No picture" in result.content
+    assert (result.ok, result.images) == (True, [])
+    assert "No picture" in result.content
 
 
 def test_a_loop_of_ones_own_passes_images_on(server):
