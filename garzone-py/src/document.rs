@@ -259,7 +259,7 @@ impl Document {
     ) -> PyResult<Object<'py>> {
         let view = View { scale, max_side, in_place };
         let draw = |document: &mut garzone::Document| {
-            garzone::Document::render(document, id.as_ref().map_or(document.root(), |id| &id.0), &view)
+            document.render(id.as_ref().map_or(document.root(), |id| &id.0), &view)
         };
         let Picture { png, width, height, stand_ins, .. } = self.with(py, draw).or_raise(py)?;
         let parts = (PyBytes::new(py, &png), width, height, record(py, "StandIn", &stand_ins)?);

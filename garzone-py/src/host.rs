@@ -140,8 +140,8 @@ impl ToolPort for Port {
     fn describe(&mut self) -> garzone::Result<Description> {
         self.with(|port| port.describe())
     }
-    fn render(&mut self, change: &Change, id: &NodeId) -> garzone::Result<Option<Vec<u8>>> {
-        self.with(|port| port.render(change, id))
+    fn render_node(&mut self, change: &Change, id: &NodeId) -> garzone::Result<Option<Vec<u8>>> {
+        self.with(|port| port.render_node(change, id))
     }
     fn can_render(&mut self) -> bool {
         self.with(|port| port.can_render())
@@ -242,7 +242,7 @@ impl ToolPort for PythonPort {
         })
     }
 
-    fn render(&mut self, change: &Change, id: &NodeId) -> garzone::Result<Option<Vec<u8>>> {
+    fn render_node(&mut self, change: &Change, id: &NodeId) -> garzone::Result<Option<Vec<u8>>> {
         if !self.renders {
             return Ok(None);
         }

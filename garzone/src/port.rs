@@ -145,11 +145,13 @@ pub trait ToolPort {
 
     /// The host's own picture of a node as it would be after `change`, which must not be applied: a PNG, JPEG or
     /// WebP. With `None`, the default, Garzone draws the node if it can lay it out.
-    fn render(&mut self, _change: &Change, _id: &NodeId) -> Result<Option<Vec<u8>>> {
+    ///
+    /// Other languages call it `render`. Here that name would hide a host's own method, and `Document`'s.
+    fn render_node(&mut self, _change: &Change, _id: &NodeId) -> Result<Option<Vec<u8>>> {
         Ok(None)
     }
 
-    /// Whether the host has a [`render`](Self::render). A model is offered pictures only if someone can draw them.
+    /// Whether the host has [`render_node`](Self::render_node). A model is offered pictures only if they can be drawn.
     fn can_render(&mut self) -> bool {
         false
     }
@@ -277,8 +279,8 @@ macro_rules! forward_port {
             fn describe(&mut self) -> Result<Description> {
                 (**self).describe()
             }
-            fn render(&mut self, change: &Change, id: &NodeId) -> Result<Option<Vec<u8>>> {
-                (**self).render(change, id)
+            fn render_node(&mut self, change: &Change, id: &NodeId) -> Result<Option<Vec<u8>>> {
+                (**self).render_node(change, id)
             }
             fn can_render(&mut self) -> bool {
                 (**self).can_render()

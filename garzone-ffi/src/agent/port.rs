@@ -206,7 +206,7 @@ impl ToolPort for Port {
         }
     }
 
-    fn render(&mut self, change: &Change, id: &NodeId) -> Result<Option<Vec<u8>>> {
+    fn render_node(&mut self, change: &Change, id: &NodeId) -> Result<Option<Vec<u8>>> {
         let Some(render) = self.table.render else { return Ok(None) };
         let (callback, json, id) = (callback("render"), c_json(change)?, c_text(id.as_str()));
         match callback.call(None, |reply| unsafe {

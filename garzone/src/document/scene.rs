@@ -41,6 +41,11 @@ impl Source for ContentSource<'_> {
         self.content.fonts.clone()
     }
 
+    #[cfg(feature = "render")]
+    fn files(&self) -> crate::project_files::ProjectFiles {
+        self.content.files.clone()
+    }
+
     fn records(&mut self, ids: &[NodeId]) -> Result<Vec<Option<NodeRecord>>> {
         Ok(self.content.nodes(ids))
     }

@@ -41,7 +41,7 @@ fn run(port: &mut dyn ToolPort, driver: &mut dyn Driver, request: Request<'_>) -
     options.examples.get_or_insert_with(|| driver.needs_examples());
     let mut output = Output { listener, has_failed: false, text: String::new() };
     let ended = Run::start(port, &mut output, text, &options, &cancel, conversation.as_deref())
-        .and_then(|run| run.with_images(images, driver.takes_images(), &options))
+        .and_then(|run| run.with_images(text, images, driver.takes_images(), &options))
         .and_then(|run| run.finish(driver, text, &options));
     let (response, messages) = match ended {
         Ok(ended) => ended,
@@ -211,10 +211,17 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     /// Adds the request's images, which take the place of earlier ones, and settles whether pictures are offered.
-    fn with_images(mut self, given: Vec<Image>, takes_images: bool, options: &RunOptions) -> Result<Self> {
+    fn with_images(
+        mut self,
+        text: &str,
+        given: Vec<Image>,
+        takes_images: bool,
+        options: &RunOptions,
+    ) -> Result<Self> {
         if !takes_images || !given.is_empty() {
             images::remove(&mut self.messages);
         }
+        self.session.allow_images_of(text, &given);
         self.messages[self.request_at].images = images::for_request(given, takes_images)?;
         self.no_pictures = (!takes_images).then_some("you cannot be shown images here");
         // A model that needs examples does better with fewer arguments.

@@ -34,6 +34,13 @@ pub trait Source {
         Fonts::default()
     }
 
+    /// The image files that it may name: none, unless it is a `Document` that was opened from a file.
+    #[cfg(feature = "render")]
+    #[doc(hidden)]
+    fn files(&self) -> crate::project_files::ProjectFiles {
+        Default::default()
+    }
+
     /// One answer for each id, in order: the node, or `None` if there is no such node.
     fn records(&mut self, ids: &[NodeId]) -> Result<Vec<Option<NodeRecord>>>;
 

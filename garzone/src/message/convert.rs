@@ -10,7 +10,12 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, R
 const JPEG_QUALITY: u8 = 85;
 
 /// An upright, opaque PNG or JPEG within the limits, or `None` if `bytes` are one already.
-pub(super) fn convert(bytes: &[u8], max_side: u32, max_bytes: usize) -> ImageResult<Option<Vec<u8>>> {
+pub(super) fn convert(
+    bytes: &[u8],
+    max_side: u32,
+    max_bytes: usize,
+    backdrop: Option<u8>,
+) -> ImageResult<Option<Vec<u8>>> {
     let format = image::guess_format(bytes)?;
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
@@ -21,7 +26,7 @@ pub(super) fn convert(bytes: &[u8], max_side: u32, max_bytes: usize) -> ImageRes
         && bytes.len() <= max_bytes;
     if image.color().has_alpha() {
         let mut pixels = image.into_rgba8();
-        is_ready &= !fill_transparency(&mut pixels);
+        is_ready &= !fill_transparency(&mut pixels, backdrop);
         image = pixels.into();
     }
     if is_ready {
@@ -51,10 +56,10 @@ pub(super) fn convert(bytes: &[u8], max_side: u32, max_bytes: usize) -> ImageRes
     }
 }
 
-/// Puts white behind the image, or dark grey if it is light. Says whether anything was transparent.
+/// Puts `grey` behind the image: by default white, or a dark one if the image is light. Says whether any shows.
 ///
 /// Many providers drop the alpha channel, which turns a sketch in black ink into a black square.
-fn fill_transparency(image: &mut RgbaImage) -> bool {
+fn fill_transparency(image: &mut RgbaImage, grey: Option<u8>) -> bool {
     let pixels: &mut [[u8; 4]] = image.as_chunks_mut().0;
     if pixels.iter().all(|[.., alpha]| *alpha == u8::MAX) {
         return false;
@@ -63,7 +68,7 @@ fn fill_transparency(image: &mut RgbaImage) -> bool {
         let [red, green, blue, alpha] = pixel.map(u64::from);
         (light + (2 * red + 7 * green + blue) / 10 * alpha, cover + alpha)
     });
-    let backdrop = if light > 200 * cover { 64 } else { 255 };
+    let backdrop = grey.map_or(if light > 200 * cover { 64 } else { 255 }, u32::from);
     for [color @ .., alpha] in pixels {
         let cover = u32::from(std::mem::replace(alpha, u8::MAX));
         *color = color.map(|channel| ((u32::from(channel) * cover + backdrop * (255 - cover)) / 255) as u8);

@@ -25,13 +25,23 @@ const MAX_INPUT_PIXELS: u64 = 50_000_000;
 /// let request = garzone::Request::new("Make it like this").images([sketch]);
 /// # Ok::<(), garzone::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Image {
     bytes: Arc<[u8]>,
     media_type: &'static str,
     width: u32,
     height: u32,
+    /// The file that it was read from, with links resolved.
+    path: Option<Arc<Path>>,
 }
+
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes == other.bytes
+    }
+}
+
+impl Eq for Image {}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -59,7 +69,8 @@ impl Image {
             File::open(path)?.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)
         };
         read().map_err(|cause| Error::io(path, &cause))?;
-        Self::from_bytes(&bytes).map_err(|error| error.at(path.display()))
+        let image = Self::from_bytes(&bytes).map_err(|error| error.at(path.display()))?;
+        Ok(Self { path: path.canonicalize().ok().map(Into::into), ..image })
     }
 
     /// The image in a form that every provider takes: upright, opaque, and scaled down to the limits above.
@@ -69,7 +80,12 @@ impl Image {
     /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for what is no image, is over 32 MB or 50 million pixels,
     /// or would have to be scaled without that feature.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::from_header(bytes)?.converted(Self::MAX_BYTES)
+        Self::from_header(bytes)?.converted(Self::MAX_BYTES, None)
+    }
+
+    /// A picture of a design, on white where it is transparent, whatever that hides.
+    pub(crate) fn of_design(bytes: &[u8], max_bytes: usize) -> Result<Self> {
+        Self::from_header(bytes)?.converted(max_bytes, Some(u8::MAX))
     }
 
     /// Decodes no pixel, so that a server can refuse an image cheaply.
@@ -89,7 +105,7 @@ impl Image {
         match (size, u64::from(size.0) * u64::from(size.1)) {
             (_, 0) => invalid("the image is damaged: it has no size".into()),
             ((width, height), ..=MAX_INPUT_PIXELS) => {
-                Ok(Self { bytes: bytes.into(), media_type, width, height })
+                Ok(Self { bytes: bytes.into(), media_type, width, height, path: None })
             }
             ((width, height), _) => invalid(format!(
                 "an image may have {MAX_INPUT_PIXELS} pixels, and this one is {width} by {height}"
@@ -117,24 +133,28 @@ impl Image {
         self.height
     }
 
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
     pub(crate) fn fits(&self, max_bytes: usize) -> bool {
         self.width.max(self.height) <= Self::MAX_SIDE && self.bytes.len() <= max_bytes
     }
 
     /// The image within [`MAX_SIDE`](Self::MAX_SIDE) and `max_bytes`.
     pub(crate) fn fitted(self, max_bytes: usize) -> Result<Self> {
-        if self.fits(max_bytes) { Ok(self) } else { self.converted(max_bytes) }
+        if self.fits(max_bytes) { Ok(self) } else { self.converted(max_bytes, None) }
     }
 
     #[cfg(feature = "render")]
-    fn converted(self, max_bytes: usize) -> Result<Self> {
-        let converted = super::convert::convert(&self.bytes, Self::MAX_SIDE, max_bytes)
+    fn converted(self, max_bytes: usize, backdrop: Option<u8>) -> Result<Self> {
+        let converted = super::convert::convert(&self.bytes, Self::MAX_SIDE, max_bytes, backdrop)
             .map_err(|cause| Error::invalid_input(format!("the image is damaged: {cause}")))?;
         converted.map_or(Ok(self), |bytes| Self::from_header(&bytes))
     }
 
     #[cfg(not(feature = "render"))]
-    fn converted(self, max_bytes: usize) -> Result<Self> {
+    fn converted(self, max_bytes: usize, _: Option<u8>) -> Result<Self> {
         if self.fits(max_bytes) {
             return Ok(self);
         }

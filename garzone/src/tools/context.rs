@@ -1,5 +1,7 @@
 //! What every tool works in: the copy, the catalog, the selection, the fence, and the names given so far.
 
+use std::path::PathBuf;
+
 use compact_str::format_compact;
 use foldhash::{HashMap, HashSet};
 
@@ -56,6 +58,9 @@ pub(super) struct ResponseState {
 pub(super) struct Pictures {
     /// Why it is to get none, if so.
     pub withheld: Option<&'static str>,
+    /// The user's words, and the files that came with them. An image that either names may be drawn.
+    pub request: String,
+    pub request_files: Vec<PathBuf>,
     /// Those of the current call.
     pub drawn: Vec<Image>,
 }

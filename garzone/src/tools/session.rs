@@ -131,6 +131,12 @@ impl<P: ToolPort> Session<P> {
         can_draw(&mut self.state)
     }
 
+    /// Lets pictures show the image files that a request names or has.
+    pub(crate) fn allow_images_of(&mut self, request: &str, images: &[Image]) {
+        self.state.pictures.request = request.into();
+        self.state.pictures.request_files = images.iter().filter_map(Image::path).map(Into::into).collect();
+    }
+
     /// With a reason, the model is told that in place of a picture.
     pub(crate) fn withhold_pictures(&mut self, reason: Option<&'static str>) {
         self.state.pictures.withheld = reason;
