@@ -23,7 +23,7 @@ SHEET = """
 * { box-sizing: border-box }
 body { margin: 0; font: 14px Inter; text-rendering: geometricPrecision }
 div { position: relative; flex: none; border: 0 solid }
-body > main { display: grid; width: max-content }
+body > main { display: grid; place-items: start; width: max-content }
 """
 BOXES = """() => {
   const origin = document.querySelector("main > div").getBoundingClientRect();
