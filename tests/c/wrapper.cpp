@@ -121,6 +121,10 @@ void lint() {
 void pictures() {
   const Document document = Document::parse(
       R"({"id": "word", "type": "text", "props": {"text": "Hi", "fontFamily": "No Such Face", "width": 30, "height": 20}})");
+  CHECK_HAS(document.bounds("word"), R"("width":30)");
+  Document other = document.copy();
+  other.set_fonts({"."});
+  CHECK(other.bounds("word") == document.bounds("word"));
   const Picture picture = document.render({}, R"({"scale": 2})");
   CHECK(picture.png().substr(1, 3) == "PNG" && picture.png().find("IEND") == picture.png().size() - 8);
   CHECK_HAS(picture.info(), R"("width":60)");

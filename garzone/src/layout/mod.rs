@@ -5,11 +5,15 @@
 
 mod boxes;
 #[cfg(feature = "layout")]
+mod css_rules;
+#[cfg(feature = "layout")]
 mod engine;
 #[cfg(feature = "layout")]
 mod fonts;
 mod length;
 mod paint;
+#[cfg(feature = "layout")]
+mod pencil_rules;
 mod props;
 mod scene;
 #[cfg(feature = "layout")]

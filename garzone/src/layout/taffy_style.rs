@@ -93,10 +93,15 @@ pub(super) fn css(style: &Style, around: Option<Flow>) -> taffy::Style {
     let mut min = placement.min;
     own.size = pair([0, 1].map(|axis| match placement.size[axis] {
         Sizing::Fixed(size) if around.is_some() || size.percent == 0.0 => length(size).into(),
+        // That is what `auto` gives too, but taffy's `fit-content` forgets the static position.
+        Sizing::Hug(_)
+            if is_absolute && [1 - axis, 3 - axis].iter().any(|&side| placement.offsets[side].is_none()) =>
+        {
+            Dimension::auto()
+        }
         Sizing::Hug(_) if around.is_some() => Dimension::fit_content(),
         Sizing::Fill(_) if along == Some(axis) => {
             own.flex_basis = Dimension::percent(0.0);
-            min[axis].get_or_insert_default();
             Dimension::auto()
         }
         Sizing::Fill(_) if along.is_some() => {
@@ -106,6 +111,17 @@ pub(super) fn css(style: &Style, around: Option<Flow>) -> taffy::Style {
         Sizing::Fill(_) if around.is_some() => Dimension::percent(1.0),
         _ => Dimension::auto(),
     }));
+    // taffy at times lets a box become smaller than its padding. Only a flex item's `auto` says more than that.
+    for axis in (0..2)
+        .filter(|&axis| along != Some(axis) || style.clips || placement.size[axis] == Sizing::Fill(None))
+    {
+        let Arrangement { padding, border, .. } = &style.arrangement;
+        let least = [1 - axis, 3 - axis].map(|side| padding[side].px + border[side]);
+        let min = min[axis].get_or_insert_default();
+        if min.percent == 0.0 {
+            min.px = min.px.max(least[0] + least[1]);
+        }
+    }
     let overflow = if style.clips { Overflow::Hidden } else { Overflow::Visible };
     taffy::Style {
         position: if is_absolute { Position::Absolute } else { Position::Relative },

@@ -70,7 +70,9 @@ impl ShapedText {
         let mut missing = MissingFonts::default();
         let mut layout = fonts.with(|shaper| {
             let properties: Vec<_> = (spans.iter())
-                .map(|(range, style)| properties(style, &block.text[range.clone()], shaper, &mut missing))
+                .map(|(range, style)| {
+                    properties(style, &block.text[range.clone()], rules, shaper, &mut missing)
+                })
                 .collect();
             let (fonts, layouts) = shaper.contexts();
             let mut builder = layouts.ranged_builder(fonts, &block.text, 1.0, false);
@@ -222,8 +224,8 @@ impl ShapedText {
             }
             Rules::Css => {
                 let (ascent, descent) = (ascent.round(), descent.round());
-                let height =
-                    stated.map_or(ascent + descent + gap.round(), |height| (height * 64.0).round() / 64.0);
+                let height = stated
+                    .map_or(ascent + descent + gap.round(), |height| (height * 64.0 + 0.01).floor() / 64.0);
                 (height, ((height + ascent - descent) / 2.0).floor())
             }
         };
@@ -272,12 +274,17 @@ impl fmt::Debug for ShapedText {
 fn properties(
     style: &TextStyle,
     text: &str,
+    rules: Rules,
     shaper: &mut Shaper,
     missing: &mut MissingFonts,
-) -> [StyleProperty<'static, u32>; 5] {
+) -> [StyleProperty<'static, u32>; 6] {
     let families = shaper.families(&style.families, text, missing);
     let names = families.iter().map(|family| FontFamilyName::Named(family.name().to_owned().into()));
+    // Letters that are spaced apart join no ligatures in a browser.
+    let is_spaced = rules == Rules::Css && style.letter_spacing != 0.0;
+    let features = if is_spaced { r#""liga" 0, "clig" 0, "calt" 0"# } else { "" };
     [
+        StyleProperty::FontFeatures(parley::FontFeatures::Source(features.into())),
         StyleProperty::FontFamily(FontFamily::List(Cow::Owned(names.collect()))),
         StyleProperty::FontSize(within(style.size, 0.0, MAX_FONT_SIZE)),
         StyleProperty::FontWeight(FontWeight::new(within(style.weight, 1.0, 1000.0))),

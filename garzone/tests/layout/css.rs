@@ -89,3 +89,14 @@ fn an_instance_is_laid_out_as_its_component() {
     ];
     assert_eq!(bounds(&native(node("root", "frame", json!({}), children)), "copy"), [0.0, 20.0, 20.0, 20.0]);
 }
+
+#[test]
+fn a_column_wraps_at_its_height() {
+    let children = ["a", "b", "c"].map(|id| leaf(id, "frame", json!({"width": 30, "height": 40})));
+    let props = json!({"flexDirection": "column", "flexWrap": "wrap", "gap": 5, "maxHeight": 100});
+    let document = native(node("root", "frame", props, children));
+    assert_eq!(
+        [bounds(&document, "root"), bounds(&document, "c")],
+        [[0.0, 0.0, 65.0, 85.0], [35.0, 0.0, 30.0, 40.0]]
+    );
+}

@@ -176,6 +176,32 @@ fn a_style_has_what_props_cannot_say() {
 }
 
 #[test]
+#[cfg(feature = "render")]
+fn a_files_own_fonts_are_read_only_within_its_project() {
+    let top = tempfile::tempdir().unwrap();
+    let (project, font) = (top.path().join("project"), lucide_icons::LUCIDE_FONT_BYTES);
+    fs::create_dir(&project).unwrap();
+    for folder in [top.path(), &project] {
+        fs::write(folder.join("face.ttf"), font).unwrap();
+    }
+    let is_missing = |document: &Document| {
+        let layout = document.layout("text").unwrap();
+        !layout.boxes[0].text.as_ref().unwrap().missing.families.is_empty()
+    };
+    let open = |url: &str| {
+        let text = json!({"type": "text", "id": "text", "content": "a", "fontFamily": "lucide"});
+        let file = json!({"version": "2.17", "fonts": [{"name": "lucide", "url": url}], "children": [text]});
+        fs::write(project.join("a.pen"), file.to_string()).unwrap();
+        Document::open(project.join("a.pen")).unwrap()
+    };
+    let (inside, mut outside) = (open("./face.ttf"), open("../face.ttf"));
+    assert!(!is_missing(&inside) && is_missing(&outside));
+    assert!(is_missing(&Document::parse(&inside.to_text()).unwrap()));
+    outside.set_fonts([top.path()]).unwrap();
+    assert!(!is_missing(&outside));
+}
+
+#[test]
 fn the_canvas_and_unknown_nodes_have_no_bounds() {
     let document = frame(json!({"name": "Home", "width": 3}), json!([]));
     assert_eq!(bounds(&document, "Home")[2], 3.0);
