@@ -10,13 +10,15 @@ import re
 import subprocess
 from pathlib import Path
 
-import garzone
 import pytest
+
+import garzone
 
 ROOT = Path(__file__).resolve().parents[2]
 TREES = int(os.environ.get("GARZONE_RANDOM_TREES", "300"))
 INTER = "damascene-fonts-inter"
-WORDS = "Plan your week with a shared board Save 20% today well-known Checkout I internationalization".split()
+SENTENCE = "Plan your week with a shared board Save 20% today well-known Checkout I internationalization"
+WORDS = SENTENCE.split()
 UNITLESS = {"flexGrow", "fontWeight", "lineHeight", "rotate"}
 EDGES = ["left", "top", "right", "bottom"]
 SHEET = """

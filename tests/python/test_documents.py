@@ -38,7 +38,7 @@ def test_fonts_are_folders_that_exist(tmp_path):
     assert Document.open(path, fonts=[tmp_path]).bounds("free-card") == Document.open(path).bounds(
         "free-card"
     )
-    with pytest.raises(garzone.Error, match="fonts.*gone"):
+    with pytest.raises(garzone.GarzoneError, match=r"fonts.*gone"):
         Document.open(path, fonts=tmp_path / "gone")
     with pytest.raises(TypeError, match="fonts is a path"):
         Document.open(path, fonts=3)
