@@ -999,6 +999,15 @@ garzone_status garzone_preview(const struct garzone_document *document,
                                const struct garzone_response *response,
                                char **out,
                                struct garzone_error **error);
+
+// The page of only these boards or layers, each by id or name. With none, it is that of the whole document.
+//
+// Ownership: free `*out` with garzone_string_free. Threads: any.
+garzone_status garzone_preview_layers(const struct garzone_document *document,
+                                      const char *const *layers,
+                                      size_t count,
+                                      char **out,
+                                      struct garzone_error **error);
 #endif
 
 #ifdef __cplusplus

@@ -553,6 +553,9 @@ inline std::string lint_paths(const std::vector<std::string> &paths, const std::
 inline std::string preview(const Document &document, const std::optional<Response> &change = {}) {
   return detail::text(garzone_preview, document.get(), change ? change->get() : nullptr);
 }
+inline std::string preview_layers(const Document &document, const std::vector<std::string> &layers) {
+  return detail::text(garzone_preview_layers, document.get(), detail::pointers(layers).data(), layers.size());
+}
 #endif
 
 #ifdef GARZONE_HAS_NETWORK

@@ -266,9 +266,11 @@ impl Document {
         helper!(py, "_records", "Picture")?.invoke(parts)
     }
 
-    /// A self-contained HTML page that draws it.
-    fn preview(&self, py: Python<'_>) -> String {
-        self.with(py, |document| preview::page(document))
+    /// A self-contained HTML page that draws it, or only the layers in `select`, each by id or name.
+    #[pyo3(signature = (*, select=None))]
+    fn preview(&self, py: Python<'_>, select: Option<Ids>) -> PyResult<String> {
+        self.with(py, |document| preview::layers(document, select.into_iter().flat_map(|ids| ids.0)))
+            .or_raise(py)
     }
 
     /// An independent copy, with its selection and history.
@@ -309,7 +311,7 @@ impl Document {
     }
 
     fn _repr_html_(&self, py: Python<'_>) -> String {
-        preview::embed(&self.preview(py))
+        preview::embed(&self.with(py, |document| preview::page(document)))
     }
 
     fn __copy__(&self, py: Python<'_>) -> Self {

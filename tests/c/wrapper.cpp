@@ -139,6 +139,7 @@ void previews() {
   const Response response = Agent(document, provider).run("Retitle", {R"({"commit": false})", {}, {}, {}});
   CHECK(preview(document).find(">New<") == std::string::npos);
   CHECK_HAS(preview(document), ">Old<");
+  CHECK_HAS(preview_layers(document, {"title"}), ">Old<");
   CHECK_HAS(preview(document, response), ">New<");
 }
 

@@ -145,6 +145,7 @@ def test_lint_files(tmp_path):
 def test_notebooks_draw_documents_and_changes(port):
     document = Document(node("card", "frame", node("title", "text", text="<b>Hi"), gap="4px"))
     assert "&lt;b&gt;Hi" in document.preview()
+    assert 'data-id="card"' not in document.preview(select=["title"])
     assert document._repr_html_().startswith("<iframe sandbox")
     for commit in (False, True):
         response = scripted(document).run("Go", commit=commit)

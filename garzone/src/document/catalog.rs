@@ -2,9 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashSet;
+
 use super::Document;
+use super::content::Content;
 use super::format::{Theme, ThemeAxis};
 use crate::error::Result;
+use crate::layout::Scene;
 use crate::tokens::{Catalog, Options};
 
 impl Document {
@@ -88,6 +92,18 @@ impl Document {
     /// option says.
     pub(crate) fn varying_under(&self, fixed: &Theme) -> BTreeSet<String> {
         self.content.format.varying_tokens(&self.content.store, fixed)
+    }
+
+    /// The theme axes that may change a board. It follows no others.
+    pub(crate) fn axes_that_change(&self, board: &Scene) -> BTreeSet<String> {
+        let Content { store, format, .. } = &self.content;
+        if !format.has_themes() {
+            return BTreeSet::new();
+        }
+        let mut items = HashSet::default();
+        board.nodes().iter().for_each(|node| items.extend(store.layers(&node.id).all()));
+        let own = self.own_theme(&board[0].id);
+        format.axes_followed(store, &items).into_iter().filter(|axis| !own.contains_key(axis)).collect()
     }
 
     /// The theme that the node sets for itself and its descendants. As a rule it is empty.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::json::Json;
@@ -142,6 +142,11 @@ pub(super) trait FileFormat: Send + Sync {
 
     /// The ids of the variables that have several values where only these axes are fixed.
     fn varying_tokens(&self, _store: &Store, _fixed: &Theme) -> BTreeSet<String> {
+        BTreeSet::new()
+    }
+
+    /// The theme axes that any value of these items may follow.
+    fn axes_followed(&self, _store: &Store, _items: &HashSet<Index>) -> BTreeSet<String> {
         BTreeSet::new()
     }
 

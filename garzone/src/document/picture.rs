@@ -15,8 +15,13 @@ impl Document {
                 Error::invalid_input(format!("the design has {} boards; name the node to draw", boards.len()))
             })?;
         }
-        let (layout, images) = (self.layout(&id)?, Images::new(self.content.files.clone()));
+        let (layout, images) = (self.layout(&id)?, self.images());
         Renderer::new(self.fonts().clone()).render_with(&layout, &id, view, images)
+    }
+
+    /// Its images, none of which is read yet.
+    pub(crate) fn images(&self) -> Images {
+        Images::new(self.content.files.clone())
     }
 
     /// The boards that can be drawn. Notes and the like, which lie on a canvas too, are none.

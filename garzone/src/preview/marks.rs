@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::diff::{Diff, DiffEntry, Effect};
-use super::escape::Escaped;
+use super::html::Notes;
 use super::snapshot::{Snapshot, owner};
 use crate::document::{Document, Format};
 use crate::port::Change;
@@ -11,13 +11,12 @@ use crate::tree::NodeId;
 
 /// What happened to a node. Each is a class of the page.
 const MARKS: [&str; 4] = ["changed", "added", "removed", "moved"];
-const MOST_NOTES: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Marks {
     by_id: HashMap<NodeId, &'static str>,
-    /// What no outline can show, in words.
-    notes: Vec<String>,
+    /// What no outline can show.
+    pub notes: Notes,
     /// The boards that hold a marked node on either side.
     pub boards: Vec<NodeId>,
 }
@@ -34,7 +33,7 @@ impl Marks {
     pub fn between(before: &Document, after: &Document, change: &Change) -> Self {
         let (diff, mut marks) = (Diff::between(before, after, change), Self::default());
         let note = |name: &str, value: &str| format!("The variable {name} is added, with the value {value}.");
-        marks.notes.extend(diff.variables.iter().map(|variable| note(&variable.name, &variable.value)));
+        diff.variables.iter().for_each(|variable| marks.notes.push(note(&variable.name, &variable.value)));
         diff.entries.into_iter().for_each(|entry| marks.add(entry));
         let mut holders = marks.spread_to_instances(Snapshot::new(before), Snapshot::new(after));
         marks.boards = [boards(after), boards(before)].concat();
@@ -109,15 +108,5 @@ impl Marks {
         let legend: String =
             entries.map(|(mark, count)| format!("<span class={mark}>{count} {mark}</span>")).collect();
         if legend.is_empty() { "<p>Nothing changed.</p>".into() } else { legend }
-    }
-
-    /// The notes, as HTML.
-    pub fn notes(&self) -> String {
-        let mut items: String =
-            self.notes.iter().take(MOST_NOTES).map(|note| format!("<li>{}</li>", Escaped(note))).collect();
-        if self.notes.len() > MOST_NOTES {
-            items += &format!("<li>And {} more.</li>", self.notes.len() - MOST_NOTES);
-        }
-        if items.is_empty() { items } else { format!("<ul class=notes>{items}</ul>") }
     }
 }

@@ -13,6 +13,7 @@ mod painter;
 mod renderer;
 mod stand_in;
 
+pub(crate) use extent::extents;
 pub(crate) use images::Images;
 pub use renderer::{MAX_PIXELS, MAX_SIDE, Picture, Renderer, View};
 pub use stand_in::{StandIn, StandInKind};

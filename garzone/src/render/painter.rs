@@ -37,7 +37,7 @@ pub struct Painter<'a> {
     fonts: &'a Fonts,
     icons: &'a mut Icons,
     resources: &'a mut Resources,
-    images: Images,
+    images: &'a mut Images,
     stand_ins: StandIns,
     /// Whether a shadow's shape is being drawn, of which the shadows inside it are no part.
     is_casting: bool,
@@ -62,7 +62,7 @@ impl<'a> Painter<'a> {
         fonts: &'a Fonts,
         icons: &'a mut Icons,
         resources: &'a mut Resources,
-        images: Images,
+        images: &'a mut Images,
     ) -> Self {
         let (extents, stand_ins) = (extents(layout, top), StandIns::default());
         Self {

@@ -74,17 +74,33 @@ impl Renderer {
         layout: &Layout,
         id: &str,
         view: &View,
-        images: Images,
+        mut images: Images,
     ) -> Result<Picture> {
         let node = layout
             .scene
             .find(id)
             .ok_or_else(|| Error::invalid_input(format!("no node has the id {id:?}")))?;
-        let (to_pixels, [width, height]) = frame(layout, node, view).map_err(|error| error.at(id))?;
+        if !layout.boxes[node].is_enabled {
+            return Err(Error::invalid_input("it is hidden, so it has no box to draw").at(id));
+        }
+        let picture = self.render_area(layout, node, layout.boxes[node].bounds, view, &mut images);
+        picture.map_err(|error| error.at(id))
+    }
+
+    /// Draws this part of the board, which need not be the node's box.
+    pub(crate) fn render_area(
+        &mut self,
+        layout: &Layout,
+        node: usize,
+        area: Rect,
+        view: &View,
+        images: &mut Images,
+    ) -> Result<Picture> {
+        let (to_pixels, [width, height]) = frame(area, view)?;
         let top = if view.in_place { 0 } else { node };
         let painter = Painter::new(layout, top, &self.fonts, &mut self.icons, &mut self.glyphs, images);
         let mut canvas = Canvas::new(width, height, to_pixels);
-        let stand_ins = painter.paint(&mut canvas).map_err(|error| error.at(id))?;
+        let stand_ins = painter.paint(&mut canvas)?;
         let png = encode(canvas.pixels(canvas.area(), &mut self.glyphs))
             .map_err(|cause| Error::new(ErrorKind::Internal, format!("the PNG was not written: {cause}")))?;
         Ok(Picture { png, width: width.into(), height: height.into(), stand_ins })
@@ -92,15 +108,11 @@ impl Renderer {
 }
 
 /// The map from the board to the picture, and the picture's size.
-fn frame(layout: &Layout, node: usize, view: &View) -> Result<(Affine, [u16; 2])> {
-    let placed = &layout.boxes[node];
+fn frame(area: Rect, view: &View) -> Result<(Affine, [u16; 2])> {
     if !(view.scale.is_finite() && view.scale > 0.0) {
         return Err(Error::invalid_input(format!("the scale must be above 0, not {}", view.scale)));
     }
-    if !placed.is_enabled {
-        return Err(Error::invalid_input("it is hidden, so it has no box to draw"));
-    }
-    let Size { width, height } = placed.bounds.size();
+    let Size { width, height } = area.size();
     if !(width > 0.0 && height > 0.0) {
         return Err(Error::invalid_input(format!(
             "it is {width} by {height} px, so there is nothing to draw"
@@ -116,7 +128,7 @@ fn frame(layout: &Layout, node: usize, view: &View) -> Result<(Affine, [u16; 2])
              {MAX_PIXELS} in all; lower the scale, or draw a part of it"
         )));
     }
-    let Rect { x0, y0, .. } = placed.bounds;
+    let Rect { x0, y0, .. } = area;
     Ok((Affine::translate((-x0, -y0)).then_scale(scale), [across as u16, down as u16]))
 }
 

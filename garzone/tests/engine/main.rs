@@ -18,11 +18,11 @@ mod images;
 mod instances;
 mod longhands;
 mod lying_ports;
+#[path = "../support/pen_schema.rs"]
+mod pen_schema;
 #[cfg(feature = "render")]
 mod pictures;
 mod prop_order;
-#[path = "../support/pen_schema.rs"]
-mod pen_schema;
 mod property;
 mod reads;
 mod replies;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use compact_str::format_compact;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::fields::{self, Field, Fields};
 use super::variables::{self, Binder, Bindings};
@@ -108,6 +108,10 @@ impl FileFormat for Pen {
 
     fn has_themes(&self) -> bool {
         self.0.has_themes
+    }
+
+    fn axes_followed(&self, store: &Store, items: &HashSet<Index>) -> BTreeSet<String> {
+        variables::axes_followed(store[ROOT].json(), items.iter().map(|item| store[*item].json()).collect())
     }
 
     fn varying_tokens(&self, store: &Store, fixed: &Theme) -> BTreeSet<String> {

@@ -1,5 +1,7 @@
 //! A .pen file's variables: as a catalog, and as what `$name` means in reads and writes.
 
+use std::collections::BTreeSet;
+
 use compact_str::format_compact;
 use foldhash::HashMap;
 
@@ -82,6 +84,27 @@ pub(super) fn possible_values(root: Json, fixed: &Theme) -> Vec<Variable> {
         possible.extend(values.map(|value| variable(&member.key, value)));
     }
     possible
+}
+
+/// The axes that choose the value of a variable that is named anywhere in `values`, or of one that it is an alias of.
+pub(in crate::document) fn axes_followed<'a>(root: Json<'a>, mut values: Vec<Json<'a>>) -> BTreeSet<String> {
+    let variables = root.get("variables").into_iter().flat_map(Json::members);
+    let mut unread: HashMap<Text, Json> =
+        variables.map(|variable| (variable.key.into(), variable.value)).collect();
+    let mut axes = BTreeSet::new();
+    while let Some(value) = values.pop() {
+        if value.is_object() {
+            values.extend(value.members().map(|member| member.value));
+        } else if value.is_array() {
+            values.extend(value.each());
+        } else if let Some(variable) = variable_name(value).and_then(|name| unread.remove(&name)) {
+            let choices = variable.get("value").unwrap_or(variable).each();
+            let conditions = choices.filter_map(|choice| choice.get("theme")).flat_map(Json::members);
+            axes.extend(conditions.map(|condition| condition.key.into_owned()));
+            values.push(variable);
+        }
+    }
+    axes
 }
 
 /// The catalog that a file's variables make.
