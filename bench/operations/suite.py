@@ -61,6 +61,8 @@ def operations(folder: Path, size: Size, sample: Sequence[str] | None = None) ->
     wide = write(folder, "wide.pen", inputs.wide(size.nodes))
     half = [f"n{n}" for n in range(1, size.nodes, 2)]
     saved = write(folder, "conversation.json", inputs.conversation(size.requests))
+    screenshot = folder / "screenshot.png"
+    screenshot.write_bytes(inputs.screenshot(2880, 1800))
     board, swap = pen["children"][0]["id"], write(folder, "swap.json", {"from": old, "to": new})
     # Only the generated design is known to hold that text, and values that are off-token.
     found = "found" if file else SOME_FOUND
@@ -88,6 +90,7 @@ def operations(folder: Path, size: Size, sample: Sequence[str] | None = None) ->
         "open": on_design("open"),
         "save": on_design("save", f"{out}.pen"),
         "session: read": call("readSubtree", "<design>.*?id=.*?id=", nodeId=board),
+        "session: picture": call("readSubtree", "Picture of", nodeId=board, picture=True),
         "session: write": call("setProp", r"Done\.", nodeIds=[board], props={"name": "Renamed"}),
         "find text": call("readSubtree", found, where={"text": inputs.last_text(size.nodes)}),
         "find token": call("readSubtree", SOME_FOUND, where={"token": old}),
@@ -110,6 +113,7 @@ def operations(folder: Path, size: Size, sample: Sequence[str] | None = None) ->
             "insertSubtree", {"parentId": "n1", "subtree": inputs.subtree(size.new_nodes)}
         ),
         "own port: swap": respond("swapToken", {"from": "text-secondary", "to": "text-muted"}),
+        "request with a screenshot": on_design("image", str(screenshot), proof="Seen"),
         "conversation JSON": Operation(["conversation", saved], "setProp"),
     }
 

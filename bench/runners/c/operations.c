@@ -75,6 +75,20 @@ static void respond(void) {
   garzone_provider_free(script);
 }
 
+static void show_image(void) {
+  const garzone_port port = {.struct_size = sizeof port, .document = document};
+  const garzone_image image = {.path = argument[1]};
+  const garzone_run_options options = {.struct_size = sizeof options, .images = &image, .image_count = 1};
+  garzone_provider *script;
+  garzone_response *response;
+  MUST(configure_garzone, &port, &agent);
+  MUST(garzone_provider_scripted, "[{\"text\": \"Seen.\"}]", &script);
+  MUST(garzone_agent_set_provider, agent, script);
+  MUST(garzone_agent_run, agent, "Look", &options, &response);
+  MUST(garzone_response_to_json, response, &result);
+  garzone_response_free(response), garzone_provider_free(script), garzone_agent_free(agent);
+}
+
 static void read_input(void) { input = read_file(argument[0]); }
 static void conversation(void) {
   garzone_conversation *read;
@@ -100,6 +114,7 @@ static const struct operation {
     {"preview", 1, open_document, preview, NULL},
     {"render", 2, open_document, render, NULL},
     {"respond", 3, configure, respond, restore_host},
+    {"image", 2, open_document, show_image, NULL},
     {"conversation", 1, read_input, conversation, NULL},
     {0},
 };

@@ -107,6 +107,11 @@ match sys.argv[1:-1]:
             lambda: garzone.Agent(host, garzone.ScriptedDriver.from_json(script)).run("Tidy up").outcome,
             host.changed.clear,
         )
+    case "image", file, image:
+        document = Document.open(file)
+        measure(
+            lambda: garzone.Agent(document, garzone.ScriptedDriver(["Seen."])).run("Look", images=image).text
+        )
     case "conversation", file:
         saved = Path(file).read_text()
         measure(lambda: garzone.Conversation.from_json(saved).to_json())

@@ -8,8 +8,8 @@ use cpu_time::ProcessTime;
 use garzone::provider::Endpoint;
 use garzone::render::View;
 use garzone::{
-    Catalog, Conversation, Document, Message, ProviderOptions, ScriptedDriver, Session,
-    compose_token_context_message, lint, preview, respond,
+    Catalog, Conversation, Document, Image, Message, ProviderOptions, Request, ScriptedDriver, ScriptedTurn,
+    Session, compose_token_context_message, lint, preview, respond,
 };
 
 use crate::Result;
@@ -96,6 +96,10 @@ pub fn run(command: &[&str], repeats: usize) -> Result {
                 Ok(serde_json::to_string(&response.outcome)?)
             })
         }
+        ["image", file, image] => time(repeats, Document::open(file)?, keep, |document| {
+            let request = Request::new("Look").images([Image::open(image)?]);
+            Ok(respond(document, &mut ScriptedDriver::new([ScriptedTurn::say("Seen.")]), request)?.text)
+        }),
         ["conversation", file] => {
             time(
                 repeats,
