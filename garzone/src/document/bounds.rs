@@ -43,6 +43,10 @@ impl Document {
         let own = self.content.format.font_files(&self.content.store).into_iter().take(MAX_OWN_FONTS);
         paths.extend(own.filter_map(|file| self.content.files.resolve(&file, MAX_FONT_BYTES).ok()));
         self.content.fonts = Fonts::new(paths);
+        #[cfg(feature = "render")]
+        {
+            self.content.renderer = Arc::default();
+        }
         self.content.mark_changed();
         Ok(())
     }

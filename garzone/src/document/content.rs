@@ -23,6 +23,9 @@ pub(super) struct Content {
     pub files: ProjectFiles,
     #[cfg(feature = "layout")]
     pub fonts: crate::layout::Fonts,
+    /// The last one that drew with these fonts, for the glyphs that it keeps.
+    #[cfg(feature = "render")]
+    pub renderer: Arc<std::sync::Mutex<Option<crate::render::Renderer>>>,
     /// Random, and new after each change, so that no other document or state has it.
     pub stamp: u64,
 }
@@ -45,6 +48,8 @@ impl Content {
             files: ProjectFiles::default(),
             #[cfg(feature = "layout")]
             fonts: Default::default(),
+            #[cfg(feature = "render")]
+            renderer: Arc::default(),
             stamp: 0,
         };
         content.load_tokens(Options::default(), None)?;

@@ -1,5 +1,7 @@
 //! A document's nodes as pictures.
 
+use std::sync::PoisonError;
+
 use super::Document;
 use crate::error::{Error, Result};
 use crate::layout::Source;
@@ -16,7 +18,12 @@ impl Document {
             })?;
         }
         let (layout, images) = (self.layout(&id)?, self.images());
-        Renderer::new(self.fonts().clone()).render_with(&layout, &id, view, images)
+        let idle = || self.content.renderer.lock().unwrap_or_else(PoisonError::into_inner);
+        // It is taken out, so that copies of the document can draw at the same time.
+        let mut renderer = idle().take().unwrap_or_else(|| Renderer::new(self.fonts().clone()));
+        let picture = renderer.render_with(&layout, &id, view, images);
+        *idle() = Some(renderer);
+        picture
     }
 
     /// Its images, none of which is read yet.

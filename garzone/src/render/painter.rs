@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Size, Vec2};
 use vello_cpu::peniko::{self, BlendMode, Fill as FillRule};
-use vello_cpu::{RenderContext, Resources, Tint, TintMode};
+use vello_cpu::{RenderContext, Tint, TintMode};
 
 use super::area::{Area, grown_corners, spread, stroke_area};
 use super::brush;
 use super::canvas::{self, BLUR_REACH, Canvas};
 use super::extent::{Extent, extents, shadow_reach};
-use super::glyphs::draw_run;
+use super::glyphs::{GlyphCache, glyphs_near};
 use super::icons::{self, Icons};
 use super::images::{self, Images, short_source};
 use super::stand_in::{StandIn, StandInKind, StandIns};
@@ -24,6 +24,8 @@ const MAX_PAINTED: f64 = 4e9;
 const MAX_BLURRED: f64 = 1.5e8;
 /// What a node counts for, in painted pixels, each time that it is drawn.
 const NODE_COST: f64 = 2_000.0;
+/// Likewise for a segment of a path, and for each pixel of a glyph's font size.
+const SEGMENT_COST: f64 = 100.0;
 
 const MISSING_IMAGE_GROUND: peniko::Color = peniko::Color::from_rgb8(0xd9, 0xd9, 0xde);
 const MISSING_IMAGE_SIGN: peniko::Color = peniko::Color::from_rgb8(0x8c, 0x8c, 0x96);
@@ -36,7 +38,7 @@ pub struct Painter<'a> {
     extents: Vec<Extent>,
     fonts: &'a Fonts,
     icons: &'a mut Icons,
-    resources: &'a mut Resources,
+    glyphs: &'a mut GlyphCache,
     images: &'a mut Images,
     stand_ins: StandIns,
     /// Whether a shadow's shape is being drawn, of which the shadows inside it are no part.
@@ -61,7 +63,7 @@ impl<'a> Painter<'a> {
         top: usize,
         fonts: &'a Fonts,
         icons: &'a mut Icons,
-        resources: &'a mut Resources,
+        glyphs: &'a mut GlyphCache,
         images: &'a mut Images,
     ) -> Self {
         let (extents, stand_ins) = (extents(layout, top), StandIns::default());
@@ -71,7 +73,7 @@ impl<'a> Painter<'a> {
             extents,
             fonts,
             icons,
-            resources,
+            glyphs,
             images,
             stand_ins,
             is_casting: false,
@@ -81,6 +83,7 @@ impl<'a> Painter<'a> {
     }
 
     pub fn paint(mut self, canvas: &mut Canvas) -> Result<Vec<StandIn>> {
+        self.glyphs.start_picture();
         self.node(canvas, self.top);
         if self.is_over_budget() {
             let why = "it has too many layers of paint or blur for a picture of this size; lower the scale, or \
@@ -208,8 +211,12 @@ impl<'a> Painter<'a> {
         let (lines, origin) = (&text.shaped, text.origin.to_vec2());
         let seen = placed.transform.inverse().transform_rect_bbox(canvas.area()) - origin;
         let bounds = text.lines.iter().fold(placed.size.to_rect(), |all, line| all.union(*line));
-        self.with_fills(canvas, placed, bounds, fills, |context, resources| {
-            lines.runs.iter().for_each(|run| draw_run(context, resources, run, origin, seen));
+        for run in &lines.runs {
+            let count = glyphs_near(run, seen).count() * fills.len();
+            self.painted += SEGMENT_COST * f64::from(run.size) * canvas.scale() * count as f64;
+        }
+        self.with_fills(canvas, placed, bounds, fills, |context, glyphs| {
+            lines.runs.iter().for_each(|run| glyphs.draw(context, run, origin, seen));
         });
     }
 
@@ -226,6 +233,9 @@ impl<'a> Painter<'a> {
     }
 
     fn fill(&mut self, canvas: &mut Canvas, placed: Placed, area: &Area, fills: &[Fill]) {
+        if let Area::Path(path, _) = area {
+            self.painted += SEGMENT_COST * (path.elements().len() * fills.len().max(1)) as f64;
+        }
         self.with_fills(canvas, placed, area.bounds(), fills, |context, _| area.fill(context));
     }
 
@@ -236,7 +246,7 @@ impl<'a> Painter<'a> {
         placed: Placed,
         bounds: Rect,
         fills: &[Fill],
-        draw: impl Fn(&mut RenderContext, &mut Resources),
+        draw: impl Fn(&mut RenderContext, &mut GlyphCache),
     ) {
         let pixels = placed.transform.transform_rect_bbox(bounds).intersect(canvas.area()).area();
         for fill in fills {
@@ -250,13 +260,13 @@ impl<'a> Painter<'a> {
             match &fill.paint {
                 Paint::Solid(color) => {
                     context.set_paint(brush::color(color, fill.opacity));
-                    draw(context, self.resources);
+                    draw(context, self.glyphs);
                 }
                 Paint::Gradient(gradient) => {
                     let (gradient, transform) = brush::gradient(gradient, placed.size, fill.opacity);
                     context.set_paint(gradient);
                     context.set_paint_transform(transform);
-                    draw(context, self.resources);
+                    draw(context, self.glyphs);
                 }
                 Paint::Image { source, fit } => self.image(canvas, placed, source, *fit, fill.opacity, &draw),
             }
@@ -271,7 +281,7 @@ impl<'a> Painter<'a> {
         source: &str,
         fit: ImageFit,
         opacity: f32,
-        draw: impl Fn(&mut RenderContext, &mut Resources),
+        draw: impl Fn(&mut RenderContext, &mut GlyphCache),
     ) {
         let decoded = self.images.get(source, size * canvas.scale());
         let context = &mut canvas.context;
@@ -285,22 +295,22 @@ impl<'a> Painter<'a> {
                 context.set_paint_transform(stretch.then_translate(area.origin().to_vec2()));
                 if fit == ImageFit::Contain {
                     context.push_clip_rect(&area);
-                    draw(context, self.resources);
+                    draw(context, self.glyphs);
                     context.pop_clip();
                 } else {
-                    draw(context, self.resources);
+                    draw(context, self.glyphs);
                 }
             }
             Err(why) => {
                 let message = format!("the image {:?} is not shown: {why}", short_source(source));
                 self.stand_ins.add(StandInKind::Image, &self.layout.scene[node].id, message);
                 context.set_paint(MISSING_IMAGE_GROUND.multiply_alpha(opacity));
-                draw(context, self.resources);
+                draw(context, self.glyphs);
                 context.push_clip_path(
                     &(centred_square(size, (size.min_side() / 2.0).min(48.0)) * images::stand_in()),
                 );
                 context.set_paint(MISSING_IMAGE_SIGN.multiply_alpha(opacity));
-                draw(context, self.resources);
+                draw(context, self.glyphs);
                 context.pop_clip();
             }
         }
@@ -413,7 +423,7 @@ impl<'a> Painter<'a> {
         let around = bounds.inflate(BLUR_REACH * deviation, BLUR_REACH * deviation);
         let Some(area) = canvas.visible(around) else { return };
         self.painted += NODE_COST * (placed.node - self.top) as f64 + 8.0 * area.area();
-        let behind = canvas::image(Arc::new(canvas.pixels(area, self.resources)));
+        let behind = canvas::image(Arc::new(canvas.pixels(area, &mut self.glyphs.resources)));
         let behind_to_board = canvas.from_board.inverse() * Affine::translate(area.origin().to_vec2());
         // The pixels at the picture's edge are repeated past it.
         let drawn = |_: &mut Self, canvas: &mut Canvas| {
@@ -441,7 +451,7 @@ impl<'a> Painter<'a> {
         if !self.is_over_budget() {
             draw(self, &mut sharp);
         }
-        (!self.is_over_budget()).then(|| sharp.blurred(deviation, self.resources))
+        (!self.is_over_budget()).then(|| sharp.blurred(deviation, &mut self.glyphs.resources))
     }
 }
 

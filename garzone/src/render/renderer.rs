@@ -2,9 +2,10 @@
 
 use kurbo::{Affine, Rect, Size};
 use vello_cpu::peniko::ImageAlphaType;
-use vello_cpu::{Pixels, Pixmap, Resources};
+use vello_cpu::{Pixels, Pixmap};
 
 use super::canvas::Canvas;
+use super::glyphs::GlyphCache;
 use super::icons::Icons;
 use super::images::Images;
 use super::painter::Painter;
@@ -50,12 +51,12 @@ pub struct Picture {
     pub stand_ins: Vec<StandIn>,
 }
 
-/// Draws layouts. It keeps the outlines of glyphs and icons, so use one for many pictures.
+/// Draws layouts. It keeps glyphs and icons, so use one for many pictures.
 #[derive(Default)]
 pub struct Renderer {
     fonts: Fonts,
     icons: Icons,
-    glyphs: Resources,
+    glyphs: GlyphCache,
 }
 
 impl Renderer {
@@ -101,7 +102,7 @@ impl Renderer {
         let painter = Painter::new(layout, top, &self.fonts, &mut self.icons, &mut self.glyphs, images);
         let mut canvas = Canvas::new(width, height, to_pixels);
         let stand_ins = painter.paint(&mut canvas)?;
-        let png = encode(canvas.pixels(canvas.area(), &mut self.glyphs))
+        let png = encode(canvas.pixels(canvas.area(), &mut self.glyphs.resources))
             .map_err(|cause| Error::new(ErrorKind::Internal, format!("the PNG was not written: {cause}")))?;
         Ok(Picture { png, width: width.into(), height: height.into(), stand_ins })
     }

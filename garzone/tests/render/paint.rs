@@ -244,6 +244,21 @@ fn pencil_draws_a_weight_between_the_hundreds_as_regular() {
 }
 
 #[test]
+fn text_from_kept_glyphs_looks_like_text_from_outlines() {
+    let stops = json!([{"color": "#204080", "position": 0}, {"color": "#204080", "position": 1}]);
+    // A gradient needs outlines.
+    let [kept, filled] = [json!("#204080"), json!({"type": "gradient", "colors": stops})].map(|fill| {
+        let text = json!({"type": "text", "content": "Åg jf", "x": -2.3, "y": 3.6, "fontStyle": "italic", "fill": fill});
+        let document = board(json!([square(text)]));
+        let first = draw(&document, "board");
+        assert_eq!(first, draw(&document.clone(), "board"));
+        pixels(&first)
+    });
+    assert!(ink(&kept) > 30);
+    kept.pixels().zip(filled.pixels()).for_each(|(kept, filled)| assert_near(kept.0, filled.0, 64));
+}
+
+#[test]
 fn an_icon_is_drawn_in_its_box() {
     let icon = json!({"id": "icon", "type": "icon_font", "iconFontFamily": "lucide", "iconFontName": "minus", "x": 8, "y": 8, "width": 24, "height": 24, "fill": "#ff0000"});
     let picture = draw(&board(json!([icon])), "board");
