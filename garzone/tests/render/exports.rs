@@ -31,16 +31,17 @@ fn boards_have_the_sizes_and_nearly_the_pixels_of_pencils_exports() {
         let size = [0, 1].map(|side| (pair["board_size"][side].as_f64().unwrap() * scale).round() as u32);
         assert_eq!([picture.width, picture.height], size, "{}", export.display());
 
+        // No other font is at hand.
+        if pair["fonts"] != serde_json::json!(["Inter"]) {
+            continue;
+        }
         let [x, y] = [0, 1].map(|side| pair["board_origin_pixels"][side].as_u64().unwrap() as u32);
         let theirs = image::open(&export).unwrap().crop_imm(x, y, size[0], size[1]).into_rgba8();
         let [ours, theirs] = [pixels(&picture), theirs].map(|picture| on_white(&picture, scale as u32));
         let differs = |(a, b): &(&Rgba<u8>, &Rgba<u8>)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > 32);
         let percent = 100.0 * ours.pixels().zip(theirs.pixels()).filter(differs).count() as f64
             / ours.pixels().len() as f64;
-        // Other fonts than Inter are not at hand, and Lucide has redrawn the icon that fills one board.
-        let is_exact = pair["fonts"] == serde_json::json!(["Inter"]);
-        let most = if is_exact { 0.3 } else { 0.7 * pair["blank_differing_percent"].as_f64().unwrap() };
-        assert!(percent <= most, "{}: {percent:.2}% of pixels differ", export.display());
+        assert!(percent <= 0.3, "{}: {percent:.2}% of pixels differ", export.display());
         compared += 1;
     }
     assert!(compared > 0);
