@@ -173,7 +173,10 @@ impl<'a> Painter<'a> {
                 self.inner_shadow(canvas, placed, shadow);
             }
         }
-        self.strokes(canvas, placed);
+        let is_stroke_on_top = style.clips && !is_css;
+        if !is_stroke_on_top {
+            self.strokes(canvas, placed);
+        }
         let clips = style.clips && (style.content != Content::None || self.layout.scene[node].end > node + 1);
         if clips {
             let inside_border = || Area::grown(style, size, style.arrangement.border.map(|width| -width));
@@ -190,6 +193,9 @@ impl<'a> Painter<'a> {
         layout.scene.children(node).for_each(|child| self.node(canvas, child));
         if clips {
             canvas.context.pop_clip();
+        }
+        if is_stroke_on_top {
+            self.strokes(canvas, placed);
         }
     }
 

@@ -113,10 +113,13 @@ fn strokes_lie_inside_on_or_outside_the_outline() {
 }
 
 #[test]
-fn children_lie_over_a_stroke() {
+fn children_lie_over_a_stroke_unless_they_are_clipped() {
     let child = json!({"id": "child", "type": "rectangle", "width": 10, "height": 20, "fill": "#0000ff"});
     let stroke = json!({"fill": "#ff0000", "thickness": 2, "align": "inside"});
-    assert_eq!(row(&with_square(json!({"stroke": stroke, "children": [child]})), [10, 29]), [BLUE, RED]);
+    for (clip, left) in [(false, BLUE), (true, RED)] {
+        let picture = with_square(json!({"stroke": stroke, "clip": clip, "children": [child]}));
+        assert_eq!(row(&picture, [10, 29]), [left, RED]);
+    }
 }
 
 #[test]
