@@ -253,6 +253,7 @@ public:
     detail::call(garzone_document_set_fonts, get(), detail::pointers(paths).data(), paths.size());
   }
   std::string bounds(Text id_or_name) const { return detail::text(garzone_document_bounds, get(), id_or_name); }
+  std::string problems() const { return detail::text(garzone_document_problems, get()); }
   Catalog catalog() const { return Catalog(detail::make<garzone_catalog>(garzone_document_catalog, get())); }
   std::string info() const { return detail::text(garzone_document_info, get()); }
   std::string node(Text id) const { return detail::text(garzone_document_node, get(), id); }
@@ -282,6 +283,7 @@ public:
   // The bytes of a PNG, JPEG or WebP: the node as it would be after the change. Override both, or neither.
   virtual std::string render(std::string_view /*change_json*/, std::string_view /*id*/) { return {}; }
   virtual bool can_render() const noexcept { return false; }
+  virtual std::string measure(std::string_view /*change_json*/, std::string_view /*ids_json*/) { return {}; }
 };
 
 // What a call takes as its port: a Document, which it shares, or a Port, which must outlive its use.
@@ -300,6 +302,7 @@ public:
     table_.new_id = ask<&Port::new_id>;
     table_.describe = ask<&Port::describe>;
     if (port.can_render()) table_.render = render;
+    table_.measure = measure;
   }
   const garzone_port *get() const noexcept { return &table_; }
 
@@ -325,6 +328,9 @@ private:
       const std::string image = port(self).render(json, id);
       return image.empty() ? GARZONE_OK : garzone_reply_set_image(reply, image.data(), image.size());
     });
+  }
+  static garzone_status measure(void *self, const char *change, const char *ids, garzone_reply *reply) noexcept {
+    return detail::shield(reply, [&] { return detail::answer(reply, port(self).measure(change, ids)); });
   }
   static garzone_port blank() noexcept {
     garzone_port table{};
@@ -524,6 +530,7 @@ public:
   std::string overview() { return detail::text(garzone_session_overview, get()); }
   Catalog catalog() const { return Catalog(detail::make<garzone_catalog>(garzone_session_catalog, get())); }
   std::string edits() const { return detail::text(garzone_session_edits, get()); }
+  std::string problems() { return detail::text(garzone_session_problems, get()); }
   void commit(Text label) { detail::call(garzone_session_commit, get(), label); }
   void discard() { detail::call(garzone_session_discard, get()); }
 };

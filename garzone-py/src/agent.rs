@@ -141,7 +141,7 @@ impl Agent {
     /// Blocks until the response has ended, with the GIL released.
     #[pyo3(signature = (
         request, *, images=None, on_event=None, commit=true, within=None, conversation=None, cancel=None,
-        max_turns=None, label=None, read_budget=None, history_budget=None, examples=None,
+        max_turns=None, label=None, read_budget=None, history_budget=None, examples=None, checks=true,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn run(
@@ -159,6 +159,7 @@ impl Agent {
         read_budget: Option<&Object<'_>>,
         history_budget: Option<&Object<'_>>,
         examples: Option<bool>,
+        checks: bool,
     ) -> PyResult<Py<Response>> {
         if let Some(listener) = on_event.filter(|listener| !listener.is_callable()) {
             return Err(wrong_type(listener, "on_event is a function"));
@@ -172,6 +173,7 @@ impl Agent {
             history_budget: count(history_budget, "history_budget")?.unwrap_or(usual.history_budget),
             label,
             examples,
+            checks,
         };
         let images = images.map(images_from).transpose()?.unwrap_or_default();
         let listener = on_event.map(Bound::as_unbound);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use garzone::lint::{Fixes, fix_document_with, lint_document};
+use garzone::lint::{Fixes, fix_document_with, lint_document, lint_document_with_layout};
 use garzone::render::{Picture, View};
 use garzone::{Change, Edit, ErrorKind, NodeId, ToolPort, preview};
 use pyo3::prelude::*;
@@ -48,6 +48,10 @@ impl Document {
         fonts.map(|fonts| document.set_fonts(fonts)).transpose()?;
         Ok(document)
     }
+}
+
+pub fn font_paths(fonts: &Object<'_>) -> PyResult<Vec<PathBuf>> {
+    paths_in(fonts)?.ok_or_else(|| wrong_type(fonts, "fonts is a path or a list of paths"))
 }
 
 fn texts(ids: Vec<NodeId>) -> Vec<String> {
@@ -147,8 +151,7 @@ impl Document {
 
     /// Looks for fonts in these folders or files first.
     fn set_fonts(&self, fonts: &Object<'_>) -> PyResult<()> {
-        let paths =
-            paths_in(fonts)?.ok_or_else(|| wrong_type(fonts, "fonts is a path or a list of paths"))?;
+        let paths = font_paths(fonts)?;
         self.with(fonts.py(), |document| document.set_fonts(paths)).or_raise(fonts.py())
     }
 
@@ -236,9 +239,17 @@ impl Document {
         self.with(py, |document| document.redo_label().map(Into::into))
     }
 
-    /// The values that the guard would refuse.
-    fn lint<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        record(py, "Finding", &self.with(py, |document| lint_document(document)).or_raise(py)?)
+    /// All that is wrong with its look.
+    fn problems<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let document = self.with(py, |document| document.clone());
+        record(py, "Problem", &py.detach(|| document.problems()).or_raise(py)?.problems)
+    }
+
+    /// The values that the guard would refuse, and with `layout`, its problems too. It then needs no tokens.
+    #[pyo3(signature = (*, layout=false))]
+    fn lint<'py>(&self, py: Python<'py>, layout: bool) -> PyResult<Object<'py>> {
+        let lint = if layout { lint_document_with_layout } else { lint_document };
+        record(py, "Finding", &self.with(py, |document| lint(document)).or_raise(py)?)
     }
 
     /// Binds raw values to tokens where that keeps the look, as one undo step, and gives how many props changed.

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
+use garzone::tree::Bounds;
 use garzone::{Change, Description, Edit, Error, ErrorKind, NodeId, NodeRecord, Selection, ToolPort};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -92,8 +93,12 @@ impl Port {
             return Ok(Self::Document(Arc::clone(document)));
         }
         let object = host.get().object.bind(py);
-        let renders = has_method(object, "render")?
-            && helper!(py, "_convert", "takes_two")?.invoke((object.getattr("render")?,))?.is_truthy()?;
+        // An editor may well have a method of that name for another purpose.
+        let takes_two = |name: &str| -> PyResult<bool> {
+            Ok(has_method(object, name)?
+                && helper!(py, "_convert", "takes_two")?.invoke((object.getattr(name)?,))?.is_truthy()?)
+        };
+        let (renders, measures) = (takes_two("render")?, takes_two("measure")?);
         let (checks_edits, makes_ids) = (has_method(object, "check_edit")?, has_method(object, "new_id")?);
         Ok(Self::Python(PythonPort {
             host: Arc::clone(host),
@@ -101,6 +106,7 @@ impl Port {
             checks_edits,
             makes_ids,
             renders,
+measures,
         }))
     }
 
@@ -146,6 +152,9 @@ impl ToolPort for Port {
     fn can_render(&mut self) -> bool {
         self.with(|port| port.can_render())
     }
+    fn measure(&mut self, change: &Change, ids: &[NodeId]) -> garzone::Result<Option<Vec<Option<Bounds>>>> {
+        self.with(|port| port.measure(change, ids))
+    }
     fn exclusively(
         &mut self,
         work: &dyn Fn(&mut dyn ToolPort) -> garzone::Result<()>,
@@ -161,6 +170,7 @@ pub struct PythonPort {
     checks_edits: bool,
     makes_ids: bool,
     renders: bool,
+    measures: bool,
 }
 
 impl PythonPort {
@@ -260,6 +270,19 @@ impl ToolPort for PythonPort {
 
     fn can_render(&mut self) -> bool {
         self.renders
+    }
+
+    fn measure(&mut self, change: &Change, ids: &[NodeId]) -> garzone::Result<Option<Vec<Option<Bounds>>>> {
+        if !self.measures || ids.is_empty() {
+            return Ok(self.measures.then(Vec::new));
+        }
+        self.ask(|port, host| {
+            let py = port.py();
+            let (change, ids) = (host.id_form().plain(py, change)?, host.id_form().plain(py, ids)?);
+            let answers = call(&port.getattr(intern!(py, "measure"))?, (change, &ids))?;
+            let answers = helper!(py, "_convert", "in_order")?.invoke((answers, ids))?;
+            read(&answers, ErrorKind::Port, "measure").map(Some)
+        })
     }
 
     fn describe(&mut self) -> garzone::Result<Description> {

@@ -85,6 +85,8 @@ pub use tree::{Edit, Node, NodeId, NodeRecord, Props, Scalar};
 
 pub use guard::{Clarification, Reason, Verdict, check_prop};
 
+pub use layout::problems::{Problem, ProblemKind, ProblemReport};
+
 pub use context::compose_token_context_message;
 pub use port::{Change, Description, Selection, ToolPort};
 

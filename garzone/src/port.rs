@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::layout::Source;
 use crate::tokens::{Catalog, Options, Token};
 use crate::tree::vocabulary::longhands;
-use crate::tree::{Edit, NodeId, NodeRecord, Text, host_id};
+use crate::tree::{Bounds, Edit, NodeId, NodeRecord, Text, host_id};
 
 /// The page being worked on, and what is selected on it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -156,6 +156,15 @@ pub trait ToolPort {
         false
     }
 
+    /// The bounds that these nodes would have after `change`, each in its parent, or `None` for one without a box.
+    /// Nothing is applied. With it, each write is checked for [problems](crate::Problem) in the host's own layout.
+    ///
+    /// A text's bounds should be those of its lines. A host that cannot measure gives `None`, the default, and
+    /// Garzone finds that out by asking for no ids.
+    fn measure(&mut self, _change: &Change, _ids: &[NodeId]) -> Result<Option<Vec<Option<Bounds>>>> {
+        Ok(None)
+    }
+
     /// For a document that other threads edit between calls: takes its lock, and runs `work` on what is behind
     /// it. `work` checks for conflicts and commits, so no edit can come between the two. With `None`, the
     /// default, that is done on this port call by call.
@@ -284,6 +293,9 @@ macro_rules! forward_port {
             }
             fn can_render(&mut self) -> bool {
                 (**self).can_render()
+            }
+            fn measure(&mut self, change: &Change, ids: &[NodeId]) -> Result<Option<Vec<Option<Bounds>>>> {
+                (**self).measure(change, ids)
             }
             fn exclusively(&mut self, work: &dyn Fn(&mut dyn ToolPort) -> Result<()>) -> Option<Result<()>> {
                 (**self).exclusively(work)

@@ -4,6 +4,7 @@ use std::ffi::c_void;
 
 use garzone::conformance::check_port;
 use garzone::port::Draft;
+use garzone::tree::Bounds;
 use garzone::{Catalog, Change, Description, Edit, ErrorKind, NodeId, NodeRecord, Selection, ToolPort};
 
 use super::document::{Document, garzone_document};
@@ -66,6 +67,17 @@ pub struct garzone_port {
             user_data: *mut c_void,
             change_json: *const c_char,
             id: *const c_char,
+            reply: *mut garzone_reply,
+        ) -> garzone_status,
+    >,
+    /// Optional. Answers an array with one entry for each id: the {"x", "y", "width", "height"} that the node would
+    /// have in its parent after the change, or null. With it, each write is checked for problems. It is first asked
+    /// for no ids, where no answer means that the host cannot measure.
+    pub measure: Option<
+        unsafe extern "C" fn(
+            user_data: *mut c_void,
+            change_json: *const c_char,
+            ids_json: *const c_char,
             reply: *mut garzone_reply,
         ) -> garzone_status,
     >,
@@ -220,6 +232,13 @@ impl ToolPort for Port {
 
     fn can_render(&mut self) -> bool {
         self.table.render.is_some()
+    }
+
+    fn measure(&mut self, change: &Change, ids: &[NodeId]) -> Result<Option<Vec<Option<Bounds>>>> {
+        let Some(measure) = self.table.measure else { return Ok(None) };
+        let (change, ids, callback) = (c_json(change)?, c_json(ids)?, callback("measure"));
+        let ask = |reply| unsafe { measure(self.user_data.pointer, change.as_ptr(), ids.as_ptr(), reply) };
+        callback.read(&callback.call(None, ask)?)
     }
 
     fn exclusively(&mut self, work: &dyn Fn(&mut dyn ToolPort) -> Result<()>) -> Option<Result<()>> {

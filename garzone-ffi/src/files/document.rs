@@ -158,6 +158,18 @@ pub unsafe extern "C" fn garzone_document_bounds(
     }
 }
 
+/// All that is wrong with its look: {"problems": [{"kind", "nodeId", "board", "message"}], "unchecked": [sentence]}.
+///
+/// Ownership: free `*out` with garzone_string_free. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_document_problems(
+    document: *const garzone_document,
+    out: *mut *mut c_char,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
+    unsafe { produce(out, error, || give_json(&with_document(document, |document| document.problems())?)) }
+}
+
 /// The catalog in force: the one it was given, its own, or the seed.
 ///
 /// Ownership: free `*out` with garzone_catalog_free. Threads: any.

@@ -16,8 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_ID_KEYS = ("id", "parent", "copyOf")
-_HOLDER_KEYS = ("edit", "edits", "node", "children")
+_ID_KEYS = ("id", "parent", "copyOf", "nodeId", "board")
+_HOLDER_KEYS = ("edit", "edits", "node", "children", "problems")
 _CAMEL_CASE = {"tool_calls": "toolCalls", "tool_call_id": "toolCallId", "is_error": "isError"}
 
 
@@ -117,7 +117,7 @@ def takes_two(method: Callable[..., object]) -> bool:
 
 
 def in_order(answers: object, ids: list[str | int]) -> object:
-    """The answer of `read_nodes`, which may be a mapping by id."""
+    """The answer of `read_nodes` or `measure`, which may be a mapping by id."""
     return [answers.get(id) for id in ids] if isinstance(answers, Mapping) else answers
 
 

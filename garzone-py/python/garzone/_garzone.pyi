@@ -23,6 +23,7 @@ from ._records import (
     NodeRecord,
     Picture,
     PortReport,
+    Problem,
     SavedConversation,
     TaskResult,
     Token,
@@ -96,6 +97,8 @@ def lint(
     diff: bool = False,
     baseline: StrPath | None = None,
     update_baseline: bool = False,
+    layout: bool = False,
+    fonts: _Paths | None = None,
     **options: Unpack[Options],
 ) -> LintReport:
     """Checks style sheets, design files and the folders that hold them."""
@@ -237,7 +240,8 @@ class Document:
     def save(self, path: StrPath | None = None) -> None: ...
     def undo(self) -> str | None: ...
     def redo(self) -> str | None: ...
-    def lint(self) -> list[Finding]: ...
+    def problems(self) -> list[Problem]: ...
+    def lint(self, *, layout: bool = False) -> list[Finding]: ...
     def fix(self, *, unsafe_fixes: bool = False) -> int: ...
     def render(
         self, id: Id | None = None, *, scale: float = 1.0, max_side: int | None = None, in_place: bool = False
@@ -354,6 +358,7 @@ class Agent:
         read_budget: int | None = None,
         history_budget: int | None = None,
         examples: bool | None = None,
+        checks: bool = True,
     ) -> Response:
         """Blocks until the response has ended, with the GIL released."""
 
@@ -390,6 +395,10 @@ class Response:
     def tokens(self) -> list[Token]: ...
     @property
     def clarifications(self) -> list[Clarification]: ...
+    @property
+    def problems(self) -> list[Problem]: ...
+    @property
+    def unchecked(self) -> list[str]: ...
     @property
     def usage(self) -> Usage: ...
     @property
@@ -437,6 +446,7 @@ class Event:
     finish_reason: str
     usage: Usage
     outcome: _Outcome
+    problems: list[Problem]
     # error
     error: GarzoneError
     kind: str
@@ -454,6 +464,7 @@ class Session:
         *,
         within: _Ids | None = None,
         read_budget: int | None = None,
+        checks: bool = True,
         cancel: Cancel | None = None,
     ) -> Self: ...
     def call(self, name: str, arguments: str | Mapping[str, Any] | None = None) -> ToolResult: ...
@@ -463,6 +474,10 @@ class Session:
     def catalog(self) -> Catalog: ...
     @property
     def edits(self) -> list[Edit]: ...
+    @property
+    def problems(self) -> list[Problem]: ...
+    @property
+    def unchecked(self) -> list[str]: ...
     def commit(self, label: str = "Edit") -> Change: ...
     def discard(self) -> None: ...
 
@@ -477,6 +492,8 @@ class LintReport:
     def exit_status(self) -> int: ...
     @property
     def findings(self) -> list[Finding]: ...
+    @property
+    def unchecked(self) -> list[str]: ...
     @property
     def checked(self) -> list[str]: ...
     @property

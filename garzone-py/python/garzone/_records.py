@@ -210,6 +210,19 @@ class Change(Record):
     tokens: list[Token] = _field("Token")
 
 
+class Problem(Record):
+    """One thing that is wrong with the look of one node."""
+
+    __slots__ = ()
+    kind: Literal["overflow", "overlap", "collapsed", "contrast", "no-effect"] = _field()
+    node_id: Id = _field()
+    board: Id = _field()
+    message: str = _field()
+
+    def __str__(self) -> str:
+        return f"{self.kind} at {self.node_id}: {self.message}"
+
+
 class Usage(Record):
     """Model tokens. `cached` is a part of `input`."""
 
@@ -435,6 +448,8 @@ class ResponseFields(Change):
     finish_reason: str = _field()
     text: str = _field()
     clarifications: list[Clarification] = _field("Clarification")
+    problems: list[Problem] = _field("Problem")
+    unchecked: list[str] = _field()
     usage: Usage = _field("Usage")
     turns: int = _field()
     used_seed_catalog: bool = _field()

@@ -24,6 +24,8 @@ mod pen;
 #[cfg(feature = "render")]
 mod picture;
 mod port;
+#[cfg(feature = "layout")]
+mod problems;
 mod query;
 mod scene;
 mod store;

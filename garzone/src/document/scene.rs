@@ -62,6 +62,21 @@ impl Source for ContentSource<'_> {
         self.content.store.count_nodes(id)
     }
 
+    fn instances_of(&self, id: &str) -> Option<Vec<NodeId>> {
+        let store = &self.content.store;
+        let mut instances: Vec<Index> = store.instances_of(id).into_iter().flatten().copied().collect();
+        instances.sort_unstable();
+        // An override that swaps a nested instance has no id of its own.
+        let id_of = |item: Index| {
+            if store[item].is_node() { Some(store[item].id.clone()) } else { store.overridden(item) }
+        };
+        Some(instances.into_iter().filter_map(id_of).collect())
+    }
+
+    fn is_component(&self, id: &str) -> bool {
+        self.content.store.find(id).is_some_and(|node| self.content.store.is_component(node))
+    }
+
     fn styled(&mut self, id: &NodeId, theme: &Theme) -> Option<StyledNode> {
         let Content { store, format, .. } = self.content;
         if self.rules() == Rules::Css || !store.exists(id) {

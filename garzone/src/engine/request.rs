@@ -30,6 +30,8 @@ pub struct RunOptions {
     pub label: Option<String>,
     /// Whether worked examples come first. By default they do for a model labelled `basic` or `weak`.
     pub examples: Option<bool>,
+    /// Whether each write is checked for the [problems](crate::Problem) that it adds.
+    pub checks: bool,
 }
 
 impl Default for RunOptions {
@@ -42,6 +44,7 @@ impl Default for RunOptions {
             history_budget: 128 << 10,
             label: None,
             examples: None,
+            checks: true,
         }
     }
 }
@@ -102,6 +105,12 @@ impl<'a> Request<'a> {
     /// Fences writes to these subtrees.
     pub fn within(mut self, ids: impl IntoIterator<Item = impl Into<NodeId>>) -> Self {
         self.options.within = Some(ids.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// With `false`, no write is checked for problems.
+    pub fn checks(mut self, checks: bool) -> Self {
+        self.options.checks = checks;
         self
     }
 

@@ -17,6 +17,7 @@ use crate::cancel::Cancel;
 use crate::context::compose_token_context_message;
 use crate::error::{Error, ErrorKind, Result};
 use crate::guard::{Clarification, Reason};
+use crate::layout::problems::ProblemReport;
 use crate::message::{Finish, Image, Message, Speaker, ToolCall, ToolSpec, Turn, Usage};
 use crate::port::ToolPort;
 use crate::tools::{CallStatus, Session, SessionOptions, ToolOffer, ToolResult, View, is_read_tool};
@@ -176,6 +177,7 @@ impl<'r, 'a> Run<'r, 'a> {
         let bounds = SessionOptions {
             within: options.within.clone(),
             read_budget: options.read_budget,
+            checks: options.checks,
             cancel: cancel.clone(),
         };
         let mut session = Session::open_with(port, bounds)?;
@@ -259,11 +261,14 @@ impl<'r, 'a> Run<'r, 'a> {
             (true, true) => Outcome::Pending,
             (true, false) => Outcome::Unchanged,
         };
+        let ProblemReport { problems, unchecked } = self.session.problems()?;
         let mut response = Response {
             outcome,
             real_outcome: outcome,
             text: std::mem::take(&mut self.output.text),
             clarifications: self.clarifications,
+            problems,
+            unchecked,
             usage: self.usage,
             turns: self.turns,
             used_seed_catalog: self.session.catalog().is_seed(),

@@ -14,6 +14,7 @@ mod length;
 mod paint;
 #[cfg(feature = "layout")]
 mod pencil_rules;
+pub mod problems;
 mod props;
 mod scene;
 #[cfg(feature = "layout")]
@@ -41,6 +42,7 @@ pub use paint::{
     Shadow, Stroke, StrokeAlign,
 };
 pub use scene::{Scene, SceneNode};
+pub(crate) use source::Version;
 pub use source::{Source, StyledNode, Theme, board_of};
 pub use style::{
     Align, Arrangement, Content, Flow, Icon, Justify, Margin, Outline, Placement, Positioning, Rules, Sizing,

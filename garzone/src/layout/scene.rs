@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::length::Length;
 use super::props::{Inherited, Styler};
 use super::source::{Source, StyledNode, Theme};
 use super::style::{Flow, Positioning, Rules, Style};
@@ -92,6 +93,13 @@ impl Scene {
             }
         }
         SceneReader::new(source, Some((self, is_stale))).read(&self[0].id, Arc::clone(&self.context))
+    }
+
+    /// Says where the board lies on the canvas, whatever its props do.
+    pub(super) fn place_board(&mut self, left: f64, top: f64) {
+        let style = Arc::make_mut(&mut self.nodes[0].style);
+        style.placement.offsets = [Some(Length::px(top)), None, None, Some(Length::px(left))];
+        style.rotation = 0.0;
     }
 
     /// Whose rules it follows.

@@ -13,6 +13,15 @@ use crate::tree::{MAX_DEPTH, NodeId, NodeRecord, Text};
 /// A value for some of a design's theme axes, by their names. The others keep their default.
 pub type Theme = BTreeMap<String, String>;
 
+/// Which state of the design is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Version {
+    /// Without the response's edits.
+    Original,
+    /// With the edits so far.
+    Working,
+}
+
 /// A design, as far as layout needs it.
 pub trait Source {
     /// Whose rules it follows.
@@ -57,6 +66,16 @@ pub trait Source {
     /// About how many nodes a subtree has, if that can be told without reading them.
     fn count_nodes(&self, _id: &str) -> Option<usize> {
         None
+    }
+
+    /// The instances that point at this node, if that can be told without reading every board.
+    fn instances_of(&self, _id: &str) -> Option<Vec<NodeId>> {
+        None
+    }
+
+    /// Whether the node is a component, if that is known.
+    fn is_component(&self, _id: &str) -> bool {
+        false
     }
 
     /// The node as its file format reads it, for a format that holds more than props can say. `theme` holds

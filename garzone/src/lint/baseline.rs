@@ -11,6 +11,7 @@ use super::finding::Finding;
 use super::report::{Report, VERSION};
 use crate::error::{Error, Result};
 use crate::file::TrackedFile;
+use crate::layout::problems::ProblemKind;
 use crate::paths::normalized;
 use crate::tree::Text;
 
@@ -127,11 +128,17 @@ impl Baseline {
         entries.collect()
     }
 
-    /// Makes the report's findings the known ones of the files that it checked, and saves.
-    pub fn update(&mut self, report: &Report) -> Result<()> {
+    /// Makes the report's findings the known ones of the files that it checked, and saves. Known problems of
+    /// layout stay, unless the run `has_layout`.
+    pub fn update(&mut self, report: &Report, has_layout: bool) -> Result<()> {
         let checked: HashSet<_> = report.checked.iter().map(|file| self.name_of(file)).collect();
         let folder = &self.folder;
-        self.entries.retain(|entry| !checked.contains(&entry.file) && folder.join(&entry.file).exists());
+        let is_problem = |entry: &KnownFinding| {
+            entry.value.is_empty() && ProblemKind::ALL.iter().any(|kind| entry.key == kind.as_str())
+        };
+        let was_checked =
+            |entry: &KnownFinding| checked.contains(&entry.file) && (has_layout || !is_problem(entry));
+        self.entries.retain(|entry| !was_checked(entry) && folder.join(&entry.file).exists());
         self.entries.extend(self.entries_of(report));
         self.entries.sort_unstable();
         self.counts = counted(&self.entries);

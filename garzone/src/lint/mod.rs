@@ -11,6 +11,8 @@ mod external;
 mod fallbacks;
 mod files;
 mod finding;
+#[cfg(feature = "layout")]
+mod layout;
 mod lookalikes;
 mod own;
 mod reach;
@@ -23,6 +25,8 @@ mod waiver;
 
 pub use document::{fix_document, fix_document_with, lint_document};
 pub use finding::{Finding, Fixes, Withheld};
+#[cfg(feature = "layout")]
+pub use layout::lint_document_with_layout;
 pub use render::Format;
 pub use report::Report;
 pub use run::{Settings, lint_paths};

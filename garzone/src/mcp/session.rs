@@ -9,7 +9,7 @@ use crate::document::Document;
 use crate::error::{Error, ErrorKind, Result};
 use crate::file::{RecoveryCopy, retry_conflicts};
 use crate::message::Image;
-use crate::tools::{CallStatus, Proposal, Session, SessionOptions, is_read_tool};
+use crate::tools::{CallStatus, Proposal, Session, SessionOptions, is_read_tool, list_problems};
 
 /// First, since clients cut long instructions short.
 const USAGE: &str = "These tools edit one design file. Start with readSubtree. Edits collect in a working copy: \
@@ -125,9 +125,15 @@ impl FileSession {
         if let Some((error, advice)) = failure {
             return ToolReply::error(format!("Error: {error}.\nNothing was saved. {advice}."));
         }
-        self.start_afresh();
-        let text =
+        let mut text =
             if edits == 0 { "There is nothing to save.".into() } else { format!("Edits saved: {edits}.") };
+        let report = self.session.problems().unwrap_or_default();
+        if !report.problems.is_empty() {
+            text += "\nThey add these problems, which the user should know of:";
+            text += &list_problems(&report.problems);
+        }
+        text.extend(report.unchecked.iter().flat_map(|note| ["\n", note]));
+        self.start_afresh();
         ToolReply::ok(text)
     }
 

@@ -5,19 +5,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::error::Result;
-use crate::layout::{Layout, Source};
+use crate::layout::{Layout, Source, Version};
 #[cfg(feature = "layout")]
 use crate::layout::{Layouter, Theme};
 use crate::tree::{Edit, NodeId};
-
-/// Which state of the design is meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Version {
-    /// Without the response's edits.
-    Original,
-    /// With the edits so far.
-    Working,
-}
 
 #[derive(Default)]
 #[cfg_attr(not(feature = "layout"), allow(dead_code))]

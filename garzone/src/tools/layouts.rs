@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::context::ToolContext;
-pub(super) use super::layout_cache::Version;
 use super::working_copy::WorkingCopy;
 use crate::error::Result;
+pub(super) use crate::layout::Version;
 use crate::layout::{self, Layout, Source};
 use crate::port::ToolPort;
 use crate::tokens::Catalog;

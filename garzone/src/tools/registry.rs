@@ -44,7 +44,7 @@ pub(super) static TOOLS: [Tool; 12] = [
     },
     Tool {
         name: "readSubtree",
-        description: "Show nodes. To search, give where: {type, name, text, token, component, offToken}.",
+        description: "Show nodes. To search, give where: {type, name, text, token, component, offToken, problem}.",
         required: &[],
         optional: &[NODE_ID, ("depth", r#"{"type":"integer"}"#), ("where", OBJECT), ("cursor", STRING)],
         run: read::nodes::read_subtree,

@@ -15,6 +15,7 @@ use super::registry::{TOOLS, find_tool};
 use super::substitution::{raw_colors, substitution};
 use crate::error::Result;
 use crate::guard::Clarification;
+use crate::layout::problems::ProblemReport;
 use crate::message::Image;
 use crate::port::{Change, ToolPort};
 use crate::tokens::Catalog;
@@ -162,6 +163,14 @@ impl<P: ToolPort> Session<P> {
         self.state.copy.edits()
     }
 
+    /// The problems that the edits so far add or worsen, and what went unchecked.
+    pub fn problems(&mut self) -> Result<ProblemReport> {
+        let tools: &mut ToolContext<'_> = &mut self.state;
+        // A check that was cancelled has left work to do.
+        tools.check_call(true)?;
+        Ok(tools.memory.checks.added.report())
+    }
+
     /// The edits so far as a change to apply later, perhaps on another thread. It has no edits if they cancel out.
     pub fn propose(&mut self, label: &str) -> Proposal {
         let copy = &mut self.state.copy;
@@ -215,6 +224,7 @@ fn run(tools: &mut ToolContext<'_>, name: &str, arguments: &str, keep: bool) -> 
     tools.begin_call();
     let attempt = dispatch(tools, name, arguments);
     let attempt = std::mem::take(&mut tools.questions).settle(attempt);
+    let attempt = attempt.and_then(|content| Ok(content + &tools.check_call(keep)?));
     let images = std::mem::take(&mut tools.pictures.drawn);
     if attempt.is_err() || !keep {
         tools.roll_back_call();

@@ -5,6 +5,7 @@ pub(crate) mod host_id;
 pub(crate) mod memo;
 mod node;
 mod props;
+pub(crate) mod quote;
 pub mod vocabulary;
 
 pub use edit::Edit;

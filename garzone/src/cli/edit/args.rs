@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::NonEmptyStringValueParser;
 use clap::value_parser;
 
-use crate::cli::options::{ModelArgs, TokenArgs, fence, layers};
+use crate::cli::options::{CheckArgs, ModelArgs, TokenArgs, fence, layers};
 use crate::cli::output::OutputPath;
 use crate::file::TrackedFile;
 use crate::{Document, Image, Result, RunOptions};
@@ -63,6 +63,8 @@ pub struct Args {
     #[arg(value_parser = value_parser!(u32).range(1..))]
     pub max_turns: u32,
     #[command(flatten)]
+    pub checks: CheckArgs,
+    #[command(flatten)]
     pub model: ModelArgs,
     #[command(flatten)]
     pub tokens: TokenArgs,
@@ -75,8 +77,8 @@ impl Args {
             document.select(layers(document, "--select", &self.select)?)?;
         }
         let within = fence(document, &self.within)?;
-        let (max_turns, examples) = (self.max_turns, self.model.examples);
-        Ok(RunOptions { commit: false, within, max_turns, examples, ..RunOptions::default() })
+        let (max_turns, examples, checks) = (self.max_turns, self.model.examples, !self.checks.no_checks);
+        Ok(RunOptions { commit: false, within, max_turns, examples, checks, ..RunOptions::default() })
     }
 
     pub fn images(&self) -> Result<Vec<Image>> {

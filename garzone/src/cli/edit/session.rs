@@ -7,7 +7,7 @@ use super::reply::ReplyPrinter;
 use crate::cli::console::Console;
 use crate::cli::diff;
 use crate::cli::options::Opener;
-use crate::cli::outcome::{note_left_behind, note_seed_catalog, questions, tokens_used};
+use crate::cli::outcome::{edits_summary, note_left_behind, note_seed_catalog, questions, tokens_used};
 use crate::cli::output::OutputPath;
 use crate::cli::styled::{DIM, Styled, count};
 use crate::file::{RecoveryCopy, TrackedFile};
@@ -36,7 +36,7 @@ pub struct EditSession<'a> {
 
 impl<'a> EditSession<'a> {
     pub fn open(args: &'a Args, file: &Path, console: &'a Console, cancel: &'a Cancel) -> Result<Self> {
-        let opener = Opener::new(&args.tokens);
+        let opener = Opener::new(&args.tokens).with_fonts(&args.checks.fonts);
         let mut document = opener.open(file)?;
         opener.prepare(file, console)?;
         let options = args.select_and_fence(&mut document)?;
@@ -116,8 +116,9 @@ impl<'a> EditSession<'a> {
         let (mut out, summary) = match response.outcome {
             Outcome::Pending | Outcome::Committed => {
                 let after = self.document.with_change(response.change())?;
-                let summary = format!("{}.", count(response.edits().len(), "edit"));
-                (diff::render(&self.document, &after, response.change()), summary)
+                let mut review = diff::render(&self.document, &after, response.change());
+                review.append(&diff::problems(&after, &response.problems, &response.unchecked));
+                (review, edits_summary(response.edits().len(), response.problems.len()))
             }
             Outcome::Asked => {
                 let questions = questions(&response.clarifications, &self.document.catalog(), true);

@@ -222,19 +222,22 @@ fn push_matches(
     roots: &[Slot],
     filter: &Filter,
     query: &Query,
-) -> Result<()> {
-    let end = tools.read_budget - FRAME_BYTES;
+) -> CallResult<()> {
+    let (problems, unchecked) = problems_by_node(tools, roots, filter)?;
+    let end = tools.read_budget - FRAME_BYTES - unchecked.len();
     let (mut total, mut shown, mut is_full) = (0, 0, false);
     let mut matches = filter.matcher(&tools.catalog);
     tools.copy.scan(roots, query.depth, &mut |node| {
-        if !matches(node) {
+        let own = problems.as_ref().map(|problems| problems.get(&node.id));
+        if own == Some(None) || !matches(node) {
             return false;
         }
         total += 1;
         if total <= query.skip || is_full {
             return false;
         }
-        let text = line(node, true, BRIEF_VALUE, end - 2 * LINE_EXTRA_BYTES);
+        let own = own.flatten().map_or("", String::as_str);
+        let text = line(node, true, BRIEF_VALUE, end.saturating_sub(2 * LINE_EXTRA_BYTES + own.len())) + own;
         is_full = shown > 0 && out.len() + text.len() >= end;
         if !is_full {
             out.extend([&text, "\n"]);
@@ -249,7 +252,30 @@ fn push_matches(
         let cursor = remember(tools, Query { skip, ..query.clone() });
         push(out, format_args!(" {} more: use readSubtree with cursor \"{cursor}\".", total - skip));
     }
+    out.push_str(&unchecked);
     Ok(())
+}
+
+/// If the filter asks for problems: the lines that follow each node that has one, and a line on what went unchecked.
+fn problems_by_node(
+    tools: &mut ToolContext<'_>,
+    roots: &[Slot],
+    filter: &Filter,
+) -> CallResult<(Option<HashMap<NodeId, String>>, String)> {
+    let Some(is_wanted) = filter.problem_matcher() else { return Ok((None, String::new())) };
+    if !tools.can_check()? {
+        malformed!("This design has no layout, so problems cannot be found. Leave problem out.");
+    }
+    let report = tools.problems_around(&ids_of(tools, roots))?;
+    let (mut lines, most) = (HashMap::<NodeId, String>::default(), tools.read_budget / 4);
+    for problem in report.problems.iter().filter(|problem| is_wanted(problem)) {
+        let own = lines.entry(problem.node_id.clone()).or_default();
+        if own.len() < most {
+            push(own, format_args!("\n  ! {}: {}", problem.kind, problem.message));
+        }
+    }
+    let notes = report.unchecked.iter().filter(|note| note.len() < most);
+    Ok((Some(lines), notes.flat_map(|note| ["\n", note]).collect()))
 }
 
 fn remember(tools: &mut ToolContext<'_>, query: Query) -> String {
