@@ -44,7 +44,7 @@ pub(super) static TOOLS: [Tool; 12] = [
     },
     Tool {
         name: "readSubtree",
-        description: "Show nodes. To search, give where: {type, name, text, token, component, offToken, problem}.",
+        description: "Show nodes. To search, give where: {type, name, text, token, component, offToken}.",
         required: &[],
         optional: &[NODE_ID, ("depth", r#"{"type":"integer"}"#), ("where", OBJECT), ("cursor", STRING)],
         run: read::nodes::read_subtree,
@@ -141,12 +141,15 @@ struct Addition {
 
 const PICTURE: Argument = ("picture", r#"{"type":"boolean"}"#);
 
-static ADDITIONS: &[Addition] = &[Addition {
-    tool: "readSubtree",
-    since: 2,
-    argument: Some(PICTURE),
-    description: "picture: see it drawn.",
-}];
+static ADDITIONS: &[Addition] = &[
+    Addition {
+        tool: "readSubtree",
+        since: 2,
+        argument: None,
+        description: "where.problem: true|overflow|overlap|contrast.",
+    },
+    Addition { tool: "readSubtree", since: 2, argument: Some(PICTURE), description: "picture: see it drawn." },
+];
 
 /// How much of the tools a model is told of.
 #[derive(Clone, Copy)]

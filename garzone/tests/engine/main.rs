@@ -5,6 +5,7 @@
 #[cfg(feature = "render")]
 #[path = "../support/bitmaps.rs"]
 mod bitmaps;
+mod checks;
 mod conflicts;
 mod conversation;
 #[path = "../support/corpus.rs"]
