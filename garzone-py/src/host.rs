@@ -106,7 +106,7 @@ impl Port {
             checks_edits,
             makes_ids,
             renders,
-measures,
+            measures,
         }))
     }
 

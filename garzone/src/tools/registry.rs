@@ -148,7 +148,12 @@ static ADDITIONS: &[Addition] = &[
         argument: None,
         description: "where.problem: true|overflow|overlap|contrast.",
     },
-    Addition { tool: "readSubtree", since: 2, argument: Some(PICTURE), description: "picture: see it drawn." },
+    Addition {
+        tool: "readSubtree",
+        since: 2,
+        argument: Some(PICTURE),
+        description: "picture: see it drawn.",
+    },
 ];
 
 /// How much of the tools a model is told of.

@@ -1,7 +1,9 @@
 //! Problems on a host's own tree: from its bounds, from Garzone's layout, or not at all.
 
 use garzone::tree::Bounds;
-use garzone::{Catalog, Change, Description, ErrorKind, NodeId, NodeRecord, Result, Selection, Session, ToolPort};
+use garzone::{
+    Catalog, Change, Description, ErrorKind, NodeId, NodeRecord, Result, Selection, Session, ToolPort,
+};
 use serde_json::{Value, json};
 
 use crate::host::{Host, assert_malformed, node, text};
@@ -40,7 +42,9 @@ impl ToolPort for Measuring {
         let bounds = |id: &NodeId| {
             let props = &after.get(id).props;
             let px = |key| props.get(key).and_then(garzone::Scalar::as_px).unwrap_or(0.0);
-            let (width, height) = props.text("text").map_or((px("width"), px("height")), |text| (10.0 * text.len() as f64, 17.0));
+            let (width, height) = props
+                .text("text")
+                .map_or((px("width"), px("height")), |text| (10.0 * text.len() as f64, 17.0));
             Some(Bounds { x: px("left"), y: px("top"), width, height })
         };
         Ok(Some(ids.iter().skip(self.withheld).map(bounds).collect()))
@@ -111,5 +115,7 @@ fn the_boards_of_a_hosts_canvas_may_not_meet() {
     host.description = serde_json::from_value(json!({"layout": "css", "canvas": true})).unwrap();
     let mut session = Session::open(host).unwrap();
     assert_eq!(set(&mut session, "tag", json!({"left": 500})).unwrap(), "Done.");
-    assert!(set(&mut session, "page", json!({"left": 200})).unwrap().contains("It lies on the board \"tag\""));
+    assert!(
+        set(&mut session, "page", json!({"left": 200})).unwrap().contains("It lies on the board \"tag\"")
+    );
 }

@@ -70,7 +70,9 @@ fn under_a_clip_only_text_counts() {
 #[test]
 fn a_turned_parent_holds_what_is_turned_with_it() {
     let turned = json!({"x": 50, "y": 50, "width": 60, "height": 20, "rotation": 30});
-    let holding = |width: u32| json!([frame("f", turned.clone(), json!([shape("s", json!({"width": width, "height": 20}))]))]);
+    let holding = |width: u32| {
+        json!([frame("f", turned.clone(), json!([shape("s", json!({"width": width, "height": 20}))]))])
+    };
     assert_eq!(found(free(), holding(60)), NONE);
     assert_eq!(found(free(), holding(70)), ["overflow s"]);
 }
@@ -80,7 +82,9 @@ fn a_missing_font_counts_only_past_a_wide_margin() {
     let words = "Just a little too wide for the board";
     assert_eq!(found(json!({}), json!([text("a", words, json!({}))])), ["overflow a"]);
     let missing = json!({"fontFamily": "No Such Font"});
-    let report = pen(json!([board("board", json!({}), json!([text("a", words, missing.clone())]))])).problems().unwrap();
+    let report = pen(json!([board("board", json!({}), json!([text("a", words, missing.clone())]))]))
+        .problems()
+        .unwrap();
     assert_eq!(brief(&report.problems), NONE);
     assert!(report.unchecked[0].starts_with("The font \"No Such Font\" is missing"));
     assert!(problems(json!({}), json!([text("a", LONG, missing)]))[0].message.ends_with("is a guess."));
@@ -115,7 +119,8 @@ fn text_lies_under_what_hides_it() {
 #[test]
 fn a_card_over_text_is_one_problem_and_a_dialog_none() {
     let label = text("label", "Total", json!({}));
-    let card = frame("card", json!({"width": 90, "fill": "#ffffff"}), json!([text("own", "Sure?", json!({}))]));
+    let card =
+        frame("card", json!({"width": 90, "fill": "#ffffff"}), json!([text("own", "Sure?", json!({}))]));
     let problems = problems(free(), json!([label, card]));
     assert!(matches!(&problems[..], [one] if one.message.contains("under \"card\"")), "{problems:?}");
     let scrim = shape("scrim", json!({"width": 200, "height": 100, "opacity": 0.5}));
@@ -140,7 +145,8 @@ fn a_pile_of_texts_gives_a_bounded_report() {
 #[test]
 fn content_needs_a_size_and_text_a_colour() {
     let filling = text("a", "Hi", json!({"textGrowth": "fixed-width", "width": "fill_container"}));
-    let problems = problems(json!({}), json!([frame("hug", json!({"layout": "vertical"}), json!([filling]))]));
+    let problems =
+        problems(json!({}), json!([frame("hug", json!({"layout": "vertical"}), json!([filling]))]));
     assert_eq!(brief(&problems), ["collapsed hug"]);
     assert!(problems[0].message.contains("hugs children that fill it"));
     assert_eq!(found(json!({}), json!([text("a", "Hi", json!({"fill": []}))])), ["collapsed a"]);
@@ -184,7 +190,9 @@ fn contrast_blends_what_is_translucent() {
     assert_eq!(contrast(json!([gradient, white])).unwrap(), "1.6:1, #ffffff on #cccccc");
     let image = under(json!({"type": "image", "url": "photo.png"}));
     assert_eq!(contrast(json!([image, white])), None);
-    assert!(contrast(json!([image, merged(under(json!("#ffffff")), json!({"id": "card"})), white])).is_some());
+    assert!(
+        contrast(json!([image, merged(under(json!("#ffffff")), json!({"id": "card"})), white])).is_some()
+    );
 }
 
 #[test]
@@ -196,8 +204,13 @@ fn contrast_holds_under_the_nodes_own_theme() {
 
 #[test]
 fn a_component_without_a_fill_is_judged_in_its_instances() {
-    let ghost = frame("ghost", json!({"reusable": true, "x": 500}), json!([text("a", "Hi", json!({"fill": "#ffffff"}))]));
-    let on = |fill| board("board", json!({"fill": fill}), json!([{"type": "ref", "id": "one", "ref": "ghost"}]));
+    let ghost = frame(
+        "ghost",
+        json!({"reusable": true, "x": 500}),
+        json!([text("a", "Hi", json!({"fill": "#ffffff"}))]),
+    );
+    let on =
+        |fill| board("board", json!({"fill": fill}), json!([{"type": "ref", "id": "one", "ref": "ghost"}]));
     assert_eq!(brief(&all_of(&pen(json!([ghost, on("#000000")])))), NONE);
     assert_eq!(brief(&all_of(&pen(json!([ghost, on("#ffffff")])))), ["contrast one/a"]);
 }

@@ -124,7 +124,7 @@ pub(super) fn problems(
             rect.x1,
             rect.y1,
         );
-        Problem { kind: ProblemKind::Overlap, node_id: id.clone(), board: id.clone(), message, cause: cause.clone() }
+        Problem { kind: ProblemKind::Overlap, node_id: id.clone(), board: id.clone(), message, cause: cause.clone(), origin: None }
     })
 }
 

@@ -51,7 +51,14 @@ pub(super) fn find<'a>(
         let verb = if keys.len() == 1 { "does" } else { "do" };
         let message = format!("Its {} {verb} nothing: {reason}", keys.join(" and "));
         let (node_id, board) = (layout.scene[node].id.clone(), layout.scene[0].id.clone());
-        Problem { kind: ProblemKind::NoEffect, node_id, board, cause: message.as_str().into(), message }
+        Problem {
+            kind: ProblemKind::NoEffect,
+            node_id,
+            board,
+            cause: message.as_str().into(),
+            origin: None,
+            message,
+        }
     };
     reasons.into_iter().map(problem).collect()
 }

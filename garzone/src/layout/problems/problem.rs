@@ -62,6 +62,9 @@ pub struct Problem {
     /// Equal for the problems of one kind that one remedy is likely to mend.
     #[serde(skip)]
     pub(super) cause: Text,
+    /// For a node of an instance: equal for the same problem in the component's other instances.
+    #[serde(skip)]
+    pub(super) origin: Option<Text>,
 }
 
 impl Problem {
@@ -69,7 +72,10 @@ impl Problem {
     pub fn grouped<'a>(problems: impl IntoIterator<Item = &'a Self>) -> Vec<Vec<&'a Self>> {
         let (mut groups, mut places) = (Vec::<Vec<&Self>>::new(), HashMap::default());
         for problem in problems {
-            let at = *places.entry((problem.kind, &problem.cause)).or_insert(groups.len());
+            let keys = [(false, Some(&problem.cause)), (true, problem.origin.as_ref())];
+            let keys = keys.into_iter().filter_map(|(is_origin, key)| Some((problem.kind, is_origin, key?)));
+            let at = keys.clone().find_map(|key| places.get(&key).copied()).unwrap_or(groups.len());
+            keys.for_each(|key| _ = places.entry(key).or_insert(at));
             match groups.get_mut(at) {
                 Some(group) => group.push(problem),
                 None => groups.push(vec![problem]),

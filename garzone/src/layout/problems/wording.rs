@@ -91,17 +91,20 @@ pub(super) fn problem(layout: &Layout, node: usize, defect: Defect) -> Problem {
             (format_compact!("{color}{background}{required}"), message)
         }
     };
-    let is_about_width =
+    let is_about_size =
         matches!(defect, Defect::Outside { .. } | Defect::Cut { .. } | Defect::Overlap { .. });
-    if is_about_width && layout.boxes[node].text.as_ref().is_some_and(|text| text.is_guess) {
+    if is_about_size && layout.boxes[node].text.as_ref().is_some_and(|text| text.is_guess) {
         message += " Its font is missing, so the size is a guess.";
     }
+    let is_shared = is_about_size && (scene[node].id.contains('/') || !scene[node].components.is_empty());
+    let origin = is_shared.then(|| format_compact!("{:?} {}", defect.class(), origin(scene, node)));
     Problem {
         kind: defect.kind(),
         node_id: scene[node].id.clone(),
         board: scene[0].id.clone(),
         message,
         cause,
+        origin,
     }
 }
 
