@@ -121,6 +121,16 @@ def design(nodes: int) -> Json:
     return {"version": "2.17", "children": children, "variables": variables}
 
 
+def boards(count: int, nodes: int) -> Json:
+    """A .pen file with that many screens side by side, each of `nodes` nodes. The first has the ids n0-0 and so on."""
+    one = design(nodes)
+    screen, tag = one["children"]
+    screen |= {"width": 1440, "height": 40 * nodes}
+    copies = enlarged(one | {"children": [screen]}, count * nodes)["children"][1:]
+    placed = [board | {"x": 1500 * n} for n, board in enumerate(copies)]
+    return one | {"children": [*placed, tag | {"y": -200}]}
+
+
 def wide(nodes: int) -> Json:
     """A .pen file with one long list."""
     rows = [{"id": f"n{n}", "type": "text"} for n in range(nodes)]

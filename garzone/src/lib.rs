@@ -132,6 +132,9 @@ mod manual {
     mod port {}
     #[doc = include_str!("../../docs/preview.md")]
     mod preview {}
+    #[cfg(feature = "layout")]
+    #[doc = include_str!("../../docs/problems.md")]
+    mod problems {}
     #[doc = include_str!("../../docs/providers.md")]
     mod providers {}
     #[cfg(feature = "render")]

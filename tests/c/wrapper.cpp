@@ -318,6 +318,29 @@ void a_host_draws_its_own_pictures() {
   CHECK_HAS(host.drawn, R"(page{"label":"","edits":[{"op":"set")");
 }
 
+void problems_come_from_a_document_or_a_hosts_bounds() {
+  Document note = Document::parse(R"({"id": "note", "type": "text", "props": {"text": "Pale", "color": "#ddd"}})");
+  CHECK_HAS(note.problems(), R"({"kind":"contrast","nodeId":"note","board":"note","message":)");
+
+  struct Measuring : Port {
+    std::string get_selection() override { return R"({"root": "page"})"; }
+    std::string read_nodes(std::string_view) override {
+      return R"([{"id": "page", "type": "text", "props": {"text": "Hi"}}])";
+    }
+    void commit(std::string_view) override {}
+    std::string measure(std::string_view change_json, std::string_view ids_json) override {
+      if (ids_json == "[]") return "[]";
+      const std::string width = change_json.find("width") == change_json.npos ? "20" : "0";
+      return R"([{"x": 0, "y": 0, "height": 17, "width": )" + width + "}]";
+    }
+  } host;
+  const char *narrow = R"({"nodeIds": ["page"], "props": {"width": 0}})";
+  Session session(host), unchecked(host, R"({"checks": false})");
+  CHECK_HAS(session.call("setProp", narrow), "Its width is 0");
+  CHECK_HAS(session.problems(), R"("kind":"collapsed")");
+  CHECK_HAS(unchecked.call("setProp", narrow), R"("content":"Done.")");
+}
+
 } // namespace
 
 int main() {
@@ -332,6 +355,7 @@ int main() {
   RUN(threads_share_one_document_and_lose_no_update);
   RUN(images_go_with_a_request);
   RUN(a_host_draws_its_own_pictures);
+  RUN(problems_come_from_a_document_or_a_hosts_bounds);
   RUN(lint);
   RUN(pictures);
   RUN(previews);

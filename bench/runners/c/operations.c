@@ -36,14 +36,30 @@ static void render(void) {
   garzone_picture_free(picture), garzone_document_free(fresh);
 }
 
-static void call(void) {
+static void problems(void) { MUST(garzone_document_problems, document, &result); }
+
+static garzone_session *session;
+static void open_session(const char *options) {
   const garzone_port port = {.struct_size = sizeof port, .document = document};
-  garzone_session *session;
-  MUST(garzone_session_open, &port, NULL, NULL, &session);
+  MUST(garzone_session_open, &port, options, NULL, &session);
+}
+
+static void call_with(const char *options) {
+  open_session(options);
   MUST(garzone_session_call, session, argument[1], input, &result);
   MUST(garzone_session_commit, session, argument[1]);
   garzone_session_free(session);
 }
+static void call(void) { call_with("{\"checks\": false}"); }
+static void checked(void) { call_with(NULL); }
+
+static void first_write(void) {
+  char *arguments = read_file(argument[1]), *answer;
+  MUST(garzone_session_discard, session);
+  MUST(garzone_session_call, session, "setProp", arguments, &answer);
+  free(arguments), garzone_string_free(answer);
+}
+static void second_write(void) { MUST(garzone_session_call, session, "setProp", input, &result); }
 
 static void undo(void) {
   char *label;
@@ -52,6 +68,7 @@ static void undo(void) {
 }
 
 static void open_for_call(void) { open_document(), input = read_file(argument[2]); }
+static void open_and_write(void) { open_for_call(), open_session(NULL), first_write(); }
 static void open_and_call(void) { open_for_call(), call(); }
 static void undo_and_redo(void) {
   undo();
@@ -108,6 +125,9 @@ static const struct operation {
     {"open", 1, NULL, open_and_free, NULL},
     {"save", 2, open_document, save, NULL},
     {"call", 3, open_for_call, call, undo},
+    {"checked", 3, open_for_call, checked, undo},
+    {"recheck", 3, open_and_write, second_write, first_write},
+    {"problems", 1, open_document, problems, NULL},
     {"undo", 3, open_and_call, undo_and_redo, NULL},
     {"lint", 1, open_document, lint, NULL},
     {"bounds", 2, open_document, bounds, NULL},

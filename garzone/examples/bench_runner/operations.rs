@@ -9,7 +9,7 @@ use garzone::provider::Endpoint;
 use garzone::render::View;
 use garzone::{
     Catalog, Conversation, Document, Image, Message, ProviderOptions, Request, ScriptedDriver, ScriptedTurn,
-    Session, compose_token_context_message, lint, preview, respond,
+    Session, SessionOptions, compose_token_context_message, lint, preview, respond,
 };
 
 use crate::Result;
@@ -35,8 +35,8 @@ fn time<S>(
 
 fn keep<S>(_: &mut S) {}
 
-fn call(document: &mut Document, tool: &str, arguments: &str) -> Result<String> {
-    let mut session = Session::open(document)?;
+fn call(document: &mut Document, tool: &str, arguments: &str, checks: bool) -> Result<String> {
+    let mut session = Session::open_with(document, SessionOptions { checks, ..SessionOptions::default() })?;
     let result = session.call(tool, arguments)?;
     session.commit(tool)?;
     Ok(result.content)
@@ -64,18 +64,34 @@ pub fn run(command: &[&str], repeats: usize) -> Result {
             document.save_as(to)?;
             Ok(String::new())
         }),
-        ["call", file, tool, arguments] => {
+        [name @ ("call" | "checked"), file, tool, arguments] => {
             let arguments = fs::read_to_string(arguments)?;
             let undo = |document: &mut Document| drop(document.undo());
-            time(repeats, Document::open(file)?, undo, |document| call(document, tool, &arguments))
+            time(repeats, Document::open(file)?, undo, |document| {
+                call(document, tool, &arguments, name == "checked")
+            })
         }
         ["undo", file, tool, arguments] => {
             let mut document = Document::open(file)?;
-            call(&mut document, tool, &fs::read_to_string(arguments)?)?;
+            call(&mut document, tool, &fs::read_to_string(arguments)?, false)?;
             time(repeats, document, keep, |document| {
                 Ok(document.undo().and(document.redo()).unwrap_or_default())
             })
         }
+        // The first write comes between the runs.
+        ["recheck", file, first, second] => {
+            let (first, second) = (fs::read_to_string(first)?, fs::read_to_string(second)?);
+            let prepare = |(session, first): &mut (Session<Document>, String)| {
+                session.discard();
+                session.call("setProp", first).unwrap();
+            };
+            let mut state = (Session::open(Document::open(file)?)?, first);
+            prepare(&mut state);
+            time(repeats, state, prepare, |(session, _)| Ok(session.call("setProp", &second)?.content))
+        }
+        ["problems", file] => time(repeats, Document::open(file)?, keep, |document| {
+            Ok(document.problems()?.problems.len().to_string())
+        }),
         ["lint", file] => time(repeats, Document::open(file)?, keep, |document| {
             Ok(lint::lint_document(document)?.len().to_string())
         }),

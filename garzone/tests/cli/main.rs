@@ -13,6 +13,7 @@ mod lint;
 mod many;
 mod output;
 mod preview;
+mod problems;
 mod project;
 mod render;
 mod swap;
