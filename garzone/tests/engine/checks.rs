@@ -110,7 +110,7 @@ fn what_is_read_for_problems_is_no_conflict() {
 #[cfg(feature = "layout")]
 #[test]
 fn the_boards_of_a_hosts_canvas_may_not_meet() {
-    let tag = node("tag", "frame", json!({"width": "50px", "height": "20px"}), vec![]);
+    let tag = node("tag", "frame", json!({"left": "450px", "width": "50px", "height": "20px"}), vec![]);
     let mut host = Host::new(node("canvas", "frame", json!({}), vec![tag, card().root]));
     host.description = serde_json::from_value(json!({"layout": "css", "canvas": true})).unwrap();
     let mut session = Session::open(host).unwrap();

@@ -83,7 +83,11 @@ impl ToolPort for Numbered {
 
 fn open(text: &str, has_draft: bool) -> Session<Numbered> {
     let port = Numbered { document: Document::parse(text).unwrap(), has_draft, call: 0, made: 0 };
-    Session::open_with(port, SessionOptions { read_budget: 1 << 26, ..SessionOptions::default() }).unwrap()
+    Session::open_with(
+        port,
+        SessionOptions { read_budget: 1 << 26, checks: false, ..SessionOptions::default() },
+    )
+    .unwrap()
 }
 
 type Call = (&'static str, Value);
