@@ -24,7 +24,7 @@ fn diff_of(calls: &[(&'static str, Value)]) -> String {
 fn diff_in(design: &str, calls: &[(&'static str, Value)]) -> String {
     let project = Project::new();
     project.write("card.pen", design);
-    let ran = project.edit(&model(calls), &["card.pen", "-m", "Go"]);
+    let ran = project.edit(&model(calls), &["card.pen", "-m", "Go", "--no-checks"]);
     ran.exits(0).stdout.split("\n\n").nth(1).unwrap().into()
 }
 
