@@ -131,6 +131,13 @@ typedef struct garzone_port {
                            const char *change_json,
                            const char *id,
                            struct garzone_reply *reply);
+  // Optional. Answers an array with one entry for each id: the {"x", "y", "width", "height"} that the node would
+  // have in its parent after the change, or null. With it, each write is checked for problems. It is first asked
+  // for no ids, where no answer means that the host cannot measure.
+  garzone_status (*measure)(void *user_data,
+                            const char *change_json,
+                            const char *ids_json,
+                            struct garzone_reply *reply);
 } garzone_port;
 
 // A host's own way to a model: its networking, or a model in its process. Start from all zeros.
@@ -169,7 +176,7 @@ typedef struct garzone_image {
 typedef struct garzone_run_options {
   // sizeof(garzone_run_options).
   size_t struct_size;
-  // {"commit", "within", "maxTurns", "readBudget", "historyBudget", "label", "examples"}, each of them optional.
+  // {"commit", "within", "maxTurns", "readBudget", "historyBudget", "label", "examples", "checks"}, each optional.
   const char *options_json;
   // The conversation to continue. A response that fails adds nothing to it, unless it was committed.
   struct garzone_conversation *conversation;
@@ -551,8 +558,8 @@ garzone_outcome garzone_response_outcome(const struct garzone_response *response
 // Ownership: the text lasts as long as `response`. Threads: any.
 const char *garzone_response_text(const struct garzone_response *response);
 
-// {"outcome", "finishReason", "text", "label", "edits", "tokens", "clarifications", "usage", "turns",
-// "usedSeedCatalog"}.
+// {"outcome", "finishReason", "text", "label", "edits", "tokens", "clarifications", "problems", "unchecked",
+// "usage", "turns", "usedSeedCatalog"}.
 //
 // Ownership: free `*out` with garzone_string_free. Threads: one call at a time.
 garzone_status garzone_response_to_json(const struct garzone_response *response,
@@ -637,7 +644,8 @@ void garzone_agent_free(struct garzone_agent *agent);
 // Ownership: free `*out` with garzone_string_free. Threads: any.
 garzone_status garzone_tool_specs(char **out, struct garzone_error **error);
 
-// Reads the port's catalog and selection. `options_json`, {"within", "readBudget"}, and `cancel` may be NULL.
+// Reads the port's catalog and selection. `options_json`, {"within", "readBudget", "checks"}, and `cancel` may
+// be NULL.
 //
 // Ownership: copies `port`, and on success takes its `user_data`. Free `*out` with garzone_session_free.
 // Threads: any.
@@ -686,6 +694,14 @@ garzone_status garzone_session_catalog(const struct garzone_session *session,
 garzone_status garzone_session_edits(const struct garzone_session *session,
                                      char **out,
                                      struct garzone_error **error);
+
+// The problems that the edits so far add or worsen: {"problems": [{"kind", "nodeId", "board", "message"}],
+// "unchecked": [sentence]}.
+//
+// Ownership: free `*out` with garzone_string_free. Threads: one call at a time.
+garzone_status garzone_session_problems(struct garzone_session *session,
+                                        char **out,
+                                        struct garzone_error **error);
 
 // Applies the edits, if there are any, as one undo step named `label`, and starts afresh. After a failure, such
 // as GARZONE_ERROR_CONFLICT, the edits are kept.
@@ -909,6 +925,13 @@ garzone_status garzone_document_bounds(const struct garzone_document *document,
                                        char **out,
                                        struct garzone_error **error);
 
+// All that is wrong with its look: {"problems": [{"kind", "nodeId", "board", "message"}], "unchecked": [sentence]}.
+//
+// Ownership: free `*out` with garzone_string_free. Threads: any.
+garzone_status garzone_document_problems(const struct garzone_document *document,
+                                         char **out,
+                                         struct garzone_error **error);
+
 // The catalog in force: the one it was given, its own, or the seed.
 //
 // Ownership: free `*out` with garzone_catalog_free. Threads: any.
@@ -1030,7 +1053,7 @@ garzone_status garzone_fix_document_with(struct garzone_document *document,
 
 // Lints files and folders, and gives the report. `catalog` may be NULL if there are only documents. `options_json`
 // may be NULL, or hold "format" ("json", the default, "text", "github" or "sarif"), "fix", "unsafeFixes",
-// "diff", "baseline", "updateBaseline", and the "options" for a document's own tokens.
+// "diff", "baseline", "updateBaseline", "layout", "fonts", and the "options" for a document's own tokens.
 // `cancel` may be NULL.
 //
 // Ownership: free `*out` with garzone_string_free. Threads: any. It works on threads of its own, and joins them.
