@@ -73,7 +73,7 @@ impl Icons {
         find_font: &mut FindFont,
     ) -> Result<BezPath, MissingIcon> {
         let (font, glyph) = self.glyph(set, name, weight, find_font)?;
-        Ok(font.outline(glyph, weight.unwrap_or(DEFAULT_WEIGHT)).unwrap_or_else(stand_in))
+        Ok(font.outline(glyph, weight.unwrap_or(DEFAULT_WEIGHT)).unwrap_or_else(placeholder))
     }
 
     /// Whether the set has this name, and if not, its nearest ones.
@@ -119,8 +119,14 @@ impl Icons {
     }
 }
 
-/// What is drawn for a missing icon, in the same unit box: a rounded square with a dot.
-pub fn stand_in() -> BezPath {
+/// What is drawn for a missing icon, in the same unit box. Sets share many names, so it is Lucide's if there is one.
+pub fn stand_in(name: &str) -> BezPath {
+    let same_name = LUCIDE.glyphs.get(&plain_name(name));
+    same_name.and_then(|glyph| LUCIDE.outline(*glyph, DEFAULT_WEIGHT)).unwrap_or_else(placeholder)
+}
+
+/// A rounded square with a dot.
+fn placeholder() -> BezPath {
     const TOLERANCE: f64 = 0.001;
     let mut path = RoundedRect::new(0.125, 0.125, 0.875, 0.875, 0.2).to_path(TOLERANCE);
     path.extend(RoundedRect::new(0.2, 0.2, 0.8, 0.8, 0.125).to_path(TOLERANCE).reverse_subpaths());

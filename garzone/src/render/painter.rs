@@ -12,7 +12,7 @@ use super::brush;
 use super::canvas::{self, BLUR_REACH, Canvas};
 use super::extent::{Extent, extents, shadow_reach};
 use super::glyphs::{GlyphCache, glyphs_near};
-use super::icons::{self, Icons};
+use super::icons::{self, Icons, MissingIcon};
 use super::images::{self, Images, short_source};
 use super::stand_in::{StandIn, StandInKind, StandIns};
 use crate::error::{Error, Result};
@@ -230,9 +230,12 @@ impl<'a> Painter<'a> {
         let set = icon.set.as_deref().unwrap_or_default();
         let found = self.icons.outline(set, &icon.name, icon.weight, &mut |family| self.fonts.face(family));
         let outline = found.unwrap_or_else(|why| {
-            let message = format!("the icon {:?} is not drawn: {why}", icon.name);
+            let message = match why {
+                MissingIcon::Font { .. } => format!("{why}, so other icons are drawn"),
+                MissingIcon::Name { .. } => format!("the icon {:?} is not drawn: {why}", icon.name),
+            };
             self.stand_ins.add(StandInKind::Icon, &self.layout.scene[placed.node].id, message);
-            icons::stand_in()
+            icons::stand_in(&icon.name)
         });
         let outline = centred_square(placed.size, placed.size.min_side()) * outline;
         self.fill(canvas, placed, &Area::Path(outline, FillRule::NonZero), &icon.fills);

@@ -106,3 +106,18 @@ fn local_images_show_and_what_is_missing_is_listed_once() {
     assert_eq!(list.matches("<li>").count(), 3, "{list}");
     assert!(["gone.png", "nearest: house", "Unheard Of"].iter().all(|part| list.contains(part)), "{list}");
 }
+
+#[test]
+fn a_missing_icon_font_is_listed_once_and_lucide_stands_in() {
+    let icon =
+        |id, set, name| square(id, json!({"type": "icon", "library": set, "icon": name, "fill": "#F00"}));
+    let icons = [
+        icon("a", "Signs", "chevron_right"),
+        icon("b", "Signs", "odd"),
+        icon("c", "lucide", "chevron-right"),
+    ];
+    let page = page(json!({"children": icons}));
+    assert_eq!(page.matches("Signs").count(), 1);
+    let pictures = pictures(&page);
+    assert!(pictures[0] == pictures[2] && pictures[0] != pictures[1]);
+}
