@@ -74,16 +74,23 @@ fn page_of(document: &Document, ids: &[NodeId], has_map: bool) -> String {
     assemble(name.as_deref().unwrap_or("Preview"), "", "", &main, &figures)
 }
 
-/// The page of a change: each board that it affects, before and after, with the affected nodes marked.
+/// The page of a change: each board that it affects, before and after, with the affected nodes and the
+/// problems that it adds marked.
 ///
 /// The change may be pending, or one that `document` has committed. Fails if it is neither.
 pub fn change(document: &Document, change: &Change) -> Result<String> {
     let (before, after) = document.around(change)?;
     let marks = Marks::between(&before, &after, change);
-    let classes = |id: &str| marks.of(id).map(|mark| format!(" {mark}")).unwrap_or_default();
+    let classes = [false, true].map(|is_after| {
+        let marks = &marks;
+        move |id: &str| marks.classes(id, is_after)
+    });
     let mut figures = Figures::new(&after);
-    let mut sides =
-        [&before, &after].map(|document| Side { document, classes: &classes, room: MAX_NODES / 2 });
+    let mut sides = [(&before, &classes[0]), (&after, &classes[1])].map(|(document, classes)| Side {
+        document,
+        classes,
+        room: MAX_NODES / 2,
+    });
     let own_boards = [&before, &after].map(|document| boards(document).into_iter().collect::<HashSet<_>>());
     let pair_of =
         |id: &NodeId| [0, 1].map(|at| own_boards[at].get(id).and_then(|id| figures.add(&mut sides[at], id)));
@@ -101,7 +108,7 @@ pub fn change(document: &Document, change: &Change) -> Result<String> {
     }));
     let legend = format!("<label><input type=checkbox id=marks checked>Marks</label>{}", marks.legend());
     let title = if change.label.is_empty() { "Change" } else { &change.label };
-    Ok(assemble(title, &legend, &marks.notes.html("notes", "Also changed"), &main, &figures))
+    Ok(assemble(title, &legend, &marks.lists(), &main, &figures))
 }
 
 /// The canvas around `corner` before and after, at one scale.

@@ -5,6 +5,8 @@
 #[path = "../support/server.rs"]
 mod server;
 
+#[cfg(unix)]
+mod demo;
 mod diff;
 mod edit;
 #[cfg(feature = "eval")]

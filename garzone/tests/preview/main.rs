@@ -194,6 +194,18 @@ fn a_board_on_another_shows_on_the_map_of_the_canvas() {
 }
 
 #[test]
+fn only_the_problems_that_a_change_adds_are_listed_and_outlined() {
+    let pale = |id: &str| ("setProp", json!({"nodeIds": [id], "props": {"color": "text-on-accent"}}));
+    let already_pale = EXAMPLE.replacen("$text-secondary", "$text-on-accent", 1);
+    let page = page_of(&already_pale, &[pale("note")]);
+    assert_eq!(marked(&page, "problem changed"), ["note"]);
+    assert!(page.contains("<li>Note (note), contrast: ") && page.contains("1 with a problem"));
+
+    let page = page_of(&already_pale, &[("setProp", json!({"nodeIds": ["price"], "props": {"text": "€9"}}))]);
+    assert!(!page.contains("<aside class=problems") && !page.contains("node problem"));
+}
+
+#[test]
 fn chosen_layers_are_drawn_alone() {
     let document = Document::parse(EXAMPLE).unwrap();
     let page = preview::layers(&document, ["Pro card", "pro-card"]).unwrap();
