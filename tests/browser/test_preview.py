@@ -1,5 +1,6 @@
 """Previews in a real browser."""
 
+import itertools
 import json
 import os
 import subprocess
@@ -46,8 +47,10 @@ def color(page, node_id, x=8, y=8):
     """The colour that is seen this many pixels inside a node."""
     place = node(page, node_id).bounding_box()
     shot = page.screenshot(clip={"x": place["x"] + x, "y": place["y"] + y, "width": 1, "height": 1})
+    chunks = itertools.pairwise(shot.split(b"IDAT"))
+    data = b"".join(chunk[: int.from_bytes(before[-4:], "big")] for before, chunk in chunks)
     # The one pixel of a PNG follows the byte that names its row's filter.
-    return tuple(zlib.decompress(shot[shot.index(b"IDAT") + 4 :])[1:4])
+    return tuple(zlib.decompress(data)[1:4])
 
 
 def box(page, node_id, inside):
