@@ -18,7 +18,8 @@ def test_a_response_has_the_problems_that_remain():
     response = scripted(document(), *turns).run("Lighten it")
     (problem,) = response.problems
     assert (problem.kind, problem.node_id, problem.board) == ("contrast", "title", "card")
-    assert str(problem).startswith("contrast at title: Its text") and response.unchecked == []
+    assert str(problem).startswith("contrast at title: Its text")
+    assert response.unchecked == []
     assert pickle.loads(pickle.dumps(response)).problems == [problem]
     assert scripted(document(), *turns).run("Lighten it", checks=False).problems == []
 
@@ -29,7 +30,8 @@ def test_a_session_a_document_and_lint_agree(tmp_path):
     session.call("setProp", {"nodeIds": ["title"], "props": {"text": "Hello there, you all"}})
     problems = session.problems
     session.commit()
-    assert [problem.kind for problem in problems] == ["overflow"] and session.problems == []
+    assert [problem.kind for problem in problems] == ["overflow"]
+    assert session.problems == []
     assert design.problems() == problems
     assert [finding.message for finding in design.lint(layout=True)] == [problems[0].message]
     design.save(tmp_path / "card.json")

@@ -167,6 +167,18 @@ fn a_new_instance_has_its_components_problems_as_old() {
 }
 
 #[test]
+fn a_copy_of_what_a_slot_holds_has_its_problems_as_old() {
+    let panel =
+        frame("panel", json!({"reusable": true, "y": -100}), json!([frame("slot", json!({}), json!([]))]));
+    let held = json!({"slot": {"children": [text("story", "News", json!({"fill": "$text-grey"}))]}});
+    let news = json!({"type": "ref", "id": "news", "ref": "panel", "descendants": held});
+    let session = &mut open(pen(json!([panel, board("home", json!({}), json!([news]))])));
+    assert_eq!(brief(&session.port().problems().unwrap().problems), ["contrast story"]);
+    call(session, "duplicateNode", json!({"nodeId": "news"}));
+    assert_eq!(added(session), NONE);
+}
+
+#[test]
 fn a_write_without_effect_is_told_until_it_counts() {
     let session = &mut open(screen());
     let told = set(session, "title", json!({"left": 100, "top": 60}));

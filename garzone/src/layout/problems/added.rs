@@ -84,7 +84,12 @@ impl AddedProblems {
 
     /// Takes in the edits since the last call, and checks the boards that they touch.
     pub fn update(&mut self, design: &mut impl Design, edits: &[Edit]) -> Result<()> {
-        edits.iter().for_each(|edit| self.note(edit));
+        for edit in edits {
+            self.note(edit);
+            self.pair_held_nodes(design, edit)?;
+        }
+        let keeps_shape =
+            edits.iter().all(|edit| matches!(edit, Edit::Set { key, .. } if key != "component"));
         let (mut left, mut has_moved) = (BUDGET, false);
         for board in self.touched_boards(design, edits)? {
             let earlier = self.boards.remove(&board).flatten();
@@ -94,9 +99,7 @@ impl AddedProblems {
                 continue;
             }
             let size = match &earlier {
-                Some(earlier) if edits.iter().all(|edit| matches!(edit, Edit::Set { .. })) => {
-                    earlier.layout.boxes.len()
-                }
+                Some(earlier) if keeps_shape => earlier.layout.boxes.len(),
                 _ => design.count_nodes(&board, left)?,
             };
             let checked =
@@ -136,6 +139,30 @@ impl AddedProblems {
             }
             Edit::Move { .. } | Edit::Remove { .. } => {}
         }
+    }
+
+    /// An edit does not list the copies of what an instance holds itself, as in a slot. They are found by their places.
+    fn pair_held_nodes(&mut self, design: &mut impl Design, edit: &Edit) -> Result<()> {
+        let Edit::Insert { node, .. } = edit else { return Ok(()) };
+        let instances = node.walk().filter(|node| node.kind == "instance");
+        let (mut copies, mut sources): (Vec<_>, Vec<_>) =
+            instances.filter_map(|node| Some((node.id.clone(), node.copy_of.clone()?))).unzip();
+        for _ in 0..MAX_DEPTH {
+            if copies.is_empty() {
+                break;
+            }
+            let [made, held] = [&copies, &sources]
+                .map(|ids| design.with_source(Version::Working, |source| source.records(ids)));
+            let children = made?
+                .into_iter()
+                .zip(held?)
+                .filter_map(|(copy, source)| Some((copy?.children, source?.children)));
+            let alike = children.filter(|(copies, sources)| copies.len() == sources.len());
+            (copies, sources) = alike.flat_map(|(copies, sources)| copies.into_iter().zip(sources)).unzip();
+            let own = copies.iter().zip(&sources).filter(|(copy, _)| !copy.contains('/'));
+            self.sources.extend(own.map(|(copy, source)| (copy.clone(), source.clone())));
+        }
+        Ok(())
     }
 
     /// The boards of the edited nodes, then those with instances of what holds one of them.

@@ -121,6 +121,9 @@ fn overflow_remedy(layout: &Layout, node: usize, container: usize, side: usize) 
     match (is_across, style.text()) {
         (true, _) if container == node => "Shorten the text or widen its box.",
         (false, _) if container == node => "Shorten the text, or set its height to hug.",
+        (true, Some(_)) if !is_child && !is_free(node) => {
+            "Shorten it, or give it a width that makes it wrap."
+        }
         _ if is_placed => "Move it, make it smaller, or enlarge that node.",
         (true, _) if shares_row => {
             "Make the row's content narrower, set a child's width to fill, or widen the row."
