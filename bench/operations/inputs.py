@@ -122,7 +122,7 @@ def design(nodes: int) -> Json:
 
 
 def boards(count: int, nodes: int) -> Json:
-    """A .pen file with that many screens side by side, each of `nodes` nodes. The first has the ids n0-0 and so on."""
+    """A .pen file with screens side by side, each of `nodes` nodes. The first has the ids n0-0 and so on."""
     one = design(nodes)
     screen, tag = one["children"]
     screen |= {"width": 1440, "height": 40 * nodes}
