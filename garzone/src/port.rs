@@ -258,6 +258,22 @@ pub(crate) fn read_checked<P: ToolPort + ?Sized>(
     }
 }
 
+/// Measures `ids`, and holds the port to one answer for each.
+pub(crate) fn measure_checked<P: ToolPort + ?Sized>(
+    port: &mut P,
+    change: &Change,
+    ids: &[NodeId],
+) -> Result<Vec<Option<Bounds>>> {
+    let bounds = port.measure(change, ids)?.unwrap_or_default();
+    if bounds.len() != ids.len() {
+        let (asked, given) = (ids.len(), bounds.len());
+        return Err(Error::port(format!(
+            "measure: {given} answers for {asked} ids; give null for a node without a box"
+        )));
+    }
+    Ok(bounds)
+}
+
 macro_rules! forward_port {
     ($($pointer:ty),+) => {$(
         impl<P: ToolPort + ?Sized> ToolPort for $pointer {

@@ -11,6 +11,7 @@ use super::status::{ATTENTION, DONE, FAILED};
 use super::styled::{BOLD, DIM, GREEN, RED, Styled, YELLOW, column_width, count};
 use super::{diff, workers};
 use crate::file::{FileId, RecoveryCopy};
+use crate::tree::count_edits;
 use crate::{
     Cancel, Change, Clarification, Document, Error, ErrorKind, Problem, Response, Result, ToolPort, Usage,
 };
@@ -188,7 +189,7 @@ impl Batch<'_> {
             } else if self.may_ask() {
                 row.unsaved = Some(after);
             }
-            (row.edits, row.problems) = (change.edits.len(), problems.len());
+            (row.edits, row.problems) = (count_edits(&change.edits), problems.len());
             FileStatus::Changed
         };
         output.response = response;

@@ -55,22 +55,15 @@ impl Document {
     ///
     /// A catalog that was [set](Self::set_tokens) has no themes. Each call builds the catalog anew.
     pub fn catalog_under(&self, theme: &Theme) -> Catalog {
-        if theme.is_empty() || !self.content.format.has_themes() || self.content.tokens.given.is_some() {
-            return self.catalog();
-        }
-        self.variables_under(theme)
-            .and_then(|variables| self.content.format.own_catalog(&variables))
-            .unwrap_or_else(|| self.catalog())
+        self.content.catalog_under(theme)
     }
 
     /// The variables that the file defines, whatever catalog is in force.
     pub(crate) fn variables(&self) -> Vec<crate::tokens::Token> {
-        self.variables_under(&Theme::new()).map(|variables| variables.tokens().to_vec()).unwrap_or_default()
-    }
-
-    fn variables_under(&self, theme: &Theme) -> Option<Catalog> {
-        let theme = self.content.tokens.theme.clone().into_iter().chain(theme.clone()).collect();
-        self.content.format.variables(&self.content.store, &theme, &self.content.tokens.options).ok()
+        self.content
+            .variables_under(&Theme::new())
+            .map(|variables| variables.tokens().to_vec())
+            .unwrap_or_default()
     }
 
     /// The id and CSS value, under `theme`, of every token that a prop may refer to.
@@ -81,7 +74,7 @@ impl Document {
         let tokens = catalogs.iter().flatten().flat_map(Catalog::tokens);
         let mut values: BTreeMap<_, _> =
             tokens.map(|token| (token.id.clone(), token.value.clone())).collect();
-        for variable in self.variables_under(theme).iter().flat_map(Catalog::tokens) {
+        for variable in self.content.variables_under(theme).iter().flat_map(Catalog::tokens) {
             values
                 .extend(self.content.format.token_id(variable).map(|id| (id.into(), variable.value.clone())));
         }
@@ -116,10 +109,30 @@ impl Document {
 
     /// The theme that holds at a node: its own, over those of its ancestors.
     pub fn theme_at(&self, id: &str) -> Theme {
+        self.content.theme_at(id)
+    }
+}
+
+impl Content {
+    pub(super) fn catalog_under(&self, theme: &Theme) -> Catalog {
+        if theme.is_empty() || !self.format.has_themes() || self.tokens.given.is_some() {
+            return self.tokens.in_force();
+        }
+        self.variables_under(theme)
+            .and_then(|variables| self.format.own_catalog(&variables))
+            .unwrap_or_else(|| self.tokens.in_force())
+    }
+
+    fn variables_under(&self, theme: &Theme) -> Option<Catalog> {
+        let theme = self.tokens.theme.clone().into_iter().chain(theme.clone()).collect();
+        self.format.variables(&self.store, &theme, &self.tokens.options).ok()
+    }
+
+    pub(super) fn theme_at(&self, id: &str) -> Theme {
         let mut theme = Theme::new();
-        let first = self.content.format.has_themes().then(|| id.into());
-        for id in std::iter::successors(first, |id: &crate::tree::NodeId| self.content.store.parent(id)) {
-            theme = self.own_theme(&id).into_iter().chain(theme).collect();
+        let first = (self.format.has_themes() && self.store.exists(id)).then(|| id.into());
+        for id in std::iter::successors(first, |id: &crate::tree::NodeId| self.store.parent(id)) {
+            theme = self.own_theme(&self.store.layers(&id)).into_iter().chain(theme).collect();
         }
         theme
     }

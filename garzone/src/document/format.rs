@@ -14,7 +14,7 @@ pub use crate::layout::Theme;
 use crate::layout::{Rules, StyledNode};
 use crate::port::Description;
 use crate::tokens::{Catalog, Options, Token};
-use crate::tree::{NodeId, NodeRecord, Scalar, Text};
+use crate::tree::{Node, NodeId, NodeRecord, Scalar, Text};
 
 /// A document's file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -212,7 +212,7 @@ pub(super) trait FileFormat: Send + Sync {
         &self,
         _store: &Store,
         _node: Index,
-        _kind: &str,
+        _written: &Node,
         _variables: &mut NewVariables,
     ) -> Result<Patch<'static>, VetoReason> {
         Ok(Patch::new())

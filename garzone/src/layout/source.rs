@@ -37,6 +37,11 @@ pub trait Source {
     /// The tokens that props refer to.
     fn catalog(&self) -> Catalog;
 
+    /// The same tokens, with the values that they have under a node's theme.
+    fn catalog_at(&self, _id: &str) -> Catalog {
+        self.catalog()
+    }
+
     /// The fonts that its text is set in.
     #[cfg(feature = "layout")]
     fn fonts(&self) -> Fonts {

@@ -10,6 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::file::{RecoveryCopy, retry_conflicts};
 use crate::message::Image;
 use crate::tools::{CallStatus, Proposal, Session, SessionOptions, is_read_tool, list_problems};
+use crate::tree::count_edits;
 
 /// First, since clients cut long instructions short.
 const USAGE: &str = "These tools edit one design file. Start with readSubtree. Edits collect in a working copy: \
@@ -67,7 +68,7 @@ impl FileSession {
     }
 
     pub fn uncommitted(&self) -> usize {
-        self.session.edits().len()
+        count_edits(self.session.edits())
     }
 
     fn file_version(&self) -> Option<FileVersion> {
@@ -105,7 +106,7 @@ impl FileSession {
     /// Applies the edits to the file as it now is, so that unrelated changes to it are kept.
     pub fn commit(&mut self) -> ToolReply {
         let proposal = self.session.propose("MCP");
-        let edits = proposal.change().edits.len();
+        let edits = count_edits(&proposal.change().edits);
         // A save that comes between the read and this one's is no clash yet: the next read tells.
         let saved = || {
             retry_conflicts(|| match self.latest_with(&proposal) {

@@ -14,6 +14,7 @@ mod renderer;
 mod stand_in;
 
 pub(crate) use extent::extents;
+pub(crate) use icons::{Icons, MissingIcon};
 pub(crate) use images::Images;
 pub use renderer::{MAX_PIXELS, MAX_SIDE, Picture, Renderer, View};
 pub use stand_in::{StandIn, StandInKind};

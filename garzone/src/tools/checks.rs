@@ -7,10 +7,11 @@ use foldhash::HashSet;
 use super::context::{MeasuredBoards, ToolContext};
 use super::proposal::change_of;
 use super::read::quote::{push, quoted};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::layout::problems::{Design, Problem, ProblemKind, ProblemReport, measured_layout, problems_on};
 use crate::layout::{Layout, Scene, Source, Theme, Version};
 use crate::port::Change;
+use crate::port::measure_checked;
 use crate::tree::NodeId;
 
 /// How many causes one result tells of, and how many nodes of each.
@@ -174,13 +175,7 @@ impl Design for ToolDesign<'_, '_> {
             }
         };
         let ids: Vec<NodeId> = scene.nodes().iter().map(|node| node.id.clone()).collect();
-        let bounds = tools.copy.port.measure(change, &ids)?.unwrap_or_default();
-        if bounds.len() != ids.len() {
-            let (asked, given) = (ids.len(), bounds.len());
-            return Err(Error::port(format!(
-                "measure: {given} answers for {asked} ids; give null for a node without a box"
-            )));
-        }
+        let bounds = measure_checked(&mut tools.copy.port, change, &ids)?;
         let layout = Arc::new(measured_layout(scene, &bounds));
         measured.insert(key, (Arc::clone(&layout), count));
         Ok(Some(layout))

@@ -4,6 +4,7 @@ mod args;
 mod call_error;
 mod checks;
 mod context;
+mod geometry;
 mod layout_cache;
 mod layouts;
 mod proposal;

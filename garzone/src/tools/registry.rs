@@ -123,7 +123,7 @@ pub(super) static TOOLS: [Tool; 12] = [
                       in camelCase; width and height may be fill or hug; null unsets.",
         required: &[NODE_IDS, PROPS],
         optional: &[],
-        run: write::set::set_prop,
+        run: write::set_prop::set_prop,
     },
 ];
 
@@ -147,6 +147,12 @@ static ADDITIONS: &[Addition] = &[
         since: 2,
         argument: None,
         description: "where.problem: true|overflow|overlap|contrast.",
+    },
+    Addition {
+        tool: "readSubtree",
+        since: 2,
+        argument: Some(("sizes", r#"{"type":"boolean"}"#)),
+        description: "sizes: add boxes in px.",
     },
     Addition {
         tool: "readSubtree",

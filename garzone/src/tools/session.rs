@@ -244,5 +244,10 @@ fn dispatch(tools: &mut ToolContext<'_>, name: &str, arguments: &str) -> CallRes
         let names: Vec<&str> = TOOLS.iter().map(|tool| tool.name).collect();
         malformed!("There is no tool {}. The tools are: {}.", quoted(name), names.join(", "));
     };
-    (tool.run)(tools, &Args::parse(arguments, &tool.argument_names())?)
+    #[cfg(feature = "render")]
+    let first_edit = tools.copy.edits().len();
+    let report = (tool.run)(tools, &Args::parse(arguments, &tool.argument_names())?)?;
+    #[cfg(feature = "render")]
+    let report = report + &super::write::icon_names::check_icon_names(tools, first_edit)?;
+    Ok(report)
 }

@@ -9,6 +9,8 @@ pub(crate) mod quote;
 pub mod vocabulary;
 
 pub use edit::Edit;
+#[cfg(any(feature = "cli", feature = "mcp"))]
+pub(crate) use edit::count_edits;
 pub use node::{Bounds, MAX_DEPTH, Node, NodeId, NodeRecord};
 pub use props::{Props, Scalar};
 

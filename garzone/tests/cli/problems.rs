@@ -57,10 +57,10 @@ fn lint_reports_problems_at_their_lines_in_every_format() {
     lint("text").exits(1).prints("contrast: Its text has").prints("card.pen:5:82  title \"Title\"\n");
     lint("github").prints("line=6,col=81,title=garzone contrast::price \"Price\": Its text");
     let findings = lint("json").json()["findings"].take();
-    // The card's raw paddings come first.
-    assert_eq!((&findings[4]["reason"], &findings[4]["key"]), (&json!("layout"), &json!("contrast")));
+    // The card's raw padding comes first.
+    assert_eq!((&findings[1]["reason"], &findings[1]["key"]), (&json!("layout"), &json!("contrast")));
     let run = lint("sarif").json()["runs"][0].take();
-    assert_eq!(run["results"][4]["ruleId"], "contrast");
+    assert_eq!(run["results"][1]["ruleId"], "contrast");
     assert!(run["tool"]["driver"]["rules"].as_array().unwrap().iter().any(|rule| rule["id"] == "contrast"));
     assert!(!project.run(&["lint", "card.pen"]).stdout.contains("contrast"));
 }
@@ -83,7 +83,7 @@ fn a_baseline_keeps_known_problems() {
         |more: &[&str]| project.run(&[&["lint", "card.pen", "--baseline", "known.json"], more].concat());
     lint(&["--layout", "--update-baseline"]).exits(0);
     lint(&["--update-baseline"]).exits(0);
-    lint(&["--layout"]).exits(0).prints("7 in the baseline");
+    lint(&["--layout"]).exits(0).prints("4 in the baseline");
     project.write(
         "card.pen",
         &project.read("card.pen").replace(r#""padding": 8"#, r#""padding": 8, "height": 20"#),

@@ -13,6 +13,8 @@ mod corpus;
 mod documents;
 mod drafts;
 mod examples;
+#[cfg(feature = "layout")]
+mod geometry;
 mod host;
 #[cfg(feature = "render")]
 mod images;

@@ -12,6 +12,7 @@ use crate::cli::output::OutputPath;
 use crate::cli::styled::{DIM, Styled, count};
 use crate::file::{RecoveryCopy, TrackedFile};
 use crate::provider::Quality;
+use crate::tree::count_edits;
 use crate::{
     Cancel, Conversation, Document, Image, Outcome, Provider, Request, Response, Result, RunOptions, Usage,
     preview, respond,
@@ -118,7 +119,7 @@ impl<'a> EditSession<'a> {
                 let after = self.document.with_change(response.change())?;
                 let mut review = diff::render(&self.document, &after, response.change());
                 review.append(&diff::problems(&after, &response.problems, &response.unchecked));
-                (review, edits_summary(response.edits().len(), response.problems.len()))
+                (review, edits_summary(count_edits(response.edits()), response.problems.len()))
             }
             Outcome::Asked => {
                 let questions = questions(&response.clarifications, &self.document.catalog(), true);

@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::layout::{Rules, StyledNode};
 use crate::port::Description;
 use crate::tokens::{Catalog, Options, Token, constant_values};
-use crate::tree::{NodeRecord, Scalar, Text};
+use crate::tree::{Node, NodeRecord, Scalar, Text};
 
 #[derive(Default)]
 pub(in crate::document) struct Pen(Bindings, Mutex<HashMap<Theme, Arc<Bindings>>>);
@@ -192,10 +192,10 @@ impl FileFormat for Pen {
         &self,
         store: &Store,
         node: Index,
-        kind: &str,
+        written: &Node,
         variables: &mut NewVariables,
     ) -> Result<Patch<'static>, VetoReason> {
-        new_node::complete(store, node, kind, &mut Binder::new(&self.0, variables))
+        new_node::complete(store, node, written, &mut Binder::new(&self.0, variables))
     }
 
     fn check_container(&self, kind: &str) -> Result<(), VetoReason> {

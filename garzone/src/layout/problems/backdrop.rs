@@ -41,7 +41,7 @@ pub struct Backdrop {
     /// The topmost node that paints it.
     pub(super) surface: Option<usize>,
     /// Whether the page shows through.
-    pub(super) is_bare: bool,
+    pub(crate) is_bare: bool,
 }
 
 /// A colour on a backdrop, as both are seen.

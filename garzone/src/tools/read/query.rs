@@ -16,6 +16,8 @@ pub(in crate::tools) struct Query {
     pub roots: Vec<NodeId>,
     pub depth: usize,
     pub filter: Option<Filter>,
+    /// Whether each line ends in its node's box.
+    pub has_sizes: bool,
     /// How many nodes earlier pages showed.
     pub skip: usize,
 }

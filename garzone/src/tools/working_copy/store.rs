@@ -393,6 +393,14 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         state.new_ids.truncate(state.checkpoint.new_ids);
     }
 
+    /// Takes back the edits of the current call, which goes on and still relies on what it has read.
+    pub fn restart_call(&mut self) {
+        let relied_on = self.state.preconditions.split_off(self.state.checkpoint.preconditions);
+        self.roll_back_call();
+        self.begin_call();
+        self.state.preconditions.extend(relied_on);
+    }
+
     /// Whether the edits cancel out, so that there is nothing to commit.
     pub fn is_as_read(&self) -> bool {
         let Some(draft) = self.draft() else {
