@@ -216,7 +216,9 @@ impl ReplyFilter {
         let is_decorated = word.len() < text.len();
         let is_capitals = word.starts_with(MARKER);
         let after = starts_with_tag(word, MARKER).then(|| &word[MARKER.len()..])?;
-        let after = after.trim_start_matches(['*', '_', '`', ' ']);
+        // As in `QUESTIONS:` and `QUESTION 1:`.
+        let is_count = |c: char| is_capitals && matches!(c, 'S' | '#' | ' ' | '0'..='9');
+        let after = after.trim_start_matches(is_count).trim_start_matches(['*', '_', '`', ' ']);
         let is_heading = is_capitals && self.is_at_line_start() && after.starts_with(['\n', '\r']);
         let after = if is_heading { after } else { after.strip_prefix([':', '：'])? };
         let after = if is_decorated { after.trim_start_matches(['*', '_', '`']) } else { after };
@@ -285,8 +287,16 @@ fn starts_sentence(before: &str) -> bool {
 }
 
 fn is_inside_quotes(before: &str) -> bool {
-    let line = before.chars().rev().take(200).take_while(|c| *c != '\n');
-    line.filter(|c| is_quote(*c) && !matches!(c, '\'' | '‘' | '’')).count() % 2 == 1
+    let recent = &before[before.ceil_char_boundary(before.len().saturating_sub(400))..];
+    let (mut is_inside, mut previous) = (false, ' ');
+    for c in recent.rsplit('\n').next().unwrap_or_default().chars() {
+        // A mark that ends a word, as in `5"`, opens nothing.
+        if is_quote(c) && !matches!(c, '\'' | '‘' | '’') {
+            is_inside = !is_inside && !previous.is_ascii_alphanumeric();
+        }
+        previous = c;
+    }
+    is_inside
 }
 
 /// Whether what follows a doubtful marker is put to the user, and is no quoted text or entry of an FAQ.

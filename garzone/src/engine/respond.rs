@@ -254,7 +254,7 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     fn converse(&mut self, driver: &mut dyn Driver, max_turns: u32) -> Result<()> {
-        // A model that asks beside a call often has nothing to add after its result.
+        // A question beside a call stands, unless a later turn goes on writing.
         let mut last_question = None;
         let mut lost_in_a_row = 0;
         while self.clarifications.is_empty() {
@@ -263,7 +263,7 @@ impl<'r, 'a> Run<'r, 'a> {
                     format!("the model was not done after {max_turns} turns, so nothing was applied");
                 return Err(Error::new(ErrorKind::TurnLimit, message));
             }
-            let ReadTurn { turn, has_spoken, question, lost } = match self.take_turn(driver) {
+            let ReadTurn { turn, question, lost, .. } = match self.take_turn(driver) {
                 Err(error) if error.kind() == ErrorKind::ContextLength && self.make_room() => {
                     continue;
                 }
@@ -272,7 +272,7 @@ impl<'r, 'a> Run<'r, 'a> {
             let has_calls = !turn.tool_calls().is_empty();
             // A question commits nothing, whatever stands beside it.
             let lost = lost.filter(|_| has_calls || question.is_none());
-            if has_spoken {
+            if question.is_some() || turn.tool_calls().iter().any(|call| !is_read_tool(&call.name)) {
                 last_question = question.map(own_question);
             }
             let is_last = !has_calls && lost.is_none();
@@ -410,13 +410,13 @@ impl<'r, 'a> Run<'r, 'a> {
         let (reply, has_calls) = (filter.reply(), !turn.tool_calls().is_empty());
         let (mut written, has_tag) = (text_calls(reply), has_call_tag(reply));
         if !has_tag && written.iter().any(|call| call.may_be_report) {
-            let made: foldhash::HashSet<_> = self.calls_that_ran().map(words_of).collect();
+            let made: foldhash::HashSet<_> = self.calls_that_ran().flat_map(words_of).collect();
             written.retain(|call| !(call.may_be_report && made.contains(&call.words())));
         }
         let has_markup = has_tag || !written.is_empty();
         if !written.is_empty() {
             // Some servers parse a call and leave it in the text too.
-            let parsed: foldhash::HashSet<_> = turn.tool_calls().iter().map(words_of).collect();
+            let parsed: foldhash::HashSet<_> = turn.tool_calls().iter().flat_map(words_of).collect();
             written.retain(|call| !parsed.contains(&call.words()));
         }
         let is_read = |call: &TextCall<'_>| is_read_tool(call.tool);
@@ -440,6 +440,15 @@ impl<'r, 'a> Run<'r, 'a> {
         let results = history.iter().filter(|message| message.role == Speaker::Tool);
         let calls = history.iter().flat_map(|message| &message.tool_calls);
         calls.zip(results).filter(|(_, result)| !result.is_error).map(|(call, _)| call)
+    }
+
+    /// Whether a lost write is awaited, and `call` is an earlier one instead.
+    fn repeats_instead_of_resending(&self, call: &ToolCall) -> bool {
+        self.resends.last().filter(|_| self.unmended.is_some()).is_some_and(|resend| {
+            let (words, lost) = (words_of(call), text_calls(&self.messages[resend.start].content));
+            self.calls_that_ran().any(|ran| words_of(ran) == words)
+                && !lost.iter().any(|lost| words.contains(&lost.words()))
+        })
     }
 
     /// Runs a turn's calls in order, and adds the turn and their results to the history.
@@ -470,7 +479,7 @@ impl<'r, 'a> Run<'r, 'a> {
             if status == CallStatus::Malformed && failure.is_none() {
                 failure = Some(content.clone());
             }
-            if !is_read_tool(&call.name) {
+            if !is_read_tool(&call.name) && (failure.is_some() || !self.repeats_instead_of_resending(call)) {
                 self.unmended.clone_from(&failure);
             }
             results.push(Message::tool(&call.id, content, status != CallStatus::Ok));

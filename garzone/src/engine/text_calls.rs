@@ -1,9 +1,13 @@
 //! Finds the tool calls that a server left in a model's text, where they did not run.
 
+use std::sync::LazyLock;
+
+use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::{Map, Value};
 
 use crate::message::{ToolCall, ToolSpec};
-use crate::tools::tool_specs;
+use crate::tools::{is_read_tool, tool_specs};
 
 /// How chat templates begin a call. Each counts whatever follows it, since that may be garbled.
 const CALL_TAGS: &[&str] = &[
@@ -61,6 +65,7 @@ const MAX_MARKUP: usize = 96;
 
 /// A call of one of the tools, written out as text.
 pub(super) struct TextCall<'t> {
+    /// Empty if only the arguments show that it is a call.
     pub tool: &'t str,
     /// Whether it is spelled as code is quoted in a sentence, and so may only report an earlier call.
     pub may_be_report: bool,
@@ -75,9 +80,9 @@ impl TextCall<'_> {
     }
 }
 
-/// [`TextCall::words`] for a call that the server did parse.
-pub(super) fn words_of(call: &ToolCall) -> Vec<&str> {
-    own_words(&call.name, &call.arguments)
+/// [`TextCall::words`] for a call that the server did parse: with its tool's name, and without.
+pub(super) fn words_of(call: &ToolCall) -> [Vec<&str>; 2] {
+    [call.name.as_str(), ""].map(|tool| own_words(tool, &call.arguments))
 }
 
 /// Whether `text` holds a call, in any common spelling. The mere name of a tool is none.
@@ -105,17 +110,45 @@ pub(super) fn text_calls(text: &str) -> Vec<TextCall<'_>> {
             (is_field || word == bare || leads_to_argument(tool, after)).then_some((at, word, is_field))
         })
         .peekable();
-    let mut calls = Vec::new();
+    let (mut calls, mut read) = (Vec::new(), 0);
     while let Some((at, tool, is_field)) = found.next() {
         let rest = &text[at + tool.len()..found.peek().map_or(text.len(), |next| next.0)];
         let is_inside_sentence = text[..at].trim_end_matches('`').ends_with(' ');
-        calls.push(TextCall {
-            tool,
-            may_be_report: is_inside_sentence && !is_field,
-            arguments: up_to_json_end(rest),
-        });
+        let arguments = up_to_json_end(rest);
+        calls.extend(nameless_calls(&text[read..at]));
+        calls.push(TextCall { tool, may_be_report: is_inside_sentence && !is_field, arguments });
+        read = at + tool.len() + arguments.len();
     }
+    calls.extend(nameless_calls(&text[read..]));
     calls
+}
+
+/// The JSON objects that are the arguments of a write, whatever words lead up to them.
+fn nameless_calls(text: &str) -> impl Iterator<Item = TextCall<'_>> {
+    #[derive(Deserialize)]
+    struct Schema {
+        properties: Map<String, Value>,
+        required: Vec<String>,
+    }
+    static WRITES: LazyLock<Vec<Schema>> = LazyLock::new(|| {
+        let writes = tool_specs().iter().filter(|tool| !is_read_tool(&tool.name));
+        writes.filter_map(|tool| serde_json::from_str(tool.parameters.get()).ok()).collect()
+    });
+    text.match_indices('{').filter_map(|(at, _)| {
+        // A member of other data, as in `"text": {"from": …}`, is no call.
+        let key = text[..at].trim_end().strip_suffix("\":").and_then(|before| before.rsplit('"').next());
+        if key.is_some_and(|key| !is_markup_word(key)) {
+            return None;
+        }
+        let mut objects = serde_json::Deserializer::from_str(&text[at..]).into_iter::<Map<String, Value>>();
+        let object = objects.next()?.ok().filter(|object| !object.is_empty())?;
+        let fits = |schema: &Schema| {
+            schema.required.iter().all(|key| object.contains_key(key))
+                && object.keys().all(|key| schema.properties.contains_key(key))
+        };
+        let arguments = &text[at..at + objects.byte_offset()];
+        WRITES.iter().any(fits).then_some(TextCall { tool: "", may_be_report: true, arguments })
+    })
 }
 
 /// As in `"name": "setProp"`.
@@ -133,6 +166,7 @@ fn leads_to_argument(tool: &ToolSpec, after: &str) -> bool {
     let (markup, rest) = (&after[..at], after[at + word.len()..].trim_start_matches(['"', '\'', '\\', ' ']));
     let is_argument = || tool.parameters.get().contains(&format!("\"{word}\":"));
     match rest.chars().next() {
+        _ if markup.starts_with("([\"") || markup.starts_with("(['") => true,
         _ if markup.starts_with(" (") && !markup.contains('{') => false,
         Some(':') => markup.contains('{') || markup.contains('\n') && is_argument(),
         Some('=' | '>' | '<') => markup.contains(['(', '<']) && is_argument(),

@@ -128,7 +128,7 @@ impl<P: ToolPort> Session<P> {
 
     /// The guard's question, if `request` asks for a raw value and the edits put a token or a step in its place.
     pub(crate) fn substitution(&self, request: &str) -> Option<Clarification> {
-        substitution(request, self.edits(), self.state.copy.known_nodes(), self.catalog())
+        substitution(request, self.edits(), self.state.copy.met_nodes(), self.catalog())
     }
 
     /// The catalog that values are held to.

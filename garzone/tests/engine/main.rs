@@ -13,9 +13,9 @@ mod host;
 mod instances;
 mod longhands;
 mod lying_ports;
-mod prop_order;
 #[path = "../support/pen_schema.rs"]
 mod pen_schema;
+mod prop_order;
 mod property;
 mod reads;
 mod replies;

@@ -54,6 +54,9 @@ fn a_question_counts_after_thinking_after_a_sentence_and_under_markdown() {
         ("> - `QUESTION:` Which é?", "Which é?"),
         ("__QUESTION:__ Which é?", "Which é?"),
         ("**QUESTION: Which é?**", "Which é?**"),
+        ("QUESTIONS: Which é?", "Which é?"),
+        ("One is done.\n**QUESTION 1:** Which é?", "One is done.\nWhich é?"),
+        ("Set the 5\" screen. QUESTION: Which é?", "Set the 5\" screen. Which é?"),
         ("QUESTION：Which é?", "Which é?"),
         ("I changed one.\nQUESTION: Which é?", "I changed one.\nWhich é?"),
         ("I changed one. QUESTION: Which é?", "I changed one. Which é?"),
@@ -105,6 +108,8 @@ fn a_reply_that_only_speaks_of_markers_tags_or_tools_is_shown_whole_and_commits(
         "It takes two things: setProp(nodeIds, props), or setProp (nodeIds: a list).",
         "I called `setProp({\"nodeIds\": [\"a\"], \"props\": {\"text\": \"One\"}})` for that.",
         "The layer is now:\n```json\n{\"name\": \"Title\", \"text\": \"One\"}\n```",
+        "I sent:\n```json\n{\"nodeIds\": [\"a\"], \"props\": {\"text\": \"One\"}}\n```",
+        "It changed: {\"text\": {\"from\": \"A\", \"to\": \"One\"}}",
         "- One [link](x)\n- 2 < 3",
     ] {
         for size in SIZES {
@@ -178,6 +183,10 @@ fn spellings() -> Vec<String> {
         "[setProp(nodeIds=[\"b\"], props={\"text\": \"Two\"})]",
         "setProp $arguments",
         "setProp($arguments)",
+        "setProp([\"b\"], {\"text\": \"Two\"})",
+        "[Called setProp with $arguments]",
+        "```json\n$arguments\n```",
+        "{\"name\": \"set_prop\", \"arguments\": $arguments}",
         "<think>Now the other. <tool_call>$call</tool_call></think>",
         "<think>Now the other. $call",
     ]
@@ -207,9 +216,14 @@ fn a_call_left_in_the_text_is_hidden_and_asked_for_again() {
 #[test]
 fn one_that_is_not_sent_again_commits_nothing() {
     let in_a_sentence = r#"Rename the other: setProp {"nodeIds": ["b"], "props": {"text": "Two"}}"#;
-    for spelling in spellings().into_iter().chain([in_a_sentence.into()]) {
+    let fenced = "Calling `setProp` with arguments:\n```json\n{\"nodeIds\": [\"b\"], \"props\": {}}\n```";
+    for spelling in spellings().into_iter().chain([in_a_sentence.into(), fenced.into()]) {
         let lost = || ScriptedTurn::say(&spelling);
-        for turns in [vec![first(), lost(), done()], vec![first(), lost(), lost(), lost()]] {
+        for turns in [
+            vec![first(), lost(), done()],
+            vec![first(), lost(), first(), done()],
+            vec![first(), lost(), lost(), lost()],
+        ] {
             let mut host = Host::sample();
             let error = host.run(turns).expect_err(&spelling);
             assert_eq!((error.kind(), host.undo.len()), (ErrorKind::Incomplete, 0), "{spelling}: {error}");
@@ -247,7 +261,7 @@ fn a_lost_read_or_reply_costs_one_turn_and_stays_out_of_the_conversation() {
 
 #[test]
 fn a_long_reply_of_nothing_but_markup_takes_linear_time() {
-    for unit in ["<", "* ", " ", "q", "setProp {\"", "</think>", "\"QUESTION: "] {
+    for unit in ["<", "* ", " ", "q", "setProp {\"", "</think>", "\"QUESTION: ", "{\"input\":"] {
         let said = format!("x{}", unit.repeat(200_000 / unit.len()));
         let started = cpu_time::ThreadTime::now();
         let _ = run(&mut Host::sample(), vec![ScriptedTurn::say(said), done()], 3);

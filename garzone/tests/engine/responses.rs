@@ -98,12 +98,14 @@ fn listeners_hear_of_each_replacement_until_they_leave() {
 }
 
 #[test]
-fn a_question_beside_a_call_stands_if_the_model_says_no_more() {
+fn a_question_beside_a_call_stands_unless_the_model_goes_on_writing() {
     let asking = || ScriptedTurn { text: "QUESTION: The others too?".into(), ..rename() };
     let response = Host::sample().run(vec![asking(), ScriptedTurn::say("")]).unwrap();
     assert_eq!(response.outcome, Outcome::Asked);
     assert_eq!(response.clarifications[0].question, "The others too?");
-    assert_eq!(Host::sample().run(vec![asking(), done()]).unwrap().outcome, Outcome::Committed);
+    let waiting = ScriptedTurn::say("Waiting for your answer.");
+    assert_eq!(Host::sample().run(vec![asking(), waiting]).unwrap().outcome, Outcome::Asked);
+    assert_eq!(Host::sample().run(vec![asking(), rename(), done()]).unwrap().outcome, Outcome::Committed);
 }
 
 #[test]

@@ -82,6 +82,12 @@ fn a_token_in_place_of_a_requested_colour_is_asked_about() {
         Make Order #100245 #cc0000 | order | color: accent-danger | color: #cc0000
         Make it #cc0000, not #00ff00 | title | color: accent-danger | color: #cc0000
         Use #cc0000 instead of #ff0000 | note | color: accent-danger | color: #cc0000
+        Title colour is wrong, instead use #ff0000 | title | color: text-link | color: #ff0000
+        I'd rather use #ff0000 | title | color: text-link | color: #ff0000
+        Why not #ff0000 for the title? | title | color: text-link | color: #ff0000
+        Make the title #2a5bd8, not text-link | title | color: text-link | color: #2a5bd8
+        Make the title #2a5bd8 instead of var(--text-link) | title | color: text-link | color: #2a5bd8
+        Replace #ff0000 with #00aa00 | note | color: accent-success | color: #00aa00
         Mach den Titel #ff0000 | title | color: accent-danger | color: #ff0000
         Mets le titre en #ff0000 | title | color: accent-danger | color: #ff0000
         タイトルを#ff0000にして | title | color: accent-danger | color: #ff0000
@@ -118,6 +124,10 @@ fn a_colour_that_is_named_for_another_reason_is_no_request() {
         "Make it #5b5966 | title | color: text-secondary
         Use text-secondary, not #ff0000 | title | color: text-secondary
         Something warm, but not #cc0000 | title | color: accent-warning
+        Don't use #cc0000, find something warm | title | color: accent-warning
+        Something warm rather than #cc0000 | title | color: accent-warning
+        Use the closest token to #cc0000 | title | color: accent-danger
+        The title looks bad on #fafafa, soften it | title | color: text-secondary
         Nimm etwas Ruhiges statt #cc0000 | title | color: text-secondary
         #cc0000ではなく落ち着いた色に | title | color: text-secondary
         Replace #ff0000 with a token | note | color: accent-danger
@@ -154,6 +164,12 @@ fn a_step_in_place_of_a_requested_length_is_asked_about() {
         Set the gap to 13px | card | gap: 4px | gap: 13px
         Set the gap to 13px | row | gap: 12px | gap: 13px
         Set the gap to 13 | card | gap: 12px | gap: 13px
+        Set the gap to 13 between the rows | card | gap: 12px | gap: 13px
+        Set the padding to 13 everywhere | card | padding: 12px | padding: 13px
+        Instead use 13px | card | gap: 12px | gap: 13px
+        Make the space between them 13px wide | card | gap: 12px | gap: 13px
+        Make the title at least 19px | title | fontSize: 14px | fontSize: 19px
+        Pad it 200px | card | padding: 64px | padding: 200px
         gap: 13 PX | card | gap: 12px | gap: 13px
         Space them 13 pixels apart | card | gap: 12px | gap: 13px
         Set the gap to 0.8rem | card | gap: 12px | gap: 12.8px
@@ -199,6 +215,14 @@ fn a_length_that_is_followed_or_named_for_another_reason_is_no_request() {
         Make it 13px wider and pad it | row | width: 113px; padding: 12px
         Increase the padding by 20px | row | padding: 24px
         Tighten it for a 375px screen | card | gap: 4px; padding: 8px
+        More padding, so it looks right at 1440px | card | padding: 64px
+        Keep the 1px border but tighten the gap | card | gap: 0
+        Make the row at least 44px tall | row | padding: 24px
+        Make the title at least 19px | title | fontSize: 20px
+        Make the gap no more than 13px | card | gap: 12px
+        Set the gap to about 13px | card | gap: 12px
+        Set the gap to the token closest to 13px | card | gap: 12px
+        Add padding to 3 cards | card | padding: 4px
         Give the 3 cards more padding | card | padding: 4px
         Set the padding to 3 steps | card | padding: 8px
         Pad it like icon-13px | card | padding: 12px",
@@ -217,6 +241,9 @@ fn new_layers_count_but_not_what_a_copy_brings_along() {
     let remove =
         set(&["title"], json!({"color": "ink"})).and_call("removeNodes", json!({"nodeIds": ["note"]}));
     assert_eq!(run("Delete the #ff0000 note and darken the title", remove).outcome, Outcome::Committed);
+    let remove =
+        set(&["title"], json!({"color": "ink"})).and_call("removeNodes", json!({"nodeIds": ["order"]}));
+    assert_eq!(run("Remove the order and use the #cc0000 red for the title", remove).outcome, Outcome::Asked);
 }
 
 #[test]
@@ -224,6 +251,14 @@ fn a_colour_that_one_layer_loses_may_be_asked_for_on_another() {
     let note = json!({"nodeIds": ["note"], "props": {"color": "text-secondary"}});
     let turn = set(&["title"], json!({"color": "accent-danger"})).and_call("setProp", note);
     assert_eq!(run("Make the title #ff0000 and the note quiet", turn).outcome, Outcome::Asked);
+
+    for request in
+        ["Replace #ff0000 with a token and warm the title", "The note is #ff0000: bind it, warm the title"]
+    {
+        let note = json!({"nodeIds": ["note"], "props": {"color": "accent-danger"}});
+        let turn = set(&["title"], json!({"color": "accent-warning"})).and_call("setProp", note);
+        assert_eq!(run(request, turn).outcome, Outcome::Committed, "{request}");
+    }
 }
 
 #[test]

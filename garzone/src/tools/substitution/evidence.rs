@@ -27,7 +27,6 @@ pub struct Evidence<'a> {
     pub written: Vec<Written<'a>>,
     /// The values of the props that were changed or unset.
     pub replaced: HashSet<Literal>,
-    has_removal: bool,
     nodes: HashMap<&'a str, &'a NodeRecord>,
     holders: HashMap<Literal, Vec<Holder<'a>>>,
     /// The texts and names that hold a `#`, in lower case.
@@ -75,7 +74,6 @@ impl<'a> Evidence<'a> {
         let mut evidence = Self {
             written: Vec::new(),
             replaced: HashSet::default(),
-            has_removal: edits.iter().any(|edit| matches!(edit, Edit::Remove { .. })),
             holders: mentions.iter().map(|mention| (mention.value, Vec::new())).collect(),
             labels: Vec::new(),
             enclosing: edited.iter().flat_map(|id| lineage(&nodes, id)).collect(),
@@ -157,10 +155,10 @@ impl<'a> Evidence<'a> {
                 && !(is_edited && phrase.after.is_empty());
             is_named(phrase.next().trim_start_matches(['の', '的']))
                 || is_related && (mention.is_attribute() || mention.is_beside(key))
-                || !is_near && (mention.is_attribute() || is_related && follows_name)
+                || !is_near
+                    && (mention.is_attribute() || is_related && (follows_name || mention.is_backdrop()))
         };
-        // The layers that were removed can no longer be looked at.
-        self.has_removal && mention.is_attribute() || self.holders[&mention.value].iter().any(points_at)
+        self.holders[&mention.value].iter().any(points_at)
     }
 
     pub fn is_word_for_edited_layer(&self, word: &str) -> bool {

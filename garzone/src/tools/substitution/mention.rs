@@ -29,25 +29,23 @@ const LINKS: &[&str] = &["to", "of", "at", "a", "à", "de", "auf", "von", "size"
 const TARGETS: &[&str] = &["to", "auf", "à"];
 const ARTICLES: &[&str] =
     &["the", "that", "this", "those", "these", "every", "each", "all", "der", "die", "das", "den", "dem"];
-const REJECTIONS: &[&str] = &[
-    "not",
-    "never",
-    "instead",
-    "rather",
-    "without",
-    "avoid",
-    "nicht",
-    "kein",
-    "statt",
-    "anstatt",
-    "pas",
-    "lieu",
-    "vez",
-    "lugar",
-    "invece",
-    "не",
-    "вместо",
-];
+/// What may stand between a value and the words that rule it out or loosen it.
+const FILLERS: &[&str] = &["use", "using", "the", "a", "var", "token", "step", "color", "colour", "value"];
+// Phrases that lead up to a value, parted by commas.
+const REJECTIONS: &str = "not,don t,dont,never,instead of,rather than,without,avoid,replace,remove,rid of,nicht,kein,\
+                          statt,anstatt,pas,lieu de,vez de,lugar de,invece di,не,вместо";
+const SUGGESTIONS: &str = "why not,warum nicht,pourquoi pas,почему не";
+const LOWER_BOUNDS: &str = "at least,no less than,min,minimum,minimum of,mindestens,au moins,al menos";
+const UPPER_BOUNDS: &str = "at most,no more than,max,maximum,maximum of,höchstens,au plus";
+const NEAREST: &str = "closest,closest to,nearest,nearest to";
+const ROUGHLY: &str = "about,roughly,approximately,etwa,ungefähr,environ";
+const BACKDROPS: &[&str] = &["on", "against", "over", "sur", "sobre"];
+/// After a length, these make it the size of something that has no scale.
+const SIZES: &[&str] =
+    &["wide", "tall", "high", "width", "height", "border", "outline", "stroke", "icon", "avatar", "screen"];
+/// After a number, these show that it is no bare length. So does a plural, as in "3 steps".
+const UNITS: &[&str] = &["px", "pixel", "rem", "em", "pt", "percent", "step", "x", "of"];
+const NOT_PLURALS: &[&str] = &["across", "as", "is", "plus", "pls", "thanks", "this", "unless", "always"];
 /// In scripts with no spaces, a rejection ends the text before the value or begins that after it.
 const ATTACHED_REJECTIONS: (&[&str], &[&str]) =
     (&["不是", "不要", "不要用", "不用"], &["ではなく", "じゃなく", "の代わり"]);
@@ -76,15 +74,22 @@ impl Literal {
         if let Self::Length(hundredths) = self { Some(hundredths as f64 / 100.0) } else { None }
     }
 
+    /// How far apart two values of one kind are, in an order that only serves to compare.
+    pub fn distance(self, other: Self) -> Option<u64> {
+        match (self, other) {
+            (Self::Color(a), Self::Color(b)) => {
+                Some(a.into_iter().zip(b).take(3).map(|(a, b)| u64::from(a.abs_diff(b)).pow(2)).sum())
+            }
+            (Self::Length(a), Self::Length(b)) => Some(a.abs_diff(b)),
+            _ => None,
+        }
+    }
+
     /// Whether the one could pass for the other.
     pub fn is_near(self, other: Self) -> bool {
         match (self, other) {
-            (Self::Color(a), Self::Color(b)) => {
-                a.into_iter().zip(b).take(3).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
-                    < 128 * 128
-            }
             (Self::Length(a), Self::Length(b)) => a.max(b).div_ceil(2) <= a.min(b),
-            _ => false,
+            _ => self.distance(other).is_some_and(|squared| squared < 128 * 128),
         }
     }
 }
@@ -164,6 +169,20 @@ impl<'r> Phrase<'r> {
     pub fn follows_article(&self) -> bool {
         ARTICLES.contains(&self.previous())
     }
+
+    fn follows(&self, phrases: &str) -> bool {
+        let before = self.before.iter().map(String::as_str).filter(|word| !FILLERS.contains(word));
+        phrases.split(',').any(|phrase| phrase.rsplit(' ').eq(before.clone().take(phrase.split(' ').count())))
+    }
+
+    /// As in "not #ff0000" or "instead of 13px", but not in "why not #ff0000" or "instead use 13px".
+    pub fn is_rejected(&self) -> bool {
+        let (before, after) = ATTACHED_REJECTIONS;
+        self.follows(REJECTIONS) && !self.follows(SUGGESTIONS)
+            || self.previous() == "no"
+            || before.iter().any(|end| self.previous().ends_with(end))
+            || after.iter().any(|start| self.next().starts_with(start))
+    }
 }
 
 /// The runs of letters and digits, in lower case.
@@ -184,8 +203,11 @@ pub fn mentions(request: &str, rem: f64) -> Vec<Mention<'_>> {
     // As in "set the gap to 13".
     let bare = numbers(request).take(MOST).filter_map(|(at, end, number)| {
         let bare = mention((&request[at..end], Literal::length(number)));
-        let has_no_unit = ["", "and", "on", "in", "for", "please"].contains(&bare.phrase.next());
-        (has_no_unit && !request[end..].starts_with('%') && bare.prop_before().is_some()).then_some(bare)
+        let next = bare.phrase.next();
+        let has_unit = request[end..].starts_with(|c: char| c == '%' || c.is_ascii_alphabetic())
+            || UNITS.contains(&next)
+            || next.ends_with('s') && !NOT_PLURALS.contains(&next);
+        (!has_unit && bare.prop_before().is_some()).then_some(bare)
     });
     literals(request, rem).take(MOST).map(mention).chain(bare).collect()
 }
@@ -213,14 +235,28 @@ impl Mention<'_> {
         known.iter().find(|(name, _)| is_word(name)).map(|(_, part)| *part)
     }
 
-    /// As in "not #ff0000" or "instead of 13px".
-    pub fn is_rejected(&self) -> bool {
-        let fillers = ["of", "than", "de", "di", "use", "using", "the", "a"];
-        let word = self.phrase.before.iter().find(|word| !fillers.contains(&word.as_str()));
-        let (before, after) = ATTACHED_REJECTIONS;
-        word.is_some_and(|word| {
-            REJECTIONS.contains(&word.as_str()) || before.iter().any(|end| word.ends_with(end))
-        }) || after.iter().any(|start| self.phrase.next().starts_with(start))
+    /// Whether the request rules it out, or itself asks for the token that is closest to it.
+    pub fn is_unwanted(&self) -> bool {
+        self.phrase.is_rejected() || self.phrase.follows(NEAREST)
+    }
+
+    /// Whether it is a bound or an estimate, as in "at least 19px", that `written` meets.
+    pub fn allows(&self, written: Literal) -> bool {
+        self.value.px().zip(written.px()).is_some_and(|(said, px)| {
+            self.phrase.follows(LOWER_BOUNDS) && px >= said
+                || self.phrase.follows(UPPER_BOUNDS) && px <= said
+                || self.phrase.follows(ROUGHLY) && self.value.is_near(written)
+        })
+    }
+
+    /// As in "44px tall" or "the 1px line".
+    pub fn is_size_of_thing(&self) -> bool {
+        self.is_attribute() || SIZES.contains(&self.phrase.next().trim_end_matches('s'))
+    }
+
+    /// As in "it looks bad on #fafafa".
+    pub fn is_backdrop(&self) -> bool {
+        BACKDROPS.contains(&self.phrase.previous())
     }
 
     /// As in "set it to 13px".

@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashSet};
 use self::evidence::{Evidence, Written};
 use self::mention::{Literal, Mention, Phrase, mentions, words};
 use crate::guard::{Clarification, Reason, check_scalar, scale_of};
-use crate::tokens::{Catalog, Token};
+use crate::tokens::{Catalog, Role, Token};
 use crate::tree::{Edit, NodeRecord, Scalar};
 
 /// The raw colours in a request, without what only looks like one, such as the number of an order in the design.
@@ -21,7 +21,7 @@ pub(super) fn raw_colors<'r, 'a>(
     catalog: &'a Catalog,
 ) -> Vec<&'r str> {
     let mut colors = mentions(request, catalog.options().rem);
-    colors.retain(|mention| mention.value.px().is_none());
+    colors.retain(|mention| mention.value.px().is_none() && !mention.is_unwanted());
     if !colors.is_empty() {
         let evidence = Evidence::gather(&colors, &[], nodes, catalog);
         colors.retain(|mention| !evidence.is_label(mention));
@@ -37,7 +37,7 @@ pub(super) fn substitution<'a>(
     catalog: &'a Catalog,
 ) -> Option<Clarification> {
     let mut mentions = mentions(request, catalog.options().rem);
-    mentions.retain(|mention| !mention.is_rejected());
+    mentions.retain(|mention| !mention.is_unwanted());
     if mentions.is_empty() || edits.is_empty() {
         return None;
     }
@@ -52,9 +52,7 @@ pub(super) fn substitution<'a>(
             .filter(|write| write.value.px().is_some() == mention.value.px().is_some())
             .collect();
         // The question should name the prop that was meant.
-        let distance =
-            |write: &Written<'_>| write.value.px().zip(mention.value.px()).map(|(a, b)| (a - b).abs() as u64);
-        writes.sort_by_key(|write| (!mention.is_beside(write.key), distance(write)));
+        writes.sort_by_key(|write| (!mention.is_beside(write.key), write.value.distance(mention.value)));
         writes.into_iter().take(MOST_WRITES).find_map(|write| comparison.question(mention, write))
     })
 }
@@ -102,7 +100,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
         scale_of(key, self.catalog).is_some()
     }
 
-    /// Whether `request`, in lower case, holds the token's name as a whole, and as a name.
+    /// Whether `request`, in lower case, holds the token's name as a whole and as a name, without ruling it out.
     fn names_token(&self, request: &str, token: &Token) -> bool {
         let id = token.id.to_lowercase();
         let spellings = [token.name.to_lowercase(), id.replace('-', "."), id.replace('-', " "), id];
@@ -116,9 +114,11 @@ impl<'c, 'a> Comparison<'c, 'a> {
             if !is_marked && continues_name(before.chars().rev()) || continues_name(after.chars()) {
                 return false;
             }
-            is_marked
-                || name.contains(['-', '.', '/', '_'])
-                || !self.is_everyday_word(&Phrase::new(request, name), after)
+            let phrase = Phrase::new(request, &request[at..at + name.len()]);
+            !phrase.is_rejected()
+                && (is_marked
+                    || name.contains(['-', '.', '/', '_'])
+                    || !self.is_everyday_word(&phrase, after))
         })
     }
 
@@ -142,7 +142,10 @@ impl<'c, 'a> Comparison<'c, 'a> {
         let is_near = mention.value.is_near(write.value);
         // Naming the very prop that got a like value outweighs all else.
         let is_for_this_prop = is_near && mention.is_beside(write.key);
-        if write.value == mention.value || self.is_being_replaced(mention, write) {
+        if write.value == mention.value
+            || mention.allows(write.value)
+            || self.is_being_replaced(mention, write)
+        {
             return None;
         }
         if !is_for_this_prop && self.is_written_as_asked(mention) {
@@ -162,13 +165,17 @@ impl<'c, 'a> Comparison<'c, 'a> {
         if !self.evidence.replaced.contains(&mention.value) || mention.is_target() {
             return false;
         }
-        // "Make them all #ff0000" also changes the layers that had some other colour.
-        let replaces = |write: &Written<'_>| write.replaced.contains(&mention.value);
-        let is_same_write = |other: &&Written<'_>| other.key == write.key && other.value == write.value;
+        // A stand-in is at least as like the value as what took its place: "Make them all #ff0000" also changes
+        // the layers that had some other colour.
+        let distance = |write: &Written<'_>| write.value.distance(mention.value);
+        let mut replacing =
+            self.evidence.written.iter().filter(|other| other.replaced.contains(&mention.value));
+        let is_stand_in = replacing.clone().any(|other| other.key == write.key && other.value == write.value)
+            || write.value.is_near(mention.value)
+                && replacing.all(|other| distance(other).is_none_or(|own| Some(own) >= distance(write)));
         mention.is_attribute()
             || write.replaced.iter().any(|&old| self.mentions_of(old).next().is_some())
-            || !write.value.is_near(mention.value)
-                && !self.evidence.written.iter().filter(is_same_write).any(replaces)
+            || !is_stand_in
     }
 
     fn is_written_as_asked(&self, mention: &Mention<'_>) -> bool {
@@ -193,20 +200,27 @@ impl<'c, 'a> Comparison<'c, 'a> {
         let is_next_to = |px: f64| self.is_next_step(write.key, new, px);
         let is_only_write =
             self.evidence.written.iter().all(|other| kind_of(other.key) == kind_of(write.key));
-        let is_meant = mention.value.is_near(write.value)
-            || mention.is_beside(write.key)
-            || is_only_write && is_next_to(said);
+        let is_near = mention.value.is_near(write.value);
+        let is_meant = mention.is_beside(write.key)
+            || if mention.is_size_of_thing() {
+                is_near && is_next_to(said)
+            } else {
+                is_near || is_only_write && is_next_to(said)
+            };
         let is_change = old > 0.0 && Literal::length(changed).is_near(write.value) && is_next_to(changed);
         if is_change && (mention.is_change() || !is_meant) { Some(changed) } else { is_meant.then_some(said) }
     }
 
-    /// Whether no step of the prop's scale lies between `step` and `px`.
+    /// Whether `px` would snap to `step`: no step of the prop's scale lies between, and it is not far past the top.
     fn is_next_step(&self, key: &str, step: f64, px: f64) -> bool {
-        let is_between = |token: &Token| token.px.is_some_and(|own| step.min(px) < own && own < step.max(px));
-        match scale_of(key, self.catalog) {
-            Some(role) => !self.catalog.scale(role).any(is_between),
-            None => !self.catalog.type_scale().any(is_between),
-        }
+        let role = scale_of(key, self.catalog);
+        let steps: Vec<f64> = match role {
+            Some(role) => self.catalog.scale(role).filter_map(|token| token.px).collect(),
+            None => self.catalog.type_scale().filter_map(|token| token.px).collect(),
+        };
+        // A huge radius is the usual way to ask for a pill.
+        let is_in_reach = role == Some(Role::Radius) || steps.iter().any(|own| px <= own * 4.0);
+        is_in_reach && !steps.iter().any(|&own| step.min(px) < own && own < step.max(px))
     }
 }
 

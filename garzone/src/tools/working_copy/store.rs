@@ -209,6 +209,11 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         self.state.entries.iter().filter(|entry| !entry.removed).map(|entry| &*entry.now)
     }
 
+    /// Likewise, with those that were removed.
+    pub fn met_nodes(&self) -> impl Iterator<Item = &NodeRecord> {
+        self.state.entries.iter().map(|entry| &*entry.now)
+    }
+
     /// Whether this response has met the id, even on a node that it removed.
     pub(super) fn knows(&self, id: &str) -> bool {
         self.state.slots.contains_key(id)
