@@ -1,5 +1,6 @@
 //! Every definition of a custom property that is in sight, and what follows for a `var()` of it.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -57,6 +58,8 @@ pub(super) struct Definitions {
     all: Vec<Definition>,
     /// The starts of names that a script completes, as in `--color-${name}`.
     prefixes: HashSet<Text>,
+    /// The ends of those that it starts, as in `--${prefix}ink`.
+    suffixes: HashSet<Text>,
 }
 
 impl Definitions {
@@ -68,10 +71,10 @@ impl Definitions {
                 // Sass and Less have syntax that hides a declaration from a parser of CSS.
                 let mut read: HashMap<Text, usize> = HashMap::default();
                 self.all[start..].iter().for_each(|one| *read.entry(one.name.clone()).or_default() += 1);
-                for (name, _) in named_outside_var(&sheet.text) {
-                    match read.get_mut(name).filter(|left| **left > 0) {
+                for name in named_outside_var(&sheet.text) {
+                    match name.whole().and_then(|name| read.get_mut(name)).filter(|left| **left > 0) {
                         Some(left) => *left -= 1,
-                        None => self.all.push(Definition { name: name.into(), value: None, site: None }),
+                        None => self.add_unknown(name),
                     }
                 }
             }
@@ -113,12 +116,14 @@ impl Definitions {
 
     /// Of a script, markup or Sass, only the names can be told.
     pub fn read_source(&mut self, source: &str) {
-        for (name, is_whole) in named_outside_var(source) {
-            if is_whole {
-                self.all.push(Definition { name: name.into(), value: None, site: None });
-            } else {
-                self.prefixes.insert(name.into());
-            }
+        named_outside_var(source).for_each(|name| self.add_unknown(name));
+    }
+
+    fn add_unknown(&mut self, name: Name<'_>) {
+        match name {
+            Name::Whole(name) => self.all.push(Definition { name: name.into(), value: None, site: None }),
+            Name::Start(start) => _ = self.prefixes.insert(start.into()),
+            Name::End(end) => _ = self.suffixes.insert(end.into()),
         }
     }
 
@@ -135,8 +140,9 @@ impl Definitions {
         }
         let names: HashSet<&str> = self.all.iter().map(|one| one.name.as_str()).collect();
         let is_set_by_script = |name: &str| {
-            !self.prefixes.is_empty()
-                && name.char_indices().any(|(end, _)| self.prefixes.contains(&name[..end]))
+            let fits = |(at, _)| self.prefixes.contains(&name[..at]) || self.suffixes.contains(&name[at..]);
+            self.prefixes.len() + self.suffixes.len() > 0
+                && (self.prefixes.contains(name) || name.char_indices().any(fits))
         };
         let variables = self.all.iter().map(|Definition { name, value, site }| {
             // A `var()` in a definition is resolved on the element that has the definition.
@@ -210,28 +216,84 @@ fn variables_in(value: &str) -> Vec<(Text, Range<usize>)> {
     found
 }
 
-/// Each `--name` that a source does not merely read, as in `setProperty("--name", …)` or `style="--name: …"`,
-/// and whether it is whole, and not completed when the source runs.
-pub(super) fn named_outside_var(source: &str) -> impl Iterator<Item = (&str, bool)> {
-    const QUOTES: [char; 3] = ['"', '\'', '`'];
-    let is_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
+/// What a source spells out of a property's name. The rest is filled in when it runs.
+#[derive(Clone, Copy)]
+pub(super) enum Name<'s> {
+    Whole(&'s str),
+    Start(&'s str),
+    End(&'s str),
+}
+
+impl<'s> Name<'s> {
+    pub fn whole(self) -> Option<&'s str> {
+        if let Self::Whole(name) = self { Some(name) } else { None }
+    }
+}
+
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+
+/// Each `--name` that a source does not merely read, as in `setProperty("--name", …)` or `style="--name: …"`.
+pub(super) fn named_outside_var(source: &str) -> impl Iterator<Item = Name<'_>> {
+    let sets_properties = LazyCell::new(|| source.contains("setProperty("));
     memchr::memmem::find_iter(source.as_bytes(), "--").filter_map(move |at| {
         let (before, rest) = source.split_at(at);
-        if before.ends_with(is_name) {
+        if before.ends_with(is_in_name) {
             return None;
         }
         let call = before.strip_suffix(QUOTES).unwrap_or(before).trim_end();
-        let (name, after) = rest.split_at(rest.find(|letter| !is_name(letter)).unwrap_or(rest.len()));
-        let is_joined = after.strip_prefix(QUOTES).is_some_and(|after| after.trim_start().starts_with('+'));
-        let is_whole = !is_joined && !["${", "#{", "@{", "{"].iter().any(|open| after.starts_with(open));
-        // A bare `--` before a placeholder is more often a command's option, or a modifier of a class.
-        let is_key = || {
-            let end = after.bytes().take(80).position(|byte| byte == b'}');
-            end.is_some_and(|end| after[end..].trim_start_matches(['}', '`', ']']).starts_with(':'))
-        };
-        let is_property = name.len() > 2
-            || !is_whole && (call.ends_with("setProperty(") || !before.ends_with('}') && is_key());
-        let is_read = call.ends_with("var(") || call.ends_with("getPropertyValue(");
-        (is_property && !is_read).then_some((name, is_whole))
+        if call.ends_with("var(") || call.ends_with("getPropertyValue(") {
+            return None;
+        }
+        let (start, after) = split_name(rest);
+        let mut after = &after[..after.floor_char_boundary(200)];
+        let mut end = None;
+        while let Some(rest) = skip_placeholder(after) {
+            let (letters, rest) = split_name(rest);
+            (end, after) = (Some(letters), rest);
+        }
+        let is_key = after.trim_start_matches(['"', '\'', '`', ']']).starts_with(':');
+        match (start, end) {
+            ("--", None) => None,
+            // A prefix that is kept in a variable.
+            (_, None) if start.ends_with('-') && after.starts_with(QUOTES) => Some(Name::Start(start)),
+            (_, None) => Some(Name::Whole(start)),
+            // A bare `--` before a placeholder may also be a modifier of a class, or a command's option.
+            ("--", _) if before.ends_with('}') => None,
+            ("--", Some("")) => {
+                (is_key || before.ends_with(QUOTES) && *sets_properties).then_some(Name::Start(start))
+            }
+            ("--", Some(end)) => Some(Name::End(end)),
+            _ => Some(Name::Start(start)),
+        }
     })
+}
+
+fn is_in_name(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, '-' | '_')
+}
+
+fn split_name(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|letter| !is_in_name(letter)).unwrap_or(text.len()))
+}
+
+/// What follows the placeholder that `text` starts with, or the `" + value + "` that stands for one.
+fn skip_placeholder(text: &str) -> Option<&str> {
+    const MARKS: [(&str, &str); 8] = [
+        ("{{", "}}"),
+        ("{", "}"),
+        ("${", "}"),
+        ("#{", "}"),
+        ("@{", "}"),
+        ("@(", ")"),
+        ("<%", "%>"),
+        ("<?", "?>"),
+    ];
+    if let Some(joined) = text.strip_prefix(QUOTES).and_then(|rest| rest.trim_start().strip_prefix('+')) {
+        let next = joined.split([',', ';', '\n']).next().and_then(|joined| joined.find('+'));
+        return Some(
+            next.and_then(|at| joined[at + 1..].trim_start().strip_prefix(QUOTES)).unwrap_or_default(),
+        );
+    }
+    let (_, close) = MARKS.iter().find(|(open, _)| text.starts_with(open))?;
+    Some(text.split_once(close).map_or("", |(_, rest)| rest))
 }

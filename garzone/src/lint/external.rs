@@ -1,12 +1,14 @@
 //! The custom properties that the files of a run set: style sheets, scripts and markup.
 
+use std::cell::LazyCell;
 use std::path::Path;
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 
-use super::definitions::{Definitions, Properties, SheetOwner, named_outside_var, real_path};
+use super::definitions::{Definitions, Name, Properties, SheetOwner, named_outside_var, real_path};
 use super::files::{ListedFile, read_text};
+use super::imports::imported_by;
 use super::own::defined_by;
 use crate::cancel::Cancel;
 use crate::css::sheet::{Item, walk};
@@ -15,9 +17,13 @@ use crate::paths::extension;
 use crate::tokens::Catalog;
 use crate::tree::Text;
 
-/// The extensions of the files that are not linted, and may set a property.
+/// The extensions of scripts, markup and Sass. No fix is safe while one of these cannot be read.
 const SOURCES: &str = "js jsx mjs cjs ts tsx mts cts vue svelte astro mdx html htm ejs erb hbs njk twig liquid php \
                        scss sass less styl pcss postcss";
+/// Those of prose, data and media. Any other small text file may be a template, and is read too.
+const NOT_SOURCES: &str = "md markdown rst txt json jsonc json5 tokens pen yaml yml toml lock map snap log diff patch \
+                           sarif png jpg jpeg gif webp avif ico woff woff2 ttf otf pdf";
+const MAX_TEMPLATE_BYTES: u64 = 1 << 20;
 
 /// Each part is read when it is first needed, which in a clean project is never.
 pub(super) struct ExternalProperties<'a> {
@@ -77,7 +83,7 @@ impl<'a> ExternalProperties<'a> {
                         }
                     });
                 } else {
-                    names.extend(named_outside_var(&text).map(|(name, _)| Text::from(name)));
+                    names.extend(named_outside_var(&text).filter_map(Name::whole).map(Text::from));
                 }
             }
             names
@@ -100,25 +106,50 @@ impl<'a> ExternalProperties<'a> {
 
     fn read(&self) -> (Properties, Vec<Error>) {
         let (mut definitions, mut results) = (Definitions::default(), Vec::new());
-        let mut token_sheets = HashSet::default();
+        let (mut token_sheets, mut imports) = (HashSet::default(), Vec::new());
         for (project, catalog) in self.catalogs.iter().enumerate() {
             results.push(definitions.read_token_sheets(catalog, project));
             token_sheets.extend(catalog.sheets().map(|sheet| real_path(&sheet.path)));
+            imports.extend(catalog.sheets().flat_map(|sheet| imported_by(&sheet.path, &sheet.text)));
         }
+        let mut read = |path: &Path, text: &str| {
+            if !text.contains("--") {
+                return Ok(());
+            }
+            if extension(path) == "css" {
+                let catalog = self.projects.get(path).map(|&project| self.catalogs[project]);
+                let read = definitions.read_sheet(text, &self.owner_of(path), catalog);
+                return read.map_err(|error| error.at(path.display()));
+            }
+            if !token_sheets.contains(&real_path(path)) {
+                definitions.read_source(text);
+            }
+            Ok(())
+        };
         for (path, is_css) in self.sources() {
-            results.push(read_text(path).and_then(|(_, text)| {
-                if !text.contains("--") {
+            match read_text(path) {
+                Ok((_, text)) => {
+                    // What an ordinary sheet imports and is missing may be made by the build.
+                    imports.extend(
+                        is_css.then(|| imported_by(path, &text)).into_iter().flatten().filter(Result::is_ok),
+                    );
+                    results.push(read(path, &text));
+                }
+                Err(error) if is_css || has_extension(path, SOURCES) => results.push(Err(error)),
+                Err(_) => {}
+            }
+        }
+        let known = LazyCell::new(|| self.sources().map(|(path, _)| real_path(path)).collect::<HashSet<_>>());
+        let mut followed = token_sheets.clone();
+        while let Some(import) = imports.pop().filter(|_| !self.cancel.is_cancelled()) {
+            results.push(import.and_then(|path| {
+                let real = real_path(&path);
+                if !followed.insert(real.clone()) || extension(&path) == "css" && known.contains(&real) {
                     return Ok(());
                 }
-                if is_css {
-                    let catalog = self.projects.get(path).map(|&project| self.catalogs[project]);
-                    let read = definitions.read_sheet(&text, &self.owner_of(path), catalog);
-                    return read.map_err(|error| error.at(path.display()));
-                }
-                if !token_sheets.contains(&real_path(path)) {
-                    definitions.read_source(&text);
-                }
-                Ok(())
+                let (_, text) = read_text(&path)?;
+                imports.extend(imported_by(&path, &text));
+                if known.contains(&real) { Ok(()) } else { read(&path, &text) }
             }));
         }
         results.push(self.cancel.check());
@@ -129,10 +160,20 @@ impl<'a> ExternalProperties<'a> {
     fn sources(&self) -> impl Iterator<Item = (&Path, bool)> {
         self.files.iter().take_while(|_| !self.cancel.is_cancelled()).filter_map(
             |ListedFile { path, .. }| {
-                let extension = extension(path);
-                let is_wanted = extension == "css" || SOURCES.split(' ').any(|known| known == extension);
-                (is_wanted && path.is_file()).then_some((path.as_path(), extension == "css"))
+                let is_css = extension(path) == "css";
+                let may_be_template = || {
+                    path.extension().is_some()
+                        && !has_extension(path, NOT_SOURCES)
+                        && path.metadata().is_ok_and(|file| file.len() <= MAX_TEMPLATE_BYTES)
+                };
+                let is_wanted = is_css || has_extension(path, SOURCES) || may_be_template();
+                (is_wanted && path.is_file()).then_some((path.as_path(), is_css))
             },
         )
     }
+}
+
+fn has_extension(path: &Path, extensions: &str) -> bool {
+    let own = extension(path);
+    extensions.split(' ').any(|known| known == own)
 }

@@ -5,9 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::css::functions::MATH;
 use crate::css::sheet::{Declaration, Item, walk};
-use crate::css::value::{Kind, Part, Parts, Value};
 use crate::tree::Text;
 
 /// Where the values start whose property is declared twice in a rule, or is declared again for browsers that
@@ -59,46 +57,5 @@ pub(super) fn lacks_variables(path: &[&str]) -> bool {
             || ["::backdrop", ":-webkit-backdrop", ":-ms-", "(-ms-"]
                 .iter()
                 .any(|mark| lowercase.contains(mark))
-    })
-}
-
-/// Whether some browser drops this value, for a reason that the guard overlooks.
-pub(super) fn may_be_dropped(property: &str, value: &str) -> bool {
-    let parsed = Value::parse(value);
-    let is_length = |part: &Part<'_>| {
-        matches!(part.kind, Kind::Dimension(..) | Kind::Number(_))
-            || part.is_function(MATH)
-            || part.is_word(&["thin", "medium", "thick"])
-    };
-    let lengths = |parts: Parts<'_>| parts.filter(is_length).count();
-    let property = property.to_ascii_lowercase();
-    let is_line = ["border", "outline", "column-rule"].iter().any(|line| property.starts_with(line))
-        && !property.contains("radius")
-        && !property.contains("image");
-    let most_offsets = if property.ends_with("text-shadow") { 3 } else { 4 };
-    value.contains('\\')
-        || has_old_syntax(parsed.parts())
-        || is_line && lengths(parsed.parts()) > 1
-        || property.ends_with("shadow")
-            && parsed.parts().split(',').any(|layer| !(2..=most_offsets).contains(&lengths(layer)))
-}
-
-/// A vendor's prefix, or a gradient that starts at `top` instead of going `to bottom`.
-fn has_old_syntax(mut parts: Parts<'_>) -> bool {
-    parts.any(|part| {
-        let starts_at_side = || {
-            part.inside
-                .first()
-                .is_some_and(|first| first.is_word(&["top", "right", "bottom", "left", "center"]))
-        };
-        match part.kind {
-            Kind::Word(name) => name.starts_with('-'),
-            Kind::Function(name) => {
-                name.starts_with('-')
-                    || name.ends_with("gradient") && starts_at_side()
-                    || has_old_syntax(part.inside)
-            }
-            _ => false,
-        }
     })
 }

@@ -11,6 +11,7 @@ mod external;
 mod fallbacks;
 mod files;
 mod finding;
+mod imports;
 mod lookalikes;
 mod own;
 mod reach;
@@ -18,6 +19,7 @@ mod render;
 mod report;
 mod run;
 mod sheet;
+mod syntax;
 mod text;
 mod waiver;
 

@@ -15,6 +15,7 @@ use super::finding::{Finding, Fixes, Withheld};
 use super::lookalikes::TokenLookalikes;
 use super::own::OwnProperties;
 use super::reach::Reach;
+use super::syntax::is_plainly_valid;
 use super::waiver::Waivers;
 use crate::css::sheet::{Declaration, Item, walk};
 use crate::error::{Error, ErrorKind, Result};
@@ -135,7 +136,7 @@ pub(super) fn check(
             // One more `var()` makes no browser treat the declaration otherwise.
             !value.contains("var(")
                 && (!audited.is_well_formed
-                    || fallbacks::may_be_dropped(name, value)
+                    || !is_plainly_valid(name, value)
                     || repeated.contains(&span.start))
         });
         let finding = audited.finding(|token, raw| {

@@ -135,6 +135,13 @@ fn a_token_that_any_file_of_the_run_redefines_is_withheld() {
         ("b.css", "@property --text-main { syntax: '<color>'; inherits: false; initial-value: #111 }"),
         ("b.scss", ".x { // the brand\n --text-main: $red }"),
         ("b.scss", "@each $k, $v in $all { :root { --#{$k}: #{$v} } }"),
+        ("b.scss", ".dark { --#{$p}text-main: #fff }"),
+        ("b.scss", ".dark { --#{$group}-#{$name}: #fff }"),
+        ("b.less", ".dark { --@{p}-main: #fff }"),
+        ("b.js", "const name = `--${key}`; style.setProperty(name, ink)"),
+        ("b.js", "css += '--' + key + ':' + ink"),
+        ("b.html.j2", "<style>.dark { --{{ p }}-main: #fff }</style>"),
+        ("b.cshtml", "<style>.dark { --text-main: #fff }</style>"),
         ("b.html", "<p style='--rgb: 1 2 3'>"),
         ("b.ts", "root.style.setProperty('--text-main', ink)"),
         ("b.js", "root.style.setProperty(`--text-${slot}`, ink)"),
@@ -144,6 +151,8 @@ fn a_token_that_any_file_of_the_run_redefines_is_withheld() {
     }
     for other in [
         ("b.css", ".banner { --text-main: #111111; --text-other: red }"),
+        ("b.scss", ".dark { --#{$p}text-other: #fff; color: var(--#{$p}text-main) }"),
+        ("b.md", "Set `--text-main: red` to change it."),
         ("b.js", "style.getPropertyValue('--text-main'); run(`--${flag}`, `${block}--${kind}`, i--)"),
     ] {
         assert_eq!(withheld(tokens, RULE, &[other]), None, "{other:?}");
@@ -152,6 +161,52 @@ fn a_token_that_any_file_of_the_run_redefines_is_withheld() {
     assert_eq!(withheld(("tokens.scss", TOKENS), RULE, &[]), None);
     let hidden = format!("{TOKENS} .x {{ // the brand\n --text-main: red }}");
     assert_eq!(withheld(("tokens.scss", &hidden), RULE, &[]), Some(Redefined));
+}
+
+#[test]
+fn what_a_sheet_imports_from_outside_the_run_is_read() {
+    let dark = (".dark.css", "@import 'tokens.css'; .dark { --text-main: #fff }");
+    let importing = |rule: &str| {
+        withheld(
+            ("tokens.css", &format!("{rule}; {TOKENS}")),
+            RULE,
+            &[dark, (".all.css", "@import './.dark'")],
+        )
+    };
+    assert_eq!(importing("@import '.dark.css'"), Some(Redefined));
+    assert_eq!(importing("@import url(.all.css) screen"), Some(Redefined));
+    assert_eq!(importing("@import './gone.css'"), Some(Unread));
+    assert_eq!(importing("@import 'tailwindcss'; @import url(https://example.com/font.css)"), None);
+    assert_eq!(
+        withheld(("tokens.css", TOKENS), &format!("@import '.dark.css'; {RULE}"), &[dark]),
+        Some(Redefined)
+    );
+}
+
+#[test]
+fn only_a_value_whose_parts_are_in_order_is_bound() {
+    let tokens = ":root { --accent-ink: #111 }";
+    for (declaration, is_valid) in [
+        ("background: linear-gradient(180deg, #111 0, red 50% 60%)", true),
+        ("background: url(a.png) no-repeat center / cover, #111", true),
+        ("background: #111 url(a.png) 0 -4px repeat-x", true),
+        ("background-image: radial-gradient(circle at top left, #111, transparent)", true),
+        ("background: conic-gradient(from 90deg, #111 10deg, red)", true),
+        ("border: thin dashed #111", true),
+        ("box-shadow: 0 -1px 2px -1px #111 inset", true),
+        ("background: linear-gradient(180, #111, red)", false),
+        ("background: linear-gradient(to down, #111, red)", false),
+        ("background: linear-gradient(#111 50, red)", false),
+        ("background: radial-gradient(ellipse cover, #111, red)", false),
+        ("background: #111, url(a.png)", false),
+        ("background: #111 url(a.png) cover", false),
+        ("border: 1px solid none #111", false),
+        ("box-shadow: 0 0 -2px #111", false),
+        ("text-shadow: inset 0 0 #111", false),
+    ] {
+        let why = in_css(tokens, &format!("a {{ {declaration} }}"));
+        assert_eq!(why, (!is_valid).then_some(Fallback), "{declaration}");
+    }
 }
 
 #[test]
