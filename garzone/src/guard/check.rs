@@ -3,6 +3,8 @@
 // Boxing a question would cost each refusal one more allocation, and a verdict holds it unboxed anyway.
 #![allow(clippy::result_large_err)]
 
+use std::ops::Range;
+
 use compact_str::{ToCompactString, format_compact};
 use serde_json::{Map, Value as Json};
 
@@ -13,7 +15,7 @@ use super::rule::Rule;
 use super::verdict::{CheckedValue, Clarification, Input, Verdict};
 use super::walk::{CheckMode, Fault, ValueProblem};
 use crate::css::value::{Kind, Part, Parts, Value};
-use crate::tokens::Catalog;
+use crate::tokens::{Catalog, Token};
 use crate::tree::{Scalar, Text};
 
 /// Checks a value that is about to be written, and gives the form to store or the question to ask.
@@ -56,6 +58,39 @@ pub(crate) fn check_with_pieces(
         }
         _ => Ok((stored, recorder.pieces)),
     }
+}
+
+/// Checks only the references to `token`, in a value whose other parts are off-token and were there before. Gives
+/// `None` if it has no such parts, and so can be checked as a whole.
+pub(crate) fn check_swapped(
+    key: &str,
+    value: &Scalar,
+    token: &Token,
+    catalog: &Catalog,
+) -> Option<Result<Scalar, Clarification>> {
+    let (rule, text, reference) = (Rule::of(key, catalog), value.as_str()?, token.reference());
+    let check = |text: &str| inspect(rule, text, catalog, CheckMode::Write, None);
+    let starts: Vec<usize> = text.match_indices(&*reference).map(|(start, _)| start).collect();
+    let is_new = |fault: &Fault<'_>| {
+        let first = starts.partition_point(|start| start + reference.len() <= fault.span.start);
+        starts.get(first).is_some_and(|&start| start < fault.span.end)
+    };
+    let (new, old): (Vec<_>, Vec<_>) = check(text).err()?.into_iter().partition(is_new);
+    if old.is_empty() {
+        return None;
+    }
+    if !new.is_empty() {
+        return Some(Err(refuse(key, rule, text, &new, value.clone(), catalog)));
+    }
+    // A step may be stored as its px.
+    let stored = check(&reference).ok().filter(|_| matches!(rule, Rule::Steps(_)));
+    Some(Ok(stored.map_or_else(|| value.clone(), |px| Text::from(text.replace(&*reference, &px)).into())))
+}
+
+/// The bytes of each part of a value that the guard would refuse.
+pub(crate) fn refused_spans(key: &str, text: &str, catalog: &Catalog) -> Vec<Range<usize>> {
+    let faults = inspect(Rule::of(key, catalog), text, catalog, CheckMode::Write, None).err();
+    faults.into_iter().flatten().map(|fault| fault.span).collect()
 }
 
 #[inline]

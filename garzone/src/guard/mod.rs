@@ -20,7 +20,7 @@ pub use literal::raw_colors_in_prose;
 pub use uses::{Source, replace, scale_of, tokens_in};
 pub use verdict::{CheckedValue, Clarification, Input, Reason, Verdict};
 
-pub(crate) use check::check_with_pieces;
+pub(crate) use check::{check_swapped, check_with_pieces, refused_spans};
 pub(crate) use inspect::stored_pieces;
 pub(crate) use literal::is_named_color;
 pub(crate) use paint::takes_primitives;

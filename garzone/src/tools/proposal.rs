@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::working_copy::ReadSet;
 use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind, Result};
-use crate::guard::{check_scalar, tokens_in};
+use crate::guard::{check_scalar, refused_spans, tokens_in};
 use crate::port::{Change, ToolPort, live_catalog};
 use crate::tokens::{Catalog, Token};
 use crate::tree::{Edit, Scalar};
@@ -58,9 +58,17 @@ impl Proposal {
         let mut changed =
             self.change.tokens.iter().find(|token| !is_intact(token)).map(|token| token.id.clone());
         for_each_value(&self.change.edits, |key, value| {
-            // A duplicate may carry values that never passed.
             let stored = |catalog| check_scalar(key, value, catalog).ok();
-            if changed.is_none() && stored(&self.catalog).is_some_and(|then| stored(live) != Some(then)) {
+            let refused = |catalog| refused_spans(key, value.as_str().unwrap_or_default(), catalog);
+            let has_changed = || match stored(&self.catalog) {
+                Some(then) => stored(live) != Some(then),
+                // A duplicate or a swap may carry parts that never passed. The others still must.
+                None => {
+                    let then: HashSet<_> = refused(&self.catalog).into_iter().collect();
+                    refused(live).iter().any(|span| !then.contains(span))
+                }
+            };
+            if changed.is_none() && has_changed() {
                 changed = Some(format!("{key}: {value}"));
             }
         });

@@ -113,6 +113,20 @@ fn a_number_or_a_string_is_swapped_wherever_it_stands() {
 }
 
 #[test]
+fn a_raw_colour_beside_the_swapped_one_stays() {
+    let design = |color: &str| {
+        let stops = json!([{"color": color, "position": 0}, {"color": "#123456", "position": 1}]);
+        let shadows = [color, "#00000020"].map(|color| json!({"type": "shadow", "color": color, "blur": 2}));
+        file(
+            &json!([{"type": "frame", "id": "n", "fill": {"type": "gradient", "colors": stops}, "effect": shadows}]),
+        )
+    };
+    let mut document = Document::parse(&design("$accent-old")).unwrap();
+    assert_eq!(swap(&mut document, "accent-old", "accent-new").status, CallStatus::Ok);
+    assert_eq!(document.to_text(), design("$accent-new"));
+}
+
+#[test]
 fn a_use_that_cannot_be_changed_fails_the_swap() {
     // Its key names a node outside the component.
     let stale = json!({"type": "ref", "id": "i", "ref": "c", "descendants": {"i": {"fill": "$accent-old"}}});

@@ -231,6 +231,34 @@ fn a_swap_takes_tokens_and_raw_values_and_is_guarded() {
 }
 
 #[test]
+fn a_swap_guards_only_the_part_that_it_replaces() {
+    let gradient = |token: &str| format!("linear-gradient(var(--{token}), #123456)");
+    let props = json!({"backgroundImage": gradient("surface-card"), "padding": "13px 16px"});
+    let mut host = Host::new(node("page", "frame", props, vec![]));
+    let swap = |to: &str| json!({"from": "surface-card", "to": to}).to_string();
+    let refused = Session::open(&mut host).unwrap().call("swapToken", &swap("text-quiet")).unwrap();
+    assert_eq!(refused.clarifications[0].reason, garzone::guard::Reason::WrongRole);
+
+    let mut session = Session::open(&mut host).unwrap();
+    session.call("swapToken", &swap("surface-page")).unwrap();
+    let (proposal, catalog) = (session.propose("Swap"), host.catalog.clone());
+    let mut tokens = catalog.tokens().to_vec();
+    let page = tokens.iter_mut().find(|token| token.id == "surface-page").unwrap();
+    page.roles = catalog.get("text-quiet").unwrap().roles;
+    host.catalog = garzone::Catalog::new(tokens, Default::default());
+    let conflict = proposal.apply(&mut host, &Default::default()).unwrap_err();
+    assert_eq!(conflict.kind(), garzone::ErrorKind::Conflict);
+
+    host.catalog = catalog;
+    proposal.apply(&mut host, &Default::default()).unwrap();
+    host.call("swapToken", json!({"from": "16px", "to": "space-m"}));
+    assert_eq!(
+        host.props("page"),
+        json!({"backgroundImage": gradient("surface-page"), "padding": "13px 8px"})
+    );
+}
+
+#[test]
 fn no_tool_writes_outside_the_fence() {
     for (tool, arguments) in [
         ("insertNode", json!({"parentId": "aside", "type": "text"})),

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::longhands::Setting;
 use super::set::apply_computed;
-use super::values::prepare_held;
+use super::values::prepare_swapped;
 use crate::error::Result;
 use crate::guard::{Source, check_scalar, replace};
 use crate::tokens::{Catalog, Role, Token};
@@ -44,7 +44,7 @@ pub(in crate::tools) fn swap_token(tools: &mut ToolContext<'_>, args: &Args<'_>)
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let mut settings = Vec::new();
-                match prepare_held(tools, key, swapped, &mut settings) {
+                match prepare_swapped(tools, key, swapped, to, &mut settings) {
                     // The call is void, but other uses may raise other questions.
                     Ok(()) | Err(CallError::Refused(_)) => new.insert(settings),
                     Err(fault) => return Err(fault),

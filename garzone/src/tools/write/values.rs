@@ -1,7 +1,8 @@
 //! From a prop as a model wrote it to props that the host may be given.
 
 use super::longhands::{Parsed, Setting, expand};
-use crate::guard::{Clarification, check_scalar, check_with_pieces, stored_pieces};
+use crate::guard::{Clarification, check_scalar, check_swapped, check_with_pieces, stored_pieces};
+use crate::tokens::Token;
 use crate::tools::args::{RawProps, as_text};
 use crate::tools::call_error::{CallError, CallResult, malformed};
 use crate::tools::context::ToolContext;
@@ -97,19 +98,28 @@ pub(super) fn prepare_one(
     expand(tools, &key, Some(Parsed { stored: &stored, pieces: &pieces }), settings)
 }
 
-/// Like [`prepare_one`], for a key that a node was read with. That may be a nested one, which no model can name.
-pub(super) fn prepare_held(
+/// Like [`prepare_one`], for a value that a node was read with and that now refers to `token`. Its other parts are
+/// not new, and its key may be a nested one, which no model can name.
+pub(super) fn prepare_swapped(
     tools: &mut ToolContext<'_>,
     key: Text,
     value: Scalar,
+    token: &Token,
     settings: &mut Vec<Setting>,
 ) -> CallResult<()> {
-    if vocabulary::split_nested(&key).is_none() {
-        return prepare_one(tools, key, Some(value), settings);
+    let is_nested = vocabulary::split_nested(&key).is_some();
+    let checked = match check_swapped(&key, &value, token, &tools.catalog) {
+        Some(checked) => checked,
+        None if is_nested => check_scalar(&key, &value, &tools.catalog),
+        None => return prepare_one(tools, key, Some(value), settings),
+    };
+    let stored = checked.map_err(|question| refused(tools, question))?;
+    if is_nested || tools.host.props.is_none() {
+        settings.push((key, Some(stored)));
+        return Ok(());
     }
-    let stored = check_scalar(&key, &value, &tools.catalog).map_err(|question| refused(tools, question))?;
-    settings.push((key, Some(stored)));
-    Ok(())
+    let pieces = stored_pieces(&key, &stored.to_string(), &tools.catalog);
+    expand(tools, &key, Some(Parsed { stored: &stored, pieces: &pieces }), settings)
 }
 
 fn refused(tools: &mut ToolContext<'_>, question: Clarification) -> CallError {
