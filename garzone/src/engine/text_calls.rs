@@ -137,11 +137,13 @@ fn nameless_calls(text: &str) -> impl Iterator<Item = TextCall<'_>> {
     text.match_indices('{').filter_map(|(at, _)| {
         // A member of other data, as in `"text": {"from": …}`, is no call.
         let key = text[..at].trim_end().strip_suffix("\":").and_then(|before| before.rsplit('"').next());
-        if key.is_some_and(|key| !is_markup_word(key)) {
+        let first = text[at + 1..].trim_start().strip_prefix('"')?.split('"').next()?;
+        let may_be_arguments = WRITES.iter().any(|schema| schema.properties.contains_key(first));
+        if !may_be_arguments || key.is_some_and(|key| !is_markup_word(key)) {
             return None;
         }
         let mut objects = serde_json::Deserializer::from_str(&text[at..]).into_iter::<Map<String, Value>>();
-        let object = objects.next()?.ok().filter(|object| !object.is_empty())?;
+        let object = objects.next()?.ok()?;
         let fits = |schema: &Schema| {
             schema.required.iter().all(|key| object.contains_key(key))
                 && object.keys().all(|key| schema.properties.contains_key(key))
