@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::content::Content;
 use super::format::{FileFormat, NewVariables, Patch, VetoReason};
 use super::json::{Json, MemberPosition};
-use super::store::{Index, Item, List, Op, ROOT, Store, on_line};
+use super::store::{Index, Item, List, MADE_UP, Op, ROOT, Store, on_line};
 use super::tokens::Tokens;
 use crate::tokens::Token;
 use crate::tree::{NodeRecord, Scalar};
@@ -151,13 +151,7 @@ impl<'a> Editor<'a> {
             }
         }
         let patch = format.write(store, &layers, key, value, &mut self.variables)?;
-        if patch.is_empty() {
-            return Ok(());
-        }
-        self.patch(id, patch, place)?;
-        let Content { store, format, .. } = &*self.content;
-        let defaults = format.complete_prop(store, id, key);
-        if defaults.is_empty() { Ok(()) } else { self.patch(id, defaults, place) }
+        if patch.is_empty() { Ok(()) } else { self.patch(id, patch, place) }
     }
 
     /// Sets members of the node, or of its override entry.
@@ -190,6 +184,11 @@ impl<'a> Editor<'a> {
         let key = store.entry_key(instance, source);
         if key.split('/').any(str::is_empty) {
             return Err(format!("{source} has no id in the file, so an instance cannot override it"));
+        }
+        if source.contains(MADE_UP) && store.has_entry_under(instance, &key) {
+            return Err(format!(
+                "{source} repeats the id of a part that is replaced, so it cannot be overridden"
+            ));
         }
         let before = store.style.key(&key);
         let (text, start) = ([&before, "{}"].concat().into(), before.len() as u32);

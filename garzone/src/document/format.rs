@@ -172,11 +172,6 @@ pub(super) trait FileFormat: Send + Sync {
         variables: &mut NewVariables,
     ) -> Result<Patch<'k>, VetoReason>;
 
-    /// What a node needs for the value that `key` was just given to be seen.
-    fn complete_prop(&self, _store: &Store, _id: &str, _key: &str) -> Patch<'static> {
-        Patch::new()
-    }
-
     /// What points an instance at the node `component`.
     fn point_at(&self, store: &Store, component: Index) -> Result<Patch<'static>, VetoReason>;
 

@@ -208,3 +208,37 @@ fn a_search_of_too_many_nodes_is_refused_before_they_are_read() {
     let error = session.call("readSubtree", r#"{"where": {"text": "x"}}"#).unwrap_err();
     assert!(error.message().contains("at most 2000000 nodes"), "{error}");
 }
+
+fn open_pen(children: Value) -> Session<Document> {
+    let file = json!({"version": "2.17", "children": children});
+    Session::open(Document::parse(&file.to_string()).unwrap()).unwrap()
+}
+
+#[test]
+fn a_stroke_that_changes_its_colour_gains_no_width() {
+    let mut session = open_pen(json!([{"type": "frame", "id": "box", "stroke": "#DDDDDD"}]));
+    ok(&mut session, "swapToken", json!({"from": "#DDDDDD", "to": "border-default"}));
+    assert_eq!(
+        saved(&mut session, "box"),
+        json!({"type": "frame", "id": "box", "stroke": "$border-default"})
+    );
+}
+
+#[test]
+fn a_text_cannot_spell_a_variable_that_a_later_edit_may_add() {
+    let mut session = open_pen(json!([{"type": "text", "id": "title"}]));
+    assert!(refused(&mut session, "setProp", set("title", json!({"text": "$text-link"}))).contains("reword"));
+    ok(&mut session, "setProp", set("title", json!({"text": "$39.00"})));
+}
+
+#[test]
+fn a_replacement_stands_in_for_only_the_first_part_of_a_repeated_id() {
+    let twin = json!({"type": "text", "id": "t"});
+    let mut session = open_pen(json!([
+        {"type": "frame", "id": "pair", "reusable": true, "children": [twin, twin]},
+        {"type": "ref", "id": "one", "ref": "pair", "descendants": {"t": {"type": "rectangle", "id": "bar"}}},
+    ]));
+    ok(&mut session, "readSubtree", json!({}));
+    assert_eq!(session.port().node("one").unwrap().children, ["bar", "one/t~1"]);
+    assert!(refused(&mut session, "setProp", set("one/t~1", json!({"text": "x"}))).contains("repeats"));
+}

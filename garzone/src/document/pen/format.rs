@@ -7,7 +7,7 @@ use compact_str::format_compact;
 
 use super::fields::{self, Field, Fields};
 use super::variables::{self, Binder, Bindings};
-use super::{new_node, read, shape, stroke, write};
+use super::{new_node, read, shape, write};
 use crate::document::format::{
     FileFormat, Format, Identity, NewVariables, Patch, Shape, Theme, ThemeAxis, VetoReason,
 };
@@ -126,13 +126,6 @@ impl FileFormat for Pen {
         variables: &mut NewVariables,
     ) -> Result<Patch<'k>, VetoReason> {
         write::write(store, layers, key, value, &mut Binder::new(&self.0, variables))
-    }
-
-    fn complete_prop(&self, store: &Store, id: &str, key: &str) -> Patch<'static> {
-        match key {
-            "borderColor" | "stroke" => stroke::default_stroke_width(store, &store.layers(id), &self.0),
-            _ => Patch::new(),
-        }
     }
 
     fn point_at(&self, store: &Store, component: Index) -> Result<Patch<'static>, VetoReason> {

@@ -1,10 +1,7 @@
 //! A stroke in either of its forms: one object up to version 2.11, and separate members since.
 
 use super::fields::{Field, Fields};
-use super::variables::Bindings;
-use crate::document::format::Patch;
 use crate::document::json::Json;
-use crate::document::store::{Layers, Store};
 
 const SIDES: [&str; 4] = ["top", "right", "bottom", "left"];
 
@@ -74,14 +71,4 @@ pub(super) fn with(
         stroke = Json(&stroke).with("dashPattern", None);
     }
     Some((Field::Stroke, Some(stroke).filter(|stroke| stroke != "{}")))
-}
-
-/// A stroke that has a colour and no width is 1px wide.
-pub(super) fn default_stroke_width(store: &Store, layers: &Layers, bindings: &Bindings) -> Patch<'static> {
-    let fields = Fields::of(store, layers);
-    let stroke = Stroke::of(&fields);
-    let lacks_width = stroke.paint.is_some() && stroke.width.is_none();
-    let width =
-        with(&fields, bindings.schema.is_recent, Aspect::Width, Some("1".into())).filter(|_| lacks_width);
-    width.map(|(field, value)| (field.key(), value)).into_iter().collect()
 }

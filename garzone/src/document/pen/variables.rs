@@ -347,7 +347,10 @@ impl<'a> Binder<'a> {
 
     /// Text that is meant as it is.
     pub(super) fn words(&self, text: &str) -> Result<String, VetoReason> {
-        let is_variable = |name: &&str| self.bindings.by_name.contains_key(*name);
+        // A later edit may add any of the catalog's tokens as a variable.
+        let Bindings { by_name, catalog, .. } = self.bindings;
+        let is_variable =
+            |name: &&str| by_name.contains_key(*name) || catalog.iter().any(|all| all.get(name).is_some());
         match text.strip_prefix('$').filter(is_variable) {
             Some(name) => Err(format!("the file would read {text} as its variable {name}; reword it")),
             None => Ok(quote(text)),

@@ -421,6 +421,9 @@ impl Writer<'_, '_> {
                 (Aspect::Width, sides.map(|sides| stroke::join_sides(sides.each_ref().map(String::as_str))))
             }
         };
+        // A new stroke is meant to be seen. One that only changes its colour keeps its width, or its lack of one.
+        let needs_width =
+            matches!(aspect, Aspect::Paint) && json.is_some() && held.paint.is_none() && held.width.is_none();
         let member = stroke::with(self.fields, self.binder.bindings.schema.is_recent, aspect, json);
         let (field, json) = member.ok_or("borderStyle is solid or none here")?;
         let default = match field {
@@ -428,7 +431,16 @@ impl Writer<'_, '_> {
             _ if self.base.old_stroke().is_some() => "{}",
             _ => "[]",
         };
-        self.put(field, json, default);
+        match json.as_deref().map(Json).filter(|_| needs_width) {
+            Some(old) if old.get("fill").is_some() => {
+                self.put(field, Some(old.with("thickness", Some("1"))), default);
+            }
+            Some(_) => {
+                self.put(field, json, default);
+                self.put(Field::StrokeWidth, Some("1".into()), "0");
+            }
+            None => self.put(field, json, default),
+        }
         Ok(())
     }
 }

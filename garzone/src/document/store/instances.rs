@@ -100,7 +100,16 @@ impl Store {
         let key = self.entry_key(instance, source);
         // Files from Garzone 0.1 have the long form.
         let long = || (key.len() < source.len()).then(|| self.key_of(instance, source, false));
-        self.entry_under(instance, &key).or_else(|| self.entry_under(instance, &long()?))
+        let entry = self.entry_under(instance, &key).or_else(|| self.entry_under(instance, &long()?))?;
+        // Where a component repeats an id, the nodes in an entry can stand in only one of the places.
+        let holds_nodes = self[entry].is_node() || self[entry].has_children;
+        let is_elsewhere =
+            || self.overridden(entry).is_some_and(|id| id[self[instance].id.len() + 1..] != *source);
+        (!(holds_nodes && source.contains(MADE_UP) && is_elsewhere())).then_some(entry)
+    }
+
+    pub fn has_entry_under(&self, instance: Index, key: &str) -> bool {
+        self.entry_under(instance, key).is_some()
     }
 
     /// An entry for a nested instance may hold entries of its own.

@@ -83,8 +83,9 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         self.require(slot, Precondition::Prop(key.into()));
         let edit = Edit::Set { id: self.node(slot).id.clone(), key: key.into(), value, was };
         let note = |copy: &mut Self| match copy.draft() {
-            _ if repoints => copy.note_reshape(),
+            Some(_) if repoints => copy.note_repoint(),
             Some(_) => copy.note_restyle(slot),
+            None if repoints => copy.note_reshape(),
             None => {}
         };
         self.record([edit], note, |copy, _, edit| copy.ask_host_about(slot, edit))

@@ -79,6 +79,8 @@ pub(super) struct State {
     clock: Time,
     /// Any record from before this may have other children or another parent by now.
     reshaped_at: Time,
+    /// Likewise for instances and their parts alone.
+    repointed_at: Time,
 }
 
 /// The port comes last so that the tools can take any working copy as one of `dyn ToolPort`.
@@ -153,6 +155,8 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     /// It keeps the old one if the user changed what it has read, or if its edits no longer apply. The commit then
     /// finds any conflict. On the new draft, a write based on the old value could pass as having nothing to do.
     pub fn renew_draft(&mut self) -> Result<()> {
+        // A node that stood in for a part may have gone with it.
+        self.state.reshaped_at = self.state.reshaped_at.max(self.state.repointed_at);
         let Some(mut fresh) = self.port.draft()? else { return Ok(()) };
         if self.state.last_revision.replace(fresh.revision()) == Some(fresh.revision()) {
             return Ok(());
@@ -180,6 +184,12 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     pub(super) fn note_reshape(&mut self) {
         self.state.clock += 1;
         self.state.reshaped_at = self.state.clock;
+    }
+
+    /// Outdates a draft's instances and parts, but spares a wide parent being read again for each child.
+    pub(super) fn note_repoint(&mut self) {
+        self.state.clock += 1;
+        self.state.repointed_at = self.state.clock;
     }
 
     /// Outdates one record of a draft, and the props of instances and their parts.
@@ -248,8 +258,11 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     }
 
     fn needs_reading(&self, id: &str) -> bool {
-        let State { slots, entries, draft, reshaped_at, .. } = &self.state;
-        slots.get(id).is_none_or(|&slot| draft.is_some() && entries[slot].read_at < *reshaped_at)
+        let State { slots, entries, draft, reshaped_at, repointed_at, .. } = &self.state;
+        let is_outdated = |Entry { now, read_at, .. }: &Entry| {
+            read_at < reshaped_at || read_at < repointed_at && may_inherit(now)
+        };
+        slots.get(id).is_none_or(|&slot| draft.is_some() && is_outdated(&entries[slot]))
     }
 
     pub(super) fn fetch(&mut self, ids: &[NodeId]) -> Result<()> {
