@@ -11,6 +11,7 @@ mod external;
 mod fallbacks;
 mod files;
 mod finding;
+mod imports;
 #[cfg(feature = "layout")]
 mod layout;
 mod lookalikes;
@@ -20,6 +21,7 @@ mod render;
 mod report;
 mod run;
 mod sheet;
+mod syntax;
 mod text;
 mod waiver;
 
