@@ -93,9 +93,11 @@ def shell(binary, project, model):
 
 def run(line, shell):
     ran = subprocess.run(["sh", "-c", line], capture_output=True, check=False, **shell)
-    # Lint exits with 1 if it has findings, as it has in src/ until something mends or excuses them.
-    finds = line.startswith("garzone lint src ") and not re.search("--baseline|fix", line)
+    # Lint exits with 1 if it has findings, as it has in src/ until a baseline excuses them.
+    finds = line.startswith("garzone lint src") and "--baseline" not in line
     assert ran.returncode == (1 if finds else 0), f"{line}\n{ran.stdout}{ran.stderr}"
+    # Their colour is that of a token with another value in the dark theme, so `--fix` leaves them.
+    assert ("6 fixes withheld" in ran.stdout) == (finds and "--fix" in line), ran.stdout
     return ran.stdout
 
 
