@@ -4,5 +4,4 @@ mod config;
 pub mod document;
 
 mod lint;
-mod picture;
 mod preview;

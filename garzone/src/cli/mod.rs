@@ -16,7 +16,6 @@ mod options;
 mod outcome;
 mod output;
 mod preview;
-mod render;
 #[cfg(feature = "server")]
 mod serve;
 mod status;
@@ -60,7 +59,6 @@ enum Command {
     Tokens(tokens::Args),
     Swap(swap::Args),
     Preview(preview::Args),
-    Render(render::Args),
     #[cfg(feature = "eval")]
     Eval(eval::Args),
     #[cfg(feature = "mcp")]
@@ -77,7 +75,6 @@ impl Command {
             Self::Tokens(args) => tokens::run(&args, console),
             Self::Swap(args) => swap::run(&args, console, cancel),
             Self::Preview(args) => preview::run(&args, console, cancel),
-            Self::Render(args) => render::run(&args, console, cancel),
             #[cfg(feature = "eval")]
             Self::Eval(args) => eval::run(&args, console, cancel),
             #[cfg(feature = "mcp")]

@@ -5,7 +5,6 @@ mod conversation;
 mod driver;
 mod event;
 mod examples;
-mod images;
 mod prompt;
 mod reply;
 mod request;

@@ -42,5 +42,4 @@ pub(crate) use {
     endpoint::split_name,
     options::variable,
     transport::{DEFAULT_RETRIES, ERROR_BODY, LINGER, Route},
-    wire::proxy::TOOLS_HEADER,
 };

@@ -14,7 +14,7 @@ mod import;
 mod infer;
 mod inputs;
 mod options;
-pub(crate) mod paint;
+mod paint;
 mod seed;
 mod theme;
 mod token;

@@ -5,8 +5,6 @@
 #[path = "../support/server.rs"]
 mod server;
 
-#[cfg(unix)]
-mod demo;
 mod diff;
 mod edit;
 #[cfg(feature = "eval")]
@@ -15,8 +13,6 @@ mod lint;
 mod many;
 mod output;
 mod preview;
-mod problems;
 mod project;
-mod render;
 mod swap;
 mod tokens;

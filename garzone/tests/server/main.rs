@@ -2,8 +2,6 @@
 
 #![cfg(all(feature = "server", unix))]
 
-#[path = "../support/bitmaps.rs"]
-mod bitmaps;
 #[path = "../support/corpus.rs"]
 mod corpus;
 #[path = "../support/recordings.rs"]
@@ -17,7 +15,6 @@ mod database;
 mod site;
 
 mod history;
-mod images;
 mod keys;
 mod malformed;
 mod metering;

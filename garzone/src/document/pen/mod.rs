@@ -5,13 +5,11 @@ mod fill;
 mod format;
 mod nested;
 mod new_node;
-mod paint;
 mod read;
 mod schema;
 mod shadow;
 mod shape;
 mod stroke;
-mod style;
 mod variables;
 mod write;
 
