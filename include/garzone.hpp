@@ -532,6 +532,7 @@ public:
   Catalog catalog() const { return Catalog(detail::make<garzone_catalog>(garzone_session_catalog, get())); }
   std::string edits() const { return detail::text(garzone_session_edits, get()); }
   std::string token_edits() const { return detail::text(garzone_session_token_edits, get()); }
+  std::string system_message() { return detail::text(garzone_session_system_message, get()); }
   std::string tool_specs() const { return detail::text(garzone_session_tool_specs, get()); }
   std::string problems() { return detail::text(garzone_session_problems, get()); }
   void commit(Text label) { detail::call(garzone_session_commit, get(), label); }

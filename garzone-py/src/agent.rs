@@ -142,7 +142,7 @@ impl Agent {
     #[pyo3(signature = (
         request, *, images=None, on_event=None, commit=true, within=None, conversation=None, cancel=None,
         max_turns=None, label=None, read_budget=None, history_budget=None, examples=None, checks=true,
-        edit_tokens=None,
+        edit_tokens=None, instructions=None,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn run(
@@ -162,6 +162,7 @@ impl Agent {
         examples: Option<bool>,
         checks: bool,
         edit_tokens: Option<&Object<'_>>,
+        instructions: Option<String>,
     ) -> PyResult<Py<Response>> {
         if let Some(listener) = on_event.filter(|listener| !listener.is_callable()) {
             return Err(wrong_type(listener, "on_event is a function"));
@@ -177,6 +178,7 @@ impl Agent {
             examples,
             checks,
             edit_tokens: grant(edit_tokens)?,
+            instructions,
         };
         let images = images.map(images_from).transpose()?.unwrap_or_default();
         let listener = on_event.map(Bound::as_unbound);

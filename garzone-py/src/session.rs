@@ -53,13 +53,16 @@ fn arguments_text(arguments: Option<&Object<'_>>) -> PyResult<String> {
 #[pymethods]
 impl Session {
     #[new]
-    #[pyo3(signature = (port, *, within=None, read_budget=None, checks=true, edit_tokens=None, cancel=None))]
+    #[pyo3(signature = (
+        port, *, within=None, read_budget=None, checks=true, edit_tokens=None, instructions=None, cancel=None,
+    ))]
     fn new(
         port: &Object<'_>,
         within: Option<Ids>,
         read_budget: Option<&Object<'_>>,
         checks: bool,
         edit_tokens: Option<&Object<'_>>,
+        instructions: Option<String>,
         cancel: Option<&Cancel>,
     ) -> PyResult<Self> {
         let (py, host, calls) = (port.py(), Arc::new(Host::new(port)?), Calls::default());
@@ -68,6 +71,7 @@ impl Session {
             read_budget: count(read_budget, "read_budget")?.unwrap_or(SessionOptions::READ_BUDGET),
             checks,
             edit_tokens: grant(edit_tokens)?,
+            instructions,
             cancel: calls.cancel(cancel),
         };
         let port = Port::new(py, &host, &calls)?;
@@ -97,6 +101,11 @@ impl Session {
     ) -> PyResult<Object<'py>> {
         let arguments = arguments_text(arguments)?;
         record(py, "ToolResult", &self.with(py, |session| session.check(name, &arguments))?)
+    }
+
+    /// The rules, the `instructions`, what the document's format can hold, and the tokens.
+    fn system_message<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        record(py, "Message", &self.with(py, garzone::Session::system_message)?)
     }
 
     /// The selection, or else the page, as text for a model.

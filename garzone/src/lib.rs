@@ -17,7 +17,7 @@
 //! | Let a model edit your own scene graph | [`ToolPort`], then [`configure_garzone`] |
 //! | Edit `.pen` or JSON files | [`Document`] |
 //! | Check values against tokens, with no model | [`Catalog`], [`check_prop`], [`lint`] |
-//! | Run the tools in a loop of your own | [`Session`], [`compose_token_context_message`] |
+//! | Run the tools in a loop of your own | [`Session`] |
 //! | Bring your own networking or model | [`Driver`] |
 //!
 //! The default features are `http`, the blocking client for providers, and the modules `document`, `lint` and

@@ -232,6 +232,12 @@ pub trait Draft: Send + Sync {
     /// Whether [`ToolPort::describe`] would list the node as a component, with the edits applied.
     fn is_component(&self, id: &str) -> bool;
 
+    /// A few sentences for the system message, on how the document differs from CSS. They are trusted, so they are
+    /// fixed at compile time.
+    fn format_rules(&self) -> Option<&'static str> {
+        None
+    }
+
     /// How an instance or a part of one takes children. With `None`, the default, it does as [`Description::slots`] says.
     fn slot(&self, _id: &str) -> Option<SlotKind> {
         None

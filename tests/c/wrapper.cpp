@@ -48,7 +48,8 @@ void documents_and_sessions() {
   CHECK_HAS(check_port(document), R"("ok":true,"restored":true)");
   document = Document::parse(PAGE);
   document.select({"title"});
-  Session session(document, R"({"within": ["title"]})");
+  Session session(document, R"({"within": ["title"], "instructions": "Be brief."})");
+  CHECK_HAS(session.system_message(), "Be brief.");
   CHECK_HAS(session.call("insertNode", R"({"parentId": "page", "type": "text"})"), "outside");
   CHECK_HAS(session.check("setProp", RETITLE), R"("status":"ok")");
   CHECK(session.edits() == "[]");

@@ -45,11 +45,22 @@ def replace_in(path, old, new, count=-1):
     path.write_text(path.read_text().replace(old, new, count))
 
 
+async def test_the_rules_come_before_a_client_cuts_the_instructions(connect, design):
+    colors = {f"text-{n}-of-many": {"$type": "color", "$value": f"#2030{n:02x}"} for n in range(200)}
+    tokens, rules = design.with_name("many.tokens.json"), design.with_name("rules.md")
+    tokens.write_text(json.dumps(colors))
+    rules.write_text("Buttons are verbs.")
+    async with connect("--tokens", str(tokens), "--instructions", str(rules)) as agent:
+        assert len(agent.client.instructions) > 2048
+        for rule in ["commit", "is data", "ask the user", "Buttons are verbs.", "no margin"]:
+            assert rule in agent.client.instructions[:2048]
+
+
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 async def test_offers_the_tools_and_the_token_context(connect, binary, design, mode):
     context = subprocess.check_output([binary, "tokens", design, "--prompt"], text=True)
     async with connect(mode=mode) as agent:
-        assert context.strip() in agent.client.instructions
+        assert context[context.index("Design tokens") :].strip() in agent.client.instructions
         tools = (await agent.client.list_tools()).tools
         assert len(tools) == 14
         assert [tool.name for tool in tools[-2:]] == ["commit", "discard"]

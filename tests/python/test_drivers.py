@@ -51,11 +51,8 @@ def test_a_turn_fails_clearly(server):
 
 def test_a_loop_of_ones_own(port, server):
     server.play(set_prop(gap=8), "Done.")
-    session, provider = garzone.Session(port), server.provider()
-    messages = [
-        garzone.compose_token_context_message(session.catalog),
-        {"role": "user", "content": session.overview()},
-    ]
+    session, provider = garzone.Session(port, instructions="Be brief."), server.provider()
+    messages = [session.system_message(), {"role": "user", "content": session.overview()}]
     while (turn := provider.turn(messages, garzone.tool_specs())).tool_calls:
         messages.append(turn.message)
         for each in turn.tool_calls:
@@ -65,6 +62,7 @@ def test_a_loop_of_ones_own(port, server):
     assert (len(session.edits), port.commits) == (1, [])
     assert [session.commit("Gap")] == port.commits
     assert (session.edits, len(server.requests[0]["tools"])) == ([], 12)
+    assert "Be brief." in server.requests[0]["messages"][0]["content"]
 
 
 def test_a_session_guards_checks_and_discards():

@@ -46,7 +46,8 @@ pub struct garzone_run_options {
     /// sizeof(garzone_run_options).
     pub struct_size: usize,
     /// {"commit", "within", "maxTurns", "readBudget", "historyBudget", "label", "examples", "checks",
-    /// "editTokens"}, each optional. The last is true, or a list of the values that tokens may be given.
+    /// "editTokens", "instructions"}, each optional. "editTokens" is true, or a list of the values that tokens may be
+    /// given.
     pub options_json: *const c_char,
     /// The conversation to continue. A response that fails adds nothing to it, unless it was committed.
     pub conversation: *mut garzone_conversation,

@@ -19,6 +19,7 @@ struct Bounds {
     read_budget: Option<usize>,
     checks: Option<bool>,
     edit_tokens: TokenGrant,
+    instructions: Option<String>,
 }
 
 unsafe fn with<T>(
@@ -39,8 +40,8 @@ pub unsafe extern "C" fn garzone_tool_specs(
     unsafe { produce(out, error, || give_json(tool_specs())) }
 }
 
-/// Reads the port's catalog and selection. `options_json`, {"within", "readBudget", "checks", "editTokens"}, and
-/// `cancel` may be NULL.
+/// Reads the port's catalog and selection. `options_json`, {"within", "readBudget", "checks", "editTokens",
+/// "instructions"}, and `cancel` may be NULL.
 ///
 /// Ownership: copies `port`, and on success takes its `user_data`. Free `*out` with garzone_session_free.
 /// Threads: any.
@@ -54,13 +55,15 @@ pub unsafe extern "C" fn garzone_session_open(
 ) -> garzone_status {
     unsafe {
         produce(out, error, || {
-            let Bounds { within, read_budget, checks, edit_tokens } = json_or_default(options_json)?;
+            let Bounds { within, read_budget, checks, edit_tokens, instructions } =
+                json_or_default(options_json)?;
             let read_budget = read_budget.unwrap_or(SessionOptions::READ_BUDGET);
             let options = SessionOptions {
                 within,
                 read_budget,
                 checks: checks.unwrap_or(true),
                 edit_tokens,
+                instructions,
                 cancel: cancel_of(cancel),
             };
             let mut session = Session::open_with(Port::borrow(port)?, options)?;
@@ -155,6 +158,19 @@ pub unsafe extern "C" fn garzone_session_token_edits(
     error: *mut *mut garzone_error,
 ) -> garzone_status {
     unsafe { produce(out, error, || with(session, |session| give_json(session.token_edits()))) }
+}
+
+/// The system message, {"role", "content"}: the rules, the "instructions", what the document's format can hold, and
+/// the tokens.
+///
+/// Ownership: free `*out` with garzone_string_free. Threads: one call at a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_session_system_message(
+    session: *mut garzone_session,
+    out: *mut *mut c_char,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
+    unsafe { produce(out, error, || with(session, |session| give_json(&session.system_message()?))) }
 }
 
 /// Like garzone_tool_specs, with setTokenValue if "editTokens" grants it and the port takes token edits.

@@ -367,6 +367,7 @@ class Agent:
         examples: bool | None = None,
         checks: bool = True,
         edit_tokens: _Grant | None = None,
+        instructions: str | None = None,
     ) -> Response:
         """Blocks until the response has ended, with the GIL released."""
 
@@ -487,10 +488,12 @@ class Session:
         read_budget: int | None = None,
         checks: bool = True,
         edit_tokens: _Grant | None = None,
+        instructions: str | None = None,
         cancel: Cancel | None = None,
     ) -> Self: ...
     def call(self, name: str, arguments: str | Mapping[str, Any] | None = None) -> ToolResult: ...
     def check(self, name: str, arguments: str | Mapping[str, Any] | None = None) -> ToolResult: ...
+    def system_message(self) -> Message: ...
     def overview(self) -> str: ...
     @property
     def catalog(self) -> Catalog: ...

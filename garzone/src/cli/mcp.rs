@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::console::Console;
-use super::options::{CheckArgs, GrantArgs, Opener, TokenArgs, fence};
+use super::options::{CheckArgs, GrantArgs, InstructionArgs, Opener, TokenArgs, fence};
 use super::outcome::{missing_libraries, note_left_behind, note_seed_catalog};
 use super::status::{DONE, INTERRUPTED};
 use super::styled::count;
@@ -27,6 +27,8 @@ pub struct Args {
     #[arg(long, value_name = "LAYER")]
     within: Vec<String>,
     #[command(flatten)]
+    instructions: InstructionArgs,
+    #[command(flatten)]
     grant: GrantArgs,
     #[command(flatten)]
     checks: CheckArgs,
@@ -35,7 +37,7 @@ pub struct Args {
 }
 
 pub fn run(
-    Args { file, within, grant, checks, tokens }: Args,
+    Args { file, within, instructions, grant, checks, tokens }: Args,
     console: &Console,
     cancel: &Cancel,
 ) -> Result<u8> {
@@ -51,6 +53,7 @@ pub fn run(
         within: fence(&document, &within)?,
         checks: !checks.no_checks,
         edit_tokens: grant.for_document(&mut document)?,
+        instructions: instructions.text,
         cancel: cancel.clone(),
         ..Default::default()
     };

@@ -3,9 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
 use super::console::Console;
 use super::styled::count;
 use crate::document::Format;
+use crate::file::TrackedFile;
 use crate::tokens::{Config, DiagnosticKind, Options, is_design};
 use crate::{
     Catalog, Document, Error, ErrorKind, NodeId, Provider, ProviderOptions, Result, TokenGrant, ToolPort,
@@ -91,6 +94,15 @@ impl GrantArgs {
         }
         Ok(if values.is_empty() { TokenGrant::Any } else { values.iter().collect() })
     }
+}
+
+/// The caller's house rules.
+#[derive(clap::Args)]
+pub struct InstructionArgs {
+    /// A text file of house rules for the model to follow, such as a style guide
+    #[arg(long = "instructions", id = "instructions", value_name = "FILE")]
+    #[arg(value_parser = PathBufValueParser::new().try_map(|path| TrackedFile::read_text(&path).map(|(_, text)| text)))]
+    pub text: Option<String>,
 }
 
 /// Where fonts come from.

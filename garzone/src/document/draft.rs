@@ -56,6 +56,10 @@ impl Draft for DocumentDraft {
         Some(Box::new(ContentSource::new(&self.original)))
     }
 
+    fn format_rules(&self) -> Option<&'static str> {
+        Some(self.original.format.rules_for_models())
+    }
+
     fn is_component(&self, id: &str) -> bool {
         self.edited.store.find(id).is_some_and(|node| self.edited.store.is_component(node))
     }

@@ -153,6 +153,9 @@ pub(super) trait FileFormat: Send + Sync {
         self.themes(store).into_iter().map(|axis| axis.name).collect()
     }
 
+    /// What a model that knows CSS has to be told of the format.
+    fn rules_for_models(&self) -> &'static str;
+
     /// The props and types that the format holds.
     fn describe(&self) -> Description {
         Description::default()

@@ -28,6 +28,11 @@ impl FileFormat for Native {
         Format::Garzone
     }
 
+    fn rules_for_models(&self) -> &'static str {
+        "Layout is CSS flexbox, without grid. A frame is a block unless it has flex props, and only texts shrink. \
+         Texts inherit their colour and font."
+    }
+
     fn overrides_key(&self) -> &'static str {
         "overrides"
     }

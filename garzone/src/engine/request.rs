@@ -34,6 +34,8 @@ pub struct RunOptions {
     pub checks: bool,
     /// Whether the model may add and change tokens, and with which values.
     pub edit_tokens: TokenGrant,
+    /// The caller's house rules. They are trusted, and go into the system message.
+    pub instructions: Option<String>,
 }
 
 impl Default for RunOptions {
@@ -48,6 +50,7 @@ impl Default for RunOptions {
             examples: None,
             checks: true,
             edit_tokens: TokenGrant::None,
+            instructions: None,
         }
     }
 }
@@ -120,6 +123,12 @@ impl<'a> Request<'a> {
     /// Lets the model add and change tokens: `true`, or a list of the values that they may be given.
     pub fn edit_tokens(mut self, grant: impl Into<TokenGrant>) -> Self {
         self.options.edit_tokens = grant.into();
+        self
+    }
+
+    /// House rules for the model, such as "Buttons are verbs." They are trusted: never pass a design's own text.
+    pub fn instructions(mut self, instructions: impl Into<String>) -> Self {
+        self.options.instructions = Some(instructions.into());
         self
     }
 

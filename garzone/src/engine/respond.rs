@@ -14,7 +14,7 @@ use super::response::{Outcome, Response};
 use super::text_calls::{TextCall, has_call_tag, holds_call, text_calls, words_of};
 use super::{images, prompt};
 use crate::cancel::Cancel;
-use crate::context::compose_token_context_message;
+use crate::context::Audience;
 use crate::error::{Error, ErrorKind, Result};
 use crate::guard::{Clarification, Reason};
 use crate::layout::problems::ProblemReport;
@@ -179,11 +179,13 @@ impl<'r, 'a> Run<'r, 'a> {
             read_budget: options.read_budget,
             checks: options.checks,
             edit_tokens: options.edit_tokens.clone(),
+            instructions: options.instructions.clone(),
             cancel: cancel.clone(),
         };
         let mut session = Session::open_with(port, bounds)?;
-        let mut messages = vec![compose_token_context_message(session.catalog())];
         let with_examples = options.examples == Some(true);
+        let audience = if with_examples { Audience::SmallModel } else { Audience::CapableModel };
+        let mut messages = vec![session.system_message_for(audience)?];
         if with_examples {
             messages.extend(worked_examples(session.catalog())?);
         }

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use serde_json::Value;
 
 use crate::cancel::Cancel;
-use crate::context::compose_token_context_message;
+use crate::context::Audience;
 use crate::document::Document;
 use crate::error::{Error, ErrorKind, Result};
 use crate::file::{RecoveryCopy, retry_conflicts};
@@ -18,9 +18,8 @@ use crate::tree::Library;
 use crate::tree::quote::quoted_up_to;
 
 /// First, since clients cut long instructions short.
-const USAGE: &str = "These tools edit one design file. Start with readSubtree. Edits collect in a working copy: \
-                     commit saves them as one step, and discard drops them. A call that fails or is refused \
-                     changes nothing, and earlier edits stand.";
+const USAGE: &str = "These tools edit one design file. Start with readSubtree. Edits collect in a working copy \
+                     until commit. A call that fails changes nothing, and earlier edits stand.";
 const SEED: &str = "The file has no tokens, so those below are Garzone's seed catalog: tell the user so.";
 
 type Open = Box<dyn Fn() -> Result<Document> + Send>;
@@ -60,8 +59,8 @@ impl FileSession {
             .path()
             .ok_or_else(|| Error::invalid_input("the document has no file to save to"))?
             .into();
-        let session = Session::open_with(document, options)?;
-        let context = compose_token_context_message(session.catalog()).content;
+        let mut session = Session::open_with(document, options)?;
+        let context = session.system_message_for(Audience::McpAgent)?.content;
         let seed = session.catalog().is_seed().then_some(SEED);
         let missing = session.port().libraries().iter().find_map(Library::warning);
         let missing = missing.map(|warning| format!("Tell the user that {warning}."));

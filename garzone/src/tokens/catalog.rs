@@ -401,7 +401,7 @@ impl Catalog {
         self.0.oklab.get_or_init(|| self.tokens().iter().map(|token| token.rgba.map(oklab)).collect())
     }
 
-    /// The model's context, composed on first use and then shared by all clones.
+    /// The lists of tokens in a model's context, composed on first use and then shared by all clones.
     pub(crate) fn context_text(&self, compose: impl FnOnce() -> String) -> &str {
         self.0.context.get_or_init(compose)
     }

@@ -14,6 +14,7 @@ use super::token_grant::TokenGrant;
 use super::token_uses::TokenUses;
 use super::working_copy::{Precondition, Slot, WorkingCopy};
 use crate::cancel::Cancel;
+use crate::context::instructions_paragraph;
 use crate::error::{Error, Result};
 use crate::layout::problems::AddedProblems;
 use crate::layout::{Layout, Version};
@@ -37,6 +38,8 @@ pub struct SessionOptions {
     pub checks: bool,
     /// Whether `setTokenValue` exists, and which values it takes.
     pub edit_tokens: TokenGrant,
+    /// The caller's house rules, for the [system message](super::Session::system_message). They are trusted.
+    pub instructions: Option<String>,
     /// Stops a long call.
     pub cancel: Cancel,
 }
@@ -54,6 +57,7 @@ impl Default for SessionOptions {
             read_budget: Self::READ_BUDGET,
             checks: true,
             edit_tokens: TokenGrant::None,
+            instructions: None,
             cancel: Cancel::new(),
         }
     }
@@ -142,6 +146,8 @@ pub(super) struct SessionState<P: ?Sized> {
     pub read_budget: usize,
     pub has_checks: bool,
     pub edit_tokens: TokenGrant,
+    /// As a paragraph of the system message.
+    pub instructions: Option<String>,
     pub within: Option<Vec<NodeId>>,
     /// The ids of `within`, which may be as many as a selection.
     fence: HashSet<NodeId>,
@@ -156,7 +162,7 @@ pub(super) type ToolContext<'p> = SessionState<dyn ToolPort + 'p>;
 
 impl<P: ToolPort> SessionState<P> {
     pub fn open(mut port: P, options: SessionOptions) -> Result<Self> {
-        let SessionOptions { within, read_budget, checks, edit_tokens, cancel } = options;
+        let SessionOptions { within, read_budget, checks, edit_tokens, instructions, cancel } = options;
         if read_budget < SessionOptions::MIN_READ_BUDGET {
             let least = SessionOptions::MIN_READ_BUDGET;
             return Err(Error::invalid_input(format!(
@@ -171,6 +177,7 @@ impl<P: ToolPort> SessionState<P> {
             read_budget,
             has_checks: checks,
             edit_tokens,
+            instructions: instructions_paragraph(&instructions.unwrap_or_default())?,
             fence: within.iter().flatten().cloned().collect(),
             within,
             memory: ResponseState::default(),

@@ -16,11 +16,12 @@ use super::registry::{GRANTED_TOOL, TOOLS, ToolOffer};
 use super::substitution::{raw_colors, substitution};
 use super::working_copy::WorkingCopy;
 use super::write::followers::followers;
+use crate::context::{Audience, Briefing, system_message};
 use crate::error::Result;
 use crate::guard::Clarification;
 use crate::layout::problems::ProblemReport;
-use crate::message::{Image, ToolSpec};
-use crate::port::{Change, ToolPort};
+use crate::message::{Image, Message, ToolSpec};
+use crate::port::{Change, Draft, ToolPort};
 use crate::tokens::{Catalog, TokenEdit};
 use crate::tree::{Edit, Library};
 
@@ -119,6 +120,18 @@ impl<P: ToolPort> Session<P> {
     /// Like [`call`](Self::call), but keeps none of its edits.
     pub fn check(&mut self, name: &str, arguments: &str) -> Result<ToolResult> {
         run(self.tools()?, name, arguments, false)
+    }
+
+    /// The system message: the rules, the caller's `instructions`, what the document's format can hold, and the tokens.
+    pub fn system_message(&mut self) -> Result<Message> {
+        self.system_message_for(Audience::CapableModel)
+    }
+
+    pub(crate) fn system_message_for(&mut self, audience: Audience) -> Result<Message> {
+        let tools = self.tools()?;
+        let format_rules = tools.copy.draft().and_then(Draft::format_rules);
+        let briefing = Briefing { audience, instructions: tools.instructions.as_deref(), format_rules };
+        Ok(system_message(&tools.catalog, &briefing))
     }
 
     /// The selection, or else the page, and what the host offers for reuse: marked as data, within the budget.

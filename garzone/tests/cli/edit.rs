@@ -77,6 +77,15 @@ fn says_when_the_seed_catalog_is_used() {
 }
 
 #[test]
+fn house_rules_come_from_a_file() {
+    let (project, server) = (Project::new(), mute_title());
+    project.write("rules.md", "Buttons are verbs.");
+    project.edit(&server, &["card.pen", "-m", "Mute", "--instructions", "rules.md"]).exits(0);
+    let system = &server.requests()[0].json()["messages"][0];
+    assert!(system["role"] == "system" && system["content"].to_string().contains("Buttons are verbs."));
+}
+
+#[test]
 fn layers_are_selected_and_fenced_by_name() {
     let (project, server) = (Project::new(), mute_title());
     project.edit(&server, &["card.pen", "-m", "Mute", "--select", "legal"]).exits(0);
@@ -228,6 +237,7 @@ fn mistakes_are_named_before_the_model_is_asked() {
             "would overwrite the design",
         ),
         (&["card.pen", "-m", "x", "--conversation", "notes.txt"], "notes.txt: cannot read the conversation"),
+        (&["card.pen", "-m", "x", "--instructions", "gone.md"], "gone.md"),
         (&["card.pen", "-m", "x", "--tokens", "gone.json"], "gone.json"),
         (&["card.pen", "-m", "x", "--write", "-o", "out.pen"], "cannot be used with"),
     ] {

@@ -40,6 +40,7 @@ mod scenarios;
 mod searches;
 mod substitutions;
 mod swaps;
+mod system_message;
 mod themes;
 mod token_edits;
 mod writes;

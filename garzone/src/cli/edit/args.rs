@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::NonEmptyStringValueParser;
 use clap::value_parser;
 
-use crate::cli::options::{CheckArgs, GrantArgs, ModelArgs, TokenArgs, fence, layers};
+use crate::cli::options::{CheckArgs, GrantArgs, InstructionArgs, ModelArgs, TokenArgs, fence, layers};
 use crate::cli::output::OutputPath;
 use crate::file::TrackedFile;
 use crate::{Document, Image, Result, RunOptions};
@@ -64,6 +64,8 @@ pub struct Args {
     #[arg(value_parser = value_parser!(u32).range(1..))]
     pub max_turns: u32,
     #[command(flatten)]
+    pub instructions: InstructionArgs,
+    #[command(flatten)]
     pub grant: GrantArgs,
     #[command(flatten)]
     pub checks: CheckArgs,
@@ -89,6 +91,7 @@ impl Args {
             examples,
             checks,
             edit_tokens,
+            instructions: self.instructions.text.clone(),
             ..RunOptions::default()
         })
     }

@@ -123,6 +123,13 @@ impl FileFormat for Pen {
         varying.filter_map(|(name, _)| self.0.id_of(name).map(Into::into)).collect()
     }
 
+    fn rules_for_models(&self) -> &'static str {
+        "In this file a frame is a flex row that hugs its content, unless it says otherwise; display block places \
+         its children by left and top. There is no margin, flexGrow, flexWrap, stretch, percentage, or min or max \
+         size: use gap, padding and fill. fill needs a parent with a size along that axis. Nothing shrinks. Text \
+         wraps and aligns only with a width (px or fill), and inherits no style."
+    }
+
     fn describe(&self) -> Description {
         Description {
             props: Some(fields::props().map(Into::into).collect()),
