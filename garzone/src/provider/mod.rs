@@ -39,7 +39,7 @@ pub use wire::proxy::{Frame, ProxyRequest};
 #[cfg(feature = "server")]
 pub(crate) use {
     account::check_name,
-    endpoint::split_name,
+    endpoint::{is_loopback, split_name},
     options::variable,
     transport::{DEFAULT_RETRIES, ERROR_BODY, LINGER, Route},
     wire::proxy::TOOLS_HEADER,

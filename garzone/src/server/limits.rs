@@ -6,11 +6,15 @@ use std::time::Duration;
 use crate::error::{Error, Result};
 use crate::provider::{Env, variable};
 
-/// All but the grace period are for each user.
+const POOL_DAILY_TOKENS: &str = "GARZONE_POOL_DAILY_TOKENS";
+
+/// All but the pool's tokens and the grace period are for each user.
 pub struct Limits {
     pub metering: bool,
     pub daily_requests: u64,
     pub daily_tokens: u64,
+    /// For all users together.
+    pub pool_daily_tokens: Option<u64>,
     pub output_tokens: u32,
     pub per_minute: u32,
     pub at_once: u32,
@@ -21,6 +25,11 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// The most tokens that a user can spend in a day.
+    pub fn most_daily_tokens(&self) -> u64 {
+        self.daily_tokens.min(self.pool_daily_tokens.unwrap_or(u64::MAX))
+    }
+
     pub fn load(env: Env<'_>) -> Result<Self> {
         /// Sums of counts must fit the database's integers.
         const COUNT: RangeInclusive<u64> = 1..=1_000_000_000_000_000;
@@ -44,6 +53,9 @@ impl Limits {
             metering,
             daily_requests: number("GARZONE_DAILY_REQUESTS", 200, COUNT)?,
             daily_tokens: number("GARZONE_DAILY_TOKENS", 1_000_000, COUNT)?,
+            pool_daily_tokens: variable(env, POOL_DAILY_TOKENS)
+                .map(|_| number(POOL_DAILY_TOKENS, 0, COUNT))
+                .transpose()?,
             output_tokens: number("GARZONE_MAX_OUTPUT_TOKENS", 8_192, SMALL)? as u32,
             per_minute: number("GARZONE_REQUESTS_PER_MINUTE", 300, SMALL)? as u32,
             at_once: number("GARZONE_REQUESTS_AT_ONCE", 64, SMALL)? as u32,

@@ -16,6 +16,7 @@ mod api_error;
 mod app;
 mod auth;
 mod data;
+mod http_client;
 mod limiter;
 mod limits;
 mod listener;
@@ -47,8 +48,12 @@ pub struct Server {
 }
 
 impl Server {
-    /// Opens the database, brings its tables up to date, and takes `address`, a `host:port`.
+    /// Fetches any published signing keys, opens the database, brings its tables up to date, and takes `address`, a
+    /// `host:port`.
     pub async fn bind(address: &str, settings: Settings) -> Result<Self> {
+        if let Some(published) = &settings.authority.published {
+            published.refresh().await?;
+        }
         let store = Store::open(&settings.database, &settings.vault, IfNew::Create).await?;
         let (listener, address) = listener::bind(address).await?;
         let limiter = Limiter::new(settings.limits.per_minute, settings.limits.at_once);
@@ -64,7 +69,13 @@ impl Server {
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
         let Self { listener, address, app } = self;
         app.settings.log_summary(address);
-        listener::serve(listener, routes::router(&app), shutdown, app.settings.limits.grace).await;
+        let serving = listener::serve(listener, routes::router(&app), shutdown, app.settings.limits.grace);
+        match &app.settings.authority.published {
+            Some(published) => {
+                tokio::select! { () = serving => {}, never = published.keep_fresh() => match never {} }
+            }
+            None => serving.await,
+        }
         app.store.close().await;
         tracing::info!("stopped");
     }

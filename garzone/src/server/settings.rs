@@ -33,9 +33,10 @@ impl Settings {
         const MASTER_KEY: &str = "GARZONE_MASTER_KEY";
         const MASTER_FILE: &str = "master.key";
         let limits = Limits::load(env)?;
-        if limits.metering && limits.daily_tokens <= limits.output_tokens.into() {
+        if limits.metering && limits.most_daily_tokens() <= limits.output_tokens.into() {
             return Err(Error::config(
-                "GARZONE_DAILY_TOKENS must be well above GARZONE_MAX_OUTPUT_TOKENS, which each turn sets aside",
+                "GARZONE_DAILY_TOKENS and any GARZONE_POOL_DAILY_TOKENS must be well above \
+                 GARZONE_MAX_OUTPUT_TOKENS, which each turn sets aside",
             ));
         }
         let models = Models::load(env, limits.metering.then_some(limits.output_tokens))?;

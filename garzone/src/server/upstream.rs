@@ -1,22 +1,17 @@
 //! One provider as the operator has set it up. Nothing in a request can change its address or options.
 
-use std::time::Duration;
-
 use axum::body::Bytes;
-use reqwest::{Client, Proxy, redirect};
+use reqwest::Client;
 use serde_json::Value;
 
 use super::data;
+use super::http_client::client_for;
 use crate::error::{Error, Result};
 use crate::message::Message;
-use crate::provider::{
-    DEFAULT_RETRIES, Endpoint, Env, ProviderOptions, Route, Service, WireFormat, variable,
-};
+use crate::provider::{DEFAULT_RETRIES, Endpoint, Env, ProviderOptions, Service, WireFormat, variable};
 
 pub const NO_PROXY_BEHIND: &str = "a server relays to a provider, not to a proxy";
 const STAND_IN_KEY: &str = "a-key-of-the-user";
-/// Shorter than providers keep a quiet connection.
-const MAX_IDLE_AGE: Duration = Duration::from_secs(50);
 /// Where a body limits an answer, in one format or another.
 const LIMIT_FIELDS: &[&str] =
     &["/max_tokens", "/max_completion_tokens", "/max_output_tokens", "/generationConfig/maxOutputTokens"];
@@ -44,21 +39,7 @@ impl Upstream {
         }
         // Users' endpoints are made with no environment at hand.
         options.base_url = options.base_url.or_else(|| variable(env, service.url_variable?));
-        let Route { timeouts, tls, proxy } = Route::new(sample.url(), &options, env)?;
-        let builder = Client::builder()
-            .tls_backend_preconfigured(tls)
-            // A redirect would carry the key to wherever it points.
-            .redirect(redirect::Policy::none())
-            .connect_timeout(timeouts.connect)
-            .read_timeout(timeouts.idle)
-            .timeout(timeouts.turn)
-            .pool_idle_timeout(MAX_IDLE_AGE);
-        let client = match proxy {
-            Some(proxy) => Proxy::all(proxy.to_string()).and_then(|proxy| builder.proxy(proxy).build()),
-            None => builder.no_proxy().build(),
-        };
-        let client =
-            client.map_err(|cause| Error::config(format!("{}: {}", service.name, cause.without_url())))?;
+        let client = client_for(sample.url(), &options, env).map_err(|error| error.at(service.name))?;
         Ok(Self { service, options, client })
     }
 

@@ -19,6 +19,7 @@ mod site;
 mod grant;
 mod history;
 mod images;
+mod key_sets;
 mod keys;
 mod malformed;
 mod metering;

@@ -32,6 +32,42 @@ fn of_200_racing_requests_on_two_replicas_a_limit_of_50_admits_50() {
 }
 
 #[test]
+fn many_users_cannot_outrun_the_limit_of_the_pool() {
+    // With no usage reported, each turn keeps all that was set aside: a little over 100,000 tokens.
+    let site = Site::new(Server::answering(|_| Reply::stream(events([json!({"choices": []})]))))
+        .with("GARZONE_POOL_DAILY_TOKENS", 390_000)
+        .with("GARZONE_MAX_OUTPUT_TOKENS", 100_000);
+    let replicas = [site.start(), site.start()];
+    let tokens: Vec<_> = (0..12).map(|user| site.token(&format!("user{user}"))).collect();
+    let answers = racing(12, |index| replicas[index % 2].ask(&tokens[index], None));
+    assert_eq!(answers.iter().filter(|answer| answer.status == 200).count(), 3);
+
+    let (refused, token) = answers.iter().zip(&tokens).find(|(answer, _)| answer.status != 200).unwrap();
+    assert_eq!(refused.refusal(), "429 quota_exceeded");
+    assert!(refused.body.contains("all users share") && refused.headers.contains_key("retry-after"));
+    let account = replicas[0].account(token);
+    let usage = account.usage().unwrap();
+    assert_eq!((usage.requests.used, usage.tokens.used), (0, 0));
+    account.set_key("compatible", OWN_KEY).unwrap();
+    assert_eq!(replicas[0].ask(token, None).status, 200);
+
+    site.database.run("UPDATE garzone_usage SET day = '2001-01-01'");
+    assert_eq!(replicas[0].ask(&site.token("ann"), None).status, 200);
+    assert!(site.with("GARZONE_POOL_DAILY_TOKENS", 100_000).refusal().contains("GARZONE_POOL_DAILY_TOKENS"));
+}
+
+#[test]
+fn the_pool_gets_back_what_a_turn_did_not_use() {
+    let site = Site::greeting()
+        .with("GARZONE_POOL_DAILY_TOKENS", 150_000)
+        .with("GARZONE_MAX_OUTPUT_TOKENS", 100_000);
+    let replica = site.start();
+    for user in ["ann", "bob", "cy"] {
+        assert_eq!(replica.ask(&site.token(user), None).status, 200);
+    }
+}
+
+#[test]
 fn parallel_turns_cannot_outrun_the_token_limit() {
     let gate = Arc::new(RwLock::new(()));
     let held = Arc::clone(&gate);

@@ -2,9 +2,11 @@
 
 use jsonwebtoken::crypto::{CryptoProvider, JwtSigner, JwtVerifier, KeyUtils};
 use jsonwebtoken::errors::{ErrorKind, Result};
-use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey};
+use jsonwebtoken::{Algorithm, DecodingKey, DecodingKeyKind, EncodingKey};
 use ring::hmac;
-use ring::signature::{self as public, UnparsedPublicKey, VerificationAlgorithm};
+use ring::signature::{
+    self as public, RsaParameters, RsaPublicKeyComponents, UnparsedPublicKey, VerificationAlgorithm,
+};
 
 static RING: CryptoProvider = CryptoProvider {
     signer_factory: signer,
@@ -24,6 +26,9 @@ struct Secret(hmac::Key);
 
 struct Public(Algorithm, UnparsedPublicKey<Vec<u8>>);
 
+/// An RSA key as a key set gives it.
+struct Rsa(Algorithm, &'static RsaParameters, RsaPublicKeyComponents<Vec<u8>>);
+
 fn signer(algorithm: &Algorithm, key: &EncodingKey) -> Result<Box<dyn JwtSigner>> {
     if *algorithm != Algorithm::HS256 || key.family() != algorithm.family() {
         return Err(ErrorKind::InvalidAlgorithm.into());
@@ -32,17 +37,37 @@ fn signer(algorithm: &Algorithm, key: &EncodingKey) -> Result<Box<dyn JwtSigner>
 }
 
 fn verifier(algorithm: &Algorithm, key: &DecodingKey) -> Result<Box<dyn JwtVerifier>> {
-    let bytes = key.try_get_as_bytes()?;
+    if key.family() != algorithm.family() {
+        return Err(ErrorKind::InvalidAlgorithm.into());
+    }
+    let bytes = match key.kind() {
+        DecodingKeyKind::SecretOrDer(bytes) => bytes,
+        DecodingKeyKind::RsaModulusExponent { n, e } => {
+            // Some identity providers pad the modulus, which ring refuses.
+            let [n, e] = [n, e].map(|number| number.iter().copied().skip_while(|byte| *byte == 0).collect());
+            return Ok(Box::new(Rsa(*algorithm, rsa_scheme(algorithm)?, RsaPublicKeyComponents { n, e })));
+        }
+    };
     let scheme: &dyn VerificationAlgorithm = match algorithm {
-        _ if key.family() != algorithm.family() => return Err(ErrorKind::InvalidAlgorithm.into()),
         Algorithm::HS256 => return Ok(Box::new(Secret(hmac::Key::new(hmac::HMAC_SHA256, bytes)))),
-        Algorithm::RS256 => &public::RSA_PKCS1_2048_8192_SHA256,
         Algorithm::ES256 => &public::ECDSA_P256_SHA256_FIXED,
         Algorithm::ES384 => &public::ECDSA_P384_SHA384_FIXED,
         Algorithm::EdDSA => &public::ED25519,
-        _ => return Err(ErrorKind::InvalidAlgorithm.into()),
+        _ => rsa_scheme(algorithm)?,
     };
-    Ok(Box::new(Public(*algorithm, UnparsedPublicKey::new(scheme, bytes.to_vec()))))
+    Ok(Box::new(Public(*algorithm, UnparsedPublicKey::new(scheme, bytes.clone()))))
+}
+
+fn rsa_scheme(algorithm: &Algorithm) -> Result<&'static RsaParameters> {
+    Ok(match algorithm {
+        Algorithm::RS256 => &public::RSA_PKCS1_2048_8192_SHA256,
+        Algorithm::RS384 => &public::RSA_PKCS1_2048_8192_SHA384,
+        Algorithm::RS512 => &public::RSA_PKCS1_2048_8192_SHA512,
+        Algorithm::PS256 => &public::RSA_PSS_2048_8192_SHA256,
+        Algorithm::PS384 => &public::RSA_PSS_2048_8192_SHA384,
+        Algorithm::PS512 => &public::RSA_PSS_2048_8192_SHA512,
+        _ => return Err(ErrorKind::InvalidAlgorithm.into()),
+    })
 }
 
 impl signature::Signer<Vec<u8>> for Secret {
@@ -60,6 +85,18 @@ impl signature::Verifier<Vec<u8>> for Secret {
 impl signature::Verifier<Vec<u8>> for Public {
     fn verify(&self, message: &[u8], signature: &Vec<u8>) -> signature::Result<()> {
         self.1.verify(message, signature).map_err(|_| signature::Error::new())
+    }
+}
+
+impl signature::Verifier<Vec<u8>> for Rsa {
+    fn verify(&self, message: &[u8], signature: &Vec<u8>) -> signature::Result<()> {
+        self.2.verify(self.1, message, signature).map_err(|_| signature::Error::new())
+    }
+}
+
+impl JwtVerifier for Rsa {
+    fn algorithm(&self) -> Algorithm {
+        self.0
     }
 }
 

@@ -1,6 +1,7 @@
-//! Who is calling: the `sub` of a JWT that the host's backend signed.
+//! Who is calling: the `sub` of a JWT that the host's backend or identity provider signed.
 
 mod crypto;
+mod key_set;
 
 use std::fmt;
 use std::path::Path;
@@ -12,6 +13,7 @@ use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::Deserialize;
 use serde_json::json;
 
+use self::key_set::{JWKS_URL, KeySet};
 use super::api_error::ApiError;
 use super::data;
 use crate::error::{Error, Result};
@@ -20,13 +22,15 @@ use crate::provider::{Env, check_name, variable};
 const SECRET: &str = "GARZONE_JWT_SECRET";
 const SECRET_FILE: &str = "jwt.secret";
 const PUBLIC_KEY: &str = "GARZONE_JWT_PUBLIC_KEY";
+const NO_JWT: &str = "the token is no JWT with `sub` (a string), `aud`, `exp` and, if one is set, `iss`";
 /// Seconds by which the backend's clock may be ahead. Expiry gets no such grace.
 const CLOCK_SKEW: u64 = 60;
 
 /// The keys that tokens are checked against.
 pub struct Authority {
     /// Each key has one algorithm, which the key decides and never the token.
-    keys: Vec<(DecodingKey, Validation)>,
+    keys: Vec<(DecodingKey, Algorithm)>,
+    pub(super) published: Option<KeySet>,
     signer: Option<EncodingKey>,
     audience: String,
     issuer: Option<String>,
@@ -38,10 +42,11 @@ struct Claims {
 }
 
 impl Authority {
-    /// Reads `env`. If it gives neither a secret nor a public key, the secret is the one in the folder `data`.
+    /// Reads `env`. If it gives no secret, public key or JWKS address, the secret is the one in the folder `data`.
     pub fn load(data: &Path, env: Env<'_>) -> Result<Self> {
         crypto::install();
         let pem = data::given(env, PUBLIC_KEY)?;
+        let published = KeySet::load(env)?;
         let secrets = match data::given(env, SECRET)? {
             Some(text) if text.contains("-----BEGIN") => {
                 return Err(Error::config(format!(
@@ -49,30 +54,36 @@ impl Authority {
                 )));
             }
             Some(text) => data::secrets(&text, SECRET)?,
-            None if pem.is_some() => Vec::new(),
+            None if pem.is_some() || published.is_some() => Vec::new(),
             None => data::secrets(&data::generated(data, SECRET_FILE)?, SECRET_FILE)?,
         };
         let audience = variable(env, "GARZONE_JWT_AUDIENCE").unwrap_or_else(|| "garzone".into());
         let issuer = variable(env, "GARZONE_JWT_ISSUER");
+        if published.is_some() && issuer.is_none() {
+            return Err(Error::config(format!(
+                "{JWKS_URL} needs GARZONE_JWT_ISSUER, since an identity provider may sign all its customers' tokens \
+                 with the same keys"
+            )));
+        }
 
         let mut keys = pem.map_or(Ok(Vec::new()), |pem| public_keys(&pem))?;
         let shared = secrets.iter().flat_map(|secret| DecodingKey::from_secret(secret.as_bytes()));
         keys.extend(shared.map(|key| (key, Algorithm::HS256)));
-        let with_rules = |(key, algorithm)| {
-            let mut rules = Validation::new(algorithm);
-            (rules.leeway, rules.reject_tokens_expiring_in_less_than) = (CLOCK_SKEW, CLOCK_SKEW);
-            rules.validate_nbf = true;
-            rules.set_audience(&[&audience]);
-            rules.set_required_spec_claims(&["exp", "aud", "sub"]);
-            if let Some(issuer) = &issuer {
-                rules.set_issuer(&[issuer]);
-                rules.required_spec_claims.insert("iss".into());
-            }
-            (key, rules)
-        };
-        let keys = keys.into_iter().map(with_rules).collect();
         let signer = secrets.first().and_then(|secret| EncodingKey::from_secret(secret.as_bytes()).ok());
-        Ok(Self { keys, signer, audience, issuer })
+        Ok(Self { keys, published, signer, audience, issuer })
+    }
+
+    fn rules(&self, algorithm: Algorithm) -> Validation {
+        let mut rules = Validation::new(algorithm);
+        (rules.leeway, rules.reject_tokens_expiring_in_less_than) = (CLOCK_SKEW, CLOCK_SKEW);
+        rules.validate_nbf = true;
+        rules.set_audience(&[&self.audience]);
+        rules.set_required_spec_claims(&["exp", "aud", "sub"]);
+        if let Some(issuer) = &self.issuer {
+            rules.set_issuer(&[issuer]);
+            rules.required_spec_claims.insert("iss".into());
+        }
+        rules
     }
 
     /// A token for `user`, signed with the first secret.
@@ -80,7 +91,7 @@ impl Authority {
         check_name("a user", user)?;
         let signer = self.signer.as_ref().ok_or_else(|| {
             Error::config(format!(
-                "only {PUBLIC_KEY} is set, so only the holder of its private key can mint a token"
+                "{SECRET} is not set, so only the holder of a private key can mint a token"
             ))
         })?;
         let expiry = now().saturating_add(lifetime.as_secs());
@@ -93,14 +104,31 @@ impl Authority {
     }
 
     /// The user whom the value of an `Authorization` header names.
-    pub(super) fn user(&self, header: Option<&str>) -> Result<String, ApiError> {
+    pub(super) async fn user(&self, header: Option<&str>) -> Result<String, ApiError> {
         let bearer = header.and_then(|header| header.split_once(' '));
         let Some((_, token)) = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) else {
             return Err(ApiError::unauthorized("send the user's JWT as `Authorization: Bearer`"));
         };
-        for (key, rules) in &self.keys {
-            let problem = match jsonwebtoken::decode::<Claims>(token.trim(), key, rules) {
-                Ok(token) if check_name("", &token.claims.sub).is_ok() => return Ok(token.claims.sub),
+        let token = token.trim();
+        let mut user = self.verify(token, self.keys.iter().map(|(key, algorithm)| (key, *algorithm)))?;
+        if let (None, Some(published)) = (&user, &self.published) {
+            let id = jsonwebtoken::decode_header(token).map_err(|_| ApiError::unauthorized(NO_JWT))?.kid;
+            let keys = published.keys(id.as_deref()).await;
+            let keys = keys.iter().filter(|key| id.is_none() || key.id.is_none() || key.id == id);
+            user = self.verify(token, keys.map(|key| (&key.key, key.algorithm)))?;
+        }
+        user.ok_or_else(|| ApiError::unauthorized("the token is not signed by a key that this server trusts"))
+    }
+
+    /// The token's user, or `None` if none of `keys` signed it.
+    fn verify<'k>(
+        &self,
+        token: &str,
+        keys: impl Iterator<Item = (&'k DecodingKey, Algorithm)>,
+    ) -> Result<Option<String>, ApiError> {
+        for (key, algorithm) in keys {
+            let problem = match jsonwebtoken::decode::<Claims>(token, key, &self.rules(algorithm)) {
+                Ok(token) if check_name("", &token.claims.sub).is_ok() => return Ok(Some(token.claims.sub)),
                 Ok(_) => "the token's `sub` is empty, too long, or holds a control character",
                 Err(flaw) => match flaw.kind() {
                     Flaw::InvalidAlgorithm | Flaw::InvalidSignature => continue,
@@ -108,12 +136,12 @@ impl Authority {
                     Flaw::ImmatureSignature => "the token is not valid yet",
                     Flaw::InvalidAudience => "the token's `aud` is not this server's",
                     Flaw::InvalidIssuer => "the token's `iss` is not the one that this server trusts",
-                    _ => "the token is no JWT with `sub` (a string), `aud`, `exp` and, if one is set, `iss`",
+                    _ => NO_JWT,
                 },
             };
             return Err(ApiError::unauthorized(problem));
         }
-        Err(ApiError::unauthorized("the token is not signed by a key that this server trusts"))
+        Ok(None)
     }
 }
 

@@ -27,7 +27,7 @@ pub async fn admit(State(app): Shared, request: Request, next: Next) -> Response
     let (mut body, mut user) = (body.into_data_stream(), None);
     let admitted = async {
         let header = head.headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok());
-        let caller = app.limiter.admit(user.insert(app.settings.authority.user(header)?), started)?;
+        let caller = app.limiter.admit(user.insert(app.settings.authority.user(header).await?), started)?;
         Ok::<_, ApiError>((Arc::new(caller), read(&mut body, app.settings.limits.body_bytes).await?))
     };
     let mut response = match admitted.await {

@@ -14,6 +14,8 @@ use crate::server::api_error::ApiError;
 use crate::server::limits::Limits;
 
 const DAY: u64 = 86_400;
+/// The `user_id` of the row for all users together. No token can name it.
+const EVERYONE: &str = "";
 
 /// A day in UTC.
 pub struct Day {
@@ -27,25 +29,62 @@ impl Day {
         let date = UtcDateTime::from_unix_timestamp(signed(time)).unwrap_or(UtcDateTime::MAX).date();
         Self { name: date.to_string(), ends_at: time - time % DAY + DAY }
     }
+
+    fn used_up(&self, problem: &str) -> ApiError {
+        let message = format!("{problem}; the count starts again at midnight UTC");
+        let wait = Duration::from_secs(self.ends_at.saturating_sub(now()));
+        ApiError::too_many("quota_exceeded", ErrorKind::Quota, message, wait)
+    }
 }
 
 /// Tokens set aside for one turn. A turn that runs past midnight belongs to the day that it began on.
 pub struct Reservation {
     day: Day,
     tokens: u64,
+    /// Whether they count for [`EVERYONE`] too.
+    is_shared: bool,
 }
 
 impl Store {
-    /// Counts a request and sets `tokens` aside, if both fit. It is one statement, so no race can admit more.
+    /// Counts a request and sets `tokens` aside, if they fit the user's limits and the pool's.
     pub async fn admit(&self, user: &str, tokens: u64, limits: &Limits) -> Result<Reservation, ApiError> {
-        // No new day would help. Nor does the statement's condition cover the day's first request.
-        if tokens > limits.daily_tokens {
-            let limit = limits.daily_tokens;
+        // No new day would help. Nor does the condition in `charge` cover the day's first request.
+        let limit = limits.most_daily_tokens();
+        if tokens > limit {
             return Err(ApiError::too_large(format!(
                 "this request may take {tokens} tokens, and a whole day has {limit}"
             )));
         }
         let day = Day::of(now());
+        if !self.charge(user, &day, tokens, limits.daily_requests, limits.daily_tokens).await? {
+            let DailyUsage { requests, tokens: Allowance { used, limit }, .. } =
+                self.usage(user, &day, limits).await?;
+            return Err(day.used_up(&if requests.used >= requests.limit {
+                format!("today's {} requests are used up", requests.limit)
+            } else {
+                let left = limit.saturating_sub(used);
+                format!("this request may take {tokens} tokens, and {left} of today's {limit} are left")
+            }));
+        }
+        if let Some(limit) = limits.pool_daily_tokens
+            && !self.charge(EVERYONE, &day, tokens, u64::MAX, limit).await?
+        {
+            self.adjust(user, &day, -1, -signed(tokens)).await?;
+            tracing::warn!(limit, "the pool's tokens for today are used up");
+            return Err(day.used_up("the tokens that all users share are used up for today"));
+        }
+        Ok(Reservation { day, tokens, is_shared: limits.pool_daily_tokens.is_some() })
+    }
+
+    /// Adds a request of `tokens`, if both fit. It is one statement, so no race can admit more.
+    async fn charge(
+        &self,
+        user: &str,
+        day: &Day,
+        tokens: u64,
+        most_requests: u64,
+        most_tokens: u64,
+    ) -> Result<bool, ApiError> {
         let upsert = query(
             "INSERT INTO garzone_usage (user_id, day, requests, tokens) VALUES ($1, $2, 1, $3)
              ON CONFLICT (user_id, day) DO UPDATE
@@ -53,32 +92,27 @@ impl Store {
              WHERE garzone_usage.requests < $4 AND garzone_usage.tokens + $3 <= $5",
         );
         let upsert = upsert.bind(user).bind(&day.name).bind(signed(tokens));
-        let upsert = upsert.bind(signed(limits.daily_requests)).bind(signed(limits.daily_tokens));
-        if with_timeout(upsert.execute(&self.turns)).await?.rows_affected() == 1 {
-            return Ok(Reservation { day, tokens });
-        }
-        let DailyUsage { requests, tokens: Allowance { used, limit }, .. } =
-            self.usage(user, &day, limits).await?;
-        let problem = if requests.used >= requests.limit {
-            format!("today's {} requests are used up", requests.limit)
-        } else {
-            format!(
-                "this request may take {tokens} tokens, and {} of today's {limit} are left",
-                limit.saturating_sub(used)
-            )
-        };
-        let message = format!("{problem}; the count starts again at midnight UTC");
-        let wait = Duration::from_secs(day.ends_at.saturating_sub(now()));
-        Err(ApiError::too_many("quota_exceeded", ErrorKind::Quota, message, wait))
+        let upsert = upsert.bind(signed(most_requests)).bind(signed(most_tokens));
+        Ok(with_timeout(upsert.execute(&self.turns)).await?.rows_affected() == 1)
+    }
+
+    async fn adjust(&self, user: &str, day: &Day, requests: i64, tokens: i64) -> Result<(), ApiError> {
+        let update = query(
+            "UPDATE garzone_usage SET requests = requests + $1, tokens = tokens + $2 WHERE user_id = $3 AND day = $4",
+        );
+        with_timeout(update.bind(requests).bind(tokens).bind(user).bind(&day.name).execute(&self.turns))
+            .await
+            .map(drop)
     }
 
     pub async fn settle(&self, user: &str, reservation: &Reservation, cost: u64) -> Result<(), ApiError> {
         // No count that a provider reports may overflow the column.
         let change = signed(cost.min(u32::MAX.into())) - signed(reservation.tokens);
-        let update = query("UPDATE garzone_usage SET tokens = tokens + $1 WHERE user_id = $2 AND day = $3");
-        with_timeout(update.bind(change).bind(user).bind(&reservation.day.name).execute(&self.turns))
-            .await
-            .map(drop)
+        self.adjust(user, &reservation.day, 0, change).await?;
+        if reservation.is_shared {
+            self.adjust(EVERYONE, &reservation.day, 0, change).await?;
+        }
+        Ok(())
     }
 
     pub async fn usage(&self, user: &str, day: &Day, limits: &Limits) -> Result<DailyUsage, ApiError> {
