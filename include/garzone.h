@@ -178,7 +178,8 @@ typedef struct garzone_run_options {
   // sizeof(garzone_run_options).
   size_t struct_size;
   // {"commit", "within", "maxTurns", "readBudget", "historyBudget", "label", "examples", "checks",
-  // "editTokens"}, each optional. The last is true, or a list of the values that tokens may be given.
+  // "editTokens", "instructions"}, each optional. "editTokens" is true, or a list of the values that tokens may be
+  // given.
   const char *options_json;
   // The conversation to continue. A response that fails adds nothing to it, unless it was committed.
   struct garzone_conversation *conversation;
@@ -646,8 +647,8 @@ void garzone_agent_free(struct garzone_agent *agent);
 // Ownership: free `*out` with garzone_string_free. Threads: any.
 garzone_status garzone_tool_specs(char **out, struct garzone_error **error);
 
-// Reads the port's catalog and selection. `options_json`, {"within", "readBudget", "checks", "editTokens"}, and
-// `cancel` may be NULL.
+// Reads the port's catalog and selection. `options_json`, {"within", "readBudget", "checks", "editTokens",
+// "instructions"}, and `cancel` may be NULL.
 //
 // Ownership: copies `port`, and on success takes its `user_data`. Free `*out` with garzone_session_free.
 // Threads: any.
@@ -703,6 +704,14 @@ garzone_status garzone_session_edits(const struct garzone_session *session,
 garzone_status garzone_session_token_edits(const struct garzone_session *session,
                                            char **out,
                                            struct garzone_error **error);
+
+// The system message, {"role", "content"}: the rules, the "instructions", what the document's format can hold, and
+// the tokens.
+//
+// Ownership: free `*out` with garzone_string_free. Threads: one call at a time.
+garzone_status garzone_session_system_message(struct garzone_session *session,
+                                              char **out,
+                                              struct garzone_error **error);
 
 // Like garzone_tool_specs, with setTokenValue if "editTokens" grants it and the port takes token edits.
 //

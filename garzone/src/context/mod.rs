@@ -50,7 +50,7 @@ pub(crate) fn system_message(catalog: &Catalog, briefing: &Briefing<'_>) -> Mess
         // What matters most comes first, since MCP clients cut long instructions short.
         let job = (audience == Audience::CapableModel).then_some(JOB);
         let rules = rules(audience, example);
-        join(&[job, Some(&rules), instructions, Some(METHOD), format_rules, Some(tokens.trim_end())])
+        join(&[job, Some(&rules), instructions, Some(METHOD), format_rules, Some(tokens)])
     })
 }
 

@@ -124,6 +124,7 @@ scenarios! {
     garzone_empty_store_gives_seed
     garzone_error_commits_nothing
     garzone_insertnode_raw_hex_guard
+    garzone_instructions_are_trusted
     garzone_listtokens_live_roles
     garzone_make_button_token_native
     garzone_malformed_call_is_mended
