@@ -22,7 +22,7 @@ impl Provider {
     #[pyo3(signature = (
         model=None, *, api_key=None, base_url=None, headers=None, format=None, max_output_tokens=None,
         extra_body=None, connect_timeout=None, idle_timeout=None, turn_timeout=None, max_retries=None,
-        root_certificate=None, images=None,
+        root_certificate=None, proxy=None, images=None,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn new(
@@ -39,6 +39,7 @@ impl Provider {
         turn_timeout: Option<f64>,
         max_retries: Option<&Object<'_>>,
         root_certificate: Option<String>,
+        proxy: Option<String>,
         images: Option<bool>,
     ) -> PyResult<Self> {
         let headers =
@@ -57,6 +58,7 @@ impl Provider {
             turn_timeout,
             max_retries: count(max_retries, "max_retries")?,
             root_certificate,
+            proxy,
             images,
         };
         garzone::Provider::with_options(&options).map(Self).or_raise(py)

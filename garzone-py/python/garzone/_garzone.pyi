@@ -284,6 +284,7 @@ class Provider:
         turn_timeout: float | None = None,
         max_retries: int | None = None,
         root_certificate: str | None = None,
+        proxy: str | None = None,
         images: bool | None = None,
     ) -> Self: ...
     @property

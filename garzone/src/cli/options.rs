@@ -23,6 +23,9 @@ pub struct ModelArgs {
     /// Where the provider is, as for compatible/MODEL
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
+    /// An HTTP proxy to reach it through [default: $HTTPS_PROXY or its like]
+    #[arg(long, value_name = "URL")]
+    proxy: Option<String>,
     /// Show the model worked examples first, which helps a small one [default: if labelled basic or weak]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub examples: Option<bool>,
@@ -30,13 +33,13 @@ pub struct ModelArgs {
 
 impl ModelArgs {
     pub fn provider(&self) -> Result<Provider> {
-        let Self { model, base_url, .. } = self.clone();
+        let Self { model, base_url, proxy, .. } = self.clone();
         if model.is_none() && std::env::var("GARZONE_MODEL").unwrap_or_default().trim().is_empty() {
             let advice =
                 "no model is chosen: pass --model PROVIDER/MODEL, such as ollama/qwen3, or set GARZONE_MODEL";
             return Err(Error::new(ErrorKind::Config, advice));
         }
-        Provider::with_options(&ProviderOptions { model, base_url, ..ProviderOptions::default() })
+        Provider::with_options(&ProviderOptions { model, base_url, proxy, ..ProviderOptions::default() })
     }
 }
 

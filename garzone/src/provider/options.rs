@@ -57,6 +57,8 @@ pub struct ProviderOptions {
     pub max_retries: Option<u32>,
     /// PEM text of certificates to trust besides the system's.
     pub root_certificate: Option<String>,
+    /// An HTTP proxy, as `http://user:password@host:port`. By default `HTTPS_PROXY` or its like. Empty is none.
+    pub proxy: Option<String>,
 }
 
 impl ProviderOptions {

@@ -12,9 +12,9 @@ use crate::provider::{Env, ProviderOptions, Route};
 const MAX_IDLE_AGE: Duration = Duration::from_secs(50);
 
 pub fn client_for(url: &Uri, options: &ProviderOptions, env: Env<'_>) -> Result<Client> {
-    let Route { timeouts, tls, proxy } = Route::new(url, options, env)?;
+    let Route { timeouts, trust, proxy } = Route::new(url, options, env)?;
     let builder = Client::builder()
-        .tls_backend_preconfigured(tls)
+        .tls_backend_preconfigured(trust.into_config()?)
         // A redirect would carry the key to wherever it points.
         .redirect(redirect::Policy::none())
         .connect_timeout(timeouts.connect)

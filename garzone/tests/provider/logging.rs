@@ -25,11 +25,7 @@ impl Log for Logger {
     }
 
     fn log(&self, record: &Record<'_>) {
-        let line = record.args().to_string();
-        // A row of ureq's dump is sixteen bytes in hex, then as text. The texts are joined again.
-        let text =
-            if record.target() == "ureq_proto::util" { line.rsplit(' ').next().unwrap() } else { &line };
-        LOGGED.with_borrow_mut(|logged| logged.as_mut().map(|logged| write!(logged, "{text}")));
+        LOGGED.with_borrow_mut(|logged| logged.as_mut().map(|logged| write!(logged, "{}", record.args())));
     }
 
     fn flush(&self) {}
@@ -42,7 +38,7 @@ fn assert_logs_no_secret(work: impl FnOnce()) -> String {
     LOGGED.set(Some(String::new()));
     work();
     let logged = LOGGED.take().unwrap();
-    assert!(logged.contains("HTTP/1.1..") && logged.contains("cf-aig-authorization:"), "no dump: {logged}");
+    assert!(!logged.contains("HTTP/1.1"), "the wire is dumped: {logged}");
     assert_clean(&logged);
     logged
 }
@@ -106,7 +102,12 @@ fn nor_is_the_password_of_an_http_proxy() {
     let provider = Provider::with_env(&with_secrets("groq/m", "http://models.test"), &env).unwrap();
     let logged = assert_logs_no_secret(|| drop(provider.turn(&question(), &[]).unwrap()));
     assert_eq!(proxy.requests()[0].header("proxy-authorization"), Some("Basic bWU6aHVudGVyMg=="));
-    assert!(
-        logged.contains("proxy-authorization:") && !logged.contains("aHVudGVy") && !logged.contains("hunter")
-    );
+    assert!(!logged.contains("aHVudGVy") && !logged.contains("hunter"));
+}
+
+#[test]
+fn nor_is_a_key_that_the_server_repeats() {
+    let server = Server::start([Reply::status(401, format!("{KEY} is wrong")).header("x-key", KEY)]);
+    let provider = Provider::with_options(&with_secrets("groq/m", &server.url())).unwrap();
+    assert_logs_no_secret(|| drop(provider.turn(&question(), &[]).unwrap_err()));
 }

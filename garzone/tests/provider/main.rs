@@ -21,6 +21,7 @@ mod cancelling;
 mod configuring;
 mod endings;
 mod failures;
+mod framing;
 mod history;
 #[cfg(feature = "render")]
 mod images;

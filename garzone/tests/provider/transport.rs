@@ -112,11 +112,10 @@ fn a_head_of_any_size_arrives_whole() {
 
 #[test]
 fn a_request_arrives_as_its_endpoint_describes_it() {
-    // Some look like the stand-ins that ureq is given, or like the lines that those are in.
-    let paths = ["", "/", "/v1/", "/(hidden)/", "/a%20b//c:d"];
-    let queries = ["", "?a=b", "?next=/(hidden)/x&alt=sse", "?a=?&b"];
+    let paths = ["", "/", "/v1/", "/a%20b//c:d"];
+    let queries = ["", "?a=b", "?next=/a/x&alt=sse", "?a=?&b"];
     let names = ["x-a", "X-B", "accept", "authorization", "cookie", "expect", "user-agent"];
-    let values = ["", "(hidden)", "a: (hidden)", "GET /(hidden)/x HTTP/1.1", "a\tb", "100-continue"];
+    let values = ["", "a: b", "GET /x HTTP/1.1", "a\tb", "100-continue"];
     let mut random = fastrand::Rng::with_seed(4);
     for model in FORMATS {
         let stream = Script { tag: "a", text: "Hi", calls: &[] }.stream(model);
@@ -131,7 +130,7 @@ fn a_request_arrives_as_its_endpoint_describes_it() {
             let endpoint = provider.endpoint();
             // The longer body takes several writes, and the second turn takes the kept connection.
             for repeats in [random.usize(1..3_000), 1] {
-                let messages = [Message::user("x-a: (hidden) /(hidden)/ ".repeat(repeats))];
+                let messages = [Message::user("x-a: b\r\n\r\n and so on ".repeat(repeats))];
                 provider.turn(&messages, &[]).unwrap();
                 let sent = server.requests().pop().unwrap();
                 assert_eq!(sent.target, endpoint.url().path_and_query().unwrap().as_str());
@@ -254,6 +253,39 @@ fn plain_http_uses_its_own_proxy_but_not_for_loopback() {
         assert_eq!(provider.unwrap().turn(&question(), &[]).unwrap().text(), text);
     }
     assert_eq!(proxy.requests()[0].target, "http://models.test/chat/completions");
+}
+
+#[test]
+fn the_proxy_option_replaces_the_variables() {
+    let (chosen, other) = (Server::answering(|_| Reply::text("Hi")), Server::start([]));
+    let with = |url: &str, proxy: String| {
+        let options =
+            ProviderOptions { base_url: Some(url.into()), proxy: Some(proxy), ..chosen.options(CHAT) };
+        Provider::with_env(&options, &|name| (name == "all_proxy").then(|| other.url()))
+    };
+    let provider = with("http://models.test", format!("me:p%40ss@{}", chosen.listener.address)).unwrap();
+    assert_eq!(provider.turn(&question(), &[]).unwrap().text(), "Hi");
+    assert_eq!(chosen.requests()[0].header("proxy-authorization"), Some("Basic bWU6cEBzcw=="));
+    assert_eq!(other.listener.connections(), 0);
+
+    for bad in ["socks5://me:hunter2@localhost:1", "http://me:hunter2@localhost:port", "http://", "a b"] {
+        let message = with("https://models.test", bad.into()).unwrap_err().to_string();
+        assert!(message.contains("the proxy option must be") && !message.contains("hunter2"), "{message}");
+    }
+}
+
+#[test]
+fn a_proxy_behind_tls_is_heard_when_it_refuses_a_tunnel() {
+    let proxy = Server::start([Reply::status(407, "Who is it?")]);
+    let front = TlsFront::start(proxy.listener.address);
+    let options = ProviderOptions {
+        base_url: Some("https://models.test".into()),
+        proxy: Some(front.url()),
+        root_certificate: Some(front.certificate.clone()),
+        ..proxy.options(CHAT)
+    };
+    let error = Provider::with_env(&options, &|_| None).unwrap().turn(&question(), &[]).unwrap_err();
+    assert!(error.message().contains("the HTTP proxy answered 407 Proxy Authentication"), "{error}");
 }
 
 #[test]

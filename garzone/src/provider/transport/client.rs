@@ -1,15 +1,16 @@
 //! One model behind an HTTP API: its requests, and their retries.
 
 use std::fmt;
-use std::io::Read;
+use std::io::{self, Read};
 use std::sync::Arc;
 use std::time::Duration;
 
-use http::header::ACCEPT;
-use http::{HeaderValue, Method, Request, Response};
+use http::{Method, Response};
 
 use super::deadlines::{self, Abort};
-use super::pool::{Connection, Pool};
+use super::http1::Body;
+use super::pool::Pool;
+use super::route::Route;
 use crate::cancel::Cancel;
 use crate::engine::{Driver, OnText, TurnRequest};
 use crate::error::{ErrorKind, Result};
@@ -66,7 +67,7 @@ impl Provider {
     /// Takes what the options leave out from `env`, and reads no variable of the process.
     pub fn with_env(options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
         let endpoint = Endpoint::new(options, env)?;
-        let pool = Arc::new(Pool::new(&endpoint, options, env)?);
+        let pool = Arc::new(Pool::new(&endpoint, Route::new(endpoint.url(), options, env)?));
         let quality = Quality::of(endpoint.model(), env);
         Ok(Self { endpoint, pool, max_retries: options.max_retries.unwrap_or(DEFAULT_RETRIES), quality })
     }
@@ -94,8 +95,9 @@ impl Provider {
     /// Like [`turn`](Self::turn), but can be cancelled, and passes on the text as it arrives.
     pub fn stream(&self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
         let (body, mut decoder) = self.endpoint.request(request.messages, request.tools)?;
-        self.retrying(request.cancel, |connection| {
-            self.attempt(connection, &body, &mut decoder, on_text).map_err(|failure| {
+        let bytes = self.pool.encode(&Method::POST, None, &body);
+        self.retrying(request.cancel, || {
+            self.attempt(&bytes, request.cancel, &mut decoder, on_text).map_err(|failure| {
                 let failure = if decoder.has_output() { failure.permanent() } else { failure };
                 decoder.reset();
                 failure
@@ -111,12 +113,12 @@ impl Provider {
         body: &[u8],
         cancel: &Cancel,
     ) -> Result<Response<Vec<u8>>> {
-        self.retrying(cancel, |connection| {
-            let mut request = self.pool.mask.request(method.clone(), Some(route), body)?;
-            request.headers_mut().insert(ACCEPT, HeaderValue::from_static("application/json"));
-            let reply = self.send(connection, request).map_err(|failure| {
-                let may_have_written = method != Method::GET && !connection.deadlines.found_stale();
-                if may_have_written { failure.permanent() } else { failure }
+        let request = self.pool.encode(method, Some(route), body);
+        self.retrying(cancel, || {
+            let reply = self.read_whole(&request, cancel).map_err(|cause| match self.broken(cause) {
+                failure if method == Method::GET => failure,
+                // It may have been written.
+                failure => failure.permanent(),
             })?;
             match reply.status().as_u16() {
                 // Even a write may be sent again. Should a slow save have gone through, its revision is spent.
@@ -126,39 +128,27 @@ impl Provider {
         })
     }
 
-    fn send(&self, connection: &Connection, request: Request<&[u8]>) -> Result<Response<Vec<u8>>, Failure> {
-        let Connection { agent, deadlines, .. } = connection;
-        let broken = |cause| self.broken(deadlines.take_abort(), cause);
-        let sent =
-            if request.body().is_empty() { agent.run(request.map(|_| ())) } else { agent.run(request) };
-        let (head, body) = sent.map_err(broken)?.into_parts();
-        deadlines.received();
-        let body = body.into_with_config().limit(MAX_REPLY).read_to_vec().map_err(broken)?;
-        Ok(Response::from_parts(head, body))
+    fn read_whole(&self, request: &[u8], cancel: &Cancel) -> io::Result<Response<Vec<u8>>> {
+        let (head, mut body) = self.pool.send(request, cancel)?.into_parts();
+        let mut bytes = Vec::new();
+        if body.by_ref().take(MAX_REPLY + 1).read_to_end(&mut bytes)? as u64 > MAX_REPLY {
+            return Err(io::Error::other("the reply is over 128 MiB"));
+        }
+        self.pool.put_back(body);
+        Ok(Response::from_parts(head, bytes))
     }
 
-    /// Makes attempts, each with a connection to itself, for as long as another may help.
-    fn retrying<T>(
-        &self,
-        cancel: &Cancel,
-        mut attempt: impl FnMut(&mut Connection) -> Result<T, Failure>,
-    ) -> Result<T> {
+    /// Makes attempts for as long as another may help.
+    fn retrying<T>(&self, cancel: &Cancel, mut attempt: impl FnMut() -> Result<T, Failure>) -> Result<T> {
         let mut retries = 0;
         loop {
             cancel.check()?;
-            let mut connection = self.pool.take(cancel);
-            let failure = match attempt(&mut connection) {
-                Ok(result) => {
-                    self.pool.put_back(connection);
-                    return Ok(result);
-                }
+            let failure = match attempt() {
+                Ok(result) => return Ok(result),
                 Err(failure) => failure,
             };
             match failure.retry_delay(retries) {
-                // The server had closed an idle connection, which says nothing about a new one.
-                Some(_) if connection.deadlines.found_stale() => self.pool.clear(),
                 Some(delay) if retries < self.max_retries => {
-                    drop(connection);
                     deadlines::sleep(delay, cancel)?;
                     retries += 1;
                 }
@@ -169,80 +159,76 @@ impl Provider {
 
     fn attempt(
         &self,
-        connection: &mut Connection,
-        body: &[u8],
+        request: &[u8],
+        cancel: &Cancel,
         decoder: &mut Decoder,
         on_text: OnText<'_>,
     ) -> Result<Turn, Failure> {
-        let Connection { agent, deadlines, buffer, .. } = connection;
-        let request = self.pool.mask.request(Method::POST, None, body)?;
-        let response = agent.run(request).map_err(|cause| self.broken(deadlines.take_abort(), cause))?;
-        deadlines.received();
-        let (head, body) = response.into_parts();
-        let mut reader = body.into_reader();
+        let (head, mut body) =
+            self.pool.send(request, cancel).map_err(|cause| self.broken(cause))?.into_parts();
         if !head.status.is_success() {
-            deadlines.shorten(ERROR_BODY);
-            let mut said = Vec::new();
             // The status is the news, even if the body breaks off.
-            let _ = reader.take(Failure::MAX_BODY as u64).read_to_end(&mut said);
-            return Err(match deadlines.take_abort() {
-                Some(Abort::Failed(error)) => error.into(),
-                _ => self.endpoint.failure(head.status.as_u16(), &head.headers, &said),
-            });
+            let said = read_rest(&mut body, ERROR_BODY)?;
+            return Err(self.endpoint.failure(head.status.as_u16(), &head.headers, &said));
         }
 
-        // The listener may be slow, and one read may hold hundreds of events.
-        let mut on_text = |text: &str| deadlines.poll_if_due().and_then(|()| on_text(text));
+        let mut buffer = [0; 8 * 1024];
         while !decoder.is_done() {
-            match reader.read(buffer).map_err(|cause| self.broken(deadlines.take_abort(), cause.into()))? {
-                0 => break,
-                length => decoder.feed(&buffer[..length], &mut on_text)?,
+            let length = body.read(&mut buffer).map_err(|cause| self.broken(cause))?;
+            if length == 0 {
+                break;
             }
+            // The listener may be slow, and one read may hold many events.
+            let deadlines = body.deadlines();
+            decoder
+                .feed(&buffer[..length], &mut |text| deadlines.poll_if_due().and_then(|()| on_text(text)))?;
         }
-        let turn = decoder.finish(&mut on_text)?;
-        deadlines.shorten(LINGER);
-        while reader.read(buffer).is_ok_and(|length| length > 0) {}
-        match deadlines.take_abort() {
-            Some(Abort::Failed(error)) => Err(error.into()),
-            _ => Ok(turn),
-        }
+        let turn = decoder.finish(on_text)?;
+        read_rest(&mut body, LINGER)?;
+        self.pool.put_back(body);
+        Ok(turn)
     }
 
-    /// Why the I/O failed. A cancellation or a time-out comes first, since the layers between blur it.
-    fn broken(&self, stop: Option<Abort>, cause: ureq::Error) -> Failure {
-        let (host, timeouts) = (self.endpoint.host(), self.pool.timeouts);
+    fn broken(&self, cause: io::Error) -> Failure {
+        let (host, timeouts) = (self.endpoint.host(), self.pool.route.timeouts);
         let network = |advice: String| RawFailure::new(ErrorKind::Network, advice);
-        self.endpoint.explain(match (stop, cause) {
-            (Some(Abort::Failed(error)), _) => return error.into(),
-            (Some(Abort::Connecting), _) => network(format!(
+        self.endpoint.explain(match Abort::within(&cause).cloned() {
+            Some(Abort::Failed(error)) => return error.into(),
+            Some(Abort::Connecting) => network(format!(
                 "no connection to {host} within {:?}; check the address and the network",
                 timeouts.connect
             ))
             .retryable(),
             // The model may still be at work, so another attempt would be paid for twice.
-            (Some(Abort::Idle), _) => network(format!(
+            Some(Abort::Idle) => network(format!(
                 "{host} was silent for {:?}; try again, or raise the idle time-out",
                 timeouts.idle
             )),
-            (Some(Abort::Overdue), _) => network(format!(
+            Some(Abort::Overdue) => network(format!(
                 "the turn did not end within {:?}; try again, or raise the turn time-out",
                 timeouts.turn
             )),
-            (None, ureq::Error::Io(cause))
-                if cause.get_ref().is_some_and(|inner| inner.is::<rustls::Error>()) =>
-            {
+            Some(Abort::NotHttp(why)) => {
+                RawFailure::protocol(format!("{host} does not speak HTTP/1.1; check the base URL"))
+                    .quoting(why)
+            }
+            None if cause.get_ref().is_some_and(|inner| inner.is::<rustls::Error>()) => {
                 network(format!("TLS with {host} failed; check the address, or pass its root certificate"))
                     .quoting(cause)
             }
-            (None, cause @ (ureq::Error::Protocol(_) | ureq::Error::LargeResponseHeader(..))) => {
-                RawFailure::protocol(format!("{host} does not speak HTTP/1.1; check the base URL"))
-                    .quoting(cause)
-            }
-            (None, cause) => {
-                let cause = cause.into_io();
-                return self.endpoint.network_failure(&cause).caused_by(&cause);
-            }
+            None => return self.endpoint.network_failure(&cause).caused_by(&cause),
         })
+    }
+}
+
+/// As much of the body as arrives in time. Only a cancellation is an error.
+fn read_rest(body: &mut Body, within: Duration) -> Result<Vec<u8>> {
+    body.deadlines().shorten(within);
+    let mut bytes = Vec::new();
+    let cause = body.take(Failure::MAX_BODY as u64).read_to_end(&mut bytes).err();
+    match cause.as_ref().and_then(Abort::within) {
+        Some(Abort::Failed(error)) => Err(error.clone()),
+        _ => Ok(bytes),
     }
 }
 

@@ -1,9 +1,8 @@
 //! What a waiting socket consults: the caller's cancellation, and the time-outs.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{io, thread};
+use std::{fmt, io, thread};
 
 use http::Uri;
 
@@ -39,155 +38,110 @@ impl Timeouts {
     }
 }
 
-/// Why a request was given up.
-#[derive(Debug)]
+/// Why a request was given up, other than by the network. It travels up through TLS inside an `io::Error`.
+#[derive(Clone, Debug)]
 pub enum Abort {
     /// Cancelled, or failed on this side.
     Failed(Error),
     Connecting,
     Idle,
     Overdue,
+    NotHttp(String),
 }
 
-/// Shared by one connection and the request that is using it. Only that request's thread touches it.
-#[derive(Clone, Debug)]
-pub struct Deadlines(Arc<Mutex<State>>);
+impl Abort {
+    pub fn within(error: &io::Error) -> Option<&Self> {
+        error.get_ref()?.downcast_ref()
+    }
+}
 
-#[derive(Debug)]
-struct State {
+impl From<Abort> for io::Error {
+    fn from(abort: Abort) -> Self {
+        Self::other(abort)
+    }
+}
+
+impl std::error::Error for Abort {}
+
+impl fmt::Display for Abort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+/// The limits of one request.
+pub struct Deadlines {
+    pub cancel: Cancel,
     timeouts: Timeouts,
-    cancel: Option<Cancel>,
     next_poll: Instant,
-    deadline: Instant,
+    end: Instant,
     /// Set from the start of a new connection until it is ready.
     connect_by: Option<Instant>,
-    /// Set from the end of one request until the next makes a new connection or gets a reply.
-    may_be_stale: bool,
-    stop: Option<Abort>,
+    /// Kept, since rustls drops the error of a write and a probe may say yes only once.
+    abort: Option<Abort>,
 }
 
 impl Deadlines {
-    pub fn new(timeouts: Timeouts) -> Self {
+    pub fn new(timeouts: Timeouts, cancel: &Cancel) -> Self {
         let now = Instant::now();
-        let state = State {
-            timeouts,
-            cancel: None,
-            next_poll: now,
-            deadline: now,
-            connect_by: None,
-            may_be_stale: false,
-            stop: None,
-        };
-        Self(Arc::new(Mutex::new(state)))
+        let (next_poll, end) = (now + SLICE, now + timeouts.turn);
+        Self { cancel: cancel.clone(), timeouts, next_poll, end, connect_by: None, abort: None }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Starts the connect time-out, and gives its end.
+    pub fn start_connecting(&mut self) -> Instant {
+        *self.connect_by.insert(Instant::now() + self.timeouts.connect)
     }
 
-    pub fn begin(&self, cancel: &Cancel) {
-        let (mut state, now) = (self.state(), Instant::now());
-        state.cancel = Some(cancel.clone());
-        (state.next_poll, state.deadline) = (now + SLICE, now + state.timeouts.turn);
-        (state.connect_by, state.stop) = (None, None);
+    pub fn connected(&mut self) {
+        self.connect_by = None;
     }
 
-    /// Lets go of the caller's probe, which may hold objects of the host.
-    pub fn end(&self) {
-        let mut state = self.state();
-        (state.cancel, state.may_be_stale) = (None, true);
+    /// Brings the end forward.
+    pub fn shorten(&mut self, within: Duration) {
+        self.end = self.end.min(Instant::now() + within);
     }
 
-    /// Starts the connect time-out, unless it is running, and gives the time that is left of it.
-    pub fn connecting(&self) -> Duration {
-        let (mut state, now) = (self.state(), Instant::now());
-        let limit = state.timeouts.connect;
-        state.may_be_stale = false;
-        state.connect_by.get_or_insert(now + limit).saturating_duration_since(now)
+    pub fn poll_if_due(&mut self) -> Result<()> {
+        let now = Instant::now();
+        if now < self.next_poll {
+            return self.cancel.check();
+        }
+        self.next_poll = now + SLICE;
+        self.cancel.poll()
     }
 
-    pub fn connected(&self) {
-        self.state().connect_by = None;
-    }
-
-    pub fn received(&self) {
-        self.state().may_be_stale = false;
-    }
-
-    /// Whether the request went to a kept connection, and got no reply on it.
-    pub fn found_stale(&self) -> bool {
-        self.state().may_be_stale
-    }
-
-    /// Brings the deadline forward.
-    pub fn shorten(&self, within: Duration) {
-        let mut state = self.state();
-        state.deadline = state.deadline.min(Instant::now() + within);
-    }
-
-    pub fn poll_if_due(&self) -> Result<()> {
-        self.state().poll_if_due(Instant::now())
-    }
-
-    /// Fails if the wait that began at `since` should end. [`take_abort`](Self::take_abort) then says why.
-    pub fn check(&self, since: Instant) -> io::Result<()> {
-        let (mut state, now) = (self.state(), Instant::now());
-        if state.stop.is_none() {
-            state.stop = match (state.poll_if_due(now), state.connect_by) {
+    /// Fails if the wait that began at `since` should end.
+    pub fn check(&mut self, since: Instant) -> Result<(), Abort> {
+        if self.abort.is_none() {
+            let now = Instant::now();
+            self.abort = match (self.poll_if_due(), self.connect_by) {
                 (Err(error), _) => Some(Abort::Failed(error)),
-                _ if now >= state.deadline => Some(Abort::Overdue),
+                _ if now >= self.end => Some(Abort::Overdue),
                 (_, Some(deadline)) => (now >= deadline).then_some(Abort::Connecting),
-                (_, None) => (now - since >= state.timeouts.idle).then_some(Abort::Idle),
+                (_, None) => (now - since >= self.timeouts.idle).then_some(Abort::Idle),
             };
         }
-        if state.stop.is_some() { Err(stopped()) } else { Ok(()) }
-    }
-
-    /// Ends the request with this error.
-    pub fn fail(&self, error: Error) -> io::Error {
-        self.state().stop = Some(Abort::Failed(error));
-        stopped()
-    }
-
-    pub fn take_abort(&self) -> Option<Abort> {
-        self.state().stop.take()
+        self.abort.clone().map_or(Ok(()), Err)
     }
 
     /// Runs a call that cannot be interrupted on a thread of its own, which is left to end alone on a stop.
-    pub fn wait_for<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> io::Result<T> {
-        let (sender, receiver) = mpsc::channel();
-        let worker =
-            thread::Builder::new().name("garzone-connect".into()).spawn(move || drop(sender.send(work())))?;
+    pub fn wait_for<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> io::Result<T> {
+        let (sender, receiver) = mpsc::channel::<()>();
+        let worker = thread::Builder::new().name("garzone-connect".into()).spawn(move || {
+            let _until_done = sender;
+            work()
+        })?;
         let since = Instant::now();
-        loop {
-            match receiver.recv_timeout(SLICE) {
-                Ok(result) => {
-                    // It has nothing left to do, and must be gone before the host forks.
-                    let _ = worker.join();
-                    return Ok(result);
-                }
-                Err(RecvTimeoutError::Timeout) => self.check(since)?,
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(io::Error::other("the connecting thread failed"));
-                }
-            }
+        while receiver.recv_timeout(SLICE) == Err(RecvTimeoutError::Timeout) {
+            self.check(since)?;
         }
+        // It must be gone before the host forks.
+        worker.join().map_err(|_| io::Error::other("the connecting thread failed"))
     }
-}
-
-impl State {
-    fn poll_if_due(&mut self, now: Instant) -> Result<()> {
-        let Some(cancel) = &self.cancel else { return Ok(()) };
-        if now < self.next_poll {
-            return cancel.check();
-        }
-        self.next_poll = now + SLICE;
-        cancel.poll()
-    }
-}
-
-fn stopped() -> io::Error {
-    io::Error::other("stopped")
 }
 
 pub fn sleep(duration: Duration, cancel: &Cancel) -> Result<()> {
@@ -219,10 +173,10 @@ mod tests {
     /// A name lookup that hangs cannot be staged on loopback, so a blocked call stands in for it.
     #[test]
     fn a_call_that_never_returns_is_abandoned_on_cancel() {
-        let deadlines = Deadlines::new(usual_timeouts("https://example.com"));
-        deadlines.begin(&Cancel::new().with_probe(|| true));
+        let cancel = Cancel::new().with_probe(|| true);
+        let mut deadlines = Deadlines::new(usual_timeouts("https://example.com"), &cancel);
         let (_release, blocked) = mpsc::channel::<()>();
-        assert!(deadlines.wait_for(move || blocked.recv()).is_err());
-        assert!(matches!(deadlines.take_abort(), Some(Abort::Failed(_))));
+        let error = deadlines.wait_for(move || blocked.recv()).unwrap_err();
+        assert!(matches!(Abort::within(&error), Some(Abort::Failed(_))));
     }
 }

@@ -1,11 +1,13 @@
-//! The blocking client: ureq on the caller's thread, over sockets that notice a cancellation.
+//! The blocking client: HTTP/1.1 on the caller's thread, over sockets that notice a cancellation.
+//!
+//! Blocking HTTP libraries cannot be stopped while they wait, and dump the wire to a host's log. So this joins
+//! their parts itself: mio waits, rustls encrypts and httparse parses.
 
 mod client;
 mod deadlines;
-mod mask;
+mod http1;
 mod pool;
-mod proxy_env;
-#[cfg(feature = "server")]
+mod proxy;
 mod route;
 mod socket;
 mod tls;

@@ -1,102 +1,91 @@
-//! Connections that are kept between turns and responses.
+//! An endpoint's requests, on connections that are kept between turns and responses.
 
-use std::process;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use std::{io, process};
 
-use ureq::Agent;
-use ureq::config::Config;
-use ureq::unversioned::transport::{ConnectProxyConnector, Connector};
+use http::header::{ACCEPT, HOST};
+use http::{HeaderValue, Method, Response};
 
-use super::deadlines::{Deadlines, Timeouts};
-use super::mask::{Mask, Unmasker};
-use super::proxy_env;
-use super::socket::{DeferredResolver, TcpConnector};
-use super::tls::{TlsConnector, TrustRoots};
+use super::deadlines::{Abort, Deadlines};
+use super::http1::{self, Body, Connection};
+use super::proxy;
+use super::route::Route;
 use crate::cancel::Cancel;
-use crate::error::Result;
-use crate::provider::{Endpoint, Env, ProviderOptions};
+use crate::provider::Endpoint;
 
 const MAX_IDLE: usize = 16;
 /// Routers forget a quiet connection after some minutes, without a word to either end.
 const MAX_IDLE_AGE: Duration = Duration::from_secs(60);
-const READ_SIZE: usize = 64 * 1024;
-const WRITE_SIZE: usize = 16 * 1024;
 
 pub struct Pool {
-    pub timeouts: Timeouts,
-    pub mask: Arc<Mask>,
-    config: Config,
-    trust: Arc<TrustRoots>,
-    idle: Mutex<Vec<Connection>>,
+    pub route: Route,
+    endpoint: Endpoint,
+    idle: Mutex<Vec<Idle>>,
 }
 
-/// One connection. It has an agent to itself, so that its socket can be told whose cancellation to watch.
-pub struct Connection {
-    pub agent: Agent,
-    pub deadlines: Deadlines,
-    pub buffer: Vec<u8>,
+struct Idle {
+    connection: Connection,
+    since: Instant,
     process: u32,
 }
 
 impl Pool {
-    pub fn new(endpoint: &Endpoint, options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
-        let proxy = proxy_env::proxy_for(endpoint.url(), env)?;
-        let mask = Arc::new(Mask::new(endpoint, proxy.as_ref()));
-        let config = Config::builder()
-            .proxy(proxy)
-            .http_status_as_error(false)
-            // A redirect would carry `x-api-key` to wherever it points.
-            .max_redirects(0)
-            .max_idle_age(MAX_IDLE_AGE)
-            .input_buffer_size(READ_SIZE)
-            .output_buffer_size(WRITE_SIZE)
-            .build();
-        let trust = Arc::new(TrustRoots::new(options.root_certificate.as_deref())?);
-        Ok(Self {
-            timeouts: Timeouts::new(endpoint.url(), options)?,
-            mask,
-            config,
-            trust,
-            idle: Mutex::default(),
-        })
+    pub fn new(endpoint: &Endpoint, route: Route) -> Self {
+        Self { route, endpoint: endpoint.clone(), idle: Mutex::default() }
     }
 
-    pub fn take(&self, cancel: &Cancel) -> Connection {
-        let process = process::id();
+    /// A request to the endpoint's address, or for the JSON at `beside`, which replaces the path's last segment.
+    pub fn encode(&self, method: &Method, beside: Option<&str>, body: &[u8]) -> Vec<u8> {
+        let (url, host, mut headers) =
+            (self.endpoint.url(), self.endpoint.host(), self.endpoint.headers().clone());
+        let (folder, last) = url.path().rsplit_once('/').unwrap_or_default();
+        let mut target = [folder, "/", beside.unwrap_or(last)].concat();
+        target.extend(url.query().into_iter().flat_map(|query| ["?", query]));
+        if let Some(proxy) = self.route.forwarder(url) {
+            target = ["http://", host, &target].concat();
+            proxy::authorize(proxy, &mut headers);
+        }
+        if beside.is_some() {
+            headers.insert(ACCEPT, HeaderValue::from_static("application/json"));
+        }
+        if let Ok(host) = HeaderValue::from_str(host) {
+            headers.entry(HOST).or_insert(host);
+        }
+        http1::encode(method, &target, &headers, body)
+    }
+
+    pub fn send(&self, request: &[u8], cancel: &Cancel) -> io::Result<Response<Body>> {
+        let deadlines = || Deadlines::new(self.route.timeouts, cancel);
+        if let Some(mut connection) = self.take() {
+            *connection.get_mut().deadlines() = deadlines();
+            match http1::exchange(connection, request) {
+                // The server had closed it, which says nothing about a new one. A probe would still lose that race.
+                Err(cause) if Abort::within(&cause).is_none() => self.idle().clear(),
+                result => return result,
+            }
+        }
+        http1::exchange(self.route.connect(self.endpoint.url(), deadlines())?, request)
+    }
+
+    fn take(&self) -> Option<Connection> {
         let mut idle = self.idle();
         // After a fork the sockets are the parent's. Closing a copy sends nothing.
-        idle.retain(|connection| connection.process == process);
-        let connection = idle.pop().unwrap_or_else(|| self.new_connection(process));
-        connection.deadlines.begin(cancel);
-        connection
+        idle.retain(|kept| kept.process == process::id() && kept.since.elapsed() < MAX_IDLE_AGE);
+        idle.pop().map(|kept| kept.connection)
     }
 
-    pub fn put_back(&self, connection: Connection) {
-        connection.deadlines.end();
+    pub fn put_back(&self, body: Body) {
+        let Some(mut connection) = body.into_idle() else { return };
+        // The caller's probe may hold objects of the host.
+        connection.get_mut().deadlines().cancel = Cancel::new();
         let mut idle = self.idle();
-        if idle.len() < MAX_IDLE {
-            idle.push(connection);
+        if idle.len() < MAX_IDLE && !http1::asks_to_close(self.endpoint.headers()) {
+            idle.push(Idle { connection, since: Instant::now(), process: process::id() });
         }
     }
 
-    pub fn clear(&self) {
-        self.idle().clear();
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<Connection>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<Idle>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn new_connection(&self, process: u32) -> Connection {
-        let deadlines = Deadlines::new(self.timeouts);
-        let proxied = self.config.proxy().is_some();
-        let connector =
-            ().chain(ConnectProxyConnector::default())
-                .chain(TcpConnector(deadlines.clone()))
-                .chain(TlsConnector { trust: Arc::clone(&self.trust), deadlines: deadlines.clone() })
-                .chain(Unmasker { mask: Arc::clone(&self.mask), deadlines: deadlines.clone(), proxied });
-        let agent = Agent::with_parts(self.config.clone(), connector, DeferredResolver);
-        Connection { agent, deadlines, buffer: vec![0; READ_SIZE / 2], process }
     }
 }

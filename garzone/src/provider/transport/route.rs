@@ -1,18 +1,24 @@
-//! How a provider is reached, for the server's own HTTP stack.
+//! How a provider is reached: directly or through an HTTP proxy, with or without TLS.
 
-use http::Uri;
-use rustls::ClientConfig;
+use std::io::{self, BufReader};
 
-use super::deadlines::Timeouts;
-use super::proxy_env::proxy_for;
+use http::header::HOST;
+use http::{HeaderMap, Method, Uri};
+
+use super::deadlines::{Deadlines, Timeouts};
+use super::http1::{self, Connection};
+use super::proxy;
+use super::socket::{Socket, Stream};
 use super::tls::TrustRoots;
 use crate::error::Result;
+use crate::provider::endpoint::bare_host;
 use crate::provider::{Env, ProviderOptions};
+
+const READ_SIZE: usize = 64 * 1024;
 
 pub(crate) struct Route {
     pub timeouts: Timeouts,
-    pub tls: ClientConfig,
-    /// The HTTP proxy that the environment names for this address.
+    pub trust: TrustRoots,
     pub proxy: Option<Uri>,
 }
 
@@ -20,8 +26,47 @@ impl Route {
     pub fn new(url: &Uri, options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
         Ok(Self {
             timeouts: Timeouts::new(url, options)?,
-            tls: TrustRoots::new(options.root_certificate.as_deref())?.into_config()?,
-            proxy: proxy_for(url, env)?.map(|proxy| proxy.uri().clone()),
+            trust: TrustRoots::new(options.root_certificate.as_deref())?,
+            proxy: proxy::proxy_for(url, options.proxy.as_deref(), env)?,
         })
     }
+
+    /// The proxy that is given each request to pass on. For `https` it only holds a tunnel open.
+    pub(super) fn forwarder(&self, url: &Uri) -> Option<&Uri> {
+        self.proxy.as_ref().filter(|_| !is_https(url))
+    }
+
+    pub(super) fn connect(&self, url: &Uri, deadlines: Deadlines) -> io::Result<Connection> {
+        let first = self.proxy.as_ref().unwrap_or(url);
+        let mut stream: Box<dyn Stream> =
+            Box::new(Socket::connect(bare_host(first), port(first), deadlines)?);
+        if is_https(first) {
+            stream = self.trust.secure(stream, bare_host(first))?;
+        }
+        if let Some(proxy) = self.proxy.as_ref().filter(|_| is_https(url)) {
+            stream = self.trust.secure(tunnel(stream, proxy, url)?, bare_host(url))?;
+        }
+        stream.deadlines().connected();
+        Ok(BufReader::with_capacity(READ_SIZE, stream))
+    }
+}
+
+fn tunnel(stream: Box<dyn Stream>, proxy: &Uri, url: &Uri) -> io::Result<Box<dyn Stream>> {
+    let target = format!("{}:{}", url.host().unwrap_or_default(), port(url));
+    let mut headers = HeaderMap::from_iter([(HOST, target.parse().map_err(io::Error::other)?)]);
+    proxy::authorize(proxy, &mut headers);
+    let request = http1::encode(&Method::CONNECT, &target, &headers, &[]);
+    let reply = http1::exchange(BufReader::new(stream), &request)?;
+    if !reply.status().is_success() {
+        return Err(io::Error::other(format!("the HTTP proxy answered {}", reply.status())));
+    }
+    Ok(reply.into_body().into_tunnel())
+}
+
+fn is_https(url: &Uri) -> bool {
+    url.scheme_str() == Some("https")
+}
+
+fn port(url: &Uri) -> u16 {
+    url.port_u16().unwrap_or(if is_https(url) { 443 } else { 80 })
 }

@@ -1,24 +1,19 @@
-//! TLS that trusts the system's certificates and, unlike ureq's own, further ones beside them.
+//! TLS that trusts the system's certificates, and further ones beside them.
 
-use std::io::{Read, Write};
+use std::io;
 use std::sync::Arc;
-use std::{fmt, io};
 
 use once_cell::sync::OnceCell;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, ServerName};
 use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
 use rustls_platform_verifier::Verifier;
-use ureq::unversioned::transport::{
-    Buffers, ConnectionDetails, Connector, Either, LazyBuffers, NextTimeout, Transport, TransportAdapter,
-};
 
-use super::deadlines::Deadlines;
+use super::deadlines::{Abort, Deadlines};
+use super::socket::Stream;
 use crate::error::{Error, Result};
-use crate::provider::endpoint::bare_host;
 
 /// The roots of one provider. The system's are loaded at the first `https` connection, and only once.
-#[derive(Debug)]
 pub struct TrustRoots {
     extra_roots: Vec<CertificateDer<'static>>,
     config: OnceCell<Arc<ClientConfig>>,
@@ -47,13 +42,22 @@ impl TrustRoots {
         load(self.extra_roots).map_err(cannot_start)
     }
 
-    fn config(&self, deadlines: &Deadlines) -> io::Result<Arc<ClientConfig>> {
+    pub(super) fn secure(&self, mut plain: Box<dyn Stream>, host: &str) -> io::Result<Box<dyn Stream>> {
+        let name = ServerName::try_from(host.to_owned())
+            .map_err(|_| Abort::Failed(Error::config(format!("{host} is no valid name for TLS"))))?;
+        let mut session =
+            ClientConnection::new(self.config(plain.deadlines())?, name).map_err(io::Error::other)?;
+        session.complete_io(&mut plain)?;
+        Ok(Box::new(StreamOwned::new(session, plain)))
+    }
+
+    fn config(&self, deadlines: &mut Deadlines) -> io::Result<Arc<ClientConfig>> {
         if let Some(config) = self.config.get() {
             return Ok(Arc::clone(config));
         }
         let roots = self.extra_roots.clone();
         let loaded =
-            deadlines.wait_for(|| load(roots))?.map_err(|cause| deadlines.fail(cannot_start(cause)))?;
+            deadlines.wait_for(|| load(roots))?.map_err(|cause| Abort::Failed(cannot_start(cause)))?;
         Ok(Arc::clone(self.config.get_or_init(|| Arc::new(loaded))))
     }
 }
@@ -78,73 +82,8 @@ fn load(extra_roots: Vec<CertificateDer<'static>>) -> Result<ClientConfig, rustl
     Ok(builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier)).with_no_client_auth())
 }
 
-/// The link of the connector chain that adds TLS.
-#[derive(Debug)]
-pub struct TlsConnector {
-    pub trust: Arc<TrustRoots>,
-    pub deadlines: Deadlines,
-}
-
-impl<In: Transport> Connector<In> for TlsConnector {
-    type Out = Either<In, TlsTransport>;
-
-    fn connect(
-        &self,
-        details: &ConnectionDetails<'_>,
-        plain: Option<In>,
-    ) -> Result<Option<Self::Out>, ureq::Error> {
-        let plain = plain.ok_or(ureq::Error::ConnectionFailed)?;
-        Ok(Some(if details.needs_tls() { Either::B(self.secure(details, plain)?) } else { Either::A(plain) }))
-    }
-}
-
-impl TlsConnector {
-    fn secure(&self, details: &ConnectionDetails<'_>, plain: impl Transport) -> io::Result<TlsTransport> {
-        let name = ServerName::try_from(bare_host(details.uri).to_owned()).map_err(|_| {
-            self.deadlines.fail(Error::config("the base URL's host is no valid name for TLS"))
-        })?;
-        let mut conn =
-            ClientConnection::new(self.trust.config(&self.deadlines)?, name).map_err(io::Error::other)?;
-        let mut sock = TransportAdapter::new(plain.boxed(), Arc::clone(&details.current_time));
-        conn.complete_io(&mut sock)?;
-        let buffers =
-            LazyBuffers::new(details.config.input_buffer_size(), details.config.output_buffer_size());
-        Ok(TlsTransport { stream: Box::new(StreamOwned { conn, sock }), buffers })
-    }
-}
-
-pub struct TlsTransport {
-    stream: Box<StreamOwned<ClientConnection, TransportAdapter>>,
-    buffers: LazyBuffers,
-}
-
-impl Transport for TlsTransport {
-    fn buffers(&mut self) -> &mut dyn Buffers {
-        &mut self.buffers
-    }
-
-    fn transmit_output(&mut self, amount: usize, _: NextTimeout) -> Result<(), ureq::Error> {
-        self.stream.write_all(&self.buffers.output()[..amount])?;
-        Ok(self.stream.flush()?)
-    }
-
-    fn await_input(&mut self, _: NextTimeout) -> Result<bool, ureq::Error> {
-        let length = self.stream.read(self.buffers.input_append_buf())?;
-        self.buffers.input_appended(length);
-        Ok(length > 0)
-    }
-
-    fn is_open(&mut self) -> bool {
-        self.stream.sock.get_mut().is_open()
-    }
-
-    fn is_tls(&self) -> bool {
-        true
-    }
-}
-
-impl fmt::Debug for TlsTransport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("TlsTransport").finish_non_exhaustive()
+impl Stream for StreamOwned<ClientConnection, Box<dyn Stream>> {
+    fn deadlines(&mut self) -> &mut Deadlines {
+        self.sock.deadlines()
     }
 }
