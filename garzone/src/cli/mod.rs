@@ -25,6 +25,8 @@ mod status;
 mod styled;
 mod swap;
 mod tokens;
+#[cfg(windows)]
+mod wildcards;
 mod workers;
 
 use std::ffi::OsString;
@@ -104,6 +106,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>, cancel: &Cancel) -> u8 {
 
 /// The command, or the exit status after help or a mistake was printed.
 fn parse(args: impl IntoIterator<Item = OsString>) -> Result<Command, u8> {
+    #[cfg(windows)]
+    let args = wildcards::expand(<Cli as clap::CommandFactory>::command(), args);
     Cli::try_parse_from(args).map(|cli| cli.command).map_err(|usage| {
         // There is nowhere to report that help could not be printed.
         let _ = usage.print();

@@ -9,7 +9,7 @@ use std::time::Instant;
 use tempfile::NamedTempFile;
 
 use super::access::{self, Readers};
-use super::lock::{LONGEST_WAIT, Lock, TimedOut};
+use super::lock::{LONGEST_WAIT, Lock, TimedOut, is_sharing_violation, when_shared};
 use crate::error::{Error, ErrorKind, Result};
 
 const TEMPORARY_PREFIX: &str = ".garzone-";
@@ -42,7 +42,7 @@ enum WriteError {
 
 impl From<io::Error> for WriteError {
     fn from(cause: io::Error) -> Self {
-        Self::Io(cause)
+        if is_sharing_violation(&cause) { Self::Locked } else { Self::Io(cause) }
     }
 }
 
@@ -78,10 +78,11 @@ impl TrackedFile {
     }
 
     fn load(mut self) -> io::Result<(Self, Vec<u8>)> {
-        let (file, mut content) = (File::open(&self.target)?, Vec::new());
+        let deadline = Instant::now() + LONGEST_WAIT;
+        let (file, mut content) = (when_shared(deadline, || File::open(&self.target))?, Vec::new());
         let is_regular = file.metadata()?.is_file();
         // Reading without the lock is safe enough: what was read halfway can never be saved.
-        let wait = || Lock::wait(&file, File::try_lock_shared, Instant::now() + LONGEST_WAIT);
+        let wait = || Lock::wait(&file, File::try_lock_shared, deadline);
         let _lock = is_regular.then(wait);
         (&file).read_to_end(&mut content)?;
         if is_regular {
@@ -155,6 +156,8 @@ impl TrackedFile {
             match written {
                 Err(WriteError::Changed)
                     if self.expected == Expected::Anything && Instant::now() < deadline => {}
+                // A scanner may open a new file before it is renamed.
+                Err(WriteError::Locked) if Instant::now() < deadline => {}
                 written => break written?,
             }
         }
@@ -206,7 +209,7 @@ impl TrackedFile {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only").into());
         }
         // A rename asks only for the right to write the folder, so opening the file asks for the rest.
-        let old = File::options().read(true).write(true).open(&self.target)?;
+        let old = when_shared(deadline, || File::options().read(true).write(true).open(&self.target))?;
         let lock = Lock::wait(&old, File::try_lock, deadline).map_err(|TimedOut| WriteError::Locked)?;
         let as_read = old.metadata()?;
         // Whoever had the lock before may have put another file in its place.

@@ -92,12 +92,19 @@ fn result(finding: &Finding) -> Value {
 fn uri(file: &str) -> String {
     const RESERVED: &AsciiSet =
         &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
-    let scheme = match (Path::new(file).is_absolute(), file.starts_with('/')) {
-        (false, _) => "",
-        (true, true) => "file://",
-        (true, false) => "file:///",
-    };
-    format!("{scheme}{}", utf8_percent_encode(file, RESERVED))
+    let encoded = |path: &str| utf8_percent_encode(path, RESERVED).to_string();
+    if !Path::new(file).is_absolute() {
+        return encoded(file);
+    }
+    if cfg!(not(windows)) {
+        return format!("file://{}", encoded(file));
+    }
+    // RFC 8089: a drive keeps its colon, and a share's server is the host.
+    let path = file.trim_start_matches("//?/UNC").trim_start_matches("//?").trim_start_matches('/');
+    match path.split_once(':') {
+        Some((drive, path)) => format!("file:///{}:{}", encoded(drive), encoded(path)),
+        None => format!("file://{}", encoded(path)),
+    }
 }
 
 fn rule(reason: Reason, id: &str) -> &'static str {

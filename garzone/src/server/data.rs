@@ -85,16 +85,33 @@ fn create(folder: &Path, path: &Path, content: &[u8]) -> io::Result<()> {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(folder)?;
+        #[cfg(windows)]
+        keep_private(folder, "(OI)(CI)F")?;
         // The folder is often made inside a checkout.
         create(folder, &folder.join(".gitignore"), b"*\n")?;
     }
     let mut file = NamedTempFile::new_in(folder)?;
+    #[cfg(windows)]
+    keep_private(file.path(), "F")?;
     file.write_all(content)?;
     file.as_file().sync_all()?;
     match file.persist_noclobber(path) {
         Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => Err(failure.error),
         _ => Ok(()),
     }
+}
+
+/// Gives `rights` to the owner, the system and administrators alone. The API for this needs unsafe code.
+#[cfg(windows)]
+fn keep_private(path: &Path, rights: &str) -> io::Result<()> {
+    let grants = ["S-1-3-4", "S-1-5-18", "S-1-5-32-544"].map(|id| format!("*{id}:{rights}"));
+    let mut icacls = std::process::Command::new("icacls");
+    let done = icacls.arg(path).args(["/inheritance:r", "/grant:r"]).args(grants).output()?;
+    if done.status.success() {
+        return Ok(());
+    }
+    let said = String::from_utf8_lossy(&done.stderr);
+    Err(io::Error::other(format!("icacls cannot close it to others: {}", said.trim())))
 }
 
 fn read(path: &Path) -> Result<String> {

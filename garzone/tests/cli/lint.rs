@@ -23,6 +23,17 @@ fn findings_exit_1_and_fix_binds_exact_values() {
     assert_eq!(project.read("card.pen"), bound);
 }
 
+#[cfg(windows)]
+#[test]
+fn wildcards_in_paths_are_expanded_since_the_shell_does_not() {
+    let project = with_sheet();
+    project.write("src/[id]/page.css", "a { color: #f00 }");
+    let lint = |path| project.run(&["lint", path, "--tokens", "tokens.css"]);
+    lint(r"src\*.CSS").exits(1).prints("src/app.css");
+    lint("src/[id]/pag?.css").exits(1).prints("page.css");
+    lint("src/*.pen").exits(2).tells("*.pen");
+}
+
 #[test]
 fn each_format_is_alone_on_stdout() {
     let project = with_sheet();

@@ -60,6 +60,8 @@ impl Project {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_garzone"));
         command.current_dir(self.0.path()).env_clear().args(args);
+        // Windows opens no socket without it.
+        command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
         command
     }
 

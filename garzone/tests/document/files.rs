@@ -150,6 +150,27 @@ fn a_lock_that_is_never_released_is_a_conflict_and_not_a_hang() {
     document.save().unwrap();
 }
 
+#[cfg(windows)]
+#[test]
+fn a_program_that_will_not_share_the_file_is_waited_for() {
+    use std::os::windows::fs::OpenOptionsExt;
+    let (_folder, path, mut document) = edited_file();
+    let hold = || fs::File::options().read(true).share_mode(0).open(&path).unwrap();
+    let hold_briefly = || {
+        let held = hold();
+        thread::spawn(move || (thread::sleep(std::time::Duration::from_millis(200)), drop(held)));
+    };
+    let held = hold();
+    let error = document.save().unwrap_err();
+    assert!(error.kind() == ErrorKind::Conflict && error.message().contains("locked"), "{error}");
+    drop(held);
+
+    hold_briefly();
+    document.save().unwrap();
+    hold_briefly();
+    assert_eq!(Document::open(&path).unwrap().to_text(), document.to_text());
+}
+
 #[test]
 fn a_hard_link_follows_as_the_file_grows_and_shrinks_and_is_never_read_halfway() {
     let (folder, path, mut document) = edited_file();

@@ -46,6 +46,25 @@ fn sarif_has_a_rule_and_a_place_for_each_result() {
 }
 
 #[test]
+fn sarif_names_an_absolute_path_by_its_file_uri() {
+    let cases: &[(&str, &str)] = if cfg!(windows) {
+        &[
+            ("C:/my app/a.css", "file:///C:/my%20app/a.css"),
+            ("//?/C:/a.css", "file:///C:/a.css"),
+            ("//box/share/a.css", "file://box/share/a.css"),
+            ("//?/UNC/box/share/a.css", "file://box/share/a.css"),
+        ]
+    } else {
+        &[("/my app/c:/a.css", "file:///my%20app/c%3A/a.css")]
+    };
+    for (file, uri) in cases {
+        let sarif: Value = serde_json::from_str(&report(file, "a{gap:13px}").render(Format::Sarif)).unwrap();
+        let place = &sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+        assert_eq!(place["artifactLocation"]["uri"], *uri);
+    }
+}
+
+#[test]
 fn formats_parse_from_their_names() {
     assert_eq!("sarif".parse(), Ok(Format::Sarif));
     assert!("xml".parse::<Format>().unwrap_err().message().contains("text, json, github or sarif"));
