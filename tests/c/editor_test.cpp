@@ -58,7 +58,8 @@ void the_model_is_told_of_a_locked_layer() {
   Canvas canvas;
   canvas.scene.at(2).locked = true;
   const garzone::Provider provider = restyle();
-  CHECK(thrown_by([&] { Assistant(canvas, provider).ask("Restyle"); }).status() == GARZONE_ERROR_INCOMPLETE);
+  CHECK(Assistant(canvas, provider).ask("Restyle").outcome() == garzone::Outcome::asked);
+  CHECK(canvas.undo_stack.empty());
   CHECK_HAS(provider.requests(), "the layer is locked");
 }
 

@@ -75,8 +75,8 @@ def test_a_port_gets_a_theme_once_it_describes_its_axes(port):
 def test_the_model_hears_a_veto_and_a_description(port):
     port.check_edit, port.describe = lambda edit: "the layer is locked", lambda: {"notes": "Cards are square"}
     agent = scripted(port)
-    with pytest.raises(garzone.IncompleteError, match="locked"):
-        agent.run("Go")
+    [asked] = agent.run("Go").clarifications
+    assert asked.reason == "vetoed" and "the layer is locked" in asked.question
     assert "Cards are square" in agent.provider.requests[0][-1].content
 
 

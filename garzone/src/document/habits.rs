@@ -10,7 +10,7 @@ use super::store::Store;
 use super::survey::{Survey, Tally, spelling};
 use super::usage::{Usage, Written};
 use crate::tokens::{Catalog, DiagnosticKind, Role, Roles, Rule, Token, TokenEdit, TokenKind};
-use crate::tree::{Edit, Scalar, Text};
+use crate::tree::{Edit, Text, for_each_value};
 
 const EXTRACTED: &str =
     "these tokens are made of the design's raw values; the file gets each when an edit first uses it";
@@ -109,7 +109,7 @@ impl Habits {
             return Vec::new();
         }
         let mut ids = HashSet::default();
-        let mut note = |key: &str, value: &'_ Scalar| {
+        for_each_value(edits, |key, value| {
             let css = value
                 .as_str()
                 .filter(|_| crate::guard::stored::is_guarded(key, variables))
@@ -117,16 +117,7 @@ impl Habits {
             ids.extend(
                 css.split("var(--").skip(1).filter_map(|rest| rest.split([')', ',']).next()).map(Text::from),
             );
-        };
-        for edit in edits {
-            match edit {
-                Edit::Set { key, value: Some(value), .. } => note(key, value),
-                Edit::Insert { node, .. } => {
-                    node.walk().flat_map(|node| node.props.iter()).for_each(|(key, value)| note(key, value));
-                }
-                _ => {}
-            }
-        }
+        });
         if ids.iter().all(|id| variables.get(id).is_some()) {
             return Vec::new();
         }

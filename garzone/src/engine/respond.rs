@@ -147,6 +147,8 @@ struct Run<'r, 'a> {
     clarifications: Vec<Clarification>,
     /// Why the last turn with writes did not make them all.
     unmended: Option<String>,
+    /// What the user is to be told, if that was the host's veto.
+    veto: Option<Clarification>,
     /// The messages about lost turns, which the conversation does not keep.
     resends: Vec<Range<usize>>,
     /// Whether this model has been seen to think with no opening tag.
@@ -199,7 +201,7 @@ impl<'r, 'a> Run<'r, 'a> {
         let lacks_opening_tag =
             history.any(|message| message.role == Speaker::Assistant && lacks_opening_tag(&message.content));
         Ok(Self {
-            tools: ToolOffer { pictures: false, ..session.offer() }.specs(),
+            tools: ToolOffer { pictures: false, is_brief: with_examples, ..session.offer() }.specs(),
             session,
             output,
             cancel,
@@ -209,6 +211,7 @@ impl<'r, 'a> Run<'r, 'a> {
             history_start,
             clarifications: Vec::new(),
             unmended: None,
+            veto: None,
             resends: Vec::new(),
             lacks_opening_tag,
             usage: Usage::default(),
@@ -246,6 +249,10 @@ impl<'r, 'a> Run<'r, 'a> {
     ) -> Result<(Response, Vec<Message>)> {
         self.converse(driver, options.max_turns)?;
         self.cancel.check()?;
+        // No call can mend a locked layer, so the model's explanation stands and the user decides.
+        if let Some(veto) = self.veto.take().filter(|_| self.clarifications.is_empty()) {
+            self.ask(veto)?;
+        }
         if let (true, Some(failure)) = (self.clarifications.is_empty(), &self.unmended) {
             let message = format!("the model left a failed call unmended, so nothing was applied. {failure}");
             return Err(Error::new(ErrorKind::Incomplete, message));
@@ -337,7 +344,7 @@ impl<'r, 'a> Run<'r, 'a> {
     /// Tells the model what its last turn failed to do.
     fn ask_to_resend(&mut self, lost: Lost) {
         if lost == Lost::Write {
-            self.unmended = Some(lost.cause().into());
+            (self.unmended, self.veto) = (Some(lost.cause().into()), None);
         }
         let mut start = self.messages.len();
         if let Some(turn) = self.messages.last_mut().filter(|last| last.role == Speaker::Assistant) {
@@ -507,7 +514,7 @@ impl<'r, 'a> Run<'r, 'a> {
         give_unique_ids(&mut message.tool_calls);
         let is_relaying = !self.clarifications.is_empty();
         let mut results = Vec::with_capacity(message.tool_calls.len());
-        let mut failure: Option<String> = None;
+        let (mut failure, mut veto): (Option<String>, _) = (None, None);
         let mut pictures = 0;
         for call in &message.tool_calls {
             self.cancel.check()?;
@@ -533,11 +540,13 @@ impl<'r, 'a> Run<'r, 'a> {
                 self.output.emit(Event::Edit { edit })?;
             }
             clarifications.into_iter().try_for_each(|question| self.ask(question))?;
+            let own_veto = self.session.take_veto();
             if status == CallStatus::Malformed && failure.is_none() {
-                failure = Some(content.clone());
+                (failure, veto) = (Some(content.clone()), own_veto);
             }
             if !is_read_tool(&call.name) && (failure.is_some() || !self.repeats_instead_of_resending(call)) {
                 self.unmended.clone_from(&failure);
+                self.veto.clone_from(&veto);
             }
             results.push(Message::tool(&call.id, content, status != CallStatus::Ok).with_images(images));
         }

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use crate::message::{ToolCall, ToolSpec};
-use crate::tools::{ToolOffer, is_read_tool, tool_specs};
+use crate::tools::{ToolOffer, is_read_tool};
 
 /// How chat templates begin a call. Each counts whatever follows it, since that may be garbled.
 const CALL_TAGS: &[&str] = &[
@@ -131,7 +131,9 @@ fn nameless_calls(text: &str) -> impl Iterator<Item = TextCall<'_>> {
         required: Vec<String>,
     }
     static WRITES: LazyLock<Vec<Schema>> = LazyLock::new(|| {
-        let writes = tool_specs().iter().filter(|tool| !is_read_tool(&tool.name));
+        // Only these schemas say which arguments every call needs.
+        let offer = ToolOffer { is_brief: true, edit_tokens: false, ..ToolOffer::ALL };
+        let writes = offer.specs().iter().filter(|tool| !is_read_tool(&tool.name));
         writes.filter_map(|tool| serde_json::from_str(tool.parameters.get()).ok()).collect()
     });
     text.match_indices('{').filter_map(|(at, _)| {

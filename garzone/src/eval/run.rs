@@ -96,7 +96,7 @@ impl Task {
                 transcript.push(format!("=> {}", content.chars().take(300).collect::<String>()))
             }
             Event::NeedsClarification(asked) => {
-                refused_values += usize::from(asked.reason != Reason::Ambiguous)
+                refused_values += usize::from(!matches!(asked.reason, Reason::Ambiguous | Reason::Vetoed))
             }
             Event::TurnEnd { turn, usage, .. } => {
                 turns = turn;

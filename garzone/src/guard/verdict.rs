@@ -154,6 +154,8 @@ pub enum Reason {
     Unparseable,
     /// The model's own question.
     Ambiguous,
+    /// The host refused an edit, as for a locked layer, and the model found no other way.
+    Vetoed,
     /// A problem with the look of a design, and not with one value. Only lint reports it.
     Layout,
 }
@@ -172,6 +174,7 @@ impl Reason {
             Self::TokenWrite => "token-write",
             Self::Unparseable => "unparseable",
             Self::Ambiguous => "ambiguous",
+            Self::Vetoed => "vetoed",
             Self::Layout => "layout",
         }
     }

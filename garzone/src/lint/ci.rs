@@ -122,6 +122,8 @@ fn rule(reason: Reason, id: &str) -> &'static str {
         Reason::UnknownToken => "A reference names a token that exists.",
         Reason::OffScale => "Spacing, radius and font size are steps of their scales.",
         Reason::RawLength => "Steps of a scale are written as references.",
-        Reason::Unparseable | Reason::TokenWrite | Reason::Ambiguous => "A value is valid for its prop.",
+        Reason::Unparseable | Reason::TokenWrite | Reason::Ambiguous | Reason::Vetoed => {
+            "A value is valid for its prop."
+        }
     }
 }

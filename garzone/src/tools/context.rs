@@ -6,7 +6,8 @@ use std::sync::Arc;
 use compact_str::format_compact;
 use foldhash::{HashMap, HashSet};
 
-use super::call_error::{CallResult, Questions, malformed};
+use super::call_error::{CallError, CallResult, Questions, malformed};
+use super::faults::Faults;
 use super::layout_cache::LayoutCache;
 use super::read::query::Query;
 use super::read::quote::quoted;
@@ -26,6 +27,8 @@ use crate::tree::{NodeId, Text};
 
 /// How many new ids in a row an old one is followed through.
 const MAX_FORWARDS: usize = 8;
+/// How many wrong ids of one list a model is told of.
+const MAX_WRONG_IDS: usize = 8;
 
 /// The bounds of a [`Session`](super::Session).
 #[derive(Clone, Debug)]
@@ -115,6 +118,7 @@ pub(super) struct ResponseState {
     new_names: Vec<Text>,
     /// Sentences that are to follow the result of the current call.
     pub notes: Vec<String>,
+    pub faults: Faults,
     /// The components under each name in lower case, once the current call has needed them.
     pub components_by_name: Option<HashMap<String, Vec<NodeId>>>,
     pub layouts: LayoutCache,
@@ -260,7 +264,19 @@ impl ToolContext<'_> {
         }
         self.copy.load(&ids)?;
         let mut seen = HashSet::default();
-        let mut slots = ids.iter().map(|id| self.find(id)).collect::<CallResult<Vec<_>>>()?;
+        let (mut slots, mut wrong) = (Vec::with_capacity(ids.len()), Vec::new());
+        for id in &ids {
+            match self.find(id) {
+                Err(CallError::Malformed(advice)) => wrong.push(advice),
+                found => slots.push(found?),
+            }
+            if wrong.len() == MAX_WRONG_IDS {
+                break;
+            }
+        }
+        if !wrong.is_empty() {
+            return Err(CallError::Malformed(wrong.join("\n")));
+        }
         slots.retain(|slot| seen.insert(*slot));
         Ok(slots)
     }
@@ -303,11 +319,12 @@ impl ToolContext<'_> {
         }
     }
 
-    /// Reads `instance/Name`, so that a model can use the layers of a new instance without a turn to learn their ids.
+    /// Reads `instance/Name`, so that a model can use the layers of an instance or a new node without a turn to learn their ids.
     fn part_by_name(&mut self, path: &str) -> CallResult<Option<Slot>> {
         let Some((instance, name)) = path.split_once('/') else { return Ok(None) };
+        let found = self.copy.find(instance)?;
         let Some(instance) =
-            self.copy.find(instance)?.filter(|&slot| self.copy.node(slot).kind == "instance")
+            found.filter(|&slot| self.copy.node(slot).kind == "instance" || self.copy.is_new(slot))
         else {
             return Ok(None);
         };

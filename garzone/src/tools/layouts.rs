@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::context::ToolContext;
 use super::working_copy::WorkingCopy;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 pub(super) use crate::layout::Version;
 use crate::layout::{self, Layout, Source};
 use crate::port::ToolPort;
@@ -58,6 +58,14 @@ impl ToolContext<'_> {
         }
         _ = (version, board);
         Ok(None)
+    }
+}
+
+/// `None` in place of the error for a board that is too large to lay out.
+pub(super) fn unless_too_large<T>(layout: Result<Option<T>>) -> Result<Option<T>> {
+    match layout {
+        Err(error) if error.kind() == ErrorKind::InvalidInput => Ok(None),
+        layout => layout,
     }
 }
 

@@ -8,7 +8,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::guard::{check_scalar, refused_spans, tokens_in};
 use crate::port::{Change, ToolPort, live_catalog};
 use crate::tokens::{Catalog, Token, TokenEdit};
-use crate::tree::{Edit, Scalar};
+use crate::tree::{Edit, for_each_value};
 
 /// Edits that have passed the guard and wait to be applied.
 #[derive(Clone, Debug)]
@@ -157,16 +157,4 @@ pub(crate) fn change_of(label: &str, edits: Vec<Edit>, catalog: &Catalog) -> Cha
 #[cfg(any(feature = "cli", feature = "mcp"))]
 pub(crate) fn count_all(edits: &[Edit], token_edits: &[TokenEdit]) -> usize {
     crate::tree::count_edits(edits) + token_edits.iter().filter(|edit| !edit.is_kept()).count()
-}
-
-fn for_each_value<'e>(edits: &'e [Edit], mut visit: impl FnMut(&'e str, &'e Scalar)) {
-    for edit in edits {
-        match edit {
-            Edit::Set { key, value: Some(value), .. } => visit(key, value),
-            Edit::Insert { node, .. } => {
-                node.walk().flat_map(|node| node.props.iter()).for_each(|(key, value)| visit(key, value));
-            }
-            _ => {}
-        }
-    }
 }

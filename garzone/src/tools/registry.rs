@@ -3,9 +3,10 @@
 use once_cell::sync::OnceCell;
 use serde_json::value::RawValue;
 
-use super::args::Args;
+use super::args::{Args, EACH};
 use super::call_error::CallResult;
 use super::context::ToolContext;
+use super::shapes::shape;
 use super::{authoring, read, write};
 use crate::message::ToolSpec;
 
@@ -21,6 +22,7 @@ pub(super) struct Tool {
 }
 
 const STRING: &str = r#"{"type":"string"}"#;
+/// For a small model. Others are told its [`shape`].
 const OBJECT: &str = r#"{"type":"object"}"#;
 const STRINGS: &str = r#"{"type":"array","items":{"type":"string"}}"#;
 
@@ -83,7 +85,7 @@ pub(super) static TOOLS: [Tool; 12] = [
     },
     Tool {
         name: "swapToken",
-        description: "Replace one token or raw value with another token everywhere in the design.",
+        description: "Replace one token or raw value with another token everywhere on the page.",
         required: &[("from", STRING), ("to", STRING)],
         optional: &[("within", STRINGS)],
         run: write::swap::swap_token,
@@ -159,6 +161,13 @@ struct Addition {
 
 const PICTURE: Argument = ("picture", r#"{"type":"boolean"}"#);
 
+/// Every write takes it, but it is offered only where it often saves calls.
+const EACH_ITEM: Argument = (EACH, r#"{"type":"array"}"#);
+
+const fn each(tool: &'static str, description: &'static str) -> Addition {
+    Addition { tool, since: 2, argument: Some(EACH_ITEM), description }
+}
+
 static ADDITIONS: &[Addition] = &[
     Addition {
         tool: "readSubtree",
@@ -202,6 +211,11 @@ static ADDITIONS: &[Addition] = &[
         argument: None,
         description: "reusable: true makes a component; component turns copies into its instances, or swaps one.",
     },
+    each("setProp", "each: [{id, ...props}] gives many nodes their own props."),
+    each("insertSubtree", "each: many calls in one; other arguments are their defaults."),
+    each("duplicateNode", "each: many copies, like insertSubtree's."),
+    each("swapToken", ""),
+    each(SET_TOKEN_VALUE, ""),
 ];
 
 /// How much of the tools a model is told of.
@@ -211,17 +225,20 @@ pub(crate) struct ToolOffer {
     pub version: u32,
     pub pictures: bool,
     pub edit_tokens: bool,
+    /// For a small model: no `each`, and objects without members. Its server may hold it to their order.
+    pub is_brief: bool,
 }
 
 impl ToolOffer {
-    pub const ALL: Self = Self { version: 2, pictures: true, edit_tokens: true };
+    pub const ALL: Self = Self { version: 2, pictures: true, edit_tokens: true, is_brief: false };
     /// How many different offers there are.
-    pub const COUNT: usize = 4 * Self::ALL.version as usize;
+    pub const COUNT: usize = 8 * Self::ALL.version as usize;
 
     pub fn specs(self) -> &'static [ToolSpec] {
         let version = self.version.clamp(1, Self::ALL.version) as usize;
         let granted = (self.edit_tokens && version > 1).then_some(&GRANTED_TOOL);
-        let index = 4 * (version - 1) + 2 * usize::from(granted.is_some()) + usize::from(self.pictures);
+        let choices = [self.is_brief, granted.is_some(), self.pictures];
+        let index = choices.into_iter().fold(version - 1, |index, choice| 2 * index + usize::from(choice));
         SPECS[index].get_or_init(|| TOOLS.iter().chain(granted).map(|tool| tool.spec(self)).collect())
     }
 
@@ -231,15 +248,29 @@ impl ToolOffer {
     }
 
     fn has(self, addition: &Addition) -> bool {
-        addition.since <= self.version && (self.pictures || addition.argument != Some(PICTURE))
+        addition.since <= self.version
+            && (self.pictures || addition.argument != Some(PICTURE))
+            && !(self.is_brief && addition.argument == Some(EACH_ITEM))
     }
 }
 
 static SPECS: [OnceCell<Vec<ToolSpec>>; ToolOffer::COUNT] = [const { OnceCell::new() }; ToolOffer::COUNT];
 
 impl Tool {
+    /// The arguments that it takes, some of which are not worth the words to offer them.
     pub fn argument_names(&self) -> Vec<&'static str> {
-        self.arguments(ToolOffer::ALL).map(|(name, _)| *name).collect()
+        let mut names: Vec<_> = self.arguments(ToolOffer::ALL).map(|(name, _)| *name).collect();
+        match self.name {
+            "insertNode" => names.push("children"),
+            "duplicateNode" => names.push("props"),
+            _ => {}
+        }
+        names.extend((!is_read_tool(self.name) && !names.contains(&EACH)).then_some(EACH));
+        names
+    }
+
+    pub fn required_names(&self) -> Vec<&'static str> {
+        self.required.iter().map(|(name, _)| *name).collect()
     }
 
     fn additions(&self, offer: ToolOffer) -> impl Iterator<Item = &'static Addition> {
@@ -252,16 +283,21 @@ impl Tool {
     }
 
     fn spec(&self, offer: ToolOffer) -> ToolSpec {
-        let properties: Vec<String> =
-            self.arguments(offer).map(|(name, schema)| format!("\"{name}\":{schema}")).collect();
+        let property = |(name, schema): &Argument| {
+            let shape = shape(self.name, name, offer.version).filter(|_| !offer.is_brief);
+            format!("\"{name}\":{}", shape.as_deref().unwrap_or(schema))
+        };
+        let properties: Vec<String> = self.arguments(offer).map(property).collect();
         let required: Vec<String> = self.required.iter().map(|(name, _)| format!("\"{name}\"")).collect();
         let mut schema = format!(r#"{{"type":"object","properties":{{{}}}"#, properties.join(","));
-        if !required.is_empty() {
+        // Any argument may stand in the items of `each` instead.
+        if !required.is_empty() && self.arguments(offer).all(|argument| *argument != EACH_ITEM) {
             schema += &format!(r#","required":[{}]"#, required.join(","));
         }
         let parameters = RawValue::from_string(schema + "}").expect("the schemas above are JSON");
         let mut description = self.description.to_owned();
-        self.additions(offer).for_each(|addition| description.extend([" ", addition.description]));
+        let added = self.additions(offer).map(|addition| addition.description);
+        added.filter(|words| !words.is_empty()).for_each(|words| description.extend([" ", words]));
         ToolSpec { name: self.name.into(), description, parameters }
     }
 }

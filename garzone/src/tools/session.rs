@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::args::Args;
 use super::authoring::offer_token;
 use super::call_error::{CallError, CallResult, malformed};
 use super::context::{ResponseState, SessionOptions, SessionState, ToolContext};
+use super::each::run_each;
 use super::proposal::Proposal;
 use super::read::nodes::{View, overview};
 use super::read::picture::can_draw;
@@ -158,25 +158,21 @@ impl<P: ToolPort> Session<P> {
     /// those that the design has already.
     #[cfg(feature = "mcp")]
     pub(crate) fn withhold_new_images(&mut self, is_used: impl Fn(&str) -> bool) {
-        let mut named = Vec::new();
-        for edit in self.state.copy.edits() {
-            match edit {
-                Edit::Set { key, value: Some(value), .. } if key == "src" => named.extend(value.as_str()),
-                Edit::Insert { node, .. } => {
-                    named.extend(node.walk().filter_map(|node| node.props.text("src")))
-                }
-                _ => {}
-            }
-        }
-        self.state
-            .pictures
-            .unreviewed
-            .extend(named.into_iter().filter(|source| !is_used(source)).map(Into::into));
+        let SessionState { copy, pictures, .. } = &mut self.state;
+        crate::tree::for_each_value(copy.edits(), |key, value| {
+            let source = value.as_str().filter(|source| key == "src" && !is_used(source));
+            pictures.unreviewed.extend(source.map(Into::into));
+        });
     }
 
     /// With a reason, the model is told that in place of a picture.
     pub(crate) fn withhold_pictures(&mut self, reason: Option<&'static str>) {
         self.state.pictures.withheld = reason;
+    }
+
+    /// What the user is to be told, if the host has vetoed an edit since this was last called.
+    pub(crate) fn take_veto(&mut self) -> Option<Clarification> {
+        self.state.copy.take_veto()
     }
 
     /// The raw colours in `request`, as far as what was read can tell them from text.
@@ -300,6 +296,7 @@ impl<P: ToolPort> fmt::Debug for Session<P> {
 fn run(tools: &mut ToolContext<'_>, name: &str, arguments: &str, keep: bool) -> Result<ToolResult> {
     tools.begin_call();
     let attempt = dispatch(tools, name, arguments);
+    let attempt = std::mem::take(&mut tools.memory.faults).settle(attempt);
     let attempt = std::mem::take(&mut tools.questions).settle(attempt);
     let attempt = attempt.and_then(|content| Ok(content + &tools.check_call(keep)?));
     let images = std::mem::take(&mut tools.pictures.drawn);
@@ -330,7 +327,7 @@ fn dispatch(tools: &mut ToolContext<'_>, name: &str, arguments: &str) -> CallRes
         malformed!("There is no tool {}. The tools are: {}.", quoted(name), names.join(", "));
     };
     let first_edit = tools.copy.edits().len();
-    let mut report = (tool.run)(tools, &Args::parse(arguments, &tool.argument_names())?)?;
+    let mut report = run_each(tools, tool, arguments)?;
     // A swap is meant to reach everywhere.
     let followers = if name == "swapToken" { Vec::new() } else { followers(tools, first_edit)? };
     tools.memory.notes.drain(..).chain(followers).for_each(|note| report.extend([" ", &note]));

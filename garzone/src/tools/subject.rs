@@ -1,10 +1,12 @@
 //! The layers that a question is about, as a person would call them.
 
-use crate::guard::{Clarification, push_short};
+use crate::guard::{Clarification, Reason, push_short};
 use crate::tree::{NodeId, NodeRecord};
 
 /// The most bytes of a layer's name or text in a question.
 const LABEL_BYTES: usize = 40;
+/// Likewise of a host's reason.
+const REASON_BYTES: usize = 300;
 
 #[derive(Clone, Debug)]
 pub(super) struct Subject {
@@ -33,6 +35,23 @@ impl Subject {
         push_short(&mut label, kind);
         label.extend(name.filter(is_telling).map(|name| format!(" {}", in_quotes(name))));
         Self { id: None, label, count: 1 }
+    }
+
+    /// Tells the user why the host has vetoed an edit, which was to `node` if the user has that.
+    pub fn ask_after_veto(node: Option<&NodeRecord>, why: &str) -> Clarification {
+        let place = node.map(|node| format!(" on {}", Self::of(node, 1).label)).unwrap_or_default();
+        let why = why[..why.floor_char_boundary(REASON_BYTES)].replace(char::is_control, " ");
+        let detail = format!("The editor refuses the change{place}: {}.", why.trim().trim_end_matches('.'));
+        Clarification {
+            reason: Reason::Vetoed,
+            question: format!("{detail} Nothing was changed. How do you want to go on?"),
+            detail,
+            candidates: Vec::new(),
+            key: None,
+            value: None,
+            node_id: node.map(|node| node.id.clone()),
+            token_value: None,
+        }
     }
 
     /// The guard's question, put about these layers.

@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::args::RawProps;
 use super::call_error::{CallResult, malformed};
 use super::context::ToolContext;
+use super::raw_props::RawProps;
 use super::read::quote::{quoted, quoted_up_to};
 use super::working_copy::{Precondition, Slot};
 use crate::error::Result;

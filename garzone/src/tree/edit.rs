@@ -69,3 +69,16 @@ pub(crate) fn count_edits(edits: &[Edit]) -> usize {
     };
     edits.chunk_by(is_same_prop).count()
 }
+
+/// Visits the key and the value of each prop that the edits set or insert.
+pub(crate) fn for_each_value<'e>(edits: &'e [Edit], mut visit: impl FnMut(&'e str, &'e Scalar)) {
+    for edit in edits {
+        match edit {
+            Edit::Set { key, value: Some(value), .. } => visit(key, value),
+            Edit::Insert { node, .. } => {
+                node.walk().flat_map(|node| node.props.iter()).for_each(|(key, value)| visit(key, value));
+            }
+            _ => {}
+        }
+    }
+}

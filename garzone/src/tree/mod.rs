@@ -20,3 +20,4 @@ pub use props::{Props, Scalar};
 
 /// A string that needs no allocation when it is short, as ids, keys and most values are.
 pub type Text = compact_str::CompactString;
+pub(crate) use edit::for_each_value;

@@ -210,14 +210,16 @@ fn a_number_may_be_spelled_as_css_spells_it() {
 }
 
 #[test]
-fn a_factor_that_was_meant_in_px_or_percent_is_malformed() {
+fn a_factor_that_is_too_large_counts_px_or_is_malformed() {
     for mut host in [Host::sample(), full_host()] {
         for (props, lesson) in [
-            (json!({"lineHeight": 24}), "24 times the font size"),
-            (json!({"lineHeight": "24"}), "such as 1.5"),
+            (json!({"lineHeight": 5}), "5 times the font size"),
+            (json!({"lineHeight": "5"}), "such as 1.5"),
             (json!({"opacity": 50}), "from 0 to 1"),
         ] {
             assert_malformed(&mut host, "setProp", json!({"nodeIds": ["a"], "props": props}), lesson);
         }
+        host.call("setProp", json!({"nodeIds": ["a"], "props": {"lineHeight": 24}}));
+        assert_eq!(host.props("a")["lineHeight"], "24px");
     }
 }

@@ -5,6 +5,7 @@
 #[cfg(feature = "render")]
 #[path = "../support/bitmaps.rs"]
 mod bitmaps;
+mod calls;
 mod checks;
 mod components;
 mod conflicts;

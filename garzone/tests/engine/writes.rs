@@ -49,10 +49,10 @@ fn malformed_calls_teach() {
     for (tool, arguments, lesson) in [
         ("setColor", json!({}), "The tools are: getSelection"),
         ("setProp", json!([]), "one JSON object"),
-        ("setProp", json!({"nodeId": "a", "props": {}}), "takes: nodeIds, props"),
+        ("setProp", json!({"node": "a", "props": {}}), "takes: nodeIds, props"),
         ("setProp", json!({"props": {"text": "x"}}), "nodeIds is missing"),
         ("setProp", json!({"nodeIds": ["a"], "props": {"tint": "#f00"}}), "The props are: component, name"),
-        ("setProp", json!({"nodeIds": ["a"], "props": {"content": "x"}}), "with text"),
+        ("setProp", json!({"nodeIds": ["a"], "props": {"label": "x"}}), "with text"),
         ("setProp", json!({"nodeIds": ["a"], "props": {"color": {"r": 1}}}), "a string, number or boolean"),
         ("setProp", json!({"nodeIds": ["a"], "props": {"display": "flx"}}), "Use one of: flex"),
         (
@@ -82,7 +82,7 @@ fn malformed_calls_teach() {
         (
             "insertSubtree",
             json!({"parentId": "card", "subtree": {"type": "text", "id": "x"}}),
-            "unknown field `id`",
+            "The editor gives ids",
         ),
         ("insertSubtree", json!({"parentId": "card", "subtree": deep}), "recursion limit"),
         ("removeNodes", json!({"nodeIds": ["a", "page"]}), "the page itself"),

@@ -44,8 +44,8 @@ pub async fn turn(
     let own = with_own_key(&app, user.name(), &model).await?;
     let is_metered = own.is_none();
     let target = own.map_or_else(|| app.settings.models.pooled(&model), Ok)?;
-    let offer =
-        ToolOffer { version, pictures: limits.images > 0 && target.endpoint.takes_images(), edit_tokens };
+    let pictures = limits.images > 0 && target.endpoint.takes_images();
+    let offer = ToolOffer { version, pictures, edit_tokens, is_brief: false };
     let request = target.endpoint.request(&messages, offer.specs())?;
 
     // No token of text is shorter than a byte, so the turn can cost no more than this.

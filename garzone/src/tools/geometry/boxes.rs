@@ -8,12 +8,12 @@ use kurbo::{Affine, Rect, Size, Vec2};
 use super::axis::{Axis, px};
 use super::placing::{Placing, PlacingRules};
 use super::stale::StaleBounds;
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::layout::{Layout, Margin, Positioning, Rules, Style};
 use crate::port::measure_checked;
 use crate::tokens::Catalog;
 use crate::tools::context::ToolContext;
-use crate::tools::layouts::Version;
+use crate::tools::layouts::{Version, unless_too_large};
 use crate::tools::working_copy::Slot;
 use crate::tree::{Bounds, NodeId, NodeRecord, Scalar};
 
@@ -124,10 +124,7 @@ fn laid_out(
     }
     let Some(top) = top else { return Ok(None) };
     if !layouts.contains_key(&top) {
-        let layout = match tools.layout(Version::Working, &top) {
-            Err(error) if error.kind() == ErrorKind::InvalidInput => None,
-            layout => layout?,
-        };
+        let layout = unless_too_large(tools.layout(Version::Working, &top))?;
         layouts.insert(top.clone(), layout);
     }
     Ok(layouts[&top].as_ref().and_then(|layout| from_layout(layout, layout.scene.find(&id)?)))

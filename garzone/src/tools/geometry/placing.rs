@@ -46,8 +46,13 @@ pub(in crate::tools) fn spaces_children(props: &Props) -> bool {
     ["flexDirection", "gap", "alignItems", "justifyContent"].iter().any(|key| props.get(key).is_some())
 }
 
-/// The axes along which a child of a .pen frame finds nothing to fill, since the frame hugs. Across its flow,
-/// other children than those in `filling` may give it a size.
+/// Whether a child of a .pen frame that hugs along `axis` finds something to fill there. Across the flow, children
+/// that do not fill give the frame a size. `fills` tells for each child in the flow whether it does.
+pub(in crate::tools) fn has_room(frame: &Props, axis: Axis, fills: impl IntoIterator<Item = bool>) -> bool {
+    axis != Axis::main(frame) && fills.into_iter().any(|fills| !fills)
+}
+
+/// The axes along which a child of a .pen frame finds no [room](has_room), if the children in `filling` fill too.
 pub(in crate::tools) fn axes_without_room(
     tools: &mut ToolContext<'_>,
     frame: Slot,
@@ -59,21 +64,20 @@ pub(in crate::tools) fn axes_without_room(
         .into_iter()
         .filter(|axis| rules.is_pencil() && is_flex(&outer.props) && hugs(axis))
         .collect();
-    let across = Axis::main(&outer.props).other();
+    let (across, mut fills) = (Axis::main(&outer.props).other(), Vec::new());
     if axes.contains(&across) {
         let filling: HashSet<Slot> = filling.iter().copied().collect();
-        for child in
-            tools.copy.subtrees(&[frame], 1)?.into_iter().skip(1).filter(|child| !filling.contains(child))
-        {
+        for child in tools.copy.subtrees(&[frame], 1)?.into_iter().skip(1) {
             let node = tools.copy.effective(child)?;
-            if rules.placing(&node, &outer) == Placing::Flex
-                && node.props.text(across.size_key()) != Some("fill")
-            {
-                axes.retain(|axis| *axis != across);
+            if rules.placing(&node, &outer) == Placing::Flex {
+                fills.push(filling.contains(&child) || node.props.text(across.size_key()) == Some("fill"));
+            }
+            if fills.last() == Some(&false) {
                 break;
             }
         }
     }
+    axes.retain(|&axis| !has_room(&outer.props, axis, fills.iter().copied()));
     Ok(axes)
 }
 

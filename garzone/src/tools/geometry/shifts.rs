@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 use kurbo::Rect;
 
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::tools::context::ToolContext;
-use crate::tools::layouts::Version;
+use crate::tools::layouts::{Version, unless_too_large};
 use crate::tools::read::quote::quoted;
 use crate::tools::working_copy::Slot;
 use crate::tree::NodeId;
@@ -24,10 +24,7 @@ impl BoardBoxes {
             let id = tools.copy.node(slot).id.clone();
             let Some(board) = tools.board_of(Version::Working, &id)? else { continue };
             if !layouts.contains_key(&board) {
-                let layout = match tools.layout(Version::Working, &board) {
-                    Err(error) if error.kind() == ErrorKind::InvalidInput => None,
-                    layout => layout?,
-                };
+                let layout = unless_too_large(tools.layout(Version::Working, &board))?;
                 layouts.insert(board.clone(), layout);
             }
             let own = layouts[&board].as_ref().and_then(|layout| layout.get(&id));

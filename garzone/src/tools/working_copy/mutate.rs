@@ -9,9 +9,11 @@ use super::conflicts::Precondition;
 use super::store::{Slot, State, WorkingCopy};
 use super::tokens::without_new_tokens;
 use crate::error::{Error, Result};
+use crate::guard::Clarification;
 use crate::port::ToolPort;
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::read::quote::{quoted, quoted_up_to};
+use crate::tools::subject::Subject;
 use crate::tree::{Edit, Node, NodeId, NodeRecord, Scalar};
 
 fn vetoed<T>(edit: &Edit, why: &str) -> CallResult<T> {
@@ -26,7 +28,15 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
             None if self.state.token_edits.is_empty() => self.port.check_edit(edit)?,
             None => self.port.check_edit(&without_new_tokens(edit, &self.state.token_edits))?,
         };
-        veto.map_or(Ok(()), |why| vetoed(edit, &why))
+        let Some(why) = veto else { return Ok(()) };
+        let id = if let Edit::Insert { parent, .. } = edit { parent } else { edit.target() };
+        let layer = self.originals(std::slice::from_ref(id))?.pop().flatten();
+        self.state.veto = Some(Subject::ask_after_veto(layer.as_ref(), &why));
+        vetoed(edit, &why)
+    }
+
+    pub fn take_veto(&mut self) -> Option<Clarification> {
+        self.state.veto.take()
     }
 
     /// Asks about an edit that is already applied, in a form that the host can judge.
@@ -53,9 +63,12 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     ) -> CallResult<()> {
         let first = self.state.edits.len();
         self.state.edits.extend(edits);
-        let State { draft, edits, .. } = &mut self.state;
+        let State { draft, edits, refused, .. } = &mut self.state;
+        refused.clear();
         if let Some(Err(veto)) = draft.as_mut().map(|draft| draft.apply(&edits[first..])) {
-            return vetoed(edits.get(first + veto.edit).unwrap_or(&edits[first]), &veto.reason);
+            // The call may go on to find its other faults.
+            *refused = edits.split_off(first);
+            return vetoed(refused.get(veto.edit).unwrap_or(&refused[0]), &veto.reason);
         }
         note(self);
         // `ask` needs the copy, and the copy needs to know that it has edits.

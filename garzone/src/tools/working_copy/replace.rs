@@ -57,10 +57,10 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         })
     }
 
-    /// After a failed [`replace`](Self::replace), whose edits start at `first`: the nodes that the draft refuses, up
+    /// After a failed [`replace`](Self::replace): the nodes that the draft refuses, up
     /// to `most`, each with its reason. The call must then be rolled back.
-    pub fn vetoes_by_pair(&mut self, first: usize, most: usize) -> Vec<(NodeId, String)> {
-        let State { draft: Some(draft), edits, .. } = &mut self.state else { return Vec::new() };
+    pub fn vetoes_by_pair(&mut self, most: usize) -> Vec<(NodeId, String)> {
+        let State { draft: Some(draft), edits, refused, .. } = &mut self.state else { return Vec::new() };
         let is_plain = |draft: &dyn Draft, id: &NodeId| {
             draft
                 .read_nodes(std::slice::from_ref(id))
@@ -70,9 +70,12 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         };
         let veto = |pair: &[Edit]| {
             let id = pair[0].target();
-            Some((id.clone(), is_plain(&**draft, id).then(|| draft.apply(pair))?.err()?.reason))
+            let applied = is_plain(&**draft, id).then(|| draft.apply(pair))?;
+            Some((id.clone(), applied.map(|()| edits.extend_from_slice(pair)).err()?.reason))
         };
-        edits[first..].chunks(2).filter_map(veto).take(most).collect()
+        let vetoes = refused.chunks(2).filter_map(veto).take(most).collect();
+        self.note_reshape();
+        vetoes
     }
 
     /// Moves nodes of this response's making into a draft's slot, in place of the parts that it shows.

@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::conflicts::{Precondition, ReadSet, conflict};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
+use crate::guard::Clarification;
 use crate::port::{Draft, ToolPort, read_checked};
 use crate::tokens::TokenEdit;
 use crate::tree::{Edit, MAX_DEPTH, NodeId, NodeRecord, Text};
@@ -65,6 +66,10 @@ pub(super) struct State {
     pub token_revision: u64,
     /// From before the current call, if that has changed them.
     pub replaced_tokens: Option<TokenVersion>,
+    /// The edits that were offered last, if the draft has refused them.
+    pub refused: Vec<Edit>,
+    /// What the user would be told of the host's last veto.
+    pub veto: Option<Clarification>,
     preconditions: Vec<(Slot, Precondition)>,
     pub new_ids: Vec<NodeId>,
     /// Every key that was set, so that instances look upstream only for those.
@@ -450,6 +455,10 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         state.edits.truncate(state.checkpoint.edits);
         state.preconditions.truncate(state.checkpoint.preconditions);
         state.new_ids.truncate(state.checkpoint.new_ids);
+    }
+
+    pub fn edits_of_call(&self) -> &[Edit] {
+        &self.state.edits[self.state.checkpoint.edits..]
     }
 
     /// Takes back the edits of the current call, which goes on and still relies on what it has read.

@@ -46,7 +46,9 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
             }
             draft.keep();
         }
-        self.state.replaced_tokens = Some(self.swap_tokens(edits, draft));
+        let replaced = self.swap_tokens(edits, draft);
+        // A call may set several, and is taken back to before the first.
+        self.state.replaced_tokens.get_or_insert(replaced);
         Ok(())
     }
 }

@@ -1,8 +1,9 @@
 //! `removeNodes`, `moveNodes` and `wrapNodes`.
 
-use super::insert::{NewNode, report};
+use super::insert::report;
 use super::instance_offsets::shifting_overrides;
-use super::place::{InsertionPoint, common_parent, parent_of, themed_node};
+use super::new_node::NewNode;
+use super::place::{InsertionPoint, common_parent, first_node, parent_of};
 use super::position::SeenPlaces;
 use super::slots::{refuse_shown_by, resolve_movable};
 use super::wrapper::wrap;
@@ -17,8 +18,8 @@ fn leaving(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<Vec<(Slot
     let slots = resolve_movable(tools, &args.require("nodeIds", Args::ids)?)?;
     let mut leaving = Vec::with_capacity(slots.len());
     for slot in tools.copy.outermost(&slots)? {
-        tools.check_fence(slot)?;
-        leaving.push((slot, parent_of(tools, slot)?));
+        let parent = tools.check_fence(slot).and_then(|()| parent_of(tools, slot));
+        leaving.extend(tools.memory.faults.note(parent)?.map(|parent| (slot, parent)));
     }
     Ok(leaving)
 }
@@ -58,7 +59,7 @@ pub(in crate::tools) fn move_nodes(tools: &mut ToolContext<'_>, args: &Args<'_>)
 }
 
 pub(in crate::tools) fn wrap_nodes(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
-    let around = themed_node(tools, args, "nodeIds")?.map(|first| tools.copy.parent(first)).transpose()?;
+    let around = first_node(tools, args, "nodeIds")?.map(|first| tools.copy.parent(first)).transpose()?;
     let frame =
         NewNode::from_args("frame".into(), args)?.build_in(tools, around.flatten(), &mut Vec::new())?;
     let slots = resolve_movable(tools, &args.require("nodeIds", Args::ids)?)?;

@@ -86,7 +86,6 @@ pub(super) fn convert(tools: &mut ToolContext<'_>, copies: &[Slot], component: &
 
 /// Gives the copies that the host refuses, each with its reason.
 fn replace(tools: &mut ToolContext<'_>, replacements: Vec<Replacement>) -> CallResult<Vec<(NodeId, String)>> {
-    let edits = tools.copy.edits().len();
     let reason = match tools.copy.replace(replacements) {
         Err(CallError::Malformed(reason)) => reason,
         outcome => return outcome.map(|()| Vec::new()),
@@ -94,7 +93,7 @@ fn replace(tools: &mut ToolContext<'_>, replacements: Vec<Replacement>) -> CallR
     // A draft names only the first, and a model should not need a turn for each.
     let mut misfits = Vec::new();
     if tools.host.converts {
-        misfits = tools.copy.vetoes_by_pair(edits, MAX_MISFITS);
+        misfits = tools.copy.vetoes_by_pair(MAX_MISFITS);
         misfits.iter_mut().for_each(|(_, why)| *why = quoted_up_to(why, 600).to_string());
     }
     if misfits.is_empty() { Err(CallError::Malformed(reason)) } else { Ok(misfits) }

@@ -4,8 +4,10 @@ use compact_str::format_compact;
 use foldhash::HashMap;
 
 use crate::error::Result;
+use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
 use crate::tools::geometry::{Placing, PlacingRules};
+use crate::tools::read::quote::quoted;
 use crate::tools::working_copy::Slot;
 use crate::tree::vocabulary::PLACEMENT;
 use crate::tree::{Node, NodeId, Props};
@@ -68,4 +70,17 @@ pub(super) fn copy_plainly(tools: &mut ToolContext<'_>, slot: Slot, copies: &mut
         children,
         copy_of: Some(source.id.clone()),
     })
+}
+
+/// Makes new nodes of the copy of an instance's part, since a host without a draft has no such node to clone.
+pub(super) fn detach_parts(node: &mut Node) -> CallResult<()> {
+    if let Some(part) = node.copy_of.take_if(|source| source.contains('/'))
+        && node.kind == "instance"
+    {
+        malformed!(
+            "{} is an instance inside another, which cannot be copied here. Insert a new one.",
+            quoted(&part)
+        );
+    }
+    node.children.iter_mut().try_for_each(detach_parts)
 }

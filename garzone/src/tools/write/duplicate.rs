@@ -4,29 +4,32 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::copies::{copy, copy_plainly, drop_unused_offsets};
+use super::copies::{copy, copy_plainly, detach_parts, drop_unused_offsets};
 use super::insert::report;
 use super::longhands::Setting;
-use super::place::{InsertionPoint, parent_of, themed_node};
+use super::meanings::{Target, flow_in, may_rewrite, plain_props};
+use super::place::{InsertionPoint, first_node, parent_of};
 use super::position::{NO_FREE_SPACE, free_space, is_board, set_offset};
 use super::set::prepare_for;
 use super::set_prop::set_props;
 use super::sizes::sizes_of_copy;
 use super::slots::{refuse_shown_by, resolve_movable};
 use crate::tokens::Theme;
-use crate::tools::args::{Args, Entries, RawProps};
+use crate::tools::args::Args;
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
 use crate::tools::geometry::{Axis, px};
+use crate::tools::raw_props::{Overrides, RawProps};
 use crate::tools::read::quote::quoted;
 use crate::tools::subject::Subject;
 use crate::tools::themes::ThemeWrite;
 use crate::tools::working_copy::{Precondition, Slot};
 use crate::tree::layer_names::LayerNames;
-use crate::tree::{NodeId, Text};
+use crate::tree::{Edit, NodeId, Scalar, Text};
 
 pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
-    let Entries::<RawProps>(drafts) = args.get("overrides")?.unwrap_or_default();
+    let (Overrides(mut drafts), own) = (args.overrides()?, args.props()?);
+    drafts.extend((!own.0.is_empty()).then(|| (Overrides::SELF.into(), own)));
     let source = args.require("nodeId", Args::text).and_then(|id| {
         // Beside its source, the copy of what a slot shows is in that slot too.
         if args.text("parentId")?.is_none() {
@@ -44,8 +47,18 @@ pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<
             (Ok(original), _) if ids.contains(&tools.copy.node(original).id) => {
                 tools.copy.node(original).id.clone()
             }
+            _ if id == Overrides::SELF => tree.id.clone(),
             (_, [layer]) => layer.id.clone(),
             (_, []) if layers.names_top(&id) => tree.id.clone(),
+            (_, several @ [_, _, ..]) => {
+                let ids: Vec<_> = several.iter().take(8).map(|layer| quoted(&layer.id).to_string()).collect();
+                let (name, ids) = (quoted(&id), ids.join(", "));
+                tools
+                    .memory
+                    .faults
+                    .add(&format!("overrides names {name}, which is several layers. Use one id of: {ids}."));
+                continue;
+            }
             _ => id,
         };
         by_node.entry(id).or_default().0.extend(draft.0);
@@ -54,17 +67,29 @@ pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<
     let stays_plain = by_node.get(&tree.id).is_some_and(names_reusable);
     let mut overrides = Vec::new();
     let themes = by_node.iter().map(|(id, draft)| (id.clone(), tools.theme_write(draft))).collect();
-    for (id, draft) in by_node {
-        let original = tools.resolve(&id);
+    let ways =
+        by_node.iter().filter_map(|(id, draft)| Some((id.clone(), draft.get("flexDirection")?.clone())));
+    let (ways, start) = (ways.collect(), tools.memory.faults.mark());
+    for (id, mut draft) in by_node {
+        let (original, mark) = (tools.resolve(&id), tools.memory.faults.mark());
         let targets = original.as_ref().map_or(&[][..], std::slice::from_ref);
         let theme = theme_in_copy(tools, args, targets.first().copied(), &themes)?;
+        if let Some(&original) = targets.first().filter(|_| may_rewrite(tools, &draft)) {
+            let (node, flow) = (tools.copy.effective(original)?, flow_in_copy(tools, args, original, &ways)?);
+            let target = Target { kind: &node.kind, held: &node.props, flow };
+            draft = tools.under(&theme, |tools| plain_props(tools, draft, target));
+        }
         let settings = tools.under(&theme, |tools| prepare_for(tools, targets, draft));
         if let Ok(original) = original {
             tools.questions.are_about(|| Subject::copy_of(tools.copy.node(original)));
         }
-        overrides.push(original.and_then(|original| Ok((original, settings?))));
+        let settings = tools.memory.faults.note(settings)?;
+        tools.memory.faults.are_in(mark, || Overrides::place(&id));
+        if source.is_ok() {
+            overrides.extend(tools.memory.faults.note(original)?.zip(settings));
+        }
     }
-    let overrides = overrides.into_iter().collect::<CallResult<Vec<_>>>()?;
+    tools.memory.faults.stop_if_refused(start)?;
 
     let source = source?;
     let place = place(tools, source, args)?;
@@ -86,6 +111,10 @@ pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<
         drop_unused_offsets(tools, &mut node, place.parent)?;
         report += " It is an instance. For a separate copy, give reusable in its overrides.";
     }
+    if tools.copy.draft().is_none() && tools.copy.owner(source)?.is_some() {
+        detach_parts(&mut node)?;
+    }
+    tools.memory.faults.add_copies(&copies);
     place.insert(tools, node)?;
     if holds_own_nodes {
         pair_up(tools, &originals, &id, &mut copies)?;
@@ -105,10 +134,13 @@ pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<
             Some(Text::from(format!("{}/{child}", copies.get(instance)?)))
         };
         let Some(copy) = copies.get(&original).cloned().or_else(in_instance) else {
-            malformed!("overrides names {}, which is not in the node that is copied.", quoted(&original));
+            let fault =
+                format!("overrides names {}, which is not in the node that is copied.", quoted(&original));
+            tools.memory.faults.add(&fault);
+            continue;
         };
-        let copy = tools.resolve(&copy)?;
-        set_props(tools, vec![(vec![copy], settings)])?;
+        let set = tools.resolve(&copy).and_then(|copy| set_props(tools, vec![(vec![copy], settings)]));
+        tools.memory.faults.note(set)?;
     }
     if needs_space {
         let board = tools.resolve(&id)?;
@@ -121,6 +153,24 @@ pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<
     Ok(report)
 }
 
+/// The axis that the copy of `original` will flow along, where the overrides give frames these directions.
+fn flow_in_copy(
+    tools: &mut ToolContext<'_>,
+    args: &Args<'_>,
+    original: Slot,
+    ways: &HashMap<NodeId, Scalar>,
+) -> CallResult<Option<Axis>> {
+    let is_top = first_node(tools, args, "nodeId")? == Some(original);
+    let parent = first_node(tools, args, "parentId")?.filter(|_| is_top).or(tools.copy.parent(original)?);
+    match parent.and_then(|parent| ways.get(&tools.copy.node(parent).id)) {
+        Some(way) => Ok(Some(if way.to_string().starts_with("column") { Axis::Y } else { Axis::X })),
+        None => {
+            let node = tools.copy.effective(original)?;
+            Ok(flow_in(tools, parent, &node)?)
+        }
+    }
+}
+
 /// The theme that the copy of `original` will have, where the overrides make these `writes`.
 fn theme_in_copy(
     tools: &mut ToolContext<'_>,
@@ -128,10 +178,12 @@ fn theme_in_copy(
     original: Option<Slot>,
     writes: &HashMap<NodeId, ThemeWrite>,
 ) -> CallResult<Theme> {
-    let Some((original, source)) = original.zip(themed_node(tools, args, "nodeId")?) else {
+    let Some((original, source)) =
+        original.filter(|_| tools.has_themes()).zip(first_node(tools, args, "nodeId")?)
+    else {
         return Ok(Theme::new());
     };
-    let parent = themed_node(tools, args, "parentId")?.or(tools.copy.parent(source)?);
+    let parent = first_node(tools, args, "parentId")?.or(tools.copy.parent(source)?);
     let mut theme = tools.theme_inside(parent)?;
     for slot in tools.copy.lineage(original)?.into_iter().rev().skip_while(|&slot| slot != source) {
         let write = writes.get(&tools.copy.node(slot).id).cloned().unwrap_or_default();
@@ -157,16 +209,25 @@ fn pair_up(
     Ok(())
 }
 
-/// Where the call says, or else right after the source.
+/// Where the call says, or else after the source and the copies that the call has made there.
 fn place(tools: &mut ToolContext<'_>, source: Slot, args: &Args<'_>) -> CallResult<InsertionPoint> {
-    let own_parent = parent_of(tools, source)?;
-    let parent = args.text("parentId")?.map_or(Ok(own_parent), |id| tools.resolve(&id))?;
+    let is_part = tools.copy.owner(source)?.is_some();
+    let own_parent = if is_part { None } else { Some(parent_of(tools, source)?) };
+    let Some(parent) = args.text("parentId")?.map(|id| tools.resolve(&id)).transpose()?.or(own_parent) else {
+        let id = quoted(&tools.copy.node(source).id);
+        malformed!(
+            "{id} is inside an instance, which can hold no copy of it. Give a parentId outside, or a slot."
+        );
+    };
     refuse_shown_by(tools, parent, &[source])?;
-    if parent != own_parent || args.text("before")?.is_some() {
+    if Some(parent) != own_parent || args.text("before")?.is_some() {
         return InsertionPoint::in_parent(tools, parent, args);
     }
     let index = tools.copy.index_in(parent, source)?;
-    let next = tools.copy.node(parent).children.get(index + 1).cloned();
+    let edits = tools.copy.edits_of_call().iter();
+    let made: HashSet<_> =
+        edits.filter(|edit| matches!(edit, Edit::Insert { .. })).map(Edit::target).collect();
+    let next = tools.copy.node(parent).children[index + 1..].iter().find(|id| !made.contains(id)).cloned();
     let next = next.map(|id| tools.resolve(&id)).transpose()?;
     InsertionPoint::new(tools, parent, next)
 }

@@ -3,8 +3,9 @@
 use super::longhands::Setting;
 use super::place::is_leaf_type;
 use crate::tools::call_error::{CallResult, malformed};
+use crate::tools::faults::Faults;
 use crate::tools::read::quote::{quoted, quoted_up_to};
-use crate::tree::{NodeRecord, Props};
+use crate::tree::{NodeRecord, Props, Text};
 
 /// Why a prop can mean nothing on a node.
 enum Misfit {
@@ -50,13 +51,17 @@ pub(super) fn check_fit(node: &NodeRecord, settings: &[Setting]) -> CallResult<(
     Ok(())
 }
 
-/// Checks the props of a node that is to be inserted.
-pub(super) fn check_new(kind: &str, has_children: bool, props: &Props) -> CallResult<()> {
-    match props.iter().find_map(|(key, _)| Some((key, misfit(kind, has_children, key)?))) {
-        Some((key, Misfit::ContentOnContainer)) => {
-            malformed!("A frame with children has no {key}. Put a node of type {key} inside it.")
-        }
-        Some((key, _)) => malformed!("A node of type {kind} has no {key}. Call again without {key}."),
-        None => Ok(()),
+/// Takes the props that do not fit out of a node that is to be inserted, and notes a fault for each.
+pub(super) fn check_new(faults: &mut Faults, kind: &str, has_children: bool, props: &mut Props) {
+    let misfits =
+        props.iter().filter_map(|(key, _)| Some((Text::from(key), misfit(kind, has_children, key)?)));
+    for (key, misfit) in misfits.collect::<Vec<_>>() {
+        props.set(&key, None);
+        faults.add(&match misfit {
+            Misfit::ContentOnContainer => {
+                format!("A frame with children has no {key}. Put a node of type {key} inside it.")
+            }
+            _ => format!("A node of type {kind} has no {key}. Call again without {key}."),
+        });
     }
 }

@@ -2,11 +2,13 @@
 
 use crate::layout::{Content, Theme};
 use crate::render::{Icons, MissingIcon};
-use crate::tools::call_error::{CallResult, malformed};
+use crate::tools::call_error::CallResult;
 use crate::tools::context::ToolContext;
 use crate::tools::layouts::Version;
 use crate::tools::read::quote::quoted;
 use crate::tree::{Edit, NodeId, Scalar, Text};
+
+const MAX_TOLD: usize = 12;
 
 /// Checks the icons that the edits from `first` on have named.
 ///
@@ -28,7 +30,8 @@ pub(in crate::tools) fn check_icon_names(tools: &mut ToolContext<'_>, first: usi
     if named.is_empty() || tools.copy.draft().is_none_or(|draft| draft.source().is_none()) {
         return Ok(String::new());
     }
-    tools.with_source(Version::Working, |source| {
+    let mut faults = Vec::new();
+    let note = tools.with_source(Version::Working, |source| {
         let (fonts, mut icons) = (source.fonts(), Icons::default());
         for (id, name) in named {
             let set = source.styled(&id, &Theme::new()).and_then(|node| match &node.style.content {
@@ -41,12 +44,19 @@ pub(in crate::tools) fn check_icon_names(tools: &mut ToolContext<'_>, first: usi
             let lack = format!("The icon set {} has no {}.", quoted(&set_name), quoted(&name));
             let nearest: Vec<String> = nearest.iter().map(|name| quoted(name).to_string()).collect();
             match (set, nearest.join(", ")) {
-                (Some(_), names) if names.is_empty() => malformed!("{lack} Call again with a plainer name."),
-                (Some(_), names) => malformed!("{lack} Call again with one of: {names}."),
-                (None, names) if names.is_empty() => return Ok(format!(" {lack}")),
-                (None, names) => return Ok(format!(" {lack} The nearest are {names}.")),
+                (Some(_), names) if names.is_empty() => {
+                    faults.push(format!("{lack} Call again with a plainer name."))
+                }
+                (Some(_), names) => faults.push(format!("{lack} Call again with one of: {names}.")),
+                (None, names) if names.is_empty() => return format!(" {lack}"),
+                (None, names) => return format!(" {lack} The nearest are {names}."),
+            }
+            if faults.len() == MAX_TOLD {
+                break;
             }
         }
-        Ok(String::new())
-    })
+        String::new()
+    });
+    faults.iter().for_each(|fault| tools.memory.faults.add(fault));
+    Ok(note)
 }

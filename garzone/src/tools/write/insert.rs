@@ -1,71 +1,73 @@
 //! `insertNode` and `insertSubtree`.
 
-use serde::Deserialize;
-
 use super::component_names::component_id;
 use super::divider::{is_divider, move_color};
 use super::fit::check_new;
+use super::meanings::{Target, flow_in, plain_props};
+use super::new_fills::NewFills;
+use super::new_node::NewNode;
 use super::overrides;
-use super::place::{InsertionPoint, is_leaf_type, themed_node};
+use super::place::{InsertionPoint, first_node, is_leaf_type};
 use super::position::{NO_FREE_SPACE, free_space, is_board};
+use super::set::set_computed;
 use super::sizes::{check_fills, is_unsized_frame, size_free_instances, sizes_of_new, take_heights};
 use super::slots::{Fillings, fill, list_slots, take_fillings};
 use super::text_color::{readable_colors, uncolored};
 use super::values::{OrderedProps, prepare};
+use super::vetoes::note_vetoes;
 use crate::tokens::Theme;
-use crate::tools::args::{Args, Entries, RawProps, as_text};
+use crate::tools::args::{Args, as_text};
 use crate::tools::call_error::{CallError, CallResult, malformed};
 use crate::tools::context::ToolContext;
-use crate::tools::geometry::{PlacingRules, is_flex, rounded};
+use crate::tools::faults::NewLayer;
+use crate::tools::geometry::{Axis, PlacingRules, is_flex, rounded};
+use crate::tools::raw_props::Overrides;
 use crate::tools::read::quote::{push, quoted};
 use crate::tools::subject::Subject;
 use crate::tools::working_copy::Slot;
 use crate::tree::vocabulary::TYPES;
 use crate::tree::{Edit, Node, NodeId, NodeRecord, Props, Scalar, Text};
 
-/// The overrides of new instances, whose layers exist only once they are inserted.
-type Pending = Vec<(NodeId, Entries<RawProps>)>;
+/// The overrides of new instances, whose layers exist only once they are inserted, each with its [`NewLayer`].
+type Pending = Vec<(NodeId, usize, Overrides)>;
 
-/// A new node as a model wrote it.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a node: {type, props, children, overrides, as}")]
-pub(super) struct NewNode {
-    #[serde(rename = "type")]
-    kind: Text,
-    #[serde(default)]
-    props: RawProps,
-    children: Option<Vec<NewNode>>,
-    #[serde(default)]
-    overrides: Entries<RawProps>,
-    #[serde(rename = "as")]
-    name: Option<Text>,
+/// Where a new node is to stand.
+#[derive(Clone, Copy)]
+struct Position {
+    /// As in [`NewLayer`].
+    parent: Option<(usize, usize)>,
+    /// As in [`Target`].
+    flow: Option<Axis>,
+    is_pencil: bool,
 }
 
 impl NewNode {
-    /// One node from `props`, `overrides` and `as`.
-    pub fn from_args(kind: Text, args: &Args<'_>) -> CallResult<Self> {
-        let overrides = args.get("overrides")?.unwrap_or_default();
-        Ok(Self { kind, props: args.props()?, children: None, overrides, name: args.text("as")? })
-    }
-
-    /// Like [`build`](Self::build), under the theme of `parent`.
+    /// Guards every node under the theme of `parent`, and leaves out what is wrong. That is noted as a fault, so the
+    /// call can go on to find its others.
     pub fn build_in(
         self,
         tools: &mut ToolContext<'_>,
         parent: Option<Slot>,
         pending: &mut Pending,
     ) -> CallResult<Node> {
-        let theme = tools.theme_inside(parent)?;
-        tools.under(&theme, |tools| self.build(tools, pending))
+        let (theme, mark) = (tools.theme_inside(parent)?, tools.memory.faults.mark());
+        let flow = flow_in(tools, parent, &NodeRecord::default())?;
+        let position = Position { parent: None, flow, is_pencil: PlacingRules::of(tools).is_pencil() };
+        let node = tools.under(&theme, |tools| self.build(tools, position, pending))?;
+        tools.memory.faults.stop_if_refused(mark).map(|()| node)
     }
 
-    /// Guards every node, even after one has failed, so that all the guard's questions come together.
-    fn build(self, tools: &mut ToolContext<'_>, pending: &mut Pending) -> CallResult<Node> {
+    fn build(
+        self,
+        tools: &mut ToolContext<'_>,
+        position: Position,
+        pending: &mut Pending,
+    ) -> CallResult<Node> {
         let mut theme = tools.theme_write(&self.props).theme();
         if theme.is_empty() && tools.has_themes() {
             theme = self.theme_of_component(tools)?;
         }
-        tools.under(&theme, |tools| self.build_under_own_theme(tools, pending))
+        tools.under(&theme, |tools| self.build_under_own_theme(tools, position, pending))
     }
 
     /// A `component` that names none is refused when the props are checked.
@@ -80,66 +82,118 @@ impl NewNode {
         }
     }
 
-    fn build_under_own_theme(self, tools: &mut ToolContext<'_>, pending: &mut Pending) -> CallResult<Node> {
-        let text_of = |wanted| self.props.0.iter().find(|(key, _)| key == wanted)?.1.clone();
-        let label = text_of("name").or_else(|| text_of("text"));
-        let drafts = self.children.unwrap_or_default();
-        let settings = OrderedProps::new(tools, self.props).and_then(|mut props| {
+    fn build_under_own_theme(
+        mut self,
+        tools: &mut ToolContext<'_>,
+        position: Position,
+        pending: &mut Pending,
+    ) -> CallResult<Node> {
+        let mark = tools.memory.faults.mark();
+        self.faults.iter().for_each(|fault| tools.memory.faults.add(fault));
+        let kind = self.known_type(tools);
+        let known = tools.memory.faults.note(kind)?;
+        self.kind = known.clone().unwrap_or_else(|| self.likely_type().into());
+        if position.is_pencil {
+            self.pass_down();
+        }
+        let Self { mut kind, props, children: drafts, overrides, name, .. } = self;
+        let label = props.get("name").or(props.get("text")).cloned().map(as_text);
+        let layer = NewLayer { kind: kind.clone(), label: label.clone(), parent: position.parent };
+        let layer = tools.memory.faults.add_layer(layer);
+        let names_component =
+            props.0.iter().any(|(key, value)| key.eq_ignore_ascii_case("component") && value.is_some());
+
+        let props =
+            plain_props(tools, props, Target { kind: &kind, held: &Props::new(), flow: position.flow });
+        let settings = OrderedProps::new(tools, props).and_then(|mut props| {
             if drafts.is_empty()
-                && is_divider(&NodeRecord { kind: self.kind.clone(), ..NodeRecord::default() }, &props)
+                && is_divider(&NodeRecord { kind: kind.clone(), ..NodeRecord::default() }, &props)
             {
                 move_color(tools, &mut props)?;
             }
             prepare(tools, props)
         });
-        tools.questions.are_about(|| Subject::new_node(&self.kind, label.as_ref().and_then(Scalar::as_str)));
-        let mut children = Vec::with_capacity(drafts.len());
-        let mut first_fault = None;
-        for draft in drafts {
-            match draft.build(tools, pending) {
-                Ok(child) => children.push(child),
-                Err(fatal @ CallError::Fatal(_)) => return Err(fatal),
-                Err(fault) => first_fault = first_fault.or(Some(fault)),
-            }
-        }
+        tools.questions.are_about(|| Subject::new_node(&kind, label.as_deref()));
         let mut props = Props::new();
-        for (key, value) in settings? {
+        for (key, value) in tools.memory.faults.note(settings)?.unwrap_or_default() {
             props.set(&key, value);
         }
-        first_fault.map_or(Ok(()), Err)?;
+        if known.is_some() {
+            let checked = check_node(&kind, !drafts.is_empty(), names_component, !overrides.0.is_empty());
+            let is_sound = tools.memory.faults.note(checked)?.is_some();
+            // A frame stands in for it, so that the nodes around it are still checked.
+            if !is_sound || kind == "instance" && props.get("component").is_none() {
+                (kind, props) = ("frame".into(), Props::new());
+            }
+            check_new(&mut tools.memory.faults, &kind, !drafts.is_empty(), &mut props);
+        }
+        tools.memory.faults.are_on(mark, layer);
 
-        let kind = self.kind;
-        if !TYPES.contains(&kind.as_str()) && !tools.host.types.contains(&kind) {
-            let types: Vec<&str> =
-                TYPES.iter().copied().chain(tools.host.types.iter().map(Text::as_str)).collect();
-            malformed!(
-                "There is no type {}. Use one of: {}. A button or a card is a frame with a text inside.",
-                quoted(&kind),
-                types.join(", ")
-            );
-        }
-        if is_leaf_type(&kind) && !children.is_empty() {
-            malformed!("A node of type {kind} takes no children. Put them in a frame.");
-        }
-        if (kind == "instance") != props.get("component").is_some() {
-            malformed!("An instance needs props.component, and no other type has it.");
-        }
-        check_new(&kind, !children.is_empty(), &props)?;
-        let id = tools.new_id()?;
-        match self.overrides {
-            overrides if overrides.0.is_empty() => {}
-            overrides if kind == "instance" => pending.push((id.clone(), overrides)),
-            _ => malformed!("Only an instance has overrides. Put the props of a {kind} in props."),
-        }
-        if let Some(name) = self.name.filter(|name| !name.is_empty()) {
-            tools.give_name(&name, &id)?;
+        let has_flow = match props.text("display") {
+            None => position.is_pencil || props.get("flexDirection").is_some(),
+            Some(_) => is_flex(&props),
+        };
+        let flow = (has_flow && kind != "instance").then(|| Axis::main(&props));
+        let build = |(index, draft): (usize, Self)| {
+            draft.build(tools, Position { parent: Some((layer, index)), flow, ..position }, pending)
+        };
+        let children = drafts.into_iter().enumerate().map(build).collect::<CallResult<_>>()?;
+        let (id, mark) = (tools.new_id()?, tools.memory.faults.mark());
+        tools.memory.faults.set_id(layer, &id);
+        pending
+            .extend((kind == "instance" && !overrides.0.is_empty()).then(|| (id.clone(), layer, overrides)));
+        if let Some(name) = name.filter(|name| !name.is_empty()) {
+            let named = tools.give_name(&name, &id);
+            tools.memory.faults.note(named)?;
+            tools.memory.faults.are_on(mark, layer);
         }
         Ok(Node { id, kind, props, children, copy_of: None })
     }
+
+    /// Its type as the vocabulary or the host spells it. Only an instance may leave that out.
+    fn known_type(&self, tools: &ToolContext<'_>) -> CallResult<Text> {
+        let types = || TYPES.iter().copied().chain(tools.host.types.iter().map(Text::as_str));
+        let given = if self.kind.is_empty() && self.props.has("component") { "instance" } else { &self.kind };
+        if let Some(kind) = types()
+            .find(|kind| *kind == given)
+            .or_else(|| types().find(|kind| kind.eq_ignore_ascii_case(given)))
+        {
+            return Ok(kind.into());
+        }
+        let types = types().collect::<Vec<_>>().join(", ");
+        if given.is_empty() {
+            malformed!("type is missing. Use one of: {types}.");
+        }
+        malformed!(
+            "There is no type {}. Use one of: {types}. A button or a card is a frame with a text inside.",
+            quoted(given)
+        )
+    }
+
+    /// The type under which the props of a node without a known one are checked.
+    fn likely_type(&self) -> &'static str {
+        ["text", "icon"]
+            .into_iter()
+            .find(|key| self.children.is_empty() && self.props.has(key))
+            .unwrap_or("frame")
+    }
+}
+
+fn check_node(kind: &str, has_children: bool, has_component: bool, has_overrides: bool) -> CallResult<()> {
+    if is_leaf_type(kind) && has_children {
+        malformed!("A node of type {kind} takes no children. Put them in a frame.");
+    }
+    if (kind == "instance") != has_component {
+        malformed!("An instance needs props.component, and no other type has it.");
+    }
+    if kind != "instance" && has_overrides {
+        malformed!("Only an instance has overrides. Put the props of a {kind} in props.");
+    }
+    Ok(())
 }
 
 pub(in crate::tools) fn insert_node(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
-    insert(tools, args, NewNode::from_args(args.require("type", Args::text)?, args)?)
+    insert(tools, args, NewNode::from_args(args.text("type")?.unwrap_or_default(), args)?)
 }
 
 pub(in crate::tools) fn insert_subtree(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
@@ -148,7 +202,8 @@ pub(in crate::tools) fn insert_subtree(tools: &mut ToolContext<'_>, args: &Args<
 
 fn insert(tools: &mut ToolContext<'_>, args: &Args<'_>, draft: NewNode) -> CallResult<String> {
     let mut pending = Pending::new();
-    let parent = themed_node(tools, args, "parentId")?;
+    let is_first = tools.copy.edits_of_call().is_empty();
+    let parent = first_node(tools, args, "parentId")?;
     let mut node = draft.build_in(tools, parent, &mut pending)?;
     let mut report = report(&node);
     let place = InsertionPoint::from_args(tools, args)?;
@@ -168,8 +223,11 @@ fn insert(tools: &mut ToolContext<'_>, args: &Args<'_>, draft: NewNode) -> CallR
     if rules.are_stated {
         uncolored(&node, !rules.is_pencil(), &mut texts);
     }
+    let mut fills = NewFills::default();
     if rules.is_pencil() {
-        check_fills(&node, is_flex(&tools.copy.effective(place.parent)?.props))?;
+        let is_in_layout = is_flex(&tools.copy.effective(place.parent)?.props);
+        check_fills(&mut tools.memory.faults, &node, is_in_layout);
+        fills = NewFills::take(tools, &mut node, place.parent)?;
         take_heights(&mut node, &mut heights);
         free_frames.extend(node.walk().filter(|node| is_unsized_frame(node)).map(|node| node.id.clone()));
     }
@@ -177,14 +235,31 @@ fn insert(tools: &mut ToolContext<'_>, args: &Args<'_>, draft: NewNode) -> CallR
     let instances: Vec<NodeId> = instances.map(|node| node.id.clone()).collect();
     let is_bare_instance = node.kind == "instance" && node.children.is_empty();
     let (at, mut fillings) = (tools.copy.edits().len(), Fillings::new());
+    let whole = tools.copy.draft().is_some().then(|| node.clone());
     take_fillings(&mut node, &mut fillings);
-    place.insert(tools, node)?;
+    if let Err(error) = place.insert(tools, node) {
+        // What the draft has refused is not among the edits.
+        let (mark, is_refused) = (tools.memory.faults.mark(), tools.copy.edits().len() == at);
+        if let (CallError::Malformed(_), Some(whole), true) = (&error, whole, is_refused) {
+            note_vetoes(tools, &whole, place.parent)?;
+        }
+        if !tools.memory.faults.has_any_since(mark) {
+            return Err(error);
+        }
+        return apply_overrides(tools, pending).map(|()| report);
+    }
     fill(tools, &fillings)?;
 
     // What could be worked out only with the node in place goes into the insert, which is then made again.
     let mut found = sizes_of_new(tools, &free_frames, heights)?;
     found.extend(readable_colors(tools, &texts)?);
-    if let Some(Edit::Insert { node, .. }) = tools.copy.edits().get(at).filter(|_| !found.is_empty()) {
+    if !is_first {
+        // Only a whole call can be taken back, so here it follows the insert.
+        for (id, key, value) in found {
+            let slot = tools.resolve(&id)?;
+            set_computed(tools, slot, &key, value)?;
+        }
+    } else if let Some(Edit::Insert { node, .. }) = tools.copy.edits().get(at).filter(|_| !found.is_empty()) {
         let mut node = node.clone();
         found.sort_by(|a, b| a.0.cmp(&b.0));
         complete(&mut node, &found);
@@ -195,14 +270,26 @@ fn insert(tools: &mut ToolContext<'_>, args: &Args<'_>, draft: NewNode) -> CallR
         InsertionPoint::from_args(tools, args)?.insert(tools, node)?;
         fill(tools, &fillings)?;
     }
-    let applied = pending.into_iter().map(|(instance, props)| overrides::apply(tools, &instance, props));
-    applied.fold(Ok(()), Result::and)?;
+    apply_overrides(tools, pending)?;
+    fills.finish(tools)?;
     size_free_instances(tools, &instances)?;
     if is_bare_instance {
         let instance = tools.resolve(&instances[0])?;
         report.extend(list_slots(tools, instance)?.map(|slots| format!(" Its slots: {slots}.")));
     }
     Ok(report)
+}
+
+/// An instance is missing only if the call has a fault already.
+fn apply_overrides(tools: &mut ToolContext<'_>, pending: Pending) -> CallResult<()> {
+    for (instance, layer, props) in pending {
+        if tools.copy.find(&instance)?.is_some() {
+            let mark = tools.memory.faults.mark();
+            overrides::apply(tools, &instance, props)?;
+            tools.memory.faults.are_on(mark, layer);
+        }
+    }
+    Ok(())
 }
 
 /// Sets props in a subtree. They are sorted by id.

@@ -1,6 +1,7 @@
 //! Spares a host that lists its props from parsing CSS: each piece of a shorthand goes to its longhand, and each
 //! value is one plain thing.
 
+use super::advice::instead_of;
 use crate::guard::{Piece, PieceKind, split_at_commas};
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
@@ -196,10 +197,7 @@ impl Expansion<'_, '_> {
         if !self.lists(key) {
             match shorthand_of(key).filter(|shorthand| self.lists(shorthand)) {
                 Some(shorthand) => malformed!("This editor has no {key}. Use {shorthand}."),
-                None => malformed!(
-                    "This editor has no {key}. It has: {}.",
-                    self.tools.host.props.as_deref().unwrap_or_default().join(", ")
-                ),
+                None => malformed!("This editor has no {key}. {}", instead_of(self.tools, key)),
             }
         }
         self.settings.push((key.into(), value()?));

@@ -1,5 +1,6 @@
 //! The nine tools that write. Every value reaches the working copy through [`values`], and so through the guard.
 
+mod advice;
 pub(super) mod align;
 pub(super) mod arrange;
 mod component_names;
@@ -14,6 +15,9 @@ pub(super) mod icon_names;
 pub(super) mod insert;
 mod instance_offsets;
 mod longhands;
+mod meanings;
+mod new_fills;
+mod new_node;
 mod outer_instances;
 mod overrides;
 mod place;
@@ -29,4 +33,5 @@ mod swap_instance;
 mod swap_uses;
 mod text_color;
 mod values;
+mod vetoes;
 mod wrapper;

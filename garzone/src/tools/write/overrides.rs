@@ -1,9 +1,9 @@
 //! The `overrides` of an insert: props for the layers of a new instance, by their ids or names.
 
 use super::set_prop::guard_and_set;
-use crate::tools::args::{Entries, RawProps};
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
+use crate::tools::raw_props::Overrides;
 use crate::tools::read::quote::{quoted, quoted_up_to};
 use crate::tools::working_copy::Slot;
 use crate::tree::layer_names::LayerNames;
@@ -11,28 +11,28 @@ use crate::tree::{Node, NodeId, Text};
 
 const MAX_LISTED: usize = 16;
 
-pub(super) fn apply(
-    tools: &mut ToolContext<'_>,
-    instance: &NodeId,
-    overrides: Entries<RawProps>,
-) -> CallResult<()> {
+pub(super) fn apply(tools: &mut ToolContext<'_>, instance: &NodeId, overrides: Overrides) -> CallResult<()> {
     let (mut swaps, mut others): (Vec<_>, Vec<_>) =
         overrides.0.into_iter().partition(|(_, props)| props.0.iter().any(|(key, _)| key == "component"));
     // A swap decides which layers there are, and an outer one comes first. No other order counts.
     swaps.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
     others.sort_by(|(a, _), (b, _)| a.cmp(b));
-    let mut outcome = Ok(());
     for group in swaps.into_iter().map(|swap| vec![swap]).chain([others]) {
         let slot = tools.resolve(instance)?;
         let tree = tools.copy.tree(slot)?;
         let layers = LayerNames::of(&tree);
         for (key, props) in group {
             // Every value is guarded, even after a fault, so that all the guard's questions come together.
-            let layer = find(tools, &layers, &key).map(|layer| vec![layer]);
-            outcome = outcome.and(guard_and_set(tools, layer, props));
+            let (mark, layer) = (tools.memory.faults.mark(), find(tools, &layers, &key));
+            let is_found = layer.is_ok();
+            let set = guard_and_set(tools, layer.map(|layer| vec![layer]), props);
+            tools.memory.faults.note(set)?;
+            if is_found {
+                tools.memory.faults.are_in(mark, || Overrides::place(&key));
+            }
         }
     }
-    outcome
+    Ok(())
 }
 
 fn find(tools: &mut ToolContext<'_>, layers: &LayerNames<'_>, key: &Text) -> CallResult<Slot> {
@@ -49,7 +49,9 @@ fn find(tools: &mut ToolContext<'_>, layers: &LayerNames<'_>, key: &Text) -> Cal
     };
     match layers.find(key) {
         [layer] => tools.resolve(&layer.id),
-        [] if top.props.text("component") == Some(key) || layers.names_top(key) => tools.resolve(&top.id),
+        [] if key == Overrides::SELF || top.props.text("component") == Some(key) || layers.names_top(key) => {
+            tools.resolve(&top.id)
+        }
         [] if top.children.is_empty() => {
             malformed!("overrides names {}, but the instance has no layers.", quoted(key))
         }

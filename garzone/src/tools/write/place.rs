@@ -129,14 +129,13 @@ pub(super) fn common_parent(tools: &mut ToolContext<'_>, slots: &[Slot]) -> Call
     }
 }
 
-/// The first node that an argument names, if its theme can matter. A bad argument is left for later, as the guard's
-/// questions come first.
-pub(super) fn themed_node(
+/// The first node that an argument names. A bad argument is left for later, as the guard's questions come first.
+pub(super) fn first_node(
     tools: &mut ToolContext<'_>,
     args: &Args<'_>,
     name: &str,
 ) -> CallResult<Option<Slot>> {
-    let ids = args.ids(name).ok().flatten().filter(|_| tools.has_themes()).unwrap_or_default();
+    let ids = args.ids(name).ok().flatten().unwrap_or_default();
     match tools.resolve_all(&ids[..ids.len().min(1)]) {
         Err(fatal @ CallError::Fatal(_)) => Err(fatal),
         slots => Ok(slots.ok().and_then(|slots| slots.first().copied())),

@@ -2,15 +2,20 @@
 
 use super::divider::{is_divider, move_color};
 use super::longhands::Setting;
+use super::meanings::{Target, flow_in, may_rewrite, plain_props};
 use super::values::{OrderedProps, prepare, prepare_one};
-use crate::tools::args::RawProps;
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
+use crate::tools::geometry::Axis;
+use crate::tools::raw_props::RawProps;
 use crate::tools::read::quote::quoted;
 use crate::tools::subject::Subject;
 use crate::tools::working_copy::Slot;
 use crate::tree::vocabulary::{BORDER_SIDES, PropKind, covers, prop_kind};
 use crate::tree::{Props, Scalar, Text};
+
+/// Past this many, nodes with the same props may be put in different groups.
+const MAX_GROUPS_SEARCHED: usize = 32;
 
 /// The settings for each group of `targets` that has one theme, guarded under it.
 pub(super) fn prepare_by_theme(
@@ -18,15 +23,43 @@ pub(super) fn prepare_by_theme(
     targets: &[Slot],
     draft: RawProps,
 ) -> CallResult<Vec<(Vec<Slot>, Vec<Setting>)>> {
-    let groups = tools.by_theme(targets, &tools.theme_write(&draft))?;
-    let prepare = |(theme, slots): (_, Vec<Slot>)| {
-        let settings = tools.under(&theme, |tools| prepare_for(tools, &slots, RawProps(draft.0.clone())));
+    let mut groups = Vec::new();
+    for (theme, slots) in tools.by_theme(targets, &tools.theme_write(&draft))? {
+        let meant = tools.under(&theme, |tools| by_meaning(tools, slots, &draft))?;
+        groups.extend(meant.into_iter().map(|(props, slots)| (theme.clone(), slots, props)));
+    }
+    let prepare = |(theme, slots, props): (_, Vec<Slot>, _)| {
+        let settings = tools.under(&theme, |tools| prepare_for(tools, &slots, props));
         if let Some(&first) = slots.first() {
             tools.questions.are_about(|| Subject::of(tools.copy.node(first), slots.len()));
         }
         Ok((slots, settings?))
     };
     groups.into_iter().map(prepare).collect()
+}
+
+/// The nodes, grouped by what the props [mean](plain_props) on them. There is at least one group.
+fn by_meaning(
+    tools: &mut ToolContext<'_>,
+    slots: Vec<Slot>,
+    draft: &RawProps,
+) -> CallResult<Vec<(RawProps, Vec<Slot>)>> {
+    if slots.is_empty() || !may_rewrite(tools, draft) {
+        // Without its nodes the call fails anyway, and the values are only to be guarded.
+        let target = Target { kind: "", held: &Props::new(), flow: Some(Axis::X) };
+        return Ok(vec![(plain_props(tools, draft.clone(), target), slots)]);
+    }
+    let mut groups: Vec<(RawProps, Vec<Slot>)> = Vec::new();
+    for slot in slots {
+        let (node, parent) = (tools.copy.effective(slot)?, tools.copy.parent(slot)?);
+        let target = Target { kind: &node.kind, held: &node.props, flow: flow_in(tools, parent, &node)? };
+        let props = plain_props(tools, draft.clone(), target);
+        match groups.iter_mut().rev().take(MAX_GROUPS_SEARCHED).find(|(known, _)| *known == props) {
+            Some((_, slots)) => slots.push(slot),
+            None => groups.push((props, vec![slot])),
+        }
+    }
+    Ok(groups)
 }
 
 /// Like [`prepare`], but drops what all of `targets` already hold: only new values are guarded.
@@ -77,7 +110,7 @@ fn is_same(key: &str, held: Option<&Scalar>, value: Option<&Scalar>) -> bool {
             && px(held) == px(value)
 }
 
-/// Sets prepared props on one node, leaving out those that would change nothing.
+/// Sets prepared props on one node, leaving out those that would change nothing. It goes on after one that fails.
 pub(super) fn apply(tools: &mut ToolContext<'_>, slot: Slot, settings: &[Setting]) -> CallResult<()> {
     for (at, (key, value)) in settings.iter().enumerate() {
         if settings[at + 1..].iter().any(|(later, _)| later == key) {
@@ -91,7 +124,8 @@ pub(super) fn apply(tools: &mut ToolContext<'_>, slot: Slot, settings: &[Setting
             drop(node);
             covered.iter().try_for_each(|longhand| apply_one(tools, slot, longhand, None))?;
         }
-        apply_one(tools, slot, key, value.as_ref())?;
+        let applied = apply_one(tools, slot, key, value.as_ref());
+        tools.memory.faults.note(applied)?;
     }
     Ok(())
 }

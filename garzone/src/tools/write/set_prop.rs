@@ -6,16 +6,17 @@ use super::longhands::Setting;
 use super::set::prepare_by_theme;
 use super::sizes::apply_keeping_sizes;
 use super::swap_instance::swap;
-use crate::tools::args::{Args, RawProps};
+use crate::tools::args::Args;
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
+use crate::tools::raw_props::RawProps;
 use crate::tools::working_copy::Slot;
 use crate::tree::{NodeId, Scalar};
 
 pub(in crate::tools) fn set_prop(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
-    let draft: RawProps = args.require("props", Args::get)?;
+    let draft = args.props()?;
     if draft.0.is_empty() {
-        malformed!("props is empty. Give the props to change, such as {{\"text\": \"Hello\"}}.");
+        malformed!("props is missing or empty. Give the props to change, such as {{\"text\": \"Hello\"}}.");
     }
     let targets = args.require("nodeIds", Args::ids).and_then(|ids| tools.resolve_all(&ids));
     let edits_before = tools.copy.edits().len();
@@ -70,10 +71,12 @@ pub(super) fn set_props(
         }
     }
     for (targets, settings) in groups {
-        for &slot in &targets {
-            check_fit(&*tools.copy.effective(slot)?, &settings)?;
+        let mut fitting = Vec::with_capacity(targets.len());
+        for slot in targets {
+            let fit = check_fit(&*tools.copy.effective(slot)?, &settings);
+            fitting.extend(tools.memory.faults.note(fit)?.map(|()| slot));
         }
-        apply_keeping_sizes(tools, &targets, &settings)?;
+        apply_keeping_sizes(tools, &fitting, &settings)?;
     }
     Ok(())
 }

@@ -7,9 +7,10 @@ use super::position::known;
 use super::set::{apply, set_computed};
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
+use crate::tools::faults::Faults;
 use crate::tools::geometry::{
-    Axis, Placing, PlacingRules, axes_without_room, geometries, is_flex, rely_on_places, rely_on_sizes,
-    rounded,
+    Axis, Placing, PlacingRules, axes_without_room, geometries, has_room, is_flex, rely_on_places,
+    rely_on_sizes, rounded,
 };
 use crate::tools::read::quote::quoted;
 use crate::tools::working_copy::Slot;
@@ -24,11 +25,11 @@ enum Measure {
     Offset,
 }
 
-fn fills(props: &Props, axis: Axis) -> bool {
+pub(super) fn fills(props: &Props, axis: Axis) -> bool {
     matches!(props.text(axis.size_key()), Some("fill" | "100%"))
 }
 
-fn hugs(props: &Props, axis: Axis) -> bool {
+pub(super) fn hugs(props: &Props, axis: Axis) -> bool {
     props
         .get(axis.size_key())
         .is_none_or(|size| matches!(size.as_str(), Some("hug" | "auto" | "fit-content")))
@@ -90,7 +91,7 @@ fn find_lost(
                 let flows = rules.placing(&inner, &node) == Placing::Flex;
                 flowing.extend(flows.then(|| (child, fills(&inner.props, axis))));
             }
-            if axis == Axis::main(&after.props) || flowing.iter().all(|(_, fills)| *fills) {
+            if !has_room(&after.props, axis, flowing.iter().map(|(_, fills)| *fills)) {
                 let filling = flowing.into_iter().filter(|(_, fills)| *fills);
                 measured.extend(filling.map(|(child, _)| (child, axis, Measure::Size)));
             }
@@ -173,12 +174,16 @@ pub(super) fn sizes_of_copy(
     parent: Slot,
 ) -> CallResult<Vec<(&'static str, Scalar)>> {
     let (node, outer) = (tools.copy.effective(source)?, tools.copy.effective(parent)?);
-    let filled: Vec<Axis> = Axis::BOTH.into_iter().filter(|&axis| fills(&node.props, axis)).collect();
+    let mut filled: Vec<Axis> = Axis::BOTH.into_iter().filter(|&axis| fills(&node.props, axis)).collect();
     if filled.is_empty() || node.parent.as_ref() == Some(&outer.id) {
         return Ok(Vec::new());
     }
     let rules = PlacingRules::of(tools);
-    if !rules.is_pencil() || rules.placing(&node, &outer) != Placing::Free {
+    if rules.placing(&node, &outer) != Placing::Free {
+        let lacking = axes_without_room(tools, parent, &[])?;
+        filled.retain(|axis| lacking.contains(axis) && tools.has_layout());
+    }
+    if !rules.is_pencil() || filled.is_empty() {
         return Ok(Vec::new());
     }
     let geometry = geometries(tools, &[source])?[0];
@@ -224,17 +229,15 @@ pub(super) fn size_free_instances(tools: &mut ToolContext<'_>, instances: &[Node
     Ok(())
 }
 
-/// Refuses a `fill` that a new node, or one inside it, has no layout for.
-pub(super) fn check_fills(node: &Node, is_in_layout: bool) -> CallResult<()> {
+/// Notes a fault for each `fill` that a new node, or one inside it, has no layout for.
+pub(super) fn check_fills(faults: &mut Faults, node: &Node, is_in_layout: bool) {
     let flows = is_in_layout && node.props.text("position") != Some("absolute");
-    if let Some(axis) = Axis::BOTH.into_iter().find(|&axis| !flows && fills(&node.props, axis)) {
-        let key = axis.size_key();
-        malformed!(
-            "The new {} would be placed freely, so its {key} cannot be fill. Give {key} in px.",
-            node.kind
-        );
+    for key in Axis::BOTH.into_iter().filter(|&axis| !flows && fills(&node.props, axis)).map(Axis::size_key) {
+        let id = quoted(&node.id);
+        faults.add(&format!("{id} would be placed freely, so its {key} cannot be fill. Give {key} in px."));
     }
-    node.children.iter().try_for_each(|child| check_fills(child, node.props.text("display") != Some("block")))
+    let has_layout = node.props.text("display") != Some("block");
+    node.children.iter().for_each(|child| check_fills(faults, child, has_layout));
 }
 
 /// Takes out the heights of new texts that have no width, since those can be written only once it is measured.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use crate::css::color::Rgba;
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::guard::check_scalar;
 use crate::layout::problems::{Backdrop, required_contrast};
 use crate::layout::{Color, Content, Layout, NodeBox, Paint, Scene, Style, Theme};
@@ -13,7 +13,7 @@ use crate::tokens::{Role, Token};
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
 use crate::tools::geometry::PlacingRules;
-use crate::tools::layouts::Version;
+use crate::tools::layouts::{Version, unless_too_large};
 use crate::tree::{Node, NodeId, Scalar, Text};
 
 /// What WCAG asks of icons and large text. Below it, nothing counts as readable.
@@ -45,10 +45,7 @@ pub(super) fn readable_colors(
     if ids.is_empty() || !tools.host.lists("color") {
         return Ok(found);
     }
-    let layout = match layout_around(tools, &ids[0]) {
-        Err(error) if error.kind() == ErrorKind::InvalidInput => None,
-        layout => layout?,
-    };
+    let layout = unless_too_large(layout_around(tools, &ids[0]))?;
     let Some(layout) = layout else { return Ok(found) };
     let (scene, is_pencil) = (&layout.scene, PlacingRules::of(tools).is_pencil());
     for id in ids.iter().take(MAX_WORK / layout.boxes.len()) {

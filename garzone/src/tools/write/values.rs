@@ -1,13 +1,15 @@
 //! From a prop as a model wrote it to props that the host may be given.
 
+use super::advice::instead_of;
 use super::component_names::component_id;
 use super::longhands::{Parsed, Setting, expand};
 use super::shadows::shadow_in_use;
 use crate::guard::{Clarification, check_scalar, check_swapped, check_with_pieces, stored_pieces};
 use crate::tokens::{Token, spell_theme};
-use crate::tools::args::{RawProps, as_text};
+use crate::tools::args::as_text;
 use crate::tools::call_error::{CallError, CallResult, malformed};
 use crate::tools::context::ToolContext;
+use crate::tools::raw_props::RawProps;
 use crate::tools::read::quote::quoted;
 use crate::tree::vocabulary::{self, PropKind, prop_kind, write_rank};
 use crate::tree::{Props, Scalar, Text};
@@ -40,20 +42,21 @@ impl OrderedProps {
     }
 }
 
-/// Checks every prop, even after one has failed, so that all the guard's questions come together.
+/// Checks every prop, even after one has failed, and gives those that pass.
 ///
-/// The guard's questions collect in `tools.questions`, which voids the call when it ends.
+/// The faults and the guard's questions collect in `tools`, and void the call when it ends.
 pub(super) fn prepare(tools: &mut ToolContext<'_>, props: OrderedProps) -> CallResult<Vec<Setting>> {
     let mut settings = Vec::with_capacity(props.0.len());
-    let mut outcome = Ok(());
+    let mark = tools.memory.faults.mark();
     for (key, value) in props.0 {
-        outcome = outcome.and(prepare_one(tools, key, value, &mut settings));
+        let prepared = prepare_one(tools, key, value, &mut settings);
+        tools.memory.faults.note(prepared)?;
     }
     // The longhands of a shorthand take their own places. The sort is stable, so one that the call gave still wins.
     if tools.host.props.is_some() {
         settings.sort_by_key(|(key, _)| write_rank(key));
     }
-    outcome.map(|()| settings)
+    tools.memory.faults.stop_if_refused(mark).map(|()| settings)
 }
 
 pub(super) fn prepare_one(
@@ -193,26 +196,7 @@ fn known_key(tools: &ToolContext<'_>, key: Text) -> CallResult<Text> {
     if let Some(known) = respelled(tools, &key) {
         return Ok(known.into());
     }
-    let meant = match key.replace(['-', '_'], "").to_lowercase().as_str() {
-        "content" | "label" | "value" | "title" | "textcontent" | "innertext" | "children" => "text",
-        "textcolor" | "fontcolor" | "colour" | "foreground" | "textcolour" => "color",
-        "bg" | "bgcolor" | "fillcolor" | "backgroundcolour" => "backgroundColor",
-        "radius" | "cornerradius" | "rounded" => "borderRadius",
-        "spacing" | "itemspacing" => "gap",
-        "x" => "left",
-        "y" => "top",
-        "style" | "css" => malformed!("There is no prop {key}. Put each CSS prop directly in props."),
-        _ => {
-            let main = known_keys(tools)
-                .filter(|key| tools.host.supports(key) && vocabulary::shorthand_of(key).is_none());
-            malformed!(
-                "There is no prop {}. The props are: {}.",
-                quoted(&key),
-                main.collect::<Vec<_>>().join(", ")
-            )
-        }
-    };
-    malformed!("There is no prop {}. Call again with {meant}.", quoted(&key))
+    malformed!("There is no prop {}. {}", quoted(&key), instead_of(tools, &key))
 }
 
 fn keyword(key: &str, value: Scalar, keywords: &[&str]) -> CallResult<Scalar> {

@@ -24,11 +24,11 @@ use crate::tree::{Node, NodeRecord, Props, Scalar};
 /// what the model should know of that.
 pub(super) fn wrap(
     tools: &mut ToolContext<'_>,
-    frame: Node,
+    mut frame: Node,
     parent: Slot,
     slots: Vec<Slot>,
 ) -> CallResult<String> {
-    check_new("frame", true, &frame.props)?;
+    check_new(&mut tools.memory.faults, "frame", true, &mut frame.props);
     let nodes = slots.iter().map(|&slot| tools.copy.effective(slot)).collect::<Result<Vec<_>>>()?;
     let (rules, outer) = (PlacingRules::of(tools), tools.copy.effective(parent)?);
     let placings: Vec<Placing> = nodes.iter().map(|node| rules.placing(node, &outer)).collect();
@@ -71,7 +71,8 @@ impl Wrapper {
     /// Inserts the frame, and gives it with each node and the parent that it is to leave.
     fn insert(&mut self, tools: &mut ToolContext<'_>) -> CallResult<(Slot, Vec<(Slot, Slot)>)> {
         if self.rules.is_pencil() {
-            check_fills(&self.frame, is_flex(&tools.copy.effective(self.place.parent)?.props))?;
+            let is_in_layout = is_flex(&tools.copy.effective(self.place.parent)?.props);
+            check_fills(&mut tools.memory.faults, &self.frame, is_in_layout);
             // It is empty when it is inserted, and would get the size of an empty frame.
             Axis::BOTH.into_iter().for_each(|axis| self.fill_in(tools, axis.size_key(), Some("hug".into())));
         }
