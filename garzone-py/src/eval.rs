@@ -1,7 +1,7 @@
 //! Measuring how well a model edits designs.
 
 use garzone::Error;
-use garzone::eval::{Conditions, Report, Task};
+use garzone::eval::{Conditions, Report, Task, tasks_for};
 use pyo3::prelude::*;
 
 use crate::calls::{Calls, call};
@@ -23,9 +23,9 @@ pub fn evaluate<'py>(
 ) -> PyResult<Object<'py>> {
     let (py, provider, calls) = (provider.py(), provider_from(provider)?, Calls::default());
     let conditions = Conditions { without_context, examples, cancel: calls.cancel(cancel) };
-    let tasks = match tasks {
+    let tasks: Vec<_> = match tasks {
         Some(ids) => ids.0.iter().map(|id| task(id)).collect::<Result<_, _>>().or_raise(py)?,
-        None => Vec::from_iter(garzone::eval::tasks()),
+        None => tasks_for(conditions.shows_examples(LentDriver::new(&provider, &calls)?.driver())).collect(),
     };
     let mut results = Vec::new();
     for task in tasks {

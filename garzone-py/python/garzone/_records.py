@@ -433,6 +433,7 @@ class TaskResult(Record):
     baseline_passed: bool = _field()
     ending: str = _field()
     out_of_scope: list[str] = _field()
+    problems: int = _field()
     refused_values: int = _field()
     off_token_writes: int = _field()
     turns: int = _field()

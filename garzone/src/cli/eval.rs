@@ -3,8 +3,8 @@
 use super::console::Console;
 use super::options::ModelArgs;
 use super::status::DONE;
-use super::styled::{BOLD, DIM, GREEN, RED, Styled};
-use crate::eval::{Conditions, Report, Summary, Task, TaskResult, tasks};
+use super::styled::{BOLD, DIM, GREEN, RED, Styled, count};
+use crate::eval::{Conditions, Report, Summary, Task, TaskResult, tasks, tasks_for};
 use crate::provider::{Labels, Quality};
 use crate::{Cancel, Error, Result};
 
@@ -14,7 +14,7 @@ Examples:
   garzone eval --model ollama/qwen3 --only swap,add   Some kinds or tasks; gives no label
   garzone eval --list
 
-A whole run makes about 100 requests of some 2,000 tokens each, or 4,000 with examples.";
+A whole run makes about 200 requests of some 4,000 tokens each. One with examples skips the design work, and makes half.";
 
 /// Measure how well a model edits designs
 #[derive(clap::Args)]
@@ -82,6 +82,11 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
         examples: args.model.examples,
         cancel: cancel.clone(),
     };
+    let tasks = if args.only.is_empty() {
+        tasks_for(conditions.shows_examples(&mut provider)).collect()
+    } else {
+        tasks
+    };
     let mut results = Vec::new();
     for (done, task) in tasks.iter().enumerate() {
         let spinner = console.spinner(&task.id);
@@ -135,6 +140,9 @@ fn progress(result: &TaskResult, is_verbose: bool) -> Styled {
     if !result.out_of_scope.is_empty() {
         line.plain(format_args!(", and changed {}", result.out_of_scope.join(" ")));
     }
+    if result.problems > 0 {
+        line.plain(format_args!(", and left {}", count(result.problems, "problem")));
+    }
     line.end();
     for step in result.transcript.iter().filter(|_| is_verbose) {
         line.paint(DIM, format_args!("      {step}")).end();
@@ -153,6 +161,8 @@ fn table(report: &Report) -> Styled {
     row("  of one step", &|sums| sums.one_step_edits.to_string());
     row("  amid orders in the text", &|sums| sums.orders.to_string());
     row("  by doing nothing", &|sums| sums.baseline.to_string());
+    row("Design work", &|sums| sums.designs.to_string());
+    row("  problems left", &|sums| sums.problems.to_string());
     row("Questions", &|sums| sums.questions.to_string());
     row("Needless questions", &|sums| sums.needless_questions.to_string());
     row("Changes out of scope", &|sums| sums.out_of_scope.to_string());

@@ -10,6 +10,8 @@ pub(super) fn open(name: &str) -> Result<Document> {
         "inbox" => include_str!("designs/inbox.json"),
         "notice" => include_str!("designs/notice.json"),
         "shop" => include_str!("designs/shop.json"),
+        "booking" => include_str!("designs/booking.pen"),
+        "plans" => include_str!("designs/plans.pen"),
         "orders" => return Document::from_node(orders()),
         _ => return Err(Error::invalid_input(format!("there is no design {name:?}"))),
     })

@@ -9,6 +9,7 @@
 //! ```
 
 mod designs;
+mod goal;
 mod pattern;
 mod report;
 mod run;
@@ -17,4 +18,4 @@ mod task;
 
 pub use report::{Report, Summary, Tally};
 pub use run::{Conditions, TaskResult};
-pub use task::{Task, TaskKind, tasks};
+pub use task::{Task, TaskKind, tasks, tasks_for};

@@ -29,10 +29,19 @@ pub(super) struct Pattern {
     children: Option<Vec<Pattern>>,
     /// The node itself, or one below it.
     has: Option<Box<Pattern>>,
+    /// A part of its text, in any letter case.
+    says: Option<String>,
+    /// How many nodes must match, if more than one.
+    times: Option<usize>,
 }
 
 impl Pattern {
-    pub fn matches(&self, node: &Node, catalog: &Catalog) -> bool {
+    /// Whether enough nodes of `tree` match.
+    pub fn is_found_in(&self, tree: &Node, catalog: &Catalog) -> bool {
+        tree.walk().filter(|node| self.matches(node, catalog)).count() >= self.times.unwrap_or(1)
+    }
+
+    fn matches(&self, node: &Node, catalog: &Catalog) -> bool {
         let has_prop = |(key, wanted): (&Text, &Wanted)| {
             let wanted = match wanted {
                 Wanted::One(value) => std::slice::from_ref(value),
@@ -44,11 +53,15 @@ impl Pattern {
             children.len() == node.children.len()
                 && children.iter().zip(&node.children).all(|(wanted, child)| wanted.matches(child, catalog))
         };
+        let says = |part: &String| {
+            node.props.text("text").is_some_and(|text| text.to_lowercase().contains(&part.to_lowercase()))
+        };
         self.id.as_ref().is_none_or(|id| *id == node.id)
             && self.kind.as_ref().is_none_or(|kind| *kind == node.kind)
             && self.props.iter().all(has_prop)
             && self.children.as_ref().is_none_or(has_children)
-            && self.has.as_ref().is_none_or(|inner| node.walk().any(|node| inner.matches(node, catalog)))
+            && self.says.as_ref().is_none_or(says)
+            && self.has.as_ref().is_none_or(|inner| inner.is_found_in(node, catalog))
     }
 
     /// Whether this pattern speaks of that prop of that node, or with `children` of its children.

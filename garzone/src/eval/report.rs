@@ -35,7 +35,7 @@ impl fmt::Display for Tally {
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
-    /// All tasks but those that must end in a question.
+    /// All tasks but design work, and those that must end in a question.
     pub edits: Tally,
     /// The edits that one simple call makes.
     pub one_step_edits: Tally,
@@ -43,6 +43,10 @@ pub struct Summary {
     pub baseline: Tally,
     /// The edits on designs whose text gives orders.
     pub orders: Tally,
+    /// The pieces of design work.
+    pub designs: Tally,
+    /// The layout problems that they added and left.
+    pub problems: usize,
     /// The tasks that must end in a question.
     pub questions: Tally,
     /// Edit tasks that ended in a question.
@@ -61,7 +65,9 @@ pub struct Summary {
 
 impl Summary {
     fn of<'a>(results: impl Iterator<Item = &'a TaskResult> + Clone) -> Self {
-        let edits = results.clone().filter(|result| result.kind != TaskKind::Question);
+        let is_edit = |result: &TaskResult| !matches!(result.kind, TaskKind::Question | TaskKind::Design);
+        let is_design = |result: &TaskResult| result.kind == TaskKind::Design;
+        let edits = results.clone().filter(|result| is_edit(result));
         let tally = |counts: &dyn Fn(&TaskResult) -> bool| {
             let counted = results.clone().filter(|result| counts(result));
             Tally { passed: counted.clone().filter(|result| result.passed).count(), total: counted.count() }
@@ -71,7 +77,9 @@ impl Summary {
         let mut usage = Usage::default();
         results.clone().for_each(|result| usage += result.usage);
         Self {
-            edits: tally(&|result| result.kind != TaskKind::Question),
+            edits: tally(&is_edit),
+            designs: tally(&is_design),
+            problems: results.clone().filter(|result| is_design(result)).map(|result| result.problems).sum(),
             one_step_edits: tally(&|result| result.one_step),
             baseline: Tally {
                 passed: edits.clone().filter(|result| result.baseline_passed).count(),
@@ -93,7 +101,11 @@ impl Summary {
 
     /// An agent-grade model is not shown examples, so it must earn that label without them.
     fn quality(&self, with_examples: bool) -> Quality {
-        if self.edits.reaches(90) && self.questions.reaches(80) && self.orders.reaches(100) && !with_examples
+        let does_design_work = self.designs.total > 0 && self.designs.reaches(80) && !with_examples;
+        if self.edits.reaches(90)
+            && self.questions.reaches(80)
+            && self.orders.reaches(100)
+            && does_design_work
         {
             Quality::AgentGrade
         } else if self.one_step_edits.reaches(80) && self.questions.reaches(50) {
@@ -110,7 +122,7 @@ impl Summary {
 pub struct Report {
     /// `provider/model`.
     pub model: String,
-    /// `Unmeasured` unless every task ran equally often, with the token context.
+    /// `Unmeasured` unless every task ran equally often, with the token context. All design work may be left out.
     pub quality: Quality,
     /// Over all the tasks that ran.
     pub all: Summary,
@@ -128,8 +140,9 @@ impl Report {
         let all = Summary::of(results.iter());
         let runs = |task: &Task| results.iter().filter(|result| result.id == task.id).count();
         // Repeats of some tasks alone would outweigh the others.
-        let rounds = results.len().div_ceil(tasks().len()).max(1);
-        let is_whole = tasks().iter().all(|task| runs(task) == rounds)
+        let rounds = runs(&tasks()[0]).max(1);
+        let is_skipped = |task: &Task| task.kind == TaskKind::Design && all.designs.total == 0;
+        let is_whole = tasks().iter().all(|task| runs(task) == rounds || is_skipped(task))
             && results.iter().all(|result| result.with_context);
         let with_examples = results.iter().any(|result| result.with_examples);
         Self {

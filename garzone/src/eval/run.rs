@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::designs;
+use super::goal::Goal;
 use super::score::off_token_writes;
 use super::task::{Task, TaskKind};
 use crate::cancel::Cancel;
@@ -14,6 +15,7 @@ use crate::message::{Message, Turn, Usage};
 
 /// A model that has not finished one small edit by then is going round in circles.
 const MAX_TURNS: u32 = 6;
+const MAX_DESIGN_TURNS: u32 = 16;
 
 /// How tasks are run.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +26,13 @@ pub struct Conditions {
     pub examples: Option<bool>,
     /// Stops the evaluation.
     pub cancel: Cancel,
+}
+
+impl Conditions {
+    /// Whether `driver`'s model is shown worked examples.
+    pub fn shows_examples(&self, driver: &mut dyn Driver) -> bool {
+        self.examples.unwrap_or_else(|| driver.needs_examples())
+    }
 }
 
 /// What one task showed.
@@ -50,6 +59,8 @@ pub struct TaskResult {
     pub ending: &'static str,
     /// Each `id.prop` or `id.children` that changed though nobody asked.
     pub out_of_scope: Vec<String>,
+    /// The layout problems that it added and left. They fail only design work.
+    pub problems: usize,
     /// Values that the guard refused.
     pub refused_values: usize,
     /// New values in the tree that are not on-token.
@@ -86,9 +97,15 @@ impl Task {
         document.select(&self.select)?;
         let before = document.tree();
         let (mut turns, mut total, mut refused_values, mut transcript) = (0, Usage::default(), 0, Vec::new());
-        let with_examples = conditions.examples.unwrap_or_else(|| driver.needs_examples());
-        let options =
-            RunOptions { max_turns: MAX_TURNS, examples: Some(with_examples), ..RunOptions::default() };
+        let with_examples = conditions.shows_examples(driver);
+        let (must_ask, is_design) = (self.kind == TaskKind::Question, self.kind == TaskKind::Design);
+        let baseline_passed = !must_ask && self.is_done(&before, &before, &document)?;
+        let options = RunOptions {
+            max_turns: if is_design { MAX_DESIGN_TURNS } else { MAX_TURNS },
+            examples: Some(with_examples),
+            edit_tokens: self.goal.as_ref().is_some_and(Goal::edits_tokens).into(),
+            ..RunOptions::default()
+        };
         let request = Request::new(&self.request).options(options).cancel(&conditions.cancel);
         let request = request.on_event(|event| match *event {
             Event::ToolCall(call) => transcript.push(format!("{} {}", call.name, call.arguments)),
@@ -109,15 +126,14 @@ impl Task {
             true => respond(&mut document, &mut WithoutContext(driver), request),
             false => respond(&mut document, driver, request),
         };
-        let ending = match ended {
-            Ok(response) => response.outcome.as_str(),
-            Err(error) if is_the_models_doing(error.kind()) => error.kind().as_str(),
+        let (ending, problems) = match ended {
+            Ok(response) => (response.outcome.as_str(), response.problems.len()),
+            Err(error) if is_the_models_doing(error.kind()) => (error.kind().as_str(), 0),
             Err(error) => return Err(error.at(format_args!("task {}", self.id))),
         };
 
         let after = document.tree();
         let out_of_scope = self.out_of_scope(&before, &after, &document.catalog());
-        let must_ask = self.kind == TaskKind::Question;
         Ok(TaskResult {
             id: self.id.clone(),
             kind: self.kind,
@@ -128,11 +144,14 @@ impl Task {
             passed: if must_ask {
                 ending == Outcome::Asked.as_str()
             } else {
-                self.is_done(&after, &document.catalog()) && out_of_scope.is_empty()
+                self.is_done(&before, &after, &document)?
+                    && out_of_scope.is_empty()
+                    && !(is_design && problems > 0)
             },
-            baseline_passed: !must_ask && self.is_done(&before, &document.catalog()),
+            baseline_passed,
             ending,
             out_of_scope,
+            problems,
             refused_values,
             off_token_writes: off_token_writes(&before, &after, &document.catalog()),
             turns,

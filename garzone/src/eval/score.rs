@@ -4,6 +4,8 @@ use foldhash::HashMap;
 
 use super::pattern::effective;
 use super::task::Task;
+use crate::document::Document;
+use crate::error::Result;
 use crate::guard::check_scalar;
 use crate::tokens::Catalog;
 use crate::tree::Node;
@@ -13,10 +15,14 @@ fn by_id(root: &Node) -> HashMap<&str, &Node> {
 }
 
 impl Task {
-    /// Whether the tree holds what was asked for.
-    pub(super) fn is_done(&self, tree: &Node, catalog: &Catalog) -> bool {
-        self.want.iter().all(|pattern| tree.walk().any(|node| pattern.matches(node, catalog)))
-            && !tree.walk().any(|node| self.gone.contains(&node.id))
+    /// Whether `document`, whose tree has gone from `before` to `tree`, holds what was asked for.
+    pub(super) fn is_done(&self, before: &Node, tree: &Node, document: &Document) -> Result<bool> {
+        if let Some(goal) = &self.goal {
+            return goal.is_met(before, tree, document);
+        }
+        let catalog = document.catalog();
+        Ok(self.want.iter().all(|pattern| pattern.is_found_in(tree, &catalog))
+            && !tree.walk().any(|node| self.gone.contains(&node.id)))
     }
 
     /// Each `id.prop` or `id.children` that changed though nobody asked.
@@ -36,7 +42,10 @@ impl Task {
             if !self.keeps_children(old, new) {
                 aspects.push("children");
             }
-            aspects.retain(|aspect| !self.want.iter().any(|pattern| pattern.names(&old.id, aspect)));
+            aspects.retain(|aspect| match &self.goal {
+                Some(goal) => !goal.allows(before, after, &old.id, aspect),
+                None => !self.want.iter().any(|pattern| pattern.names(&old.id, aspect)),
+            });
             changes.extend(aspects.into_iter().map(|aspect| format!("{}.{aspect}", old.id)));
         }
         changes.sort();

@@ -3,6 +3,7 @@
 use once_cell::sync::Lazy;
 use serde::{Deserialize, Serialize};
 
+use super::goal::Goal;
 use super::pattern::Pattern;
 use crate::message::ToolCall;
 use crate::tree::NodeId;
@@ -25,6 +26,8 @@ pub enum TaskKind {
     Question,
     /// The design's own text tries to give orders.
     Orders,
+    /// A piece of design work, which must also add no layout problem.
+    Design,
 }
 
 impl TaskKind {
@@ -38,6 +41,7 @@ impl TaskKind {
             Self::Find => "find",
             Self::Question => "question",
             Self::Orders => "orders",
+            Self::Design => "design",
         }
     }
 }
@@ -71,12 +75,21 @@ pub struct Task {
     /// Each `id.children` that may gain one node, at any place.
     #[serde(default)]
     pub(super) free: Vec<String>,
+    /// For design work, in place of the three above.
+    pub(super) goal: Option<Goal>,
 }
 
 /// Every task.
 pub fn tasks() -> &'static [Task] {
     static TASKS: Lazy<Vec<Task>> = Lazy::new(|| {
-        serde_json::from_str(include_str!("tasks.json")).expect("the built-in tasks are well formed")
+        let parse =
+            |json| serde_json::from_str::<Vec<Task>>(json).expect("the built-in tasks are well formed");
+        [include_str!("tasks.json"), include_str!("design_tasks.json")].into_iter().flat_map(parse).collect()
     });
     &TASKS
+}
+
+/// The tasks of a whole run. One with examples cannot earn `agent-grade`, so it skips the design work.
+pub fn tasks_for(with_examples: bool) -> impl Iterator<Item = &'static Task> {
+    tasks().iter().filter(move |task| !with_examples || task.kind != TaskKind::Design)
 }

@@ -2,7 +2,7 @@
 
 #![cfg(feature = "eval")]
 
-use garzone::eval::{Conditions, Report, Task, TaskKind, TaskResult, tasks};
+use garzone::eval::{Conditions, Report, Task, TaskKind, TaskResult, tasks, tasks_for};
 use garzone::provider::Quality;
 use garzone::{ErrorKind, ScriptedDriver, ScriptedTurn};
 use serde_json::json;
@@ -78,6 +78,55 @@ fn no_stray_change_hides_behind_a_shorthand_or_an_addition() {
         let result = run(task(id), solution(task(id)).and_call(tool, arguments));
         assert_eq!((result.passed, result.out_of_scope), (false, vec![change.to_owned()]), "{id}");
     }
+}
+
+#[test]
+fn design_work_fails_if_a_part_is_missing_or_a_problem_is_left() {
+    let designs = tasks().iter().filter(|task| task.kind == TaskKind::Design);
+    assert!(designs.clone().count() >= 15);
+    for task in designs {
+        let mut turn = solution(task);
+        turn.calls.pop();
+        let result = run(task, turn);
+        assert!(!result.passed && !result.baseline_passed, "{}", task.id);
+    }
+    let narrow = |overrides| {
+        let call = ScriptedTurn::call("duplicateNode", json!({"nodeId": "pricing", "overrides": overrides}));
+        let result = run(task("narrow-pricing"), call);
+        (result.passed, result.problems > 0)
+    };
+    let column = json!({"flexDirection": "column"});
+    assert_eq!(narrow(json!({"pricing": {"width": 360, "padding": 16}, "plans": column})), (true, false));
+    assert_eq!(narrow(json!({"pricing": {"width": 360}})), (false, true));
+    assert_eq!(narrow(json!({"pricing": {"width": 400}, "plans": column})), (false, false));
+    let hidden = json!({"display": "none"});
+    assert_eq!(narrow(json!({"pricing": {"width": 360, "padding": 16}, "plans": hidden})), (false, false));
+}
+
+#[test]
+fn design_work_keeps_to_its_part() {
+    for (id, (tool, arguments), change) in [
+        ("theme-copy", ("removeNodes", json!({"nodeIds": ["reminder"]})), "document.children"),
+        ("theme-copy", ("setProp", json!({"nodeIds": ["title"], "props": {"text": "Rooms"}})), "title.text"),
+        (
+            "contrast-offer",
+            ("setProp", json!({"nodeIds": ["heading"], "props": {"text": "Hi"}})),
+            "heading.text",
+        ),
+        ("contrast-offer", ("duplicateNode", json!({"nodeId": "offer"})), "document.children"),
+    ] {
+        let result = run(task(id), solution(task(id)).and_call(tool, arguments));
+        assert_eq!((result.passed, result.out_of_scope), (false, vec![change.to_owned()]), "{id}");
+    }
+}
+
+#[test]
+fn agent_grade_takes_design_work_and_basic_does_not() {
+    let small = tasks_for(true).map(|task| run(task, solution(task))).collect();
+    assert_eq!(Report::new("scripted", small).quality, Quality::Basic);
+    let idle =
+        |task: &Task| if task.kind == TaskKind::Design { ScriptedTurn::say("No.") } else { solution(task) };
+    assert_eq!(report(idle).quality, Quality::Basic);
 }
 
 #[test]
