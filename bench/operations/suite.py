@@ -101,7 +101,7 @@ def operations(folder: Path, size: Size, sample: Sequence[str] | None = None) ->
         "context": Operation(["context", css], "text-", ["tokens", css, "--prompt"]),
         "open": on_design("open"),
         "save": on_design("save", f"{out}.pen"),
-        "session: read": call("readSubtree", "<design>.*?id=.*?id=", nodeId=board),
+        "session: read": call("readSubtree", "<design>.*?#.*?#.*?#", nodeId=board),
         "session: picture": call("readSubtree", "Picture of", nodeId=board, picture=True),
         "session: write": call("setProp", r"Done\.", nodeIds=[board], props={"name": "Renamed"}),
         "find text": call("readSubtree", found, where={"text": inputs.last_text(size.nodes)}),

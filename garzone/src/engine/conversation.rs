@@ -7,6 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::{Error, Result};
 use crate::message::{Message, Speaker, ToolCall};
+use crate::tools::StandIns;
+use crate::tree::NodeId;
 
 /// Earlier requests and replies. It holds no system message and no key, so it outlives a catalog or a model.
 ///
@@ -20,6 +22,8 @@ pub struct Conversation {
     messages: Vec<Message>,
     /// Whether the last response's edits are missing from the document.
     is_held_back: Arc<AtomicBool>,
+    /// The ids that the messages have stand-ins for.
+    long_ids: Vec<NodeId>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -29,6 +33,8 @@ struct ConversationJson<M> {
     messages: M,
     #[serde(default)]
     edits_not_applied: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    long_ids: Vec<NodeId>,
 }
 
 impl Conversation {
@@ -47,7 +53,7 @@ impl Conversation {
         })
     }
 
-    /// `{"version", "messages", "editsNotApplied"}`.
+    /// `{"version", "messages", "editsNotApplied"}`, and `longIds` if the model was shown stand-ins for any.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("messages are plain data")
     }
@@ -66,8 +72,20 @@ impl Conversation {
         self.is_held_back.load(Ordering::Acquire)
     }
 
-    pub(super) fn record(&mut self, messages: Vec<Message>, is_held_back: Arc<AtomicBool>) {
-        *self = Self { messages, is_held_back };
+    pub(super) fn long_ids(&self) -> &[NodeId] {
+        &self.long_ids
+    }
+
+    pub(super) fn record(
+        &mut self,
+        messages: Vec<Message>,
+        is_held_back: Arc<AtomicBool>,
+        stand_ins: &StandIns,
+    ) {
+        let long_ids = stand_ins.ids_in(messages.iter().flat_map(|message| {
+            message.tool_calls.iter().map(|call| &*call.arguments).chain([&*message.content])
+        }));
+        *self = Self { messages, is_held_back, long_ids };
     }
 }
 
@@ -83,6 +101,7 @@ impl Serialize for Conversation {
             version: Self::VERSION,
             messages: &self.messages,
             edits_not_applied: self.edits_not_applied(),
+            long_ids: self.long_ids.clone(),
         }
         .serialize(serializer)
     }
@@ -90,7 +109,7 @@ impl Serialize for Conversation {
 
 impl<'de> Deserialize<'de> for Conversation {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let ConversationJson::<Vec<Message>> { version, messages, edits_not_applied } =
+        let ConversationJson::<Vec<Message>> { version, messages, edits_not_applied, long_ids } =
             ConversationJson::deserialize(deserializer)?;
         if version != Self::VERSION {
             let known = Self::VERSION;
@@ -99,7 +118,7 @@ impl<'de> Deserialize<'de> for Conversation {
             )));
         }
         check_order(&messages).map_err(serde::de::Error::custom)?;
-        Ok(Self { messages, is_held_back: Arc::new(AtomicBool::new(edits_not_applied)) })
+        Ok(Self { messages, is_held_back: Arc::new(AtomicBool::new(edits_not_applied)), long_ids })
     }
 }
 

@@ -1,5 +1,6 @@
 //! One response: turns, calls, questions, and at most one commit.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -20,7 +21,9 @@ use crate::guard::{Clarification, Reason};
 use crate::layout::problems::ProblemReport;
 use crate::message::{Finish, Image, Message, Speaker, ToolCall, ToolSpec, Turn, Usage};
 use crate::port::ToolPort;
-use crate::tools::{CallStatus, Session, SessionOptions, ToolOffer, ToolResult, View, is_read_tool};
+use crate::tools::{
+    CallStatus, Session, SessionOptions, StandIns, StreamExpander, ToolOffer, ToolResult, View, is_read_tool,
+};
 
 /// How often in a row a model is asked to send a lost turn again.
 const MAX_RESENDS: u32 = 2;
@@ -40,11 +43,12 @@ pub fn respond<'a>(
 fn run(port: &mut dyn ToolPort, driver: &mut dyn Driver, request: Request<'_>) -> Result<Response> {
     let Request { text, images, mut options, cancel, conversation, listener } = request;
     options.examples.get_or_insert_with(|| driver.needs_examples());
-    let mut output = Output { listener, has_failed: false, text: String::new() };
+    let mut output =
+        Output { listener, has_failed: false, text: String::new(), ids: StreamExpander::default() };
     let ended = Run::start(port, &mut output, text, &options, &cancel, conversation.as_deref())
         .and_then(|run| run.with_images(text, images, driver.takes_images(), &options))
         .and_then(|run| run.finish(driver, text, &options));
-    let (response, messages) = match ended {
+    let (response, messages, stand_ins) = match ended {
         Ok(ended) => ended,
         Err(error) => {
             // The first failure is the one to report.
@@ -55,7 +59,7 @@ fn run(port: &mut dyn ToolPort, driver: &mut dyn Driver, request: Request<'_>) -
     let heard = output.emit(Event::Done(&response));
     let is_committed = response.outcome == Outcome::Committed;
     if let Some(conversation) = conversation.filter(|_| heard.is_ok() || is_committed) {
-        conversation.record(messages, Arc::clone(&response.is_held_back));
+        conversation.record(messages, Arc::clone(&response.is_held_back), &stand_ins);
     }
     heard.map(|()| response).map_err(|error| if is_committed { error.after_commit() } else { error })
 }
@@ -66,6 +70,8 @@ struct Output<'a> {
     /// Tells the listener's errors from the driver's, which pass through the same call.
     has_failed: bool,
     text: String,
+    /// Keeps the stand-ins for ids out of the reply.
+    ids: StreamExpander,
 }
 
 impl Output<'_> {
@@ -80,8 +86,10 @@ impl Output<'_> {
         let (is_retracted, text) = filter.take_visible();
         if is_retracted {
             self.text.truncate(turn_start);
+            self.ids.take_rest();
         }
-        self.say(text, turn_start)
+        let text = self.ids.push(text);
+        self.say(&text, turn_start)
     }
 
     fn say(&mut self, text: &str, turn_start: usize) -> Result<()> {
@@ -185,6 +193,9 @@ impl<'r, 'a> Run<'r, 'a> {
             cancel: cancel.clone(),
         };
         let mut session = Session::open_with(port, bounds)?;
+        for id in conversation.map_or(&[][..], Conversation::long_ids) {
+            session.stand_ins().shorten(id);
+        }
         let with_examples = options.examples == Some(true);
         let audience = if with_examples { Audience::SmallModel } else { Audience::CapableModel };
         let mut messages = vec![session.system_message_for(audience)?];
@@ -240,20 +251,22 @@ impl<'r, 'a> Run<'r, 'a> {
         Ok(self)
     }
 
-    /// The response, and the history with it.
+    /// The response, and the history with it and with its stand-ins.
     fn finish(
         mut self,
         driver: &mut dyn Driver,
         text: &str,
         options: &RunOptions,
-    ) -> Result<(Response, Vec<Message>)> {
+    ) -> Result<(Response, Vec<Message>, StandIns)> {
         self.converse(driver, options.max_turns)?;
         self.cancel.check()?;
         // No call can mend a locked layer, so the model's explanation stands and the user decides.
         if let Some(veto) = self.veto.take().filter(|_| self.clarifications.is_empty()) {
             self.ask(veto)?;
         }
+        let stand_ins = self.session.stand_ins().clone();
         if let (true, Some(failure)) = (self.clarifications.is_empty(), &self.unmended) {
+            let failure = stand_ins.expand(failure);
             let message = format!("the model left a failed call unmended, so nothing was applied. {failure}");
             return Err(Error::new(ErrorKind::Incomplete, message));
         }
@@ -295,7 +308,7 @@ impl<'r, 'a> Run<'r, 'a> {
             self.messages.drain(resend);
         }
         self.messages.drain(..self.history_start);
-        Ok((response, self.messages))
+        Ok((response, self.messages, stand_ins))
     }
 
     fn converse(&mut self, driver: &mut dyn Driver, max_turns: u32) -> Result<()> {
@@ -410,6 +423,7 @@ impl<'r, 'a> Run<'r, 'a> {
         self.cancel.poll()?;
         let (output, cancel) = (&mut *self.output, self.cancel);
         let start = output.text.len();
+        output.ids = StreamExpander::new(self.session.stand_ins().clone());
         let mut filter = ReplyFilter::new(self.lacks_opening_tag);
         let mut has_streamed = false;
         images::remove_old_pictures(&mut self.messages[self.request_at + 1..]);
@@ -446,12 +460,15 @@ impl<'r, 'a> Run<'r, 'a> {
                 Some((ErrorKind::ContentFilter, "the provider withheld the model's answer"))
             }
         };
-        let question = filter.question().map(str::to_owned);
+        let question =
+            filter.question().map(|question| self.session.stand_ins().expand(question).into_owned());
         let (lost, has_call_markup) = self.find_lost(&turn, &filter);
         if question.is_some() || failure.is_none() && !has_call_markup {
             filter.release();
         }
         self.output.show(&mut filter, start)?;
+        let rest = std::mem::take(&mut self.output.ids).take_rest();
+        self.output.say(&rest, start)?;
         if let Some((kind, why)) = failure {
             self.end_turn(turn.finish, turn.usage)?;
             return Err(Error::new(kind, format!("{why}. Nothing was applied")));
@@ -518,7 +535,12 @@ impl<'r, 'a> Run<'r, 'a> {
         let mut pictures = 0;
         for call in &message.tool_calls {
             self.cancel.check()?;
-            self.output.emit(Event::ToolCall(call))?;
+            match self.session.stand_ins().expand(&call.arguments) {
+                Cow::Borrowed(_) => self.output.emit(Event::ToolCall(call))?,
+                Cow::Owned(arguments) => {
+                    self.output.emit(Event::ToolCall(&ToolCall { arguments, ..call.clone() }))?
+                }
+            }
             let (edits_before, tokens_before) =
                 (self.session.edits().len(), self.session.token_edits().to_vec());
             let has_enough =
@@ -531,7 +553,7 @@ impl<'r, 'a> Run<'r, 'a> {
                 id: &call.id,
                 name: &call.name,
                 status,
-                content: &content,
+                content: &self.session.stand_ins().expand(&content),
             })?;
             for token_edit in self.session.token_edits().iter().filter(|edit| !tokens_before.contains(edit)) {
                 self.output.emit(Event::TokenEdit { token_edit })?;

@@ -11,6 +11,7 @@ use super::faults::Faults;
 use super::layout_cache::LayoutCache;
 use super::read::query::Query;
 use super::read::quote::quoted;
+use super::stand_ins::StandIns;
 use super::token_grant::TokenGrant;
 use super::token_uses::TokenUses;
 use super::working_copy::{Precondition, Slot, WorkingCopy};
@@ -158,6 +159,9 @@ pub(super) struct SessionState<P: ?Sized> {
     pub memory: ResponseState,
     pub questions: Questions,
     pub pictures: Pictures,
+    pub stand_ins: StandIns,
+    /// Whether reads are for a small model, which follows no reference.
+    pub has_plain_reads: bool,
     pub copy: WorkingCopy<P>,
 }
 
@@ -187,6 +191,8 @@ impl<P: ToolPort> SessionState<P> {
             memory: ResponseState::default(),
             questions: Questions::default(),
             pictures: Pictures::default(),
+            stand_ins: StandIns::default(),
+            has_plain_reads: false,
             copy: WorkingCopy::new(port, cancel),
         };
         state.copy.renew_draft()?;
@@ -305,7 +311,7 @@ impl ToolContext<'_> {
         if let Some(slot) = found {
             return Ok(slot);
         }
-        let mut latest = NodeId::from(id);
+        let mut latest = NodeId::from(id.strip_prefix('#').unwrap_or(id));
         for _ in 0..MAX_FORWARDS {
             let Some(new) = self.named(&format!("#{latest}")) else { break };
             if let Some(slot) = self.copy.find(&new)? {

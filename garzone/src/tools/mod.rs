@@ -16,6 +16,9 @@ mod read;
 mod registry;
 mod session;
 mod shapes;
+mod shown_ids;
+mod spelling;
+mod stand_ins;
 mod subject;
 mod substitution;
 mod themes;
@@ -38,5 +41,6 @@ pub(crate) use proposal::change_of;
 pub(crate) use proposal::count_all;
 pub(crate) use read::nodes::View;
 pub(crate) use registry::{SET_TOKEN_VALUE, ToolOffer};
+pub(crate) use stand_ins::{StandIns, StreamExpander};
 #[cfg(all(feature = "document", feature = "layout"))]
 pub(crate) use token_uses::TokenUses;

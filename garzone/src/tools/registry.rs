@@ -159,6 +159,7 @@ struct Addition {
     description: &'static str,
 }
 
+const OUTLINE: Argument = ("outline", r#"{"type":"boolean"}"#);
 const PICTURE: Argument = ("picture", r#"{"type":"boolean"}"#);
 
 /// Every write takes it, but it is offered only where it often saves calls.
@@ -169,6 +170,19 @@ const fn each(tool: &'static str, description: &'static str) -> Addition {
 }
 
 static ADDITIONS: &[Addition] = &[
+    Addition {
+        tool: "readSubtree",
+        since: 2,
+        argument: Some(NODE_IDS),
+        description: "Lines are #id type \"name\" props. .a{props} is reused as .a. like #x: x and its layers in order, \
+                      but for what is given. An instance shows only texts and overrides unless read by id.",
+    },
+    Addition {
+        tool: "readSubtree",
+        since: 2,
+        argument: Some(OUTLINE),
+        description: "outline: only names and texts.",
+    },
     Addition {
         tool: "readSubtree",
         since: 2,

@@ -13,6 +13,7 @@ use super::read::nodes::{View, overview};
 use super::read::picture::can_draw;
 use super::read::quote::{quoted, quoted_up_to};
 use super::registry::{GRANTED_TOOL, TOOLS, ToolOffer};
+use super::stand_ins::StandIns;
 use super::substitution::{raw_colors, substitution};
 use super::working_copy::WorkingCopy;
 use super::write::followers::followers;
@@ -141,6 +142,11 @@ impl<P: ToolPort> Session<P> {
 
     pub(crate) fn overview_as(&mut self, view: View) -> Result<String> {
         overview(self.tools()?, view)
+    }
+
+    /// The stand-ins for long ids that the model was shown.
+    pub(crate) fn stand_ins(&mut self) -> &mut StandIns {
+        &mut self.state.stand_ins
     }
 
     /// Whether `readSubtree` can give a picture, from the host or from Garzone's own layout.
@@ -294,8 +300,9 @@ impl<P: ToolPort> fmt::Debug for Session<P> {
 }
 
 fn run(tools: &mut ToolContext<'_>, name: &str, arguments: &str, keep: bool) -> Result<ToolResult> {
+    let arguments = tools.with_ids(arguments)?;
     tools.begin_call();
-    let attempt = dispatch(tools, name, arguments);
+    let attempt = dispatch(tools, name, &arguments);
     let attempt = std::mem::take(&mut tools.memory.faults).settle(attempt);
     let attempt = std::mem::take(&mut tools.questions).settle(attempt);
     let attempt = attempt.and_then(|content| Ok(content + &tools.check_call(keep)?));
@@ -304,9 +311,11 @@ fn run(tools: &mut ToolContext<'_>, name: &str, arguments: &str, keep: bool) -> 
         tools.roll_back_call();
     }
     match attempt {
-        Ok(content) => Ok(ToolResult { images, ..ToolResult::new(CallStatus::Ok, content) }),
+        Ok(content) => {
+            Ok(ToolResult { images, ..ToolResult::new(CallStatus::Ok, tools.with_stand_ins(content)?) })
+        }
         Err(CallError::Malformed(advice)) => {
-            Ok(ToolResult::new(CallStatus::Malformed, format!("Error: {advice}")))
+            Ok(ToolResult::new(CallStatus::Malformed, tools.with_stand_ins(format!("Error: {advice}"))?))
         }
         Err(CallError::Refused(questions)) => Ok(ToolResult::refused(
             questions.into_iter().map(|asked| offer_token(asked, &tools.catalog)).collect(),

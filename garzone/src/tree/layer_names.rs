@@ -38,7 +38,9 @@ impl<'a> LayerNames<'a> {
 
     pub fn find(&self, key: &str) -> &[&'a Node] {
         let [ids, ends, ..] = &self.tables;
-        ids.get(key).or(ends.get(key)).map_or_else(|| self.named(key), Vec::as_slice)
+        let by_id = |id: &str| ids.get(id).or(ends.get(id));
+        // A read shows an id as `#id`.
+        by_id(key).or_else(|| by_id(key.strip_prefix('#')?)).map_or_else(|| self.named(key), Vec::as_slice)
     }
 
     /// By `Name` or `Parent/Name` alone.

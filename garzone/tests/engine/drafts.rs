@@ -3,6 +3,7 @@
 use garzone::{CallStatus, Change, Document, Edit, ErrorKind, Session, ToolPort};
 use serde_json::{Value, json};
 
+use crate::read_text::rows;
 use crate::saved::LIBRARY;
 
 fn open() -> Session<Document> {
@@ -53,11 +54,13 @@ fn defaults_are_read_at_once_and_copied() {
     ok(&mut session, "insertSubtree", json!({"parentId": "card", "subtree": row}));
     ok(&mut session, "duplicateNode", json!({"nodeId": "@row"}));
     let read = ok(&mut session, "readSubtree", json!({"nodeId": "card", "where": {"text": "Sum"}}));
-    assert_eq!(read.matches("fontFamily=\"Inter\" color=var(--text-main)").count(), 2, "{read}");
+    let defaults: Vec<_> = rows(&read)
+        .iter()
+        .map(|row| [&row.props["fontFamily"], &row.props["color"]].map(String::clone))
+        .collect();
+    assert_eq!(defaults, [["Inter", "$text-main"]; 2], "{read}");
     ok(&mut session, "setProp", set("day", json!({"borderColor": "border-line"})));
-    assert!(
-        ok(&mut session, "readSubtree", json!({"nodeId": "day", "depth": 0})).contains("borderWidth=1px")
-    );
+    assert!(ok(&mut session, "readSubtree", json!({"nodeId": "day", "depth": 0})).contains("borderWidth=1"));
 }
 
 #[test]

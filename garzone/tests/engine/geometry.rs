@@ -466,13 +466,20 @@ fn a_read_gives_boxes_on_request_and_unusual_icon_sets() {
     let mut document = pen(json!([{"type": "frame", "id": "row", "padding": 4, "children": children}]));
     for query in [json!({"sizes": true}), json!({"sizes": true, "where": {"type": "icon"}})] {
         let read = call(&mut document, "readSubtree", query);
-        assert!(
-            read.contains(" (24x24 at 4,4)\n") && read.contains(" (set \"phosphor\") (24x24 at 28,4)\n"),
-            "{read}"
-        );
-        assert!(!read.contains("lucide"), "{read}");
+        assert!(read.contains(" (24x24 at 4,4)\n") && read.contains(" (24x24 at 28,4)\n"), "{read}");
+        assert!(!read.contains("lucide") && read.contains(".a (set \"phosphor\") "), "{read}");
     }
     assert!(!call(&mut document, "readSubtree", json!({})).contains("24x24"));
+    let children = json!([icon("one", "phosphor"), icon("two", "phosphor")]);
+    let read = call(
+        &mut pen(json!([{"type": "frame", "id": "row", "children": children}])),
+        "readSubtree",
+        json!({}),
+    );
+    assert!(
+        read.contains("All icons: (set \"phosphor\")\n") && read.matches("phosphor").count() == 1,
+        "{read}"
+    );
 }
 
 /// A board of 400 by 300 in Garzone's format.

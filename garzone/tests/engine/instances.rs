@@ -49,7 +49,7 @@ fn the_working_copy_shows_what_the_document_will() {
     let mut document = document();
     let foreseen = commit_calls(&mut document, &calls);
     assert_eq!(foreseen, commit_calls(&mut document, &calls[4..]));
-    let count = |text| foreseen.matches(text).count();
+    let count = |text| format!("{:?}", crate::read_text::rows(&foreseen)).matches(text).count();
     assert_eq!(
         [count("\"Start\""), count("\"Stop\""), count("\"New\""), count("text-quiet"), count("700")],
         [2, 2, 1, 3, 1]

@@ -42,7 +42,7 @@ fn longhands_are_read_back_and_unset_as_their_shorthand() {
         "setProp",
         json!({"nodeIds": ["aside"], "props": {"padding": "4px 8px", "border": "1px solid border-line"}}),
     );
-    assert!(host.call("readSubtree", json!({"nodeId": "aside"})).contains(" padding=\"4px 8px\""));
+    assert!(host.call("readSubtree", json!({"nodeId": "aside"})).contains(" padding=\"4 8\""));
     host.call("setProp", json!({"nodeIds": ["aside"], "props": {"padding": null, "border": "none"}}));
     assert_eq!(host.props("aside"), json!({}));
 }

@@ -23,6 +23,7 @@ mod host;
 #[cfg(feature = "render")]
 mod images;
 mod instances;
+mod long_ids;
 mod longhands;
 mod lying_ports;
 #[path = "../support/pen_schema.rs"]
@@ -31,6 +32,7 @@ mod pen_schema;
 mod pictures;
 mod prop_order;
 mod property;
+mod read_text;
 mod reads;
 #[cfg(feature = "render")]
 mod repeated_siblings;
@@ -44,4 +46,5 @@ mod swaps;
 mod system_message;
 mod themes;
 mod token_edits;
+mod whole_reads;
 mod writes;

@@ -5,6 +5,7 @@ use garzone::{Catalog, Outcome, ScriptedDriver, Session, SessionOptions, respond
 use serde_json::{Value, json};
 
 use crate::host::{Host, Virtual, done, node, record, set, text};
+use crate::read_text::{self, ids};
 
 const BUDGET: usize = 1500;
 
@@ -38,37 +39,158 @@ fn rows() -> Host {
 
 #[test]
 fn a_read_is_one_indented_line_a_node() {
-    let expected = "<design>\n\
-        id=\"aside\" type=frame parent=\"page\"\n  \
-          id=\"d\" type=text text=\"D\" color=var(--text-strong)\n\
-        </design>";
+    let expected = "<design>\nIn #page:\n#aside frame\n #d text=\"D\" color=$text-strong\n</design>";
     assert_eq!(Host::sample().call("readSubtree", json!({"nodeId": "aside"})), expected);
-    assert!(
-        Host::sample()
-            .call("readSubtree", json!({"depth": 1}))
-            .contains("id=\"aside\" type=frame (+1 children)\n")
-    );
+    assert!(Host::sample().call("readSubtree", json!({"depth": 1})).contains("#aside frame (+1 children)\n"));
+}
+
+#[test]
+fn one_call_reads_several_nodes() {
+    for argument in ["nodeId", "nodeIds"] {
+        let read = Host::sample().call("readSubtree", json!({argument: ["b", "aside", "#d"]}));
+        assert_eq!(ids(&[read]), ["b", "aside", "d"]);
+    }
+}
+
+#[test]
+fn styles_and_repeats_are_said_once_and_keep_their_ids() {
+    let row = |id: &str, gap: &str| {
+        let props = json!({"display": "flex", "gap": gap, "alignItems": "center", "left": 5});
+        node(id, "frame", props, (1..=3).map(|cell| text(&format!("{id}{cell}"))).collect())
+    };
+    let page = node("page", "frame", json!({"display": "flex"}), vec![row("a", "8px"), row("b", "4px")]);
+    let expected = "<design>\n#page frame display=flex\n \
+        #a frame display=flex alignItems=center gap=8\n  \
+        #a1 text=\"A1\" .a{color=$text-strong}\n  #a2 text=\"A2\" .a\n  #a3 text=\"A3\" .a\n \
+        #b gap=4 like #a: #b1 text=\"B1\", #b2 text=\"B2\", #b3 text=\"B3\"\n</design>";
+    assert_eq!(Host::new(page).call("readSubtree", json!({})), expected);
+}
+
+#[test]
+fn a_short_spelling_writes_what_the_long_one_does() {
+    let written = |props: Value| {
+        let mut host = Host::sample();
+        host.call("setProp", json!({"nodeIds": ["aside"], "props": props}));
+        host.props("aside")
+    };
+    let short = json!({"padding": "0 $space-m 4", "color": "$text-quiet", "name": "$text-quiet 4"});
+    let long =
+        json!({"padding": "0px var(--space-m) 4px", "color": "var(--text-quiet)", "name": "$text-quiet 4"});
+    assert_eq!(written(short), written(long));
 }
 
 #[test]
 fn cursors_show_every_node_once_and_breadth_first() {
-    let all = pages(rows(), "readSubtree", json!({}), "cursor");
-    assert!(rows().root.walk().all(|node| all.matches(&format!("id=\"{}\"", node.id)).count() == 1));
-    assert!(all.find("id=\"row19\"") < all.find("At least"));
+    let pages = read_text::pages(&mut open(rows()), json!({}));
+    assert!(pages.len() > 2 && pages.iter().all(|page| page.len() <= BUDGET));
+    let (mut shown, mut all): (_, Vec<_>) =
+        (ids(&pages), rows().root.walk().map(|node| node.id.to_string()).collect());
+    shown.sort();
+    all.sort();
+    assert_eq!(shown, all);
+    assert!(pages[0].contains("#row19 "));
 }
 
 #[test]
 fn a_search_gives_the_total_and_pages() {
-    let all = pages(rows(), "readSubtree", json!({"where": {"type": "text", "text": "c3"}}), "cursor");
-    assert!(all.contains("20 found.") && all.matches("id=").count() == 20);
+    let pages = read_text::pages(&mut open(rows()), json!({"where": {"type": "text", "text": "c"}}));
+    assert!(pages.iter().all(|page| page.len() <= BUDGET && page.contains("\n180 found.")));
+    assert_eq!(ids(&pages).len(), 180);
+    // Of a match by its props, those props are shown.
     for (filter, found) in [
-        (json!({"offToken": true}), "id=\"card\""),
-        (json!({"token": "space.m"}), "id=\"card\""),
-        (json!({"token": "text-strong", "text": "d"}), "id=\"d\""),
+        (json!({"offToken": true}), "#card frame backgroundColor=#fafafa\n"),
+        (json!({"token": "space.m"}), "#card frame gap=8\n"),
+        (json!({"token": 8}), "#card frame gap=8\n"),
+        (json!({"token": "rgb(250 250 250)"}), "#card frame backgroundColor=#fafafa\n"),
+        (json!({"token": "$text-strong", "text": "d"}), "#d text=\"D\" color=$text-strong\n"),
     ] {
         let answer = Host::sample().call("readSubtree", json!({"where": filter}));
         assert!(answer.contains(found) && answer.ends_with("1 found."), "{answer}");
     }
+}
+
+#[test]
+fn a_transparent_colour_is_not_off_token() {
+    let frame = |id: &str, props: Value| node(id, "frame", props, vec![]);
+    let frames = vec![
+        frame("spacer", json!({"backgroundColor": "#00000000", "border": "1px solid rgba(9, 9, 9, 0)"})),
+        frame("fade", json!({"backgroundImage": "linear-gradient(#00000000, #000000)"})),
+    ];
+    let mut host = Host::new(node("page", "frame", json!({}), frames));
+    assert_eq!(ids(&[host.call("readSubtree", json!({"where": {"offToken": true}}))]), ["fade"]);
+}
+
+/// A canvas of `count` boards, of which the nth has n rows.
+fn canvas(count: usize) -> Host {
+    let row = |board: usize, row: usize| {
+        node(&format!("b{board}r{row}"), "frame", json!({}), vec![text(&format!("b{board}t{row}"))])
+    };
+    let board = |at: usize| {
+        node(
+            &format!("b{at}"),
+            "frame",
+            json!({"name": format!("Screen {at}")}),
+            (0..at).map(|n| row(at, n)).collect(),
+        )
+    };
+    let mut host = Host::new(node("page", "frame", json!({}), (0..count).map(board).collect()));
+    host.description.canvas = true;
+    host
+}
+
+#[test]
+fn a_first_read_is_whole_if_that_is_short_and_else_reaches_every_board() {
+    assert!(canvas(4).call("readSubtree", json!({})).contains("color=$text-strong"));
+    let mut session = Session::open(canvas(30)).unwrap();
+    for read in [session.call("readSubtree", "{}").unwrap().content, session.overview().unwrap()] {
+        assert!((0..30).all(|at| read.contains(&format!("#b{at} \"Screen {at}\""))), "{read}");
+        assert!(read.contains("outline") && !read.contains("cursor"), "{read}");
+    }
+}
+
+#[test]
+fn a_search_counts_every_board_at_once_and_puts_each_match_under_its_own() {
+    let pages =
+        read_text::pages(&mut Session::open(canvas(24)).unwrap(), json!({"where": {"token": "text-strong"}}));
+    assert!(
+        (1..24).all(|at| pages[0].contains(&format!("Board #b{at} \"Screen {at}\": {at} found\n"))),
+        "{}",
+        pages[0]
+    );
+    assert!(pages.len() > 1 && !pages[0].contains("#b0 "));
+    let (all, mut board) = (pages.concat(), "");
+    for line in all.lines() {
+        match line.strip_prefix("Board ") {
+            Some(rest) => board = rest.split(' ').next().unwrap(),
+            None => assert!(
+                !line.starts_with(" #") || line.starts_with(&format!(" {board}t")),
+                "{line} in {board}"
+            ),
+        }
+    }
+    assert_eq!(ids(&pages).len(), (0..24).sum::<usize>());
+    let inside = canvas(5)
+        .call("readSubtree", json!({"nodeIds": ["b3r0", "b4r1", "b3r2"], "where": {"type": "text"}}));
+    assert!(inside.contains("\"Screen 3\": 2 found") && inside.contains("\"Screen 4\": 1 found"), "{inside}");
+}
+
+#[test]
+fn the_parts_of_a_duplicate_can_be_edited_from_its_result() {
+    let mut session = Session::open(rows()).unwrap();
+    let mut call = |tool: &str, arguments: Value| session.call(tool, &arguments.to_string()).unwrap().content;
+    let small = call("duplicateNode", json!({"nodeId": "row0", "overrides": {"r0c1": {"text": "Mine"}}}));
+    let part = &read_text::rows(&small)[2];
+    assert_eq!(part.props["text"], "Mine");
+    assert!(call("readSubtree", json!({"nodeId": part.id})).contains("\"Mine\""));
+
+    call("wrapNodes", json!({"nodeIds": ["row1", "row2", "row3"], "as": "all"}));
+    let large = call("duplicateNode", json!({"nodeId": "@all"}));
+    let id = large.split('"').nth(3).unwrap().replace("ID", "r2c5");
+    call("setProp", json!({"nodeIds": [id], "props": {"text": "Changed"}}));
+    session.commit("test").unwrap();
+    let changed: Vec<_> =
+        session.port().root.walk().filter(|node| node.props.text("text") == Some("Changed")).collect();
+    assert!(changed.len() == 1 && changed[0].id != "r2c5", "{large}");
 }
 
 #[test]
@@ -140,5 +262,5 @@ fn the_overviews_cursor_outlives_a_selected_id_that_is_gone() {
     let mut session = open(Host { selected: vec!["deleted".into(), "page".into()], ..rows() });
     assert!(session.overview().unwrap().contains("cursor \"c1\""));
     let next = session.call("readSubtree", r#"{"cursor": "c1"}"#).unwrap().content;
-    assert!(next.contains("type=text"), "{next}");
+    assert!(next.contains("text="), "{next}");
 }

@@ -125,19 +125,24 @@ fn call(session: &mut Session<Numbered>, number: usize, (tool, arguments): &Call
     (result.status, result.content)
 }
 
-/// The whole tree and a search of it, each line with its props in one order.
+/// The whole tree and a search of it, each node with its props in one order.
 fn read(session: &mut Session<Numbered>) -> Vec<String> {
     let reads =
         ["{}", r#"{"where": {"type": "text"}}"#].map(|query| session.call("readSubtree", query).unwrap());
     assert!(reads.iter().all(|read| read.status == CallStatus::Ok));
-    let in_order = |line: &str| {
-        let mut words: Vec<&str> = line.split(' ').collect();
-        // Only a draft tells of slots.
-        words.retain(|word| *word != "(slot)");
-        words.sort_unstable();
-        words.join(" ")
-    };
-    reads.iter().flat_map(|read| read.content.lines()).map(in_order).collect()
+    let rows = reads.iter().flat_map(|read| crate::read_text::rows(&read.content));
+    let lines = rows.filter_map(|mut row| {
+        // Only a draft tells of slots, and so lists a layer of an instance for being one.
+        row.notes.retain(|note| note != "slot");
+        let is_part = row.instance.as_ref().is_some_and(|instance| *instance != row.id);
+        let says_more = !row.notes.is_empty() || row.props.keys().any(|key| key != "name");
+        let above = row.above.filter(|_| !is_part);
+        (!is_part || says_more)
+            .then(|| format!("{} in {above:?}: {:?} {:?} {:?}", row.id, row.kind, row.props, row.notes))
+    });
+    let others =
+        reads.iter().flat_map(|read| read.content.lines()).filter(|line| line.starts_with("Under theme"));
+    lines.chain(others.map(Into::into)).collect()
 }
 
 /// Each token with its value under each value of each axis.

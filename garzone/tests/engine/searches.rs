@@ -80,7 +80,8 @@ fn a_search_and_a_swap_find_what_a_walk_of_the_committed_tree_finds() {
             assert_eq!(result.status, CallStatus::Ok, "seed {seed}, {tool} {arguments}: {}", result.content);
         }
         let found = search(&mut session, json!({"nodeId": root, "depth": depth, "where": {"text": "fresh"}}));
-        let found: Vec<_> = found.split("id=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+        let found: Vec<_> =
+            found.lines().filter_map(|line| line.strip_prefix('#')?.split(' ').next()).collect();
 
         session.commit("test").unwrap();
         let tree = session.port().subtree(root).unwrap();
@@ -96,7 +97,7 @@ fn a_search_and_a_swap_find_what_a_walk_of_the_committed_tree_finds() {
 fn cursors_reach_each_match_once() {
     let all = search(&mut Session::open(document()).unwrap(), json!({"where": {"text": "needle"}}));
     assert_eq!(all.matches("A NEEDLE").count(), ROWS / 3);
-    assert!((0..ROWS).step_by(3).all(|n| all.contains(&format!("\"t{n}\""))), "{all}");
+    assert!((0..ROWS).step_by(3).all(|n| all.contains(&format!("#t{n} "))), "{all}");
 }
 
 #[test]

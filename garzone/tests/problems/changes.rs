@@ -242,9 +242,7 @@ fn a_search_finds_old_problems_even_with_checks_off() {
     assert!(search(json!({"where": {"problem": true}})).ends_with("2 found."));
     let pale = search(json!({"where": {"problem": "contrast"}}));
     assert!(
-        pale.contains("id=\"note\"")
-            && pale.contains("\n  ! contrast: Its text")
-            && pale.ends_with("1 found.")
+        pale.contains("#note ") && pale.contains("\n  ! contrast: Its text") && pale.ends_with("1 found.")
     );
     assert!(search(json!({"nodeId": "other", "where": {"problem": true}})).ends_with("0 found."));
     assert!(search(json!({"where": {"problem": true, "type": "text"}})).ends_with("1 found."));

@@ -1,45 +1,41 @@
 //! `getSelection`, `readSubtree`, and the overview that goes with the user's request.
 
-use foldhash::HashMap;
-
 use super::libraries::push_libraries;
-use super::line::{BRIEF_VALUE, line};
-use super::notes::{BOX_BYTES, SET_BYTES, boxes, icon_set, slot_mark};
+use super::page::{FETCH_BATCH, Limits, Page};
 use super::picture::add_picture;
 use super::query::{Filter, Query};
 use super::quote::{push, quoted, quoted_up_to};
-use super::themes::{ThemeNotes, push_axes};
+use super::search::{Summary, push_matches};
+use super::themes::push_axes;
 use crate::error::Result;
 use crate::port::{Component, Description};
 use crate::tools::args::Args;
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
-use crate::tools::working_copy::{Slot, Walk};
+use crate::tools::geometry::PlacingRules;
+use crate::tools::working_copy::Slot;
 use crate::tree::{NodeId, Text};
 
 const OPEN: &str = "<design>\n";
 const CLOSE: &str = "</design>";
 /// Room for the markers and the line that tells of a cut.
 const FRAME_BYTES: usize = 180;
-/// Room for a line's indent and its count of hidden children.
-const LINE_EXTRA_BYTES: usize = 20;
 /// So that an edit of a huge page costs the host few reads, however short its lines are.
 const OVERVIEW_NODES: usize = 120;
-const FETCH_BATCH: usize = 40;
 
 /// How much of a tree is shown, besides what the budget allows.
 #[derive(Clone, Copy)]
 pub(crate) struct View {
     pub max_nodes: usize,
-    /// Whether each topmost node names its parent.
-    pub has_parents: bool,
+    /// Whether each node is spelled out on a line of its own, in later reads too, and the topmost name no parent.
+    pub is_plain: bool,
 }
 
 impl View {
-    pub const WHOLE: Self = Self { max_nodes: usize::MAX, has_parents: true };
-    /// A small model loses its way in a long list. And a parent's id, which spares others a read before they add a
+    pub const WHOLE: Self = Self { max_nodes: usize::MAX, is_plain: false };
+    /// A small model loses its way in a long list, or among references. And a parent's id, which spares others a read before they add a
     /// sibling, it takes for the node to edit.
-    pub const SMALL_MODEL: Self = Self { max_nodes: 30, has_parents: false };
+    pub const SMALL_MODEL: Self = Self { max_nodes: 30, is_plain: true };
 }
 
 pub(in crate::tools) fn get_selection(tools: &mut ToolContext<'_>, _: &Args<'_>) -> CallResult<String> {
@@ -52,28 +48,33 @@ pub(in crate::tools) fn get_selection(tools: &mut ToolContext<'_>, _: &Args<'_>)
 }
 
 pub(in crate::tools) fn read_subtree(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
-    let query = match args.text("cursor")? {
-        Some(cursor) => resume(tools, &cursor)?,
+    let mut ids =
+        [args.ids("nodeId")?, args.ids("nodeIds")?].into_iter().flatten().flatten().collect::<Vec<_>>();
+    ids.retain(|id| !id.is_empty());
+    let (depth, outline, cursor) = (args.get("depth")?, args.get("outline")?, args.text("cursor")?);
+    let mut query = match &cursor {
+        Some(cursor) => resume(tools, cursor)?,
         None => {
-            let roots = match args.text("nodeId")? {
-                Some(id) => tools.resolve_all(&[id])?,
-                None => vec![tools.root()?],
-            };
             let filter: Filter = args.get("where")?.unwrap_or_default();
             Query {
-                roots: ids_of(tools, &roots),
-                depth: args.get("depth")?.unwrap_or(usize::MAX),
+                depth: depth.unwrap_or(usize::MAX),
                 filter: filter.prepare(&tools.catalog, &tools.host)?,
                 has_sizes: args.get("sizes")?.unwrap_or(false),
-                skip: 0,
+                is_outline: outline == Some(true),
+                ..Query::of(if ids.is_empty() { vec![tools.selection.root.clone()] } else { ids.clone() })
             }
         }
     };
-    let roots = tools.resolve_all(&query.roots)?;
+    let roots = if ids.is_empty() && cursor.is_none() {
+        vec![tools.root()?]
+    } else {
+        tools.resolve_all(&query.roots)?
+    };
     let roots = tools.copy.outermost(&roots)?;
+    query.roots = ids_of(tools, &roots);
     let mut out = String::from(OPEN);
     // Libraries lie outside the tree, and a caller with a loop of its own may show no overview.
-    let is_page = query.skip == 0 && query.filter.is_none() && query.roots == [tools.selection.root.clone()];
+    let is_page = cursor.is_none() && query.filter.is_none() && query.roots == [tools.selection.root.clone()];
     if is_page && !tools.host.libraries.is_empty() {
         let Description { components, libraries, .. } = &tools.host;
         let is_imported =
@@ -85,9 +86,22 @@ pub(in crate::tools) fn read_subtree(tools: &mut ToolContext<'_>, args: &Args<'_
         );
         push_libraries(&mut out, libraries, tools.read_budget / 8);
     }
+    let limits = Limits { bytes: room_after(&out, tools), lines: usize::MAX, has_parents: true };
     match &query.filter {
-        Some(filter) => push_matches(&mut out, tools, &roots, filter, &query)?,
-        None => push_tree(&mut out, tools, &roots, query, View::WHOLE, 0)?,
+        Some(filter) => {
+            let Summary { total, shown, unchecked } =
+                push_matches(&mut out, tools, &roots, (&query, filter), limits.bytes)?;
+            push(&mut out, format_args!("{CLOSE}\n{total} found."));
+            if let (skip, left @ 1..) = (query.skip + shown, total.saturating_sub(query.skip + shown)) {
+                let cursor = remember(tools, Query { skip, ..query });
+                push(&mut out, format_args!(" {left} more: use readSubtree with cursor \"{cursor}\"."));
+            }
+            out.push_str(&unchecked);
+        }
+        None if is_page && ids.is_empty() && depth.is_none() && outline.is_none() => {
+            push_first_read(&mut out, tools, roots[0], query, limits, [limits.bytes / 2, limits.bytes / 8])?;
+        }
+        None => push_tree(&mut out, tools, &roots, &query, limits)?,
     }
     if args.get("picture")? == Some(true) {
         add_picture(&mut out, tools, &roots)?;
@@ -103,6 +117,8 @@ pub(in crate::tools) fn overview(tools: &mut ToolContext<'_>, view: View) -> Res
     for id in first {
         roots.extend(tools.copy.find(id)?.filter(|slot| !roots.contains(slot)));
     }
+    tools.has_plain_reads = view.is_plain;
+    let is_page = roots.is_empty();
     let (title, roots) = match roots[..] {
         [] => ("Nothing is selected. The page", vec![tools.root()?]),
         _ => ("The selection", tools.copy.outermost(&roots)?),
@@ -120,11 +136,107 @@ pub(in crate::tools) fn overview(tools: &mut ToolContext<'_>, view: View) -> Res
     if ids.len() > FETCH_BATCH {
         after.push_str("readSubtree with nodeId \"@selection\" shows the whole selection.");
     }
-    let query =
-        Query { roots: ids_of(tools, &roots), depth: usize::MAX, filter: None, has_sizes: false, skip: 0 };
-    let view = View { max_nodes: view.max_nodes.min(OVERVIEW_NODES), ..view };
-    push_tree(&mut out, tools, &roots, query, view, after.len())?;
-    Ok(out + after.trim_end())
+    let (query, bytes) =
+        (Query::of(ids_of(tools, &roots)), room_after(&out, tools).saturating_sub(after.len()));
+    let limits = Limits { bytes, lines: view.max_nodes.min(OVERVIEW_NODES), has_parents: !view.is_plain };
+    match is_page {
+        true => push_first_read(&mut out, tools, roots[0], query, limits, [bytes, bytes / 2])?,
+        false => push_tree(&mut out, tools, &roots, &query, limits)?,
+    }
+    tools.with_stand_ins(out + after.trim_end())
+}
+
+/// What a duplicate holds, so that it can be edited without a read. Gives whether that is all of it.
+pub(in crate::tools) fn push_parts(
+    out: &mut String,
+    tools: &mut ToolContext<'_>,
+    copy: Slot,
+) -> Result<bool> {
+    const MOST_LINES: usize = 24;
+    let limits = Limits { bytes: tools.read_budget / 12, lines: MOST_LINES, has_parents: false };
+    let query = Query { is_outline: true, has_every_leaf: true, ..Query::of(ids_of(tools, &[copy])) };
+    let page = Page::gather(tools, &[copy], &query, limits)?;
+    if page.cut_at.is_some() {
+        return Ok(false);
+    }
+    out.push('\n');
+    out.push_str(OPEN);
+    push_page(out, page, tools).map(|()| true)
+}
+
+fn room_after(out: &str, tools: &ToolContext<'_>) -> usize {
+    tools.read_budget.saturating_sub(out.len() + FRAME_BYTES)
+}
+
+/// A canvas whole if that takes at most `whole_bytes`. Otherwise an outline of every board, with as many further
+/// levels as fit in `outline_bytes`.
+fn push_first_read(
+    out: &mut String,
+    tools: &mut ToolContext<'_>,
+    root: Slot,
+    query: Query,
+    limits: Limits,
+    [whole_bytes, outline_bytes]: [usize; 2],
+) -> Result<()> {
+    if !PlacingRules::of(tools).has_canvas || tools.has_plain_reads {
+        return push_tree(out, tools, &[root], &query, limits);
+    }
+    let whole = Page::gather(tools, &[root], &query, Limits { bytes: whole_bytes, ..limits })?;
+    if whole.cut_at.is_none() {
+        return push_page(out, whole, tools);
+    }
+    let outline = Query { is_outline: true, ..query.clone() };
+    let cut_at = Page::gather(tools, &[root], &outline, Limits { bytes: outline_bytes, ..limits })?.cut_at;
+    let outline = Query { depth: cut_at.map_or(usize::MAX, |cut| cut.max(2) - 1), ..outline };
+    push_page(out, Page::gather(tools, &[root], &outline, Limits { lines: usize::MAX, ..limits })?, tools)?;
+    out.push_str("\nThis is an outline. Read nodes by id for their props.");
+    Ok(())
+}
+
+/// A page counts its lines before it finds their repeats. If those leave room for the last few nodes, a second try
+/// spares the model a call.
+fn push_tree(
+    out: &mut String,
+    tools: &mut ToolContext<'_>,
+    roots: &[Slot],
+    query: &Query,
+    limits: Limits,
+) -> Result<()> {
+    const NODE_BYTES: usize = 40;
+    let start = out.len();
+    let mut rest = Page::gather(tools, roots, query, limits)?.push(out, tools)?;
+    let spare = limits.bytes.saturating_sub(out.len() - start);
+    if rest.as_ref().is_some_and(|(left, _)| left * NODE_BYTES <= spare) {
+        let (page, mut text) = (
+            Page::gather(tools, roots, query, Limits { bytes: limits.bytes + 2 * spare, ..limits })?,
+            String::new(),
+        );
+        if page.cut_at.is_none() && page.push(&mut text, tools)?.is_none() && text.len() <= limits.bytes {
+            out.replace_range(start.., &text);
+            rest = None;
+        }
+    }
+    end_page(out, tools, rest);
+    Ok(())
+}
+
+fn push_page(out: &mut String, page: Page<'_>, tools: &mut ToolContext<'_>) -> Result<()> {
+    let rest = page.push(out, tools)?;
+    end_page(out, tools, rest);
+    Ok(())
+}
+
+fn end_page(out: &mut String, tools: &mut ToolContext<'_>, rest: Option<(usize, Query)>) {
+    out.push_str(CLOSE);
+    if let Some((left, query)) = rest {
+        let cursor = remember(tools, query);
+        push(
+            out,
+            format_args!(
+                "\nAt least {left} more nodes: use readSubtree with cursor \"{cursor}\", a nodeId or where."
+            ),
+        );
+    }
 }
 
 fn ids_of(tools: &ToolContext<'_>, slots: &[Slot]) -> Vec<NodeId> {
@@ -172,164 +284,6 @@ fn push_list(out: &mut String, title: &str, items: impl ExactSizeIterator<Item =
         push(out, format_args!("{} {item}", if shown == 0 { "" } else { "," }));
     }
     out.push('\n');
-}
-
-/// A line that is to be shown, and the lines that hang from it.
-struct Shown {
-    slot: Slot,
-    text: String,
-    level: usize,
-    children: Vec<usize>,
-}
-
-/// Fills the budget breadth first, then prints what fitted as an indented tree.
-fn push_tree(
-    out: &mut String,
-    tools: &mut ToolContext<'_>,
-    roots: &[Slot],
-    query: Query,
-    view: View,
-    bytes_to_follow: usize,
-) -> Result<()> {
-    let mut room = tools.read_budget.saturating_sub(out.len() + FRAME_BYTES + bytes_to_follow);
-    let box_bytes = if query.has_sizes { BOX_BYTES } else { 0 };
-    let line_bytes = room.saturating_sub(2 * LINE_EXTRA_BYTES + box_bytes);
-    let mut walk = Walk::new(roots, query.depth, FETCH_BATCH);
-    for _ in 0..query.skip {
-        walk.next(&mut tools.copy)?;
-    }
-    let (mut shown, mut tops) = (Vec::<Shown>::new(), Vec::new());
-    let mut places: HashMap<NodeId, usize> = HashMap::default();
-    let (mut left, mut themes, mut theme_lines) = (0, ThemeNotes::new(tools), String::new());
-    while let Some((slot, depth)) = walk.next(&mut tools.copy)? {
-        let node = tools.copy.effective(slot)?;
-        let parent = node.parent.as_ref().and_then(|parent| places.get(parent).copied());
-        let value_bytes = if depth == 0 && roots.len() == 1 { line_bytes * 3 / 4 } else { BRIEF_VALUE };
-        let set = node.props.get("icon").map(|_| icon_set(tools, &node.id)).unwrap_or_default();
-        let set = set + slot_mark(tools, &node.id);
-        let has_parent = view.has_parents && parent.is_none();
-        let (theme, theme_line) = themes.of(tools, slot, &node, parent.is_none())?;
-        let extra = set.len() + theme.len() + theme_line.len();
-        let text = line(&node, has_parent, value_bytes, line_bytes.saturating_sub(extra)) + &set + &theme;
-        let level = parent.map_or(0, |parent| shown[parent].level + 1);
-        let cost = text.len()
-            + theme_line.len()
-            + box_bytes
-            + 2 * level
-            + if node.children.is_empty() { 1 } else { LINE_EXTRA_BYTES };
-        if !shown.is_empty() && (cost > room || shown.len() == view.max_nodes) {
-            left = 1 + walk.known_left(&tools.copy);
-            break;
-        }
-        room = room.saturating_sub(cost);
-        theme_lines += &theme_line;
-        let place = shown.len();
-        parent.map_or(&mut tops, |parent| &mut shown[parent].children).push(place);
-        places.insert(node.id.clone(), place);
-        shown.push(Shown { slot, text, level, children: Vec::new() });
-    }
-    if query.has_sizes {
-        let notes = boxes(tools, &shown.iter().map(|line| line.slot).collect::<Vec<_>>())?;
-        shown.iter_mut().zip(notes).for_each(|(line, note)| line.text += &note);
-    }
-
-    tops.reverse();
-    while let Some(place) = tops.pop() {
-        let Shown { slot, text, level, children } = &shown[place];
-        out.extend(std::iter::repeat_n("  ", *level).chain([text.as_str()]));
-        match tools.copy.node(*slot).children.len() - children.len() {
-            0 => out.push('\n'),
-            hidden => push(out, format_args!(" (+{hidden} children)\n")),
-        }
-        tops.extend(children.iter().rev());
-    }
-    out.extend([&theme_lines, CLOSE]);
-    if left > 0 {
-        let cursor = remember(tools, Query { skip: query.skip + shown.len(), ..query });
-        push(
-            out,
-            format_args!(
-                "\nAt least {left} more nodes: use readSubtree with cursor \"{cursor}\", a nodeId or where."
-            ),
-        );
-    }
-    Ok(())
-}
-
-fn push_matches(
-    out: &mut String,
-    tools: &mut ToolContext<'_>,
-    roots: &[Slot],
-    filter: &Filter,
-    query: &Query,
-) -> CallResult<()> {
-    let (problems, unchecked) = problems_by_node(tools, roots, filter)?;
-    let end = tools.read_budget - FRAME_BYTES - unchecked.len();
-    let (mut total, mut used, mut is_full) = (0, out.len(), false);
-    // Each line with its node, whether that is an icon, and its problems.
-    let mut lines: Vec<(String, NodeId, bool, &str)> = Vec::new();
-    let (box_bytes, has_draft) = (if query.has_sizes { BOX_BYTES } else { 0 }, tools.copy.draft().is_some());
-    let mut matches = filter.matcher(&tools.catalog);
-    tools.copy.scan(roots, query.depth, &mut |node| {
-        let own = problems.as_ref().map(|problems| problems.get(&node.id));
-        if own == Some(None) || !matches(node) {
-            return false;
-        }
-        total += 1;
-        if total <= query.skip || is_full {
-            return false;
-        }
-        let own = own.flatten().map_or("", String::as_str);
-        let is_icon = has_draft && node.props.get("icon").is_some();
-        let extra = own.len() + box_bytes + if is_icon { SET_BYTES } else { 0 };
-        let text = line(node, true, BRIEF_VALUE, end.saturating_sub(2 * LINE_EXTRA_BYTES + extra));
-        is_full = !lines.is_empty() && used + text.len() + extra >= end;
-        if !is_full {
-            used += text.len() + extra + 1;
-            lines.push((text, node.id.clone(), is_icon, own));
-        }
-        !is_full
-    })?;
-    drop(matches);
-    let mut notes = Vec::new();
-    if query.has_sizes {
-        let slots = tools.resolve_all(&lines.iter().map(|(_, id, ..)| id.clone()).collect::<Vec<_>>())?;
-        notes = boxes(tools, &slots)?;
-    }
-    for (at, (text, id, is_icon, problems)) in lines.iter().enumerate() {
-        let set = if *is_icon { icon_set(tools, id) } else { String::new() };
-        out.extend([text.as_str(), &set, notes.get(at).map_or("", String::as_str), problems, "\n"]);
-    }
-    push(out, format_args!("{CLOSE}\n{total} found."));
-    if is_full {
-        let skip = query.skip + lines.len();
-        let cursor = remember(tools, Query { skip, ..query.clone() });
-        push(out, format_args!(" {} more: use readSubtree with cursor \"{cursor}\".", total - skip));
-    }
-    out.push_str(&unchecked);
-    Ok(())
-}
-
-/// If the filter asks for problems: the lines that follow each node that has one, and a line on what went unchecked.
-fn problems_by_node(
-    tools: &mut ToolContext<'_>,
-    roots: &[Slot],
-    filter: &Filter,
-) -> CallResult<(Option<HashMap<NodeId, String>>, String)> {
-    let Some(is_wanted) = filter.problem_matcher() else { return Ok((None, String::new())) };
-    if !tools.can_check()? {
-        malformed!("This design has no layout, so problems cannot be found. Leave problem out.");
-    }
-    let report = tools.problems_around(&ids_of(tools, roots))?;
-    let (mut lines, most) = (HashMap::<NodeId, String>::default(), tools.read_budget / 4);
-    for problem in report.problems.iter().filter(|problem| is_wanted(problem)) {
-        let own = lines.entry(problem.node_id.clone()).or_default();
-        if own.len() < most {
-            push(own, format_args!("\n  ! {}: {}", problem.kind, problem.message));
-        }
-    }
-    let notes = report.unchecked.iter().filter(|note| note.len() < most);
-    Ok((Some(lines), notes.flat_map(|note| ["\n", note]).collect()))
 }
 
 fn remember(tools: &mut ToolContext<'_>, query: Query) -> String {

@@ -11,8 +11,6 @@ use crate::tree::NodeId;
 
 /// The most bytes of a box, as in ` (390x844 at 0,0)`.
 pub(super) const BOX_BYTES: usize = 48;
-/// The most bytes of an icon's set.
-pub(super) const SET_BYTES: usize = 96;
 
 /// ` (set "phosphor")`, unless the icon is from Lucide or its host does not tell.
 pub(super) fn icon_set(tools: &ToolContext<'_>, id: &NodeId) -> String {

@@ -2,14 +2,16 @@
 
 use serde::Deserialize;
 
-use crate::guard::{check_scalar, tokens_in};
+use super::effect::is_transparent;
+use crate::css::color::to_bytes;
+use crate::guard::{PropRule, Source, Use, check_scalar, each_use, refused_spans, tokens_in};
 use crate::layout::problems::{Problem, ProblemKind};
 use crate::port::Description;
 use crate::tokens::Catalog;
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::read::quote::quoted;
 use crate::tree::memo::PropMemo;
-use crate::tree::{NodeId, NodeRecord};
+use crate::tree::{NodeId, NodeRecord, Scalar};
 
 #[derive(Clone, Debug)]
 pub(in crate::tools) struct Query {
@@ -18,8 +20,38 @@ pub(in crate::tools) struct Query {
     pub filter: Option<Filter>,
     /// Whether each line ends in its node's box.
     pub has_sizes: bool,
-    /// How many nodes earlier pages showed.
+    pub is_outline: bool,
+    /// Whether an outline also has the icons and shapes.
+    pub has_every_leaf: bool,
+    /// How many matches earlier pages showed.
     pub skip: usize,
+    /// What earlier pages left of the nodes that they showed.
+    pub families: Vec<Family>,
+}
+
+impl Query {
+    /// For all that is in `roots`.
+    pub fn of(roots: Vec<NodeId>) -> Self {
+        Self {
+            roots,
+            depth: usize::MAX,
+            filter: None,
+            has_sizes: false,
+            is_outline: false,
+            has_every_leaf: false,
+            skip: 0,
+            families: Vec::new(),
+        }
+    }
+}
+
+/// The last children of a node.
+#[derive(Clone, Debug)]
+pub(in crate::tools) struct Family {
+    pub parent: NodeId,
+    /// How many they are.
+    pub left: usize,
+    pub depth: usize,
 }
 
 /// The `where` of a read. A node must meet all of it.
@@ -30,7 +62,10 @@ pub(in crate::tools) struct Filter {
     kind: Option<String>,
     name: Option<String>,
     text: Option<String>,
-    token: Option<String>,
+    token: Option<Scalar>,
+    /// What `token` stands for.
+    #[serde(skip)]
+    value: Option<Source>,
     component: Option<String>,
     reusable: Option<bool>,
     off_token: Option<bool>,
@@ -48,7 +83,7 @@ enum WantedProblem {
 impl Filter {
     /// Puts each part in the form that `matcher` compares. `None` if it asks for nothing.
     pub fn prepare(mut self, catalog: &Catalog, host: &Description) -> CallResult<Option<Self>> {
-        for part in [&mut self.kind, &mut self.name, &mut self.text, &mut self.token, &mut self.component] {
+        for part in [&mut self.kind, &mut self.name, &mut self.text, &mut self.component] {
             part.take_if(|text| text.is_empty());
         }
         self.reusable.take_if(|wanted| !*wanted);
@@ -70,16 +105,21 @@ impl Filter {
         for part in [&mut self.name, &mut self.text].into_iter().flatten() {
             *part = part.to_lowercase();
         }
-        if let Some(spelling) = &mut self.token {
-            match catalog.resolve(spelling) {
-                Some(token) => spelling.clone_from(&token.id),
-                None => {
-                    malformed!("There is no token {}. Use offToken to find raw values.", quoted(spelling))
-                }
+        if let Some(spelling) =
+            self.token.take().map(|token| token.to_string()).filter(|text| !text.is_empty())
+        {
+            let token = catalog.resolve(&spelling).map(|token| Source::Token(Box::new(token.clone())));
+            self.value = token.or_else(|| Source::parse(&spelling, catalog));
+            if self.value.is_none() {
+                malformed!(
+                    "There is no token {}. Give a token, a raw colour or a length.",
+                    quoted(&spelling)
+                );
             }
         }
         if let Some(reference) = &mut self.component
-            && let Some(component) = host.component(reference)
+            && let Some(component) =
+                host.component(reference).or_else(|| host.component(reference.strip_prefix('#')?))
         {
             *reference = component.id.to_string();
         }
@@ -94,32 +134,79 @@ impl Filter {
         )
     }
 
-    /// Tells whether a node meets the rest of the filter.
-    pub fn matcher(&self, catalog: &Catalog) -> impl FnMut(&NodeRecord) -> bool {
-        let (mut uses, mut refusals) = (PropMemo::new(), PropMemo::new());
-        move |node| {
-            let has = |key: &str, wanted: &Option<String>| {
-                wanted
-                    .as_ref()
-                    .is_none_or(|wanted| node.props.text(key).is_some_and(|text| mentions(text, wanted)))
-            };
-            let uses_token = |id: &String| {
-                node.props.iter().any(|(key, value)| {
-                    uses.get(key, value, || {
-                        tokens_in(key, value, catalog).iter().any(|token| token.id == *id)
-                    })
-                })
-            };
-            let is_refused =
-                |(key, value)| refusals.get(key, value, || check_scalar(key, value, catalog).is_err());
-            self.kind.as_ref().is_none_or(|kind| node.kind.eq_ignore_ascii_case(kind))
-                && self.component.as_deref().is_none_or(|id| node.props.text("component") == Some(id))
-                && (self.reusable.is_none() || node.props.get("reusable") == Some(&true.into()))
-                && has("name", &self.name)
-                && has("text", &self.text)
-                && self.token.as_ref().is_none_or(uses_token)
-                && (self.off_token.is_none() || node.props.iter().any(is_refused))
-        }
+    pub fn names_a_value(&self) -> bool {
+        self.value.is_some()
+    }
+
+    /// Whether it is certain props of a node that match.
+    pub fn asks_about_props(&self) -> bool {
+        self.value.is_some() || self.off_token.is_some()
+    }
+
+    /// For the rest of the filter.
+    pub fn matcher<'a>(&'a self, catalog: &'a Catalog) -> Matcher<'a> {
+        Matcher { filter: self, catalog, uses: PropMemo::new(), refusals: PropMemo::new() }
+    }
+}
+
+pub(in crate::tools) struct Matcher<'a> {
+    filter: &'a Filter,
+    catalog: &'a Catalog,
+    uses: PropMemo<bool>,
+    refusals: PropMemo<bool>,
+}
+
+impl Matcher<'_> {
+    pub fn matches(&mut self, node: &NodeRecord) -> bool {
+        let filter = self.filter;
+        let has = |key: &str, wanted: &Option<String>| {
+            wanted
+                .as_ref()
+                .is_none_or(|wanted| node.props.text(key).is_some_and(|text| mentions(text, wanted)))
+        };
+        filter.kind.as_ref().is_none_or(|kind| node.kind.eq_ignore_ascii_case(kind))
+            && filter.component.as_deref().is_none_or(|id| node.props.text("component") == Some(id))
+            && (filter.reusable.is_none() || node.props.get("reusable") == Some(&true.into()))
+            && has("name", &filter.name)
+            && has("text", &filter.text)
+            && (filter.value.is_none() || node.props.iter().any(|(key, value)| self.has_value(key, value)))
+            && (filter.off_token.is_none()
+                || node.props.iter().any(|(key, value)| self.is_off_token(key, value)))
+    }
+
+    /// Whether this prop is why its node matches.
+    pub fn is_asked_about(&mut self, key: &str, value: &Scalar) -> bool {
+        self.has_value(key, value) || self.filter.off_token.is_some() && self.is_off_token(key, value)
+    }
+
+    fn has_value(&mut self, key: &str, value: &Scalar) -> bool {
+        let (Some(wanted), catalog) = (&self.filter.value, self.catalog) else { return false };
+        self.uses.get(key, value, || {
+            if let Source::Token(wanted) = wanted {
+                return tokens_in(key, value, catalog).iter().any(|token| token.id == wanted.id);
+            }
+            let mut is_found = false;
+            each_use(PropRule::of(key, catalog), value, catalog, |_, _, used| {
+                is_found |= match (used, wanted) {
+                    (Use::Color(used), Source::Color(wanted)) => to_bytes(used) == to_bytes(*wanted),
+                    (Use::Length(used), Source::Length(wanted)) => (used - wanted).abs() < 0.005,
+                    _ => false,
+                };
+            });
+            is_found
+        })
+    }
+
+    /// A fully transparent colour is how a file spells "none", and no token should replace it.
+    fn is_off_token(&mut self, key: &str, value: &Scalar) -> bool {
+        let catalog = self.catalog;
+        let is_only_transparent = |text: &str| {
+            let spans = refused_spans(key, text, catalog);
+            !spans.is_empty() && spans.into_iter().all(|span| is_transparent(&text[span]))
+        };
+        self.refusals.get(key, value, || {
+            check_scalar(key, value, catalog).is_err() && !value.as_str().is_some_and(is_only_transparent)
+        })
     }
 }
 

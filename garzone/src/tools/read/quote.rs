@@ -14,12 +14,17 @@ const PLAIN_ASCII: [bool; 256] = {
     table
 };
 
-/// Appends `text` bare if it is one plain word, such as `8px` or `var(--x)`, and quoted otherwise.
-pub(super) fn push_word(out: &mut String, text: &str, max_bytes: usize) {
+/// Whether `text` is one plain word, such as `8px` or `var(--x)`.
+pub(super) fn is_word(text: &str) -> bool {
     let is_plain = |c: char| if c.is_ascii() { PLAIN_ASCII[c as usize] } else { c.is_alphanumeric() };
     // Nearly all words are ASCII, and a table is several times quicker for those.
-    let is_word = || text.bytes().all(|byte| PLAIN_ASCII[usize::from(byte)]) || text.chars().all(is_plain);
-    if !text.is_empty() && text.len() <= max_bytes && is_word() {
+    !text.is_empty()
+        && (text.bytes().all(|byte| PLAIN_ASCII[usize::from(byte)]) || text.chars().all(is_plain))
+}
+
+/// Appends `text` bare if it is one plain word, and quoted otherwise.
+pub(super) fn push_word(out: &mut String, text: &str, max_bytes: usize) {
+    if text.len() <= max_bytes && is_word(text) {
         out.push_str(text);
     } else {
         push(out, format_args!("{}", quoted_up_to(text, max_bytes)));

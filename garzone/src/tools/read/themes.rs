@@ -34,36 +34,53 @@ impl ThemeNotes {
         Self { has_themed_words, seen: Vec::new() }
     }
 
-    /// What follows a node's line, and a line for the end of the read. `is_top` says that its parent is not shown.
+    /// The most bytes that [`inherited`](Self::inherited) adds to a read.
+    pub fn room(tools: &ToolContext<'_>) -> usize {
+        if tools.has_themes() { 2 * THEME_BYTES + tools.read_budget / 16 } else { 0 }
+    }
+
+    /// What follows a node's line. The lengths under a theme that it sets go to `lines`.
     pub fn of(
         &mut self,
         tools: &mut ToolContext<'_>,
         slot: Slot,
         node: &NodeRecord,
-        is_top: bool,
-    ) -> Result<(String, String)> {
-        if !tools.has_themes() {
-            return Ok(Default::default());
-        }
-        let (own, mut note, mut line) = (tools.own_theme(node), String::new(), String::new());
+        lines: &mut String,
+    ) -> Result<String> {
         let text = node.props.text("text").filter(|_| self.has_themed_words);
-        if own.is_empty() && !is_top && text.is_none() {
-            return Ok((note, line));
+        if !tools.has_themes() || text.is_none() && tools.own_theme(node).is_empty() {
+            return Ok(String::new());
         }
         let theme = tools.theme_at(slot)?;
-        if is_top && theme != own {
-            note = format!(" (under theme {})", quoted_up_to(&spell_theme(&theme), THEME_BYTES));
+        let shown = text.and_then(|text| shown_text(tools, node, &theme).filter(|shown| shown != text));
+        self.list_lengths(tools, theme, lines);
+        Ok(shown
+            .map_or_else(String::new, |shown| format!(" (shown as {})", quoted_up_to(&shown, BRIEF_VALUE))))
+    }
+
+    /// Likewise, the theme that a node takes from a parent which is not shown.
+    pub fn inherited(
+        &mut self,
+        tools: &mut ToolContext<'_>,
+        slot: Slot,
+        node: &NodeRecord,
+        lines: &mut String,
+    ) -> Result<String> {
+        let theme = if tools.has_themes() { tools.theme_at(slot)? } else { Theme::new() };
+        if theme.is_empty() || theme == tools.own_theme(node) {
+            return Ok(String::new());
         }
-        if let Some(shown) =
-            text.and_then(|text| shown_text(tools, node, &theme).filter(|shown| shown != text))
-        {
-            push(&mut note, format_args!(" (shown as {})", quoted_up_to(&shown, BRIEF_VALUE)));
-        }
+        let note = format!(" (under theme {})", quoted_up_to(&spell_theme(&theme), THEME_BYTES));
+        self.list_lengths(tools, theme, lines);
+        Ok(note)
+    }
+
+    fn list_lengths(&mut self, tools: &ToolContext<'_>, theme: Theme, lines: &mut String) {
         if !theme.is_empty() && self.seen.len() < MOST_THEMES && !self.seen.contains(&theme) {
-            line = lengths_under(tools, &theme);
+            let line = lengths_under(tools, &theme);
             self.seen.extend((!line.is_empty()).then_some(theme));
+            lines.push_str(&line);
         }
-        Ok((note, line))
     }
 }
 

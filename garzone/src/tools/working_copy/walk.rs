@@ -47,10 +47,14 @@ impl Walk {
         Ok(Some((slot, depth)))
     }
 
-    /// How many nodes are known to be left. Those may have children of their own.
-    pub fn known_left<P: ToolPort + ?Sized>(&self, copy: &WorkingCopy<P>) -> usize {
-        let unfetched = |family: &Unvisited| copy.node(family.parent).children.len() - family.next_child;
-        self.ready.len() + self.unvisited.iter().map(unfetched).sum::<usize>()
+    /// Leaves out what lies below the node that it has just given.
+    pub fn skip_children(&mut self, slot: Slot) {
+        self.unvisited.pop_back_if(|family| family.parent == slot);
+    }
+
+    /// Also visits the children of `parent` from `next_child` on, as nodes at `depth`.
+    pub fn add_children(&mut self, parent: Slot, next_child: usize, depth: usize) {
+        self.unvisited.push_back(Unvisited { parent, next_child, depth });
     }
 
     fn fetch<P: ToolPort + ?Sized>(&mut self, copy: &mut WorkingCopy<P>) -> Result<()> {

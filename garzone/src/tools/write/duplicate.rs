@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use compact_str::format_compact;
 use foldhash::{HashMap, HashSet};
 
 use super::copies::{copy, copy_plainly, detach_parts, drop_unused_offsets};
-use super::insert::report;
 use super::longhands::Setting;
 use super::meanings::{Target, flow_in, may_rewrite, plain_props};
 use super::place::{InsertionPoint, first_node, parent_of};
@@ -20,6 +20,7 @@ use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
 use crate::tools::geometry::{Axis, px};
 use crate::tools::raw_props::{Overrides, RawProps};
+use crate::tools::read::nodes::push_parts;
 use crate::tools::read::quote::quoted;
 use crate::tools::subject::Subject;
 use crate::tools::themes::ThemeWrite;
@@ -106,7 +107,7 @@ pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<
     let needs_space = !overrides.iter().any(is_placed) && is_board(tools, place.parent);
     let mut ids = originals.iter().map(|&slot| &tools.copy.node(slot).id);
     let holds_own_nodes = ids.any(|id| !id.contains('/') && !copies.contains_key(id));
-    let (id, mut report) = (node.id.clone(), report(&node));
+    let (id, mut report) = (node.id.clone(), format!("Done. The new id is {}.", quoted(&node.id)));
     if node.copy_of.is_none() {
         drop_unused_offsets(tools, &mut node, place.parent)?;
         report += " It is an instance. For a separate copy, give reusable in its overrides.";
@@ -149,6 +150,14 @@ pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<
             Some([left, _]) => set_offset(tools, board, Axis::X, was, left)?,
             None => report += NO_FREE_SPACE,
         }
+    }
+    for (original, copy) in &copies {
+        tools.forward(&format_compact!("{id}/{original}"), copy);
+    }
+    let copy = tools.resolve(&id)?;
+    if originals.len() > 1 && !push_parts(&mut report, tools, copy)? {
+        let pattern = format!("{}/ID", tools.stand_ins.shorten(&id));
+        report += &format!(" Until saved, {} is its copy of the layer ID.", quoted(&pattern));
     }
     Ok(report)
 }

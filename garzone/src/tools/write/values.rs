@@ -11,6 +11,7 @@ use crate::tools::call_error::{CallError, CallResult, malformed};
 use crate::tools::context::ToolContext;
 use crate::tools::raw_props::RawProps;
 use crate::tools::read::quote::quoted;
+use crate::tools::spelling::in_full;
 use crate::tree::vocabulary::{self, PropKind, prop_kind, write_rank};
 use crate::tree::{Props, Scalar, Text};
 
@@ -26,9 +27,12 @@ impl OrderedProps {
         if props.len() > Props::MAX {
             malformed!("A node takes at most {} props.", Props::MAX);
         }
-        for (key, _) in &mut props {
+        for (key, value) in &mut props {
             if let Some(known) = respelled(tools, key) {
                 *key = known.into();
+            }
+            if let Some(full) = value.as_ref().and_then(|value| in_full(key, value, &tools.catalog)) {
+                *value = Some(full);
             }
         }
         props.sort_by(|(a, _), (b, _)| write_rank(a).cmp(&write_rank(b)).then_with(|| a.cmp(b)));
