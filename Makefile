@@ -14,7 +14,7 @@ export PYTHONDONTWRITEBYTECODE := 1
 
 .PHONY: install header build-c-tests test-c test-c-sizes test-live-c
 .PHONY: test test-rust test-wire test-cli test-browser test-token-sets lint binary demo test-live test-live-rust test-live-seeing
-.PHONY: check-crate bench bench-instructions module test-python test-packaging test-live-python
+.PHONY: check-crate bench bench-instructions module test-python test-packaging test-live-python test-live-ollama
 .PHONY: test-server test-tools test-core test-release check-features check-fuzz
 
 test: test-tools test-rust test-wire test-cli test-c test-python
@@ -138,10 +138,14 @@ test-live:
 	scripts/with-model --sees $(MAKE) test-live-seeing
 
 test-live-rust:
-	cargo test $(CARGO_PACKAGES) --test live -- --ignored --test-threads 1 --skip seeing:: $(ONLY)
+	cargo test $(CARGO_PACKAGES) --test live -- --ignored --test-threads 1 --skip seeing:: --skip ollama:: $(ONLY)
 
 test-live-seeing:
 	cargo test $(CARGO_PACKAGES) --test live -- --ignored seeing::
+
+# The small model through a real Ollama. It needs GARZONE_CORPUS.
+test-live-ollama:
+	scripts/with-ollama cargo test $(CARGO_PACKAGES) --test live -- --ignored --nocapture ollama::
 
 test-live-python: module binary
 	$(BIN)/pytest tests/python -m live

@@ -299,6 +299,11 @@ const char *garzone_error_message(const struct garzone_error *error);
 // Ownership: borrows. Threads: any.
 bool garzone_error_committed(const struct garzone_error *error);
 
+// {"input", "cached", "output"}: the model tokens that were used before the failure.
+//
+// Ownership: the text lasts as long as `error`. Threads: any.
+const char *garzone_error_usage(const struct garzone_error *error);
+
 // Ownership: frees `error`. Threads: any.
 void garzone_error_free(struct garzone_error *error);
 
@@ -457,7 +462,7 @@ garzone_status garzone_reply_stream(struct garzone_reply *reply, const char *tex
 garzone_status garzone_check_port(const struct garzone_port *port, char **out, struct garzone_error **error);
 
 // A model behind an HTTP API. `model` is "provider/model", or NULL for GARZONE_MODEL. `options_json` may be NULL,
-// or hold "apiKey", "baseUrl", "headers" and the other options of a provider. Nothing is sent yet. A library
+// or hold "apiKey", "baseUrl", "effort" and the other options of a provider. Nothing is sent yet. A library
 // that was built without HTTP returns GARZONE_ERROR_CONFIG.
 //
 // Ownership: free `*out` with garzone_provider_free. Threads: any; any number may then use it at once.
@@ -497,7 +502,7 @@ garzone_status garzone_provider_requests(const struct garzone_provider *provider
                                          struct garzone_error **error);
 
 // Blocks for one turn of the model, and runs no tool. It gives {"message", "finish", "usage"}. `messages_json` is
-// [{"role", "content"}, ...]. `tools_json`, `cancel` and `on_event`, which hears "text-delta", may be NULL.
+// [{"role", "content"}, ...]. `tools_json`, `cancel` and `on_event`, which hears "text-delta" and "retry", may be NULL.
 //
 // Ownership: free `*out` with garzone_string_free. Threads: any.
 garzone_status garzone_provider_turn(const struct garzone_provider *provider,
@@ -535,8 +540,8 @@ garzone_status garzone_conversation_mark_undone(struct garzone_conversation *con
 // Ownership: frees `conversation`. Threads: any.
 void garzone_conversation_free(struct garzone_conversation *conversation);
 
-// "text-delta", "tool-call", "tool-result", "edit", "token-edit", "needs-clarification" or "turn-end", and last
-// exactly one "done" or "error". Ignore any other.
+// "text-delta", "retry", "tool-call", "tool-result", "edit", "token-edit", "needs-clarification" or "turn-end", and
+// last exactly one "done" or "error". Ignore any other.
 //
 // Ownership: the text lasts as long as `event`. Threads: any.
 const char *garzone_event_type(const struct garzone_event *event);

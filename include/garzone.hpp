@@ -22,17 +22,21 @@ namespace garzone {
 
 class Error : public std::runtime_error {
 public:
-  Error(garzone_status status, const std::string &message, bool committed = false)
-      : std::runtime_error(message), status_(status), committed_(committed) {}
+  Error(garzone_status status, const std::string &message, bool committed = false,
+        std::string usage = R"({"input":0,"cached":0,"output":0})")
+      : std::runtime_error(message), status_(status), committed_(committed), usage_(std::move(usage)) {}
 
   garzone_status status() const noexcept { return status_; }
   const char *kind() const noexcept { return garzone_status_name(status_); }
   // Whether the document was changed all the same. The listener's exception is then nested in this one.
   bool committed() const noexcept { return committed_; }
+  // {"input", "cached", "output"}: the model tokens that were used before the failure.
+  const std::string &usage() const noexcept { return usage_; }
 
 private:
   garzone_status status_;
   bool committed_;
+  std::string usage_;
 };
 
 // A borrowed string argument. One that holds a NUL is refused, since C would cut it short.
@@ -119,7 +123,7 @@ template <class Function, class... Arguments> std::exception_ptr call(Function f
   const Thrown inner = std::exchange(thrown, std::move(outer));
   if (status == GARZONE_OK) return inner.is_survivable ? nullptr : inner.exception;
   const std::unique_ptr<garzone_error, void (*)(garzone_error *)> owner(raw, garzone_error_free);
-  const Error error(status, garzone_error_message(raw), garzone_error_committed(raw));
+  const Error error(status, garzone_error_message(raw), garzone_error_committed(raw), garzone_error_usage(raw));
   if (!inner.exception || inner.status != status) throw error;
   try {
     std::rethrow_exception(inner.exception);

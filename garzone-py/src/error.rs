@@ -1,14 +1,24 @@
 //! Garzone's errors as exceptions, whose classes are in `_errors.py`.
 
+use garzone::Usage;
 use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
 
 use crate::invoke::{Invoke, helper};
 
 pub fn exception(py: Python<'_>, error: &garzone::Error) -> PyErr {
-    let arguments = (error.kind().as_str(), error.message(), error.committed());
-    helper!(py, "_errors", "error_of")
-        .and_then(|error_of| error_of.invoke(arguments))
-        .map_or_else(|failure| failure, PyErr::from_value)
+    let made = || {
+        let usage @ Usage { input, cached, output } = error.usage();
+        let counts = [("input", input), ("cached", cached), ("output", output)];
+        let usage = if usage == Usage::default() {
+            None
+        } else {
+            Some(helper!(py, "_records", "wrap_as")?.invoke(("Usage", counts.into_py_dict(py)?))?)
+        };
+        let arguments = (error.kind().as_str(), error.message(), error.committed(), usage);
+        helper!(py, "_errors", "error_of")?.invoke(arguments)
+    };
+    made().map_or_else(|failure| failure, PyErr::from_value)
 }
 
 pub trait OrRaise<T> {

@@ -41,8 +41,8 @@ impl Event {
 
 #[pymethods]
 impl Event {
-    /// `text-delta`, `tool-call`, `tool-result`, `edit`, `token-edit`, `needs-clarification`, `turn-end`, `done` or
-    /// `error`.
+    /// `text-delta`, `retry`, `tool-call`, `tool-result`, `edit`, `token-edit`, `needs-clarification`, `turn-end`,
+    /// `done` or `error`.
     #[getter]
     fn r#type<'py>(&self, py: Python<'py>) -> Bound<'py, PyString> {
         match self.body {

@@ -22,7 +22,7 @@ impl Provider {
     #[pyo3(signature = (
         model=None, *, api_key=None, base_url=None, headers=None, format=None, max_output_tokens=None,
         extra_body=None, connect_timeout=None, idle_timeout=None, turn_timeout=None, max_retries=None,
-        root_certificate=None, proxy=None, images=None,
+        root_certificate=None, proxy=None, images=None, effort=None,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn new(
@@ -41,6 +41,7 @@ impl Provider {
         root_certificate: Option<String>,
         proxy: Option<String>,
         images: Option<bool>,
+        effort: Option<&Object<'_>>,
     ) -> PyResult<Self> {
         let headers =
             headers.map(|headers| headers.items()?.extract::<Vec<(String, String)>>()).transpose()?;
@@ -60,6 +61,7 @@ impl Provider {
             root_certificate,
             proxy,
             images,
+            effort: effort.map(|effort| read(effort, ErrorKind::Config, "effort")).transpose()?,
         };
         garzone::Provider::with_options(&options).map(Self).or_raise(py)
     }

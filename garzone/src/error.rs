@@ -4,6 +4,8 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::{fmt, io};
 
+use crate::usage::Usage;
+
 /// The result of anything in Garzone that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -79,27 +81,32 @@ impl fmt::Display for ErrorKind {
 
 /// A failure: a stable [`kind`](Error::kind), and a message that names the cause and never holds a key.
 ///
-/// As JSON it is `{"kind", "message", "committed"}`.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+/// As JSON it is `{"kind", "message", "committed"}`, with `"usage"` if a model had used tokens.
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Error {
     kind: ErrorKind,
     message: Box<str>,
     committed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    usage: Option<Box<Usage>>,
+    #[serde(skip)]
+    is_garbled_call: bool,
     #[serde(skip)]
     cause: Cause,
 }
 
-/// The error below, if any. The message already tells of it, so it plays no part in equality.
+/// The error below, if any.
 #[derive(Clone, Debug, Default)]
 struct Cause(Option<Arc<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>>);
 
-impl PartialEq for Cause {
-    fn eq(&self, _: &Self) -> bool {
-        true
+/// The source and the usage play no part: with or without them, it is the same failure.
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        (self.kind, &self.message, self.committed) == (other.kind, &other.message, other.committed)
     }
 }
 
-impl Eq for Cause {}
+impl Eq for Error {}
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -116,7 +123,8 @@ impl std::error::Error for Error {
 impl Error {
     /// An error of the given kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into().into(), committed: false, cause: Cause::default() }
+        let message = message.into().into();
+        Self { kind, message, committed: false, usage: None, is_garbled_call: false, cause: Cause::default() }
     }
 
     /// An [`ErrorKind::InvalidInput`].
@@ -170,6 +178,26 @@ impl Error {
     /// Whether the document was changed all the same: a listener failed after the commit.
     pub fn committed(&self) -> bool {
         self.committed
+    }
+
+    /// The model tokens that were used before the failure, as far as the provider had reported them.
+    pub fn usage(&self) -> Usage {
+        self.usage.as_deref().copied().unwrap_or_default()
+    }
+
+    /// The same error with this [`usage`](Self::usage). A driver gives that of its failed turn.
+    #[must_use]
+    pub fn with_usage(self, usage: Usage) -> Self {
+        Self { usage: (usage != Usage::default()).then(|| Box::new(usage)), ..self }
+    }
+
+    /// Whether the provider could not read a call that the model made, so that the model can be asked again.
+    pub(crate) fn is_garbled_call(&self) -> bool {
+        self.is_garbled_call
+    }
+
+    pub(crate) fn with_garbled_call(self, is_garbled_call: bool) -> Self {
+        Self { is_garbled_call, ..self }
     }
 
     /// The same error with `place: ` before its message.

@@ -41,6 +41,7 @@ mod project_files;
 pub mod message;
 pub mod tokens;
 pub mod tree;
+mod usage;
 
 pub mod guard;
 
@@ -99,7 +100,7 @@ pub use engine::{
 
 #[cfg(feature = "http")]
 pub use provider::{Account, Provider};
-pub use provider::{ProviderOptions, WireFormat};
+pub use provider::{Effort, ProviderOptions, WireFormat};
 
 #[cfg(feature = "document")]
 pub use document::Document;

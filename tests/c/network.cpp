@@ -34,6 +34,20 @@ void an_error_has_its_kind_and_no_key() {
   CHECK(!strstr(error.what(), "sk-test-secret"));
 }
 
+void a_retry_is_heard_and_an_error_has_the_usage() {
+  const Server server([](const std::string &request) {
+    CHECK_HAS(request, R"("reasoning_effort":"low")");
+    return Server::reply("200 OK", R"(data: {"usage": {"prompt_tokens": 7}, "error": {"code": 503}})");
+  });
+  const garzone::Provider provider("compatible/test",
+                                   R"({"effort": "low", "maxRetries": 1, "baseUrl": ")" + server.url() + "\"}");
+  std::string heard;
+  const auto listener = [&](const garzone::Event &event) { heard += event.json(); };
+  const garzone::Error error = thrown_by([&] { provider.turn(hello, {}, listener); });
+  CHECK_HAS(heard, R"({"type":"retry","attempt":1,)");
+  CHECK_HAS(error.usage(), R"("input":14)");
+}
+
 void a_stalled_agent_is_busy_and_can_be_cancelled_from_another_thread() {
   const Server server(silence);
   auto document = garzone::Document::parse(PAGE);
@@ -109,6 +123,7 @@ int main() {
   alarm(120);
   RUN(one_turn_streams_and_runs_no_tool);
   RUN(an_error_has_its_kind_and_no_key);
+  RUN(a_retry_is_heard_and_an_error_has_the_usage);
   RUN(a_stalled_agent_is_busy_and_can_be_cancelled_from_another_thread);
   RUN(ctrl_c_can_cancel);
   RUN(a_server_that_hangs_up_raises_no_signal);

@@ -207,3 +207,16 @@ def test_a_model_that_only_asks_is_weak(server, monkeypatch, tmp_path):
     assert (part.model, part.quality, len(part.results)) == ("compatible/test", "unmeasured", 1)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     assert server.provider().quality == "unmeasured"
+
+
+def test_effort_a_retry_and_the_usage_of_a_failure(server, port, monkeypatch):
+    monkeypatch.setenv("GARZONE_COMPATIBLE_OPTIONS", '{"maxRetries": 1, "effort": "low"}')
+    replies, events = iter([set_prop(gap=8), 503, 503]), []
+    server.reply = lambda _: next(replies)
+    provider = garzone.Provider("compatible/test", base_url=server.url, api_key="k", effort="high")
+    with pytest.raises(garzone.ProviderError) as caught:
+        garzone.configure_garzone(port, provider).run("Go", on_event=events.append)
+    retry, last = events[-2:]
+    assert (retry.type, retry.attempt, retry.kind, 0 < retry.seconds <= 0.5) == ("retry", 1, "provider", True)
+    assert caught.value.usage.input == last.error.usage.input == caught.value.to_dict()["usage"]["input"] == 7
+    assert server.requests[0]["reasoning_effort"] == "high"

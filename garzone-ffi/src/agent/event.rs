@@ -52,8 +52,8 @@ impl Events {
     }
 }
 
-/// "text-delta", "tool-call", "tool-result", "edit", "token-edit", "needs-clarification" or "turn-end", and last
-/// exactly one "done" or "error". Ignore any other.
+/// "text-delta", "retry", "tool-call", "tool-result", "edit", "token-edit", "needs-clarification" or "turn-end", and
+/// last exactly one "done" or "error". Ignore any other.
 ///
 /// Ownership: the text lasts as long as `event`. Threads: any.
 #[unsafe(no_mangle)]

@@ -2,9 +2,9 @@
 
 use std::ffi::c_void;
 
-use garzone::engine::OnText;
+use garzone::engine::{OnProgress, OnText, Progress};
 use garzone::provider::Quality;
-use garzone::{Driver, ErrorKind, Message, ScriptedDriver, ToolSpec, Turn, TurnRequest};
+use garzone::{Driver, ErrorKind, Event, Message, ScriptedDriver, ToolSpec, Turn, TurnRequest};
 
 use super::cancel::{cancel_of, garzone_cancel};
 use super::event::{Events, garzone_event_callback};
@@ -94,6 +94,15 @@ impl Driver for garzone_provider {
         }
     }
 
+    fn turn_with_progress(&mut self, request: TurnRequest<'_>, on_progress: OnProgress<'_>) -> Result<Turn> {
+        match &mut self.0 {
+            #[cfg(feature = "network")]
+            Source::Http(provider) => provider.turn_with_progress(request, on_progress),
+            Source::Host { driver, .. } => driver.enter()?.turn_with_progress(request, on_progress),
+            Source::Script(script) => script.turn_with_progress(request, on_progress),
+        }
+    }
+
     fn needs_examples(&mut self) -> bool {
         match &mut self.0 {
             #[cfg(feature = "network")]
@@ -113,7 +122,7 @@ impl Driver for garzone_provider {
 }
 
 /// A model behind an HTTP API. `model` is "provider/model", or NULL for GARZONE_MODEL. `options_json` may be NULL,
-/// or hold "apiKey", "baseUrl", "headers" and the other options of a provider. Nothing is sent yet. A library
+/// or hold "apiKey", "baseUrl", "effort" and the other options of a provider. Nothing is sent yet. A library
 /// that was built without HTTP returns GARZONE_ERROR_CONFIG.
 ///
 /// Ownership: free `*out` with garzone_provider_free. Threads: any; any number may then use it at once.
@@ -228,7 +237,7 @@ pub unsafe extern "C" fn garzone_provider_requests(
 }
 
 /// Blocks for one turn of the model, and runs no tool. It gives {"message", "finish", "usage"}. `messages_json` is
-/// [{"role", "content"}, ...]. `tools_json`, `cancel` and `on_event`, which hears "text-delta", may be NULL.
+/// [{"role", "content"}, ...]. `tools_json`, `cancel` and `on_event`, which hears "text-delta" and "retry", may be NULL.
 ///
 /// Ownership: free `*out` with garzone_string_free. Threads: any.
 #[unsafe(no_mangle)]
@@ -250,7 +259,12 @@ pub unsafe extern "C" fn garzone_provider_turn(
             let (cancel, mut events) = (cancel_of(cancel), Events::new(on_event, user_data));
             cancel.check()?;
             let request = TurnRequest { messages: &messages, tools: &tools, cancel: &cancel };
-            give_json(&retain("provider", provider)?.turn(request, &mut |text| events.say(text))?)
+            let mut hear = |progress: Progress<'_>| match progress {
+                Progress::Text(text) => events.say(text),
+                Progress::Retry(retry) => events.emit(&Event::Retry(retry)),
+                _ => Ok(()),
+            };
+            give_json(&retain("provider", provider)?.turn_with_progress(request, &mut hear)?)
         })
     }
 }

@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 
-use garzone::{Error, ErrorKind, Result};
+use garzone::{Error, ErrorKind, Result, Usage};
 
 use super::convert::{boxed, c_text, missing};
 use super::status::{GARZONE_OK, garzone_status, status_of};
@@ -14,6 +14,7 @@ use super::status::{GARZONE_OK, garzone_status, status_of};
 pub struct garzone_error {
     cause: Error,
     message: CString,
+    usage: CString,
 }
 
 /// Runs the body of an export.
@@ -67,7 +68,9 @@ pub unsafe fn release<T>(handle: *mut T) {
 unsafe fn fail(error: *mut *mut garzone_error, cause: Error) -> garzone_status {
     let status = status_of(cause.kind());
     if !error.is_null() {
-        unsafe { error.write(boxed(garzone_error { message: c_text(cause.message()), cause })) }
+        let Usage { input, cached, output } = cause.usage();
+        let usage = c_text(format!(r#"{{"input":{input},"cached":{cached},"output":{output}}}"#));
+        unsafe { error.write(boxed(garzone_error { message: c_text(cause.message()), usage, cause })) }
     }
     status
 }
@@ -103,6 +106,14 @@ pub unsafe extern "C" fn garzone_error_message(error: *const garzone_error) -> *
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn garzone_error_committed(error: *const garzone_error) -> bool {
     unsafe { error.as_ref() }.is_some_and(|error| error.cause.committed())
+}
+
+/// {"input", "cached", "output"}: the model tokens that were used before the failure.
+///
+/// Ownership: the text lasts as long as `error`. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_error_usage(error: *const garzone_error) -> *const c_char {
+    unsafe { error.as_ref() }.map_or(ptr::null(), |error| error.usage.as_ptr())
 }
 
 /// Ownership: frees `error`. Threads: any.

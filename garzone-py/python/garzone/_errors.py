@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 
 class GarzoneError(Exception):
     """A failure. Nothing was committed, unless `committed` is true."""
@@ -9,6 +13,8 @@ class GarzoneError(Exception):
     __module__ = "garzone"
     kind: str = "internal"
     committed: bool = False
+    usage: Any = None
+    """The `Usage` of the model before the failure, if it had used any tokens."""
 
     def __init__(self, message: str = "", kind: str | None = None) -> None:
         super().__init__(message)
@@ -25,9 +31,10 @@ class GarzoneError(Exception):
         """The text for a person. It never holds a key."""
         return str(self)
 
-    def to_dict(self) -> dict[str, str | bool]:
+    def to_dict(self) -> dict[str, Any]:
         """Its JSON as a dict."""
-        return {"kind": self.kind, "message": self.message, "committed": self.committed}
+        usage = {"usage": dict(self.usage)} if self.usage else {}
+        return {"kind": self.kind, "message": self.message, "committed": self.committed, **usage}
 
 
 class InvalidInputError(GarzoneError, ValueError):
@@ -109,9 +116,9 @@ _CLASSES: dict[str, type[GarzoneError]] = {
 }
 
 
-def error_of(kind: str, message: str, committed: bool = False) -> GarzoneError:
+def error_of(kind: str, message: str, committed: bool = False, usage: Any = None) -> GarzoneError:
     error = _CLASSES.get(kind, GarzoneError)(message, kind)
-    error.committed = committed
+    error.committed, error.usage = committed, usage
     return error
 
 

@@ -286,6 +286,7 @@ class Provider:
         root_certificate: str | None = None,
         proxy: str | None = None,
         images: bool | None = None,
+        effort: Literal["none", "low", "medium", "high"] | None = None,
     ) -> Self: ...
     @property
     def model(self) -> str: ...
@@ -432,6 +433,7 @@ class Event:
         self,
     ) -> Literal[
         "text-delta",
+        "retry",
         "tool-call",
         "tool-result",
         "edit",
@@ -470,7 +472,10 @@ class Event:
     usage: Usage
     outcome: _Outcome
     problems: list[Problem]
-    # error
+    # retry
+    attempt: int
+    seconds: float
+    # error, retry
     error: GarzoneError
     kind: str
     message: str

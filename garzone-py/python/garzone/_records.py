@@ -521,6 +521,8 @@ class EventFields(ResponseFields, Clarification, ToolCall):
     edit: Edit = _field("Edit")
     token_edit: TokenEdit = _field("TokenEdit")
     turn: int = _field()
+    attempt: int = _field()
+    seconds: float = _field()
     kind: str = _field()
     message: str = _field()
 
@@ -531,7 +533,7 @@ class EventFields(ResponseFields, Clarification, ToolCall):
 
     @property
     def error(self) -> GarzoneError | None:
-        return error_of(self.kind, self.message) if self.type == "error" else None
+        return error_of(self.kind, self.message, usage=self.usage) if self.type in ("error", "retry") else None
 
     def __repr__(self) -> str:
         fields = "".join(f" {key}={_brief(value)}" for key, value in self.items() if key != "type")

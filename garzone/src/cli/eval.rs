@@ -87,11 +87,19 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
     } else {
         tasks
     };
-    let mut results = Vec::new();
+    let (mut results, mut failure) = (Vec::new(), None);
     for (done, task) in tasks.iter().enumerate() {
         let spinner = console.spinner(&task.id);
-        let result = task.run(&mut provider, &conditions)?;
+        let result = task.run(&mut provider, &conditions);
         drop(spinner);
+        let result = match result {
+            Ok(result) => result,
+            Err(error) if results.is_empty() => return Err(error),
+            Err(error) => {
+                failure = Some(error);
+                break;
+            }
+        };
         console.tell(
             Styled::new()
                 .paint(DIM, format_args!("{:>2}/{} ", done + 1, tasks.len()))
@@ -106,6 +114,14 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
         console.json(&report)
     } else {
         console.print(&table(&report))
+    }
+    if let Some(error) = failure {
+        let left: Vec<_> = tasks[report.results.len()..].iter().map(|task| task.id.as_str()).collect();
+        console.note(format_args!(
+            "this report is of the tasks that ran; for the rest: --only {}",
+            left.join(",")
+        ));
+        return Err(error);
     }
     // A label says how the model does as it will be run. Only the best one can be earned in another way.
     let held = provider.quality();

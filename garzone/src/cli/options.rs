@@ -9,6 +9,7 @@ use super::console::Console;
 use super::styled::count;
 use crate::document::Format;
 use crate::file::TrackedFile;
+use crate::provider::Effort;
 use crate::tokens::{Config, DiagnosticKind, Options, is_design};
 use crate::{
     Catalog, Document, Error, ErrorKind, NodeId, Provider, ProviderOptions, Result, TokenGrant, ToolPort,
@@ -26,6 +27,12 @@ pub struct ModelArgs {
     /// An HTTP proxy to reach it through [default: $HTTPS_PROXY or its like]
     #[arg(long, value_name = "URL")]
     proxy: Option<String>,
+    /// How much the model is to reason [default: the provider's]
+    #[arg(long, value_name = "LEVEL")]
+    effort: Option<Effort>,
+    /// The most tokens that one turn may write [default: the provider's]
+    #[arg(long, value_name = "N")]
+    max_output_tokens: Option<u32>,
     /// Show the model worked examples first, which helps a small one [default: if labelled basic or weak]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub examples: Option<bool>,
@@ -33,13 +40,21 @@ pub struct ModelArgs {
 
 impl ModelArgs {
     pub fn provider(&self) -> Result<Provider> {
-        let Self { model, base_url, proxy, .. } = self.clone();
+        let Self { model, base_url, proxy, effort, max_output_tokens, .. } = self.clone();
         if model.is_none() && std::env::var("GARZONE_MODEL").unwrap_or_default().trim().is_empty() {
             let advice =
                 "no model is chosen: pass --model PROVIDER/MODEL, such as ollama/qwen3, or set GARZONE_MODEL";
             return Err(Error::new(ErrorKind::Config, advice));
         }
-        Provider::with_options(&ProviderOptions { model, base_url, proxy, ..ProviderOptions::default() })
+        let options = ProviderOptions {
+            model,
+            base_url,
+            proxy,
+            effort,
+            max_output_tokens,
+            ..ProviderOptions::default()
+        };
+        Provider::with_options(&options).map(Provider::following_label)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::driver::Retry;
 use super::response::Response;
 use crate::error::Error;
 use crate::guard::Clarification;
@@ -23,6 +24,8 @@ pub enum Event<'a> {
         /// The piece.
         text: &'a str,
     },
+    /// A request to the model failed, and is sent again after a wait.
+    Retry(&'a Retry),
     /// A call is about to run.
     ToolCall(&'a ToolCall),
     /// A call has been answered.
@@ -68,6 +71,7 @@ impl Event<'_> {
     pub fn type_name(&self) -> &'static str {
         match self {
             Self::TextDelta { .. } => "text-delta",
+            Self::Retry(_) => "retry",
             Self::ToolCall(_) => "tool-call",
             Self::ToolResult { .. } => "tool-result",
             Self::Edit { .. } => "edit",

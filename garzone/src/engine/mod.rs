@@ -6,6 +6,7 @@ mod driver;
 mod event;
 mod examples;
 mod images;
+mod lost;
 mod prompt;
 mod reply;
 mod request;
@@ -16,11 +17,12 @@ mod text_calls;
 
 pub use agent::{Agent, ConfigChange, Subscription, subscribe_garzone_config};
 pub use conversation::Conversation;
-pub use driver::{Driver, OnText, TurnRequest};
+pub use driver::{Driver, OnProgress, OnText, Progress, Retry, TurnRequest};
 pub use event::Event;
 pub use request::{Request, RunOptions};
 pub use respond::respond;
 pub use response::{Outcome, Response};
 pub use scripted::{ScriptedDriver, ScriptedTurn};
 
+pub(crate) use driver::text_only;
 pub(crate) use text_calls::holds_call;

@@ -2,11 +2,6 @@
 
 use crate::message::Message;
 
-pub(super) const LOST_CALL: &str = "Note: a tool call in your last turn was written as text or inside your \
-    thinking, so it did not run. Send it again as a real tool call. Do not repeat calls that have a result.";
-pub(super) const LOST_REPLY: &str =
-    "Note: your last turn ended inside your thinking, so nobody saw it. Make your calls, or give your reply.";
-
 pub(super) fn user_message(
     overview: String,
     request: &str,

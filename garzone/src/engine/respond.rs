@@ -1,18 +1,17 @@
 //! One response: turns, calls, questions, and at most one commit.
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::conversation::{Conversation, size, trimmed};
-use super::driver::{Driver, TurnRequest};
+use super::driver::{Driver, Progress, TurnRequest};
 use super::event::Event;
 use super::examples::worked_examples;
+use super::lost::{Lost, Resends};
 use super::reply::{ReplyFilter, lacks_opening_tag};
 use super::request::{Listener, Request, RunOptions};
 use super::response::{Outcome, Response};
-use super::text_calls::{TextCall, has_call_tag, holds_call, text_calls, words_of};
 use super::{images, prompt};
 use crate::cancel::Cancel;
 use crate::context::Audience;
@@ -24,9 +23,6 @@ use crate::port::ToolPort;
 use crate::tools::{
     CallStatus, Session, SessionOptions, StandIns, StreamExpander, ToolOffer, ToolResult, View, is_read_tool,
 };
-
-/// How often in a row a model is asked to send a lost turn again.
-const MAX_RESENDS: u32 = 2;
 
 /// Runs one request on a port with a driver. [`Agent::run`](super::Agent::run) is this with the two kept at hand.
 ///
@@ -43,14 +39,20 @@ pub fn respond<'a>(
 fn run(port: &mut dyn ToolPort, driver: &mut dyn Driver, request: Request<'_>) -> Result<Response> {
     let Request { text, images, mut options, cancel, conversation, listener } = request;
     options.examples.get_or_insert_with(|| driver.needs_examples());
-    let mut output =
-        Output { listener, has_failed: false, text: String::new(), ids: StreamExpander::default() };
+    let mut output = Output {
+        listener,
+        has_failed: false,
+        text: String::new(),
+        usage: Usage::default(),
+        ids: StreamExpander::default(),
+    };
     let ended = Run::start(port, &mut output, text, &options, &cancel, conversation.as_deref())
         .and_then(|run| run.with_images(text, images, driver.takes_images(), &options))
         .and_then(|run| run.finish(driver, text, &options));
     let (response, messages, stand_ins) = match ended {
         Ok(ended) => ended,
         Err(error) => {
+            let error = error.with_usage(output.usage);
             // The first failure is the one to report.
             let _ = output.emit(Event::Error(&error));
             return Err(error);
@@ -61,10 +63,11 @@ fn run(port: &mut dyn ToolPort, driver: &mut dyn Driver, request: Request<'_>) -
     if let Some(conversation) = conversation.filter(|_| heard.is_ok() || is_committed) {
         conversation.record(messages, Arc::clone(&response.is_held_back), &stand_ins);
     }
-    heard.map(|()| response).map_err(|error| if is_committed { error.after_commit() } else { error })
+    let heard = heard.map_err(|error| if is_committed { error.after_commit() } else { error });
+    heard.map(|()| response).map_err(|error| error.with_usage(output.usage))
 }
 
-/// Where events and the reply go.
+/// Where events, the reply and its cost go.
 struct Output<'a> {
     listener: Option<Listener<'a>>,
     /// Tells the listener's errors from the driver's, which pass through the same call.
@@ -72,6 +75,7 @@ struct Output<'a> {
     text: String,
     /// Keeps the stand-ins for ids out of the reply.
     ids: StreamExpander,
+    usage: Usage,
 }
 
 impl Output<'_> {
@@ -112,33 +116,6 @@ struct ReadTurn {
     lost: Option<Lost>,
 }
 
-/// A part of a turn that stayed in its text or its thinking, and so had no effect.
-#[derive(Clone, Copy, PartialEq)]
-enum Lost {
-    Read,
-    /// A write, or a call of an unknown tool.
-    Write,
-    Reply,
-}
-
-impl Lost {
-    fn cause(self) -> &'static str {
-        match self {
-            Self::Read | Self::Write => {
-                "A tool call was left in the model's text or thinking; check that its server parses tool calls"
-            }
-            Self::Reply => "The model stopped inside its thinking, with no reply",
-        }
-    }
-
-    fn note(self) -> &'static str {
-        match self {
-            Self::Read | Self::Write => prompt::LOST_CALL,
-            Self::Reply => prompt::LOST_REPLY,
-        }
-    }
-}
-
 struct Run<'r, 'a> {
     session: Session<&'r mut dyn ToolPort>,
     output: &'r mut Output<'a>,
@@ -157,11 +134,9 @@ struct Run<'r, 'a> {
     unmended: Option<String>,
     /// What the user is to be told, if that was the host's veto.
     veto: Option<Clarification>,
-    /// The messages about lost turns, which the conversation does not keep.
-    resends: Vec<Range<usize>>,
+    resends: Resends,
     /// Whether this model has been seen to think with no opening tag.
     lacks_opening_tag: bool,
-    usage: Usage,
     turns: u32,
 }
 
@@ -223,9 +198,8 @@ impl<'r, 'a> Run<'r, 'a> {
             clarifications: Vec::new(),
             unmended: None,
             veto: None,
-            resends: Vec::new(),
+            resends: Resends::default(),
             lacks_opening_tag,
-            usage: Usage::default(),
             turns: 0,
         })
     }
@@ -294,7 +268,7 @@ impl<'r, 'a> Run<'r, 'a> {
             clarifications: self.clarifications,
             problems,
             unchecked,
-            usage: self.usage,
+            usage: self.output.usage,
             turns: self.turns,
             used_seed_catalog: proposal.used_seed_catalog(),
             proposal,
@@ -304,9 +278,7 @@ impl<'r, 'a> Run<'r, 'a> {
             response.apply_unless(port, self.cancel)?;
         }
         images::remove(&mut self.messages[self.request_at + 1..]);
-        for resend in self.resends.into_iter().rev() {
-            self.messages.drain(resend);
-        }
+        self.resends.remove_from(&mut self.messages);
         self.messages.drain(..self.history_start);
         Ok((response, self.messages, stand_ins))
     }
@@ -343,32 +315,13 @@ impl<'r, 'a> Run<'r, 'a> {
             }
             lost_in_a_row = if has_calls { 0 } else { lost_in_a_row + 1 };
             if let Some(lost) = lost.filter(|_| self.clarifications.is_empty()) {
-                if lost_in_a_row > MAX_RESENDS {
-                    let message =
-                        format!("the model's turns were lost, so nothing was applied. {}", lost.cause());
-                    return Err(Error::new(ErrorKind::Incomplete, message));
+                self.resends.ask(&mut self.messages, &lost, lost_in_a_row)?;
+                if lost.may_be_write() {
+                    (self.unmended, self.veto) = (Some(lost.cause().into()), None);
                 }
-                self.ask_to_resend(lost);
             }
         }
         self.relay_questions(driver, max_turns)
-    }
-
-    /// Tells the model what its last turn failed to do.
-    fn ask_to_resend(&mut self, lost: Lost) {
-        if lost == Lost::Write {
-            (self.unmended, self.veto) = (Some(lost.cause().into()), None);
-        }
-        let mut start = self.messages.len();
-        if let Some(turn) = self.messages.last_mut().filter(|last| last.role == Speaker::Assistant) {
-            // An empty message is not sent, and some chat templates refuse two of the user's in a row.
-            if turn.content.trim().is_empty() {
-                turn.content = "…".into();
-            }
-            start -= 1;
-        }
-        self.messages.push(Message::user(lost.note()));
-        self.resends.push(start..self.messages.len());
     }
 
     /// If the model has yet to answer, halves the history, or else drops the examples. Says whether it did.
@@ -428,20 +381,36 @@ impl<'r, 'a> Run<'r, 'a> {
         let mut has_streamed = false;
         images::remove_old_pictures(&mut self.messages[self.request_at + 1..]);
         let request = TurnRequest { messages: &self.messages, tools: self.tools, cancel };
-        let turn = driver.turn(request, &mut |piece| {
-            has_streamed |= !piece.is_empty();
-            filter.push(piece);
-            output.show(&mut filter, start)?;
+        let turn = driver.turn_with_progress(request, &mut |progress| {
+            match progress {
+                Progress::Text(piece) => {
+                    has_streamed |= !piece.is_empty();
+                    filter.push(piece);
+                    output.show(&mut filter, start)?;
+                }
+                Progress::Retry(retry) => output.emit(Event::Retry(retry))?,
+            }
             cancel.check()
         });
-        let turn = match turn {
+        self.output.usage += turn.as_ref().map_or_else(Error::usage, |turn| turn.usage);
+        let (turn, garbled) = match turn {
+            Ok(turn) => (turn, None),
+            Err(error) if error.is_garbled_call() => {
+                let message = Message::assistant(&self.output.text[start..], Vec::new());
+                (
+                    Turn { message, finish: Finish::ToolCalls, usage: error.usage() },
+                    Some(Lost::Garbled(error)),
+                )
+            }
             Err(error)
-                if !has_streamed && images::remove_refused(&mut self.messages, self.request_at, &error) =>
+                if !has_streamed
+                    && !self.output.has_failed
+                    && images::remove_refused(&mut self.messages, self.request_at, &error) =>
             {
                 self.no_pictures = Some("the provider refuses them");
                 return self.take_turn(driver);
             }
-            turn => turn?,
+            Err(error) => return Err(error),
         };
         if !has_streamed {
             filter.push(turn.text());
@@ -449,7 +418,6 @@ impl<'r, 'a> Run<'r, 'a> {
         filter.finish();
         self.lacks_opening_tag |= filter.lacked_opening_tag();
         self.turns += 1;
-        self.usage += turn.usage;
 
         let failure = match turn.finish {
             Finish::Stop | Finish::ToolCalls => None,
@@ -462,7 +430,7 @@ impl<'r, 'a> Run<'r, 'a> {
         };
         let question =
             filter.question().map(|question| self.session.stand_ins().expand(question).into_owned());
-        let (lost, has_call_markup) = self.find_lost(&turn, &filter);
+        let (lost, has_call_markup) = Lost::find(&turn, &filter, &self.messages[self.request_at..]);
         if question.is_some() || failure.is_none() && !has_call_markup {
             filter.release();
         }
@@ -474,53 +442,7 @@ impl<'r, 'a> Run<'r, 'a> {
             return Err(Error::new(kind, format!("{why}. Nothing was applied")));
         }
         let has_spoken = question.is_some() || !self.output.text[start..].trim().is_empty();
-        Ok(ReadTurn { turn, has_spoken, question, lost })
-    }
-
-    /// What of a turn had no effect, and whether its reply holds the markup of a call.
-    fn find_lost(&self, turn: &Turn, filter: &ReplyFilter) -> (Option<Lost>, bool) {
-        let (reply, has_calls) = (filter.reply(), !turn.tool_calls().is_empty());
-        let (mut written, has_tag) = (text_calls(reply), has_call_tag(reply));
-        if !has_tag && written.iter().any(|call| call.may_be_report) {
-            let made: foldhash::HashSet<_> = self.calls_that_ran().flat_map(words_of).collect();
-            written.retain(|call| !(call.may_be_report && made.contains(&call.words())));
-        }
-        let has_markup = has_tag || !written.is_empty();
-        if !written.is_empty() {
-            // Some servers parse a call and leave it in the text too.
-            let parsed: foldhash::HashSet<_> = turn.tool_calls().iter().flat_map(words_of).collect();
-            written.retain(|call| !parsed.contains(&call.words()));
-        }
-        let is_read = |call: &TextCall<'_>| is_read_tool(call.tool);
-        let is_silent = filter.ends_in_silence();
-        let lost = if !written.is_empty() {
-            Some(if written.iter().all(is_read) { Lost::Read } else { Lost::Write })
-        } else if has_calls {
-            None
-        } else if has_tag || is_silent && (turn.finish == Finish::ToolCalls || holds_call(filter.thinking()))
-        {
-            Some(Lost::Write)
-        } else {
-            filter.stopped_in_thinking().then_some(Lost::Reply)
-        };
-        (lost, has_markup)
-    }
-
-    /// This response's calls that were answered without an error.
-    fn calls_that_ran(&self) -> impl Iterator<Item = &ToolCall> {
-        let history = &self.messages[self.request_at..];
-        let results = history.iter().filter(|message| message.role == Speaker::Tool);
-        let calls = history.iter().flat_map(|message| &message.tool_calls);
-        calls.zip(results).filter(|(_, result)| !result.is_error).map(|(call, _)| call)
-    }
-
-    /// Whether a lost write is awaited, and `call` is an earlier one instead.
-    fn repeats_instead_of_resending(&self, call: &ToolCall) -> bool {
-        self.resends.last().filter(|_| self.unmended.is_some()).is_some_and(|resend| {
-            let (words, lost) = (words_of(call), text_calls(&self.messages[resend.start].content));
-            self.calls_that_ran().any(|ran| words_of(ran) == words)
-                && !lost.iter().any(|lost| words.contains(&lost.words()))
-        })
+        Ok(ReadTurn { turn, has_spoken, question, lost: garbled.or(lost) })
     }
 
     /// Runs a turn's calls in order, and adds the turn and their results to the history.
@@ -566,7 +488,10 @@ impl<'r, 'a> Run<'r, 'a> {
             if status == CallStatus::Malformed && failure.is_none() {
                 (failure, veto) = (Some(content.clone()), own_veto);
             }
-            if !is_read_tool(&call.name) && (failure.is_some() || !self.repeats_instead_of_resending(call)) {
+            // An earlier call that is sent again does not stand in for a lost write.
+            let is_repeat =
+                || self.unmended.is_some() && self.resends.is_repeat(call, &self.messages, self.request_at);
+            if !is_read_tool(&call.name) && (failure.is_some() || !is_repeat()) {
                 self.unmended.clone_from(&failure);
                 self.veto.clone_from(&veto);
             }

@@ -4,13 +4,12 @@
 mod convert;
 mod image;
 
-use std::ops::AddAssign;
-
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
 pub(crate) use self::image::Base64;
 pub use self::image::Image;
+pub use crate::usage::Usage;
 
 /// Who a message is from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -153,26 +152,6 @@ pub enum Finish {
     Length,
     /// Withheld or refused by the provider.
     ContentFilter,
-}
-
-/// Model tokens used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Usage {
-    /// Read, cached ones included.
-    pub input: u64,
-    /// The part of `input` that came from the provider's cache.
-    pub cached: u64,
-    /// Written, reasoning included.
-    pub output: u64,
-}
-
-impl AddAssign for Usage {
-    fn add_assign(&mut self, other: Self) {
-        self.input = self.input.saturating_add(other.input);
-        self.cached = self.cached.saturating_add(other.cached);
-        self.output = self.output.saturating_add(other.output);
-    }
 }
 
 /// One finished turn of a model.

@@ -7,7 +7,7 @@ use super::failure::{Failure, RawFailure};
 use super::secrets::Secrets;
 use super::sse::{EventReader, MAX_EVENT, TooLong};
 use super::wire::{EventParser, Model, PartialTurn};
-use crate::engine::OnText;
+use crate::engine::{OnProgress, OnText, Progress, text_only};
 use crate::error::ErrorKind;
 use crate::message::{Turn, Usage};
 
@@ -46,14 +46,14 @@ pub struct Decoder {
 impl Decoder {
     pub(super) fn new(sender: Arc<Sender>, fingerprint: Option<u64>) -> Self {
         let parser = EventParser::new(sender.model.format);
-        let (events, partial) = Default::default();
+        let events = EventReader::new(sender.model.format);
         let withheld = sender.model.thinks_first.then_some(0);
         Self {
             sender,
             fingerprint,
             events,
             parser,
-            partial,
+            partial: PartialTurn::default(),
             received: 0,
             shown: 0,
             withheld,
@@ -70,7 +70,16 @@ impl Decoder {
     ///
     /// # Errors
     /// What the provider reported, a malformed or oversized reply, or the error of `on_text` as it is.
-    pub fn feed(&mut self, mut bytes: &[u8], on_text: OnText<'_>) -> Result<(), Failure> {
+    pub fn feed(&mut self, bytes: &[u8], on_text: OnText<'_>) -> Result<(), Failure> {
+        self.feed_with_progress(bytes, &mut text_only(on_text))
+    }
+
+    /// Like [`feed`](Self::feed), but also passes on the retries that Garzone's own server tells of.
+    pub fn feed_with_progress(
+        &mut self,
+        mut bytes: &[u8],
+        on_progress: OnProgress<'_>,
+    ) -> Result<(), Failure> {
         self.received = self.received.saturating_add(bytes.len());
         let mut scratch = Vec::new();
         while !self.partial.done {
@@ -78,7 +87,11 @@ impl Decoder {
                 break;
             };
             self.read(data).map_err(|failure| self.sender.explain(failure))?;
-            self.pass_on(false, on_text)?;
+            if let Some(mut retry) = self.partial.retry.take() {
+                retry.message = self.sender.secrets.quote(&retry.message);
+                on_progress(Progress::Retry(&retry))?;
+            }
+            self.pass_on(false, &mut |text| on_progress(Progress::Text(text)))?;
         }
         if self.received > MAX_REPLY && !self.partial.done {
             let advice = format!("the reply went past {} MiB without ending", MAX_REPLY >> 20);

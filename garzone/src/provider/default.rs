@@ -1,7 +1,7 @@
 //! The provider of an agent that was given none.
 
 use super::transport::Provider;
-use crate::engine::{Driver, OnText, TurnRequest};
+use crate::engine::{Driver, OnProgress, OnText, TurnRequest};
 use crate::error::Result;
 use crate::message::Turn;
 
@@ -21,6 +21,10 @@ impl DefaultProvider {
 impl Driver for DefaultProvider {
     fn turn(&mut self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
         self.provider()?.stream(request, on_text)
+    }
+
+    fn turn_with_progress(&mut self, request: TurnRequest<'_>, on_progress: OnProgress<'_>) -> Result<Turn> {
+        self.provider()?.turn_with_progress(request, on_progress)
     }
 
     /// If there is no provider, the first turn says why.

@@ -1,18 +1,18 @@
 //! A model's name and options, resolved into an address, headers and a codec.
 
 use std::fmt;
-use std::net::IpAddr;
 use std::sync::Arc;
 
 use http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, USER_AGENT};
 use http::{HeaderMap, HeaderName, HeaderValue, Uri};
 
+use super::address::{base_url, check_key_is_protected, join};
 use super::decoder::{Decoder, Sender};
 use super::failure::{Failure, RawFailure};
 use super::format::WireFormat;
 use super::options::{Env, ProviderOptions, variable};
 use super::secrets::Secrets;
-use super::services::Service;
+use super::services::{Service, split_name};
 use super::wire::Encoder;
 use super::wire::proxy::TOOLS_HEADER;
 use crate::error::{Error, ErrorKind, Result};
@@ -28,10 +28,10 @@ use crate::tools::ToolOffer;
 /// use garzone::provider::{Endpoint, ProviderOptions};
 ///
 /// let endpoint = Endpoint::new(&ProviderOptions::new("ollama/qwen3"), &|_| None)?;
-/// assert_eq!(endpoint.url(), "http://localhost:11434/v1/chat/completions");
+/// assert_eq!(endpoint.url(), "http://localhost:11434/api/chat");
 ///
 /// let (body, mut decoder) = endpoint.request(&[garzone::Message::user("Hello")], &[])?;
-/// let reply = br#"data: {"choices":[{"delta":{"content":"Hi"},"finish_reason":"stop"}]}"#;
+/// let reply = br#"{"message":{"content":"Hi"},"done":true,"done_reason":"stop"}"#;
 /// decoder.feed(reply, &mut |_text| Ok(()))?;
 /// assert_eq!(decoder.finish(&mut |_text| Ok(()))?.text(), "Hi");
 /// # Ok::<(), garzone::Error>(())
@@ -47,17 +47,16 @@ struct Resolved {
 }
 
 impl Endpoint {
-    /// Resolves the options, taking what they leave out from `env`.
+    /// Resolves the options, taking the model, the key and the address from `env` if they lack them. For the
+    /// other options, see [`ProviderOptions::or_env`].
     ///
     /// # Errors
     /// [`ErrorKind::Config`] if the model, the address or a needed key is missing or malformed.
     pub fn new(options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
-        let name = options.model.clone().or_else(|| variable(env, "GARZONE_MODEL")).ok_or_else(|| {
-            Error::config("no model is chosen: pass one as provider/model, or set GARZONE_MODEL")
-        })?;
-        let (service, model) = split_name(name.trim())?;
+        let name = options.model_name(env)?;
+        let (service, model) = split_name(&name)?;
         let encoder = Encoder::new(service, model, options)?;
-        let base = base_url(service, options, env)?;
+        let base = base_url(service, options.base_url.as_deref(), env)?;
         let key = api_key(service, options, env, &base)?;
 
         let mut secrets = Secrets::default();
@@ -66,10 +65,18 @@ impl Endpoint {
         let parameters = base.query().into_iter().flat_map(|query| query.split('&'));
         parameters.filter_map(|pair| pair.split_once('=')).for_each(|(_, value)| secrets.add(value));
 
-        let url = join(&base, service, &encoder.path(model)?)?;
+        let url = join(&base, service, encoder.model.format, &encoder.path(model)?)?;
         let headers = headers(service, encoder.model.format, key.as_deref(), options)?;
         let sender = Arc::new(Sender { model: encoder.model.clone(), secrets });
         Ok(Self(Arc::new(Resolved { url, headers, encoder, sender })))
+    }
+
+    /// The same model, key and address, with requests that are written by these options.
+    #[cfg(feature = "server")]
+    pub(crate) fn with_requests_by(&self, options: &ProviderOptions) -> Result<Self> {
+        let (Resolved { url, headers, sender, .. }, (service, model)) = (&*self.0, split_name(self.model())?);
+        let (url, headers, sender) = (url.clone(), headers.clone(), Arc::clone(sender));
+        Ok(Self(Arc::new(Resolved { url, headers, encoder: Encoder::new(service, model, options)?, sender })))
     }
 
     /// The model, as `provider/model`.
@@ -138,70 +145,13 @@ impl fmt::Debug for Endpoint {
     }
 }
 
-pub(crate) fn is_loopback(url: &Uri) -> bool {
-    let host = bare_host(url);
-    host.eq_ignore_ascii_case("localhost")
-        || host.parse::<IpAddr>().is_ok_and(|ip| ip.to_canonical().is_loopback() || ip.is_unspecified())
-}
-
-/// The host without the brackets of an IPv6 address.
-pub(super) fn bare_host(url: &Uri) -> &str {
-    url.host().unwrap_or_default().trim_matches(['[', ']'])
-}
-
-pub(crate) fn split_name(name: &str) -> Result<(&'static Service, &str)> {
-    let (provider, model) = name.split_once('/').unwrap_or((name, ""));
-    let service = Service::named(provider)?;
-    if model.is_empty() && service.format != WireFormat::Proxy {
-        return Err(Error::config(format!("name a model after the provider: {}/MODEL", service.name)));
-    }
-    if model.contains(char::is_control) {
-        return Err(Error::config("a model's name cannot hold a control character"));
-    }
-    Ok((service, model))
-}
-
-fn base_url(service: &Service, options: &ProviderOptions, env: Env<'_>) -> Result<Uri> {
-    if let Some(text) = &options.base_url {
-        return parse_base_url(text);
-    }
-    let name = service.url_variable.unwrap_or_default();
-    match (service.url_variable.and_then(|name| variable(env, name)), service.base_url) {
-        (Some(text), _) => parse_base_url(&text).map_err(|error| error.at(name)),
-        (None, Some(text)) => parse_base_url(text),
-        (None, None) => {
-            Err(Error::config(format!("{} needs an address: pass a base URL, or set {name}", service.name)))
-        }
-    }
-}
-
-fn parse_base_url(text: &str) -> Result<Uri> {
-    let url = text.trim().parse::<Uri>().ok();
-    let url = url
-        .filter(|url| matches!(url.scheme_str(), Some("http" | "https")) && !bare_host(url).is_empty())
-        .ok_or_else(|| {
-            Error::config("the base URL must look like https://host/path or http://localhost:8080/v1")
-        })?;
-    let authority = url.authority().map_or("", |authority| authority.as_str());
-    if authority.contains('@') {
-        return Err(Error::config("the base URL cannot hold a user or a password; pass a key or a header"));
-    }
-    if url.port().is_none() && url.host() != Some(authority) {
-        return Err(Error::config("the base URL's port must be a number up to 65535"));
-    }
-    Ok(url)
-}
-
 fn api_key(service: &Service, options: &ProviderOptions, env: Env<'_>, base: &Uri) -> Result<Option<String>> {
     if let Some(key) = &options.api_key {
         return Ok(Some(key.trim().to_owned()).filter(|key| !key.is_empty()));
     }
     let found = service.key_variables.iter().find_map(|name| Some((name, variable(env, name)?)));
     match found {
-        Some((name, _)) if service.vendor && base.scheme_str() == Some("http") && !is_loopback(base) => {
-            Err(Error::config(format!("{name} is not sent over plain HTTP to another machine; use https")))
-        }
-        Some((_, key)) => Ok(Some(key)),
+        Some((name, key)) => check_key_is_protected(service, base, name).map(|()| Some(key)),
         // A gateway may hold the key, or a header may stand in for it.
         None if service.vendor && options.base_url.is_none() && options.headers.is_empty() => {
             let variable = service.key_variables.first().unwrap_or(&"");
@@ -209,23 +159,6 @@ fn api_key(service: &Service, options: &ProviderOptions, env: Env<'_>, base: &Ur
         }
         None => Ok(None),
     }
-}
-
-/// The base URL with the format's `route`, which may have a query of its own.
-fn join(base: &Uri, service: &Service, route: &str) -> Result<Uri> {
-    let (path, own_query) = route.split_once('?').unwrap_or((route, ""));
-    let (scheme, authority) = (base.scheme_str(), base.authority().map(|authority| authority.as_str()));
-    let prefix = Some(base.path().trim_end_matches('/')).filter(|prefix| !prefix.is_empty());
-    let prefix = prefix.unwrap_or(service.default_path);
-    // People also paste the whole address.
-    let prefix = prefix.strip_suffix(path).unwrap_or(prefix);
-    let given = base.query().unwrap_or_default().split('&').filter(|pair| *pair != own_query);
-    let query: Vec<&str> = [own_query].into_iter().chain(given).filter(|pair| !pair.is_empty()).collect();
-    let mut url = format!("{}://{}{prefix}{path}", scheme.unwrap_or_default(), authority.unwrap_or_default());
-    if !query.is_empty() {
-        url = format!("{url}?{}", query.join("&"));
-    }
-    url.parse().map_err(|_| Error::config("the base URL and the model's name do not make a valid address"))
 }
 
 fn headers(
@@ -236,7 +169,8 @@ fn headers(
 ) -> Result<HeaderMap> {
     let mut headers = HeaderMap::new();
     headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
-    headers.insert(ACCEPT, HeaderValue::from_static("text/event-stream"));
+    let stream = if format == WireFormat::Ollama { "application/x-ndjson" } else { "text/event-stream" };
+    headers.insert(ACCEPT, HeaderValue::from_static(stream));
     headers.insert(USER_AGENT, HeaderValue::from_static(concat!("garzone/", env!("CARGO_PKG_VERSION"))));
     if format == WireFormat::Anthropic {
         headers.insert("anthropic-version", HeaderValue::from_static("2023-06-01"));

@@ -91,6 +91,7 @@ struct Details {
     kind: ErrorKind,
     advice: String,
     said: String,
+    is_garbled_call: bool,
     retryable: bool,
     wait: Option<Duration>,
 }
@@ -102,6 +103,7 @@ impl RawFailure {
             kind,
             advice: advice.into(),
             said: String::new(),
+            is_garbled_call: false,
             retryable: false,
             wait: None,
         }))
@@ -112,10 +114,16 @@ impl RawFailure {
     }
 
     /// A turn whose finish reason is itself a failure.
-    pub fn gave_up(reason: impl fmt::Display) -> Self {
-        Self::new(ErrorKind::Provider, "the provider gave up on the turn; try again")
-            .quoting(reason)
-            .retryable()
+    pub fn gave_up(reason: &str) -> Self {
+        let is_garbled = tells_of_garbled_call(&reason.to_lowercase());
+        let advice = if is_garbled { GARBLED_CALL } else { "the provider gave up on the turn; try again" };
+        Self::new(ErrorKind::Provider, advice).quoting(reason).with_garbled_call(is_garbled).retryable()
+    }
+
+    /// Marks it as a call of the model's that the provider could not read.
+    pub fn with_garbled_call(mut self, is_garbled_call: bool) -> Self {
+        self.0.is_garbled_call = is_garbled_call;
+        self
     }
 
     pub fn quoting(mut self, said: impl fmt::Display) -> Self {
@@ -143,6 +151,12 @@ impl RawFailure {
         // Only Garzone's own server speaks in Garzone's kinds.
         report.stated_kind.take_if(|_| format != WireFormat::Proxy);
         let mut failure = report.into_fault();
+        if format == WireFormat::Ollama && failure.0.kind == ErrorKind::ContextLength {
+            failure.0.advice =
+                "the request is too long for this model's context, or for the `num_ctx` that you \
+                set; select less, start a new conversation, or use a model with a longer context"
+                    .into();
+        }
         let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
         if let Some(verdict) = header("x-should-retry").and_then(|value| value.parse().ok()) {
             failure.0.retryable = verdict;
@@ -154,13 +168,18 @@ impl RawFailure {
     }
 
     pub fn into_failure(self, model: &str, secrets: &Secrets) -> Failure {
-        let Details { kind, advice, said, retryable, wait } = *self.0;
+        let Details { kind, advice, said, is_garbled_call, retryable, wait } = *self.0;
         let mut message = format!("{model}: {advice}");
         if let Some(wait) = wait.filter(|wait| wait.as_secs() > 0) {
             message += &format!(" (it asks for a wait of {} s)", wait.as_secs());
         }
         let quote = (!said.trim().is_empty()).then(|| secrets.quote(&said));
-        Failure { error: Error::new(kind, message), quote, retryable, wait }
+        Failure {
+            error: Error::new(kind, message).with_garbled_call(is_garbled_call),
+            quote,
+            retryable,
+            wait,
+        }
     }
 }
 
@@ -221,6 +240,22 @@ const SIGNS: &[(ErrorKind, &[&str])] = &[
     (ErrorKind::RateLimit, &["rate_limit", "resource_exhausted", "too_many_requests"]),
 ];
 
+const GARBLED_CALL: &str = "the provider could not read the model's tool call; try again";
+
+/// Whether a finish reason or an error, in lower case, blames the form of a call that the model has just made.
+fn tells_of_garbled_call(said: &str) -> bool {
+    const SIGNS: &[&str] = &[
+        "malformed_function_call",
+        "malformed_tool_use",
+        "unexpected_tool_call",
+        "tool_use_failed",
+        "error parsing tool call",
+        "xml syntax error",
+        "failed to parse xml",
+    ];
+    SIGNS.iter().any(|sign| said.contains(sign))
+}
+
 /// What the many shapes of error body have in common.
 struct Report {
     status: Option<u16>,
@@ -275,8 +310,12 @@ impl Report {
 
     fn into_fault(self) -> RawFailure {
         let kind = self.kind();
-        // Groq reports a model's garbled call as a bad request.
-        let by_chance = self.signs.contains("tool_use_failed")
+        // Groq reports a garbled call as a bad request, and Ollama's parser for Qwen names only the JSON.
+        let is_garbled_call = kind == ErrorKind::Provider
+            && (tells_of_garbled_call(&self.signs)
+                || self.status.is_none_or(|status| status == 500)
+                    && self.message.starts_with("failed to parse JSON:"));
+        let by_chance = is_garbled_call
             || self
                 .status
                 .map_or(!self.signs.contains("invalid_"), |status| matches!(status, 408 | 409 | 500..));
@@ -297,12 +336,20 @@ impl Report {
                 "redirects are not followed, to keep the key in place; use the final address as the base URL"
             }
             ErrorKind::Config => "no such model or address; check the model's name and the base URL",
+            _ if is_garbled_call => GARBLED_CALL,
             _ if retryable => "the provider failed; try again later",
             _ => "the request was refused; check the model and its options",
         };
         let advice =
             self.status.map_or_else(|| advice.to_owned(), |status| format!("{advice} (HTTP {status})"));
-        RawFailure(Box::new(Details { kind, advice, said: self.message, retryable, wait: self.wait }))
+        RawFailure(Box::new(Details {
+            kind,
+            advice,
+            said: self.message,
+            is_garbled_call,
+            retryable,
+            wait: self.wait,
+        }))
     }
 }
 

@@ -17,6 +17,8 @@ pub enum WireFormat {
     Gemini,
     /// Garzone's own server.
     Proxy,
+    /// Ollama's own `/api/chat`, which can be told how much context to keep.
+    Ollama,
 }
 
 impl WireFormat {
@@ -25,7 +27,7 @@ impl WireFormat {
         match self {
             Self::Anthropic => Some("x-api-key"),
             Self::Gemini => Some("x-goog-api-key"),
-            Self::Chat | Self::Responses | Self::Proxy => None,
+            Self::Chat | Self::Responses | Self::Proxy | Self::Ollama => None,
         }
     }
 }

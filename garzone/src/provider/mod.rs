@@ -5,10 +5,12 @@
 
 #[cfg(feature = "http")]
 mod account;
+mod address;
 mod decoder;
 #[cfg(feature = "http")]
 mod default;
 mod endpoint;
+mod environment;
 mod failure;
 mod format;
 mod options;
@@ -28,7 +30,7 @@ pub use default::DefaultProvider;
 pub use endpoint::Endpoint;
 pub use failure::Failure;
 pub use format::WireFormat;
-pub use options::{Env, ProviderOptions};
+pub use options::{Effort, Env, ProviderOptions};
 pub use quality::{Labels, Quality};
 pub use services::{SERVICES, Service};
 #[cfg(feature = "http")]
@@ -39,8 +41,10 @@ pub use wire::proxy::{Frame, ProxyRequest};
 #[cfg(feature = "server")]
 pub(crate) use {
     account::check_name,
-    endpoint::{is_loopback, split_name},
+    address::{address_in_env, is_loopback},
+    environment::{options_of, read_setting, variable_or_file},
     options::variable,
+    services::split_name,
     transport::{DEFAULT_RETRIES, ERROR_BODY, LINGER, Route},
     wire::proxy::TOOLS_HEADER,
 };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::Error as _;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use super::format::WireFormat;
@@ -16,6 +16,22 @@ pub type Env<'a> = &'a dyn Fn(&str) -> Option<String>;
 /// A variable that is set to something.
 pub(crate) fn variable(env: Env<'_>, name: &str) -> Option<String> {
     env(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+/// How much a model is to reason before it answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Effort {
+    /// Not at all
+    None,
+    /// Briefly
+    Low,
+    /// Moderately
+    Medium,
+    /// At length
+    High,
 }
 
 /// How to reach a model. Every field is optional; as JSON the keys are camelCase.
@@ -43,6 +59,8 @@ pub struct ProviderOptions {
     pub format: Option<WireFormat>,
     /// The most tokens that one turn may write.
     pub max_output_tokens: Option<u32>,
+    /// How much the model is to reason. By default the provider decides.
+    pub effort: Option<Effort>,
     /// Whether the model takes images. By default it is taken to.
     pub images: Option<bool>,
     /// Merged into each request body, such as `{"temperature": 0}`. A null removes a field.
@@ -65,6 +83,13 @@ impl ProviderOptions {
     /// The defaults for `provider/model`.
     pub fn new(model: impl Into<String>) -> Self {
         Self { model: Some(model.into()), ..Self::default() }
+    }
+
+    pub(super) fn model_name(&self, env: Env<'_>) -> Result<String> {
+        let name = self.model.as_deref().map(|name| name.trim().to_owned());
+        name.or_else(|| variable(env, "GARZONE_MODEL")).ok_or_else(|| {
+            Error::config("no model is chosen: pass one as provider/model, or set GARZONE_MODEL")
+        })
     }
 
     /// Reads the options from a JSON object. Unlike serde's own errors, these quote nothing, since a misplaced

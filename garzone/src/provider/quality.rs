@@ -45,11 +45,15 @@ impl Quality {
 
     /// The label of `provider/model`: from the user's own evaluation, or else from the project's.
     pub fn of(model: &str, env: Env<'_>) -> Self {
-        let name = model.split_once('/').map_or(model, |(_, name)| name);
-        let measured = MEASURED.iter().find(|(known, _)| *known == name).map(|(_, quality)| quality);
         // A label is advice, so a file that cannot be read stops no edit.
         let labels = Labels::file(env).and_then(|file| Labels::read(&file).ok()).unwrap_or_default();
-        labels.by_model.get(model).or(measured).copied().unwrap_or_default()
+        labels.by_model.get(model).copied().unwrap_or_else(|| Self::shipped(model))
+    }
+
+    /// The label from the project's own evaluation, which is the same on every machine.
+    pub(super) fn shipped(model: &str) -> Self {
+        let name = model.split_once('/').map_or(model, |(_, name)| name);
+        MEASURED.iter().find(|(known, _)| *known == name).map(|(_, quality)| *quality).unwrap_or_default()
     }
 }
 

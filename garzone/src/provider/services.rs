@@ -36,6 +36,18 @@ impl Service {
     }
 }
 
+pub(crate) fn split_name(name: &str) -> Result<(&'static Service, &str)> {
+    let (provider, model) = name.split_once('/').unwrap_or((name, ""));
+    let service = Service::named(provider)?;
+    if model.is_empty() && service.format != WireFormat::Proxy {
+        return Err(Error::config(format!("name a model after the provider: {}/MODEL", service.name)));
+    }
+    if model.contains(char::is_control) {
+        return Err(Error::config("a model's name cannot hold a control character"));
+    }
+    Ok((service, model))
+}
+
 /// Where a service departs from the common Chat Completions.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ChatDialect {
@@ -48,10 +60,12 @@ pub(super) struct ChatDialect {
     pub max_id: usize,
     /// Whether only the model may speak after a tool result.
     pub strict_order: bool,
-    /// Whether every message with calls must have `reasoning_content`.
+    /// Whether every message of the model must have `reasoning_content`.
     pub needs_reasoning: bool,
     /// Whether it passes `cache_control` on to Claude.
     pub cache_marks: bool,
+    /// Whether it caches a prompt only under a `prompt_cache_key`.
+    pub cache_key: bool,
 }
 
 const COMMON: ChatDialect = ChatDialect {
@@ -62,6 +76,7 @@ const COMMON: ChatDialect = ChatDialect {
     strict_order: false,
     needs_reasoning: false,
     cache_marks: false,
+    cache_key: false,
 };
 const OPENAI: ChatDialect = ChatDialect { limit_field: "max_completion_tokens", max_id: 40, ..COMMON };
 
@@ -114,7 +129,13 @@ pub static SERVICES: &[Service] = &[
     },
     vendor("groq", "https://api.groq.com/openai/v1", &["GROQ_API_KEY"]),
     Service {
-        chat: ChatDialect { stream_options: false, short_ids: true, strict_order: true, ..COMMON },
+        chat: ChatDialect {
+            stream_options: false,
+            short_ids: true,
+            strict_order: true,
+            cache_key: true,
+            ..COMMON
+        },
         ..vendor("mistral", "https://api.mistral.ai/v1", &["MISTRAL_API_KEY"])
     },
     vendor("xai", "https://api.x.ai/v1", &["XAI_API_KEY"]),
@@ -131,7 +152,13 @@ pub static SERVICES: &[Service] = &[
         chat: OPENAI,
         ..vendor("azure", "", &["AZURE_OPENAI_API_KEY"])
     },
-    Service { default_path: "/v1", vendor: false, ..vendor("ollama", "http://localhost:11434/v1", &[]) },
+    Service {
+        format: WireFormat::Ollama,
+        url_variable: Some("OLLAMA_HOST"),
+        default_path: "/v1",
+        vendor: false,
+        ..vendor("ollama", "http://localhost:11434", &[])
+    },
     self_hosted("compatible", WireFormat::Chat),
     self_hosted("proxy", WireFormat::Proxy),
 ];

@@ -1,8 +1,9 @@
-//! Server-sent events, from bytes that are split anywhere.
+//! Server-sent events, or lines of JSON, from bytes that are split anywhere.
 
 use std::mem;
 
 use super::failure::Failure;
+use super::format::WireFormat;
 
 /// The longest line, and the longest event.
 pub(super) const MAX_EVENT: usize = 16 << 20;
@@ -20,9 +21,15 @@ pub(super) struct EventReader {
     /// Lines that are no part of an event. Gemini ends a failed stream with bare JSON.
     stray: Vec<u8>,
     after_cr: bool,
+    /// Whether each line is an event's data, with no framing.
+    is_bare: bool,
 }
 
 impl EventReader {
+    pub fn new(format: WireFormat) -> Self {
+        Self { is_bare: format == WireFormat::Ollama, ..Self::default() }
+    }
+
     /// The next whole event, which it takes off `input`; `None` once the input is used up.
     pub fn next<'a: 'b, 'b>(
         &mut self,
@@ -40,7 +47,8 @@ impl EventReader {
             };
             let (line, rest) = input.split_at(end);
             // Nearly every event is one line that arrived whole, and needs no copy.
-            if self.line.is_empty()
+            if !self.is_bare
+                && self.line.is_empty()
                 && self.data.is_empty()
                 && end <= MAX_EVENT
                 && let (Some(data), Some(rest)) = (line.strip_prefix(b"data:"), rest.strip_prefix(b"\n\n"))
@@ -65,7 +73,7 @@ impl EventReader {
         Ok((mem::take(&mut self.data), mem::take(&mut self.stray)))
     }
 
-    /// Takes in the line that `tail` completes, and says whether it was blank.
+    /// Takes in the line that `tail` completes, and says whether it ends an event.
     fn end_line(&mut self, tail: &[u8]) -> Result<bool, TooLong> {
         let line = if self.line.is_empty() && tail.len() <= MAX_EVENT {
             tail
@@ -75,7 +83,9 @@ impl EventReader {
         };
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
         let blank = line.is_empty();
-        if let Some(data) = line.strip_prefix(b"data:") {
+        if self.is_bare {
+            append(&mut self.data, line)?;
+        } else if let Some(data) = line.strip_prefix(b"data:") {
             append(&mut self.data, data)?;
             self.data.push(b'\n');
         } else if !blank
@@ -85,7 +95,7 @@ impl EventReader {
             self.stray.extend(line.iter().chain(b"\n").take(room));
         }
         self.line.clear();
-        Ok(blank)
+        Ok(blank || self.is_bare)
     }
 }
 

@@ -8,19 +8,10 @@ use ring::rand::{SystemRandom, generate};
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::provider::{Env, variable};
+use crate::provider::read_setting;
 
 /// A shorter secret could be guessed from one token or one stored key.
 const MIN_SECRET: usize = 32;
-
-/// The value of `name`, or the text of the file that `name_FILE` names.
-pub fn given(env: Env<'_>, name: &str) -> Result<Option<String>> {
-    match (variable(env, name), variable(env, &format!("{name}_FILE"))) {
-        (Some(_), Some(_)) => Err(Error::config(format!("set {name} or {name}_FILE, not both"))),
-        (None, Some(path)) => read(path.as_ref()).map(Some).map_err(|error| error.at(format!("{name}_FILE"))),
-        (value, None) => Ok(value),
-    }
-}
 
 /// The secrets in `text`, one on each line.
 pub fn secrets(text: &str, place: &str) -> Result<Vec<String>> {
@@ -42,7 +33,7 @@ pub fn secrets(text: &str, place: &str) -> Result<Vec<String>> {
 /// The text of the file `name` in `folder`, which is made with a random secret if it is missing.
 pub fn generated(folder: &Path, name: &str) -> Result<String> {
     let secret = hex::encode(random::<32>()?) + "\n";
-    read(&private_file(folder, name, secret.as_bytes())?)
+    read_setting(&private_file(folder, name, secret.as_bytes())?)
 }
 
 /// The path of a file that only its owner can read, which is made with `content` if it is missing.
@@ -112,9 +103,4 @@ fn keep_private(path: &Path, rights: &str) -> io::Result<()> {
     }
     let said = String::from_utf8_lossy(&done.stderr);
     Err(io::Error::other(format!("icacls cannot close it to others: {}", said.trim())))
-}
-
-fn read(path: &Path) -> Result<String> {
-    let text = fs::read_to_string(path).map_err(|cause| Error::io(path, &cause))?;
-    Ok(text.trim_start_matches('\u{feff}').trim().to_owned())
 }

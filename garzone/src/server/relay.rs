@@ -18,6 +18,7 @@ use super::app::App;
 use super::limiter::Caller;
 use super::models::Target;
 use super::store::Reservation;
+use crate::engine::Retry;
 use crate::error::{Error, ErrorKind};
 use crate::message::{Turn, Usage};
 use crate::provider::{Decoder, ERROR_BODY, Failure, Frame, LINGER};
@@ -35,6 +36,10 @@ pub struct Relay {
     decoder: Decoder,
     reply: Option<Response>,
     retries: u32,
+    /// How long to wait before the next attempt.
+    wait: Option<Duration>,
+    /// Whether the client knows the frame `retry`.
+    hears_retries: bool,
     /// Whether the provider may charge for the attempt.
     is_billable: bool,
     upstream_status: Option<u16>,
@@ -50,6 +55,7 @@ impl Relay {
         target: Target,
         reservation: Option<Reservation>,
         (request, decoder): (Vec<u8>, Decoder),
+        client_version: u32,
     ) -> Self {
         Self {
             app,
@@ -60,6 +66,8 @@ impl Relay {
             decoder,
             reply: None,
             retries: 0,
+            wait: None,
+            hears_retries: client_version > 1,
             is_billable: false,
             upstream_status: None,
             outcome: None,
@@ -86,7 +94,7 @@ impl Relay {
         }))
     }
 
-    /// The text that has come since the last call, or the frames that end the turn.
+    /// The text that has come since the last call, or a retry, or the frames that end the turn.
     async fn next_frames(&mut self) -> String {
         let mut text = String::new();
         let end = loop {
@@ -95,7 +103,13 @@ impl Relay {
                 Ok(None) => return Frame::TextDelta { text }.to_event(),
                 Ok(Some(turn)) => break Ok(turn),
                 Err(failure) => match self.retry_delay(&failure) {
-                    Some(delay) => self.start_again(delay).await,
+                    Some(delay) => {
+                        self.start_again(delay);
+                        if self.hears_retries {
+                            let retry = Retry::new(self.retries, delay, &self.for_the_user(failure));
+                            return Frame::Retry(retry).to_event();
+                        }
+                    }
                     None => break Err(failure),
                 },
             }
@@ -136,6 +150,9 @@ impl Relay {
     }
 
     async fn send(&mut self) -> Result<Response, Failure> {
+        if let Some(delay) = self.wait.take() {
+            sleep(delay).await;
+        }
         let Target { upstream, endpoint } = &self.target;
         let sent = upstream.post(endpoint, self.request.clone()).await;
         self.upstream_status = sent.as_ref().ok().map(|reply| reply.status().as_u16());
@@ -163,10 +180,9 @@ impl Relay {
             .filter(|_| !is_spent && self.retries < self.target.upstream.max_retries())
     }
 
-    async fn start_again(&mut self, delay: Duration) {
-        (self.reply, self.retries) = (None, self.retries + 1);
+    fn start_again(&mut self, delay: Duration) {
+        (self.reply, self.retries, self.wait) = (None, self.retries + 1, Some(delay));
         self.decoder.reset();
-        sleep(delay).await;
     }
 
     /// Charges what the turn cost in place of the most that it could have, where that is known.

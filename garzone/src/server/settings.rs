@@ -11,7 +11,7 @@ use super::models::Models;
 use super::store::Database;
 use super::vault::Vault;
 use crate::error::{Error, Result};
-use crate::provider::Env;
+use crate::provider::{Env, variable_or_file};
 
 /// Everything that a [`Server`](super::Server) is told. `docs/server.md` lists the variables.
 pub struct Settings {
@@ -40,9 +40,9 @@ impl Settings {
             ));
         }
         let models = Models::load(env, limits.metering.then_some(limits.output_tokens))?;
-        let database = Database::new(data::given(env, "DATABASE_URL")?, data)?;
+        let database = Database::new(variable_or_file(env, "DATABASE_URL")?, data)?;
         let authority = Authority::load(data, env)?;
-        let (master_keys, place) = match data::given(env, MASTER_KEY)? {
+        let (master_keys, place) = match variable_or_file(env, MASTER_KEY)? {
             Some(text) => (text, MASTER_KEY),
             None => (data::generated(data, MASTER_FILE)?, MASTER_FILE),
         };

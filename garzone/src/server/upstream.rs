@@ -1,20 +1,26 @@
-//! One provider as the operator has set it up. Nothing in a request can change its address or options.
+//! One provider as the operator has set it up. A request can change its effort, and nothing else.
 
 use axum::body::Bytes;
 use reqwest::Client;
 use serde_json::Value;
 
-use super::data;
 use super::http_client::client_for;
 use crate::error::{Error, Result};
 use crate::message::Message;
-use crate::provider::{DEFAULT_RETRIES, Endpoint, Env, ProviderOptions, Service, WireFormat, variable};
+use crate::provider::{
+    DEFAULT_RETRIES, Effort, Endpoint, Env, ProviderOptions, Service, WireFormat, address_in_env, options_of,
+};
 
 pub const NO_PROXY_BEHIND: &str = "a server relays to a provider, not to a proxy";
 const STAND_IN_KEY: &str = "a-key-of-the-user";
 /// Where a body limits an answer, in one format or another.
-const LIMIT_FIELDS: &[&str] =
-    &["/max_tokens", "/max_completion_tokens", "/max_output_tokens", "/generationConfig/maxOutputTokens"];
+const LIMIT_FIELDS: &[&str] = &[
+    "/max_tokens",
+    "/max_completion_tokens",
+    "/max_output_tokens",
+    "/generationConfig/maxOutputTokens",
+    "/options/num_predict",
+];
 const ANSWER_COUNT_FIELDS: &[&str] = &["/n", "/generationConfig/candidateCount"];
 
 pub struct Upstream {
@@ -25,20 +31,19 @@ pub struct Upstream {
 
 impl Upstream {
     pub fn load(service: &'static Service, env: Env<'_>) -> Result<Self> {
-        let name = format!("GARZONE_{}_OPTIONS", service.name.to_uppercase());
-        let json = data::given(env, &name)?;
-        Self::new(service, json.as_deref().unwrap_or("{}"), env)
-            .map_err(|error| if json.is_some() { error.at(name) } else { error })
+        match options_of(service, env)? {
+            Some((name, options)) => Self::new(service, options, env).map_err(|error| error.at(name)),
+            None => Self::new(service, ProviderOptions::default(), env),
+        }
     }
 
-    fn new(service: &'static Service, json: &str, env: Env<'_>) -> Result<Self> {
-        let mut options = ProviderOptions::from_json(json)?;
+    fn new(service: &'static Service, mut options: ProviderOptions, env: Env<'_>) -> Result<Self> {
         let sample = endpoint(&options, &format!("{}/model", service.name), STAND_IN_KEY, env)?;
         if sample.format() == WireFormat::Proxy {
             return Err(Error::config(NO_PROXY_BEHIND));
         }
         // Users' endpoints are made with no environment at hand.
-        options.base_url = options.base_url.or_else(|| variable(env, service.url_variable?));
+        options.base_url = options.base_url.or_else(|| address_in_env(service, env));
         let client = client_for(sample.url(), &options, env).map_err(|error| error.at(service.name))?;
         Ok(Self { service, options, client })
     }
@@ -78,10 +83,8 @@ impl Upstream {
 
     /// Fails if the operator's extra body would let a turn write more than the meter sets aside.
     pub fn with_pool_key(&self, model: &str, output_cap: u32, env: Env<'_>) -> Result<Endpoint> {
-        let limit = self.options.max_output_tokens.map_or(output_cap, |own| own.min(output_cap));
-        let (model, max_output_tokens) = (Some(model.to_owned()), Some(limit));
-        let endpoint =
-            Endpoint::new(&ProviderOptions { model, max_output_tokens, ..self.options.clone() }, env)?;
+        let options = ProviderOptions { model: Some(model.to_owned()), ..self.capped(Some(output_cap)) };
+        let endpoint = Endpoint::new(&options, env)?;
         let (sample, _) = endpoint.request(&[Message::user("Hello")], &[])?;
         if most_output(&sample).is_some_and(|most| most <= output_cap.into()) {
             return Ok(endpoint);
@@ -90,6 +93,21 @@ impl Upstream {
             "`extraBody` in {}'s options would lift the output cap; raise GARZONE_MAX_OUTPUT_TOKENS instead",
             self.name()
         )))
+    }
+
+    /// The same endpoint with the effort that a request names. `output_cap` is the pool's, for a turn on its key.
+    pub fn with_effort(
+        &self,
+        endpoint: &Endpoint,
+        effort: Effort,
+        output_cap: Option<u32>,
+    ) -> Result<Endpoint> {
+        endpoint.with_requests_by(&ProviderOptions { effort: Some(effort), ..self.capped(output_cap) })
+    }
+
+    fn capped(&self, output_cap: Option<u32>) -> ProviderOptions {
+        let max_output_tokens = self.options.max_output_tokens.into_iter().chain(output_cap).min();
+        ProviderOptions { max_output_tokens, ..self.options.clone() }
     }
 
     pub async fn post(&self, endpoint: &Endpoint, body: Bytes) -> reqwest::Result<reqwest::Response> {

@@ -55,3 +55,32 @@ fn without_a_data_folder_it_says_that_the_label_is_not_kept() {
     eval(&project, &idle(), "data", &[]).exits(0).tells("not kept");
     assert!(!project.path("data").exists());
 }
+
+#[test]
+fn an_outage_keeps_the_report_so_far() {
+    let down = Reply::status(503, "Down").header("x-should-retry", "false");
+    let (project, server) =
+        (Project::new(), Server::start([Reply::text("Done."), Reply::text("Done."), down]));
+    let ran = eval(&project, &server, project.path("data"), &["--json"]);
+    let ran = ran.exits(2).tells("Down").tells("for the rest: --only");
+    assert_eq!(ran.json()["results"].as_array().unwrap().len(), 2);
+    assert!(!project.path(LABELS).exists());
+}
+
+#[test]
+fn the_command_follows_the_users_label_its_flags_and_the_providers_variable() {
+    let (project, server) = (Project::new(), idle());
+    project.write(LABELS, r#"{"compatible/test": "basic"}"#);
+    let mut command =
+        project.command(&["eval", "--only", "swap", "--model", "compatible/test", "--effort", "high"]);
+    let options = json!({"baseUrl": server.url(), "effort": "low", "headers": {"x-team": "design"}});
+    command.args(["--max-output-tokens", "99"]).env("GARZONE_COMPATIBLE_OPTIONS", options.to_string());
+    Ran::of(command.env("XDG_DATA_HOME", project.path("data"))).exits(0);
+    let request = server.requests().remove(0);
+    let body = request.json();
+    assert_eq!(
+        json!([body["reasoning_effort"], body["max_tokens"], request.header("x-team")]),
+        json!(["high", 99, "design"])
+    );
+    assert!(body["messages"].as_array().unwrap().len() > 2, "it is shown examples");
+}

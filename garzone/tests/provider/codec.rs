@@ -8,6 +8,7 @@ pub const CHAT: &str = "groq/m";
 pub const RESPONSES: &str = "openai/m";
 pub const ANTHROPIC: &str = "anthropic/m";
 pub const GEMINI: &str = "google/m";
+pub const OLLAMA: &str = "ollama/m";
 pub const PROXY: &str = "proxy/openai/m";
 
 pub fn endpoint(model: &str) -> Endpoint {

@@ -4,7 +4,7 @@ use garzone::provider::{Endpoint, SERVICES};
 use garzone::{ErrorKind, Message, Provider, ProviderOptions, Result, ToolCall, Turn};
 use serde_json::{Value, json};
 
-use crate::codec::{answered, endpoint, question};
+use crate::codec::{CHAT, answered, body, endpoint, question};
 use crate::server::{Reply, Request, Server};
 use crate::streams::{FORMATS, Script};
 
@@ -44,7 +44,7 @@ fn each_provider_reads_only_its_own_variables() {
         "https://api.x.ai/v1/chat/completions authorization: Bearer XAI_API_KEY",
         "https://api.deepseek.com/chat/completions authorization: Bearer DEEPSEEK_API_KEY",
         "https://AZURE_OPENAI_ENDPOINT/openai/v1/responses api-key: AZURE_OPENAI_API_KEY",
-        "http://localhost:11434/v1/chat/completions",
+        "https://OLLAMA_HOST/api/chat",
         "https://GARZONE_BASE_URL/chat/completions authorization: Bearer GARZONE_API_KEY",
         "https://GARZONE_BASE_URL/api/v1/garzone/stream authorization: Bearer GARZONE_API_KEY",
     ];
@@ -107,6 +107,84 @@ fn the_whole_address_serves_as_the_base_url() {
         let pasted = provider(json!({"model": model, "baseUrl": whole}), &[]).unwrap();
         assert_eq!(pasted.endpoint().url().to_string(), whole);
     }
+}
+
+#[test]
+fn a_bare_host_gets_the_path_that_it_lacks() {
+    for (options, expected) in [
+        (json!({"model": "anthropic/m", "baseUrl": "https://api.anthropic.com"}), "/v1/messages"),
+        (json!({"model": "anthropic/m", "baseUrl": "https://gateway.test/"}), "/v1/messages"),
+        (
+            json!({"model": "compatible/m", "baseUrl": "https://gateway.test", "format": "anthropic"}),
+            "/v1/messages",
+        ),
+        (json!({"model": "groq/m", "baseUrl": "https://api.groq.com"}), "/openai/v1/chat/completions"),
+        (json!({"model": "groq/m", "baseUrl": "https://gateway.test"}), "/chat/completions"),
+    ] {
+        assert_eq!(provider(options, &[]).unwrap().endpoint().url().path(), expected);
+    }
+}
+
+#[test]
+fn the_providers_variable_fills_in_what_the_options_leave_out() {
+    let set = json!({"baseUrl": "HOST", "apiKey": "k", "maxOutputTokens": 9, "effort": "low",
+        "headers": {"X-Team": "set", "x-more": "set"}, "extraBody": {"seed": 1, "more": {"a": 1, "b": 1}}});
+    let variables = [
+        ("GARZONE_MODEL", "groq/m"),
+        ("GARZONE_GROQ_OPTIONS", &set.to_string()),
+        ("GARZONE_XAI_OPTIONS", "["),
+    ];
+    let own = json!({"effort": "high", "headers": {"x-team": "own"}, "extraBody": {"seed": null, "more": {"a": 2}}});
+    let request = sent(own, &variables, CHAT, &question());
+    let headers = ["authorization", "x-team", "x-more"].map(|name| request.header(name).unwrap());
+    assert_eq!(headers, ["Bearer k", "own", "set"]);
+    let fields = ["max_tokens", "reasoning_effort", "seed", "more"].map(|name| request.json()[name].take());
+    assert_eq!(json!(fields), json!([9, "high", null, {"a": 2, "b": 1}]));
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "\u{feff}{\"images\": false}\r\n").unwrap();
+    let in_file = [("GARZONE_OLLAMA_OPTIONS_FILE", file.path().to_str().unwrap())];
+    assert!(!provider(json!({"model": "ollama/m"}), &in_file).unwrap().endpoint().takes_images());
+}
+
+#[test]
+fn that_variables_secrets_stay_put() {
+    let with = |set: Value, base: &str| {
+        provider(json!({"model": "groq/m", "baseUrl": base}), &[("GARZONE_GROQ_OPTIONS", &set.to_string())])
+    };
+    let set = json!({"baseUrl": "https://one.test", "apiKey": "hush", "headers": {"x-team": "hush"}});
+    for (base, secrets) in [("https://one.test/v2", 2), ("https://two.test", 0), ("http://one.test", 0)] {
+        let provider = with(set.clone(), base).unwrap();
+        assert_eq!(
+            provider.endpoint().headers().values().filter(|value| value.is_sensitive()).count(),
+            secrets
+        );
+    }
+    for (set, hint) in [
+        (json!({"apiKey": "hush"}), "not sent over plain HTTP"),
+        (json!({"maxRetries": "hush"}), "expected u32"),
+        (json!({"effort": "hush"}), "`medium`"),
+        (json!({"baseUrl": "hush"}), "must look like"),
+    ] {
+        let said = with(set, "http://two.test").unwrap_err().to_string();
+        assert!(
+            said.contains("GARZONE_GROQ_OPTIONS") && said.contains(hint) && !said.contains("hush"),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn mistral_gets_one_cache_key_for_each_system_message() {
+    let key = |system: &str, text: &str| {
+        body("mistral/m", &[Message::system(system), Message::user(text)], &[])["prompt_cache_key"].take()
+    };
+    assert!(
+        key("A", "Go").is_string() && key("A", "Go") == key("A", "Stop") && key("A", "Go") != key("B", "Go")
+    );
+    assert_eq!(body(CHAT, &question(), &[]).get("prompt_cache_key"), None);
+    let options = json!({"model": "mistral/m", "baseUrl": "HOST", "extraBody": {"prompt_cache_key": "mine"}});
+    assert_eq!(sent(options, &[], CHAT, &question()).json()["prompt_cache_key"], "mine");
 }
 
 #[test]

@@ -47,6 +47,7 @@ fn images_have_their_place_in_each_format() {
     for (name, model, list, expected, field) in [
         ("chat", CHAT, "messages", ["1/content/0", "6/content/1", "6/content/3"], "image_url/url"),
         ("mistral", "mistral/m", "messages", ["1/content/0", "7/content/1", "7/content/3"], "image_url/url"),
+        ("ollama", OLLAMA, "messages", ["1", "6", "7"], "images/0"),
         ("responses", RESPONSES, "input", ["0/content/0", "4/output/0", "6/output/0"], "image_url"),
         (
             "anthropic",

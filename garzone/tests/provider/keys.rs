@@ -92,7 +92,8 @@ fn no_failure_shows_a_secret() {
             assert!(failed, "{shown}");
             assert_clean(&shown);
         }
-        let (shown, _) = observe(model, Reply::stream(format!(": {KEY}\n")).then_stall(), Some(0.1));
+        let ignored = if model == OLLAMA { json!({"model": KEY}).to_string() } else { format!(": {KEY}") };
+        let (shown, _) = observe(model, Reply::stream(ignored + "\n").then_stall(), Some(0.1));
         assert!(shown.contains("was silent"), "{shown}");
         assert_clean(&shown);
     }

@@ -6,8 +6,8 @@ use std::{env, fs};
 use garzone::engine::OnText;
 use garzone::provider::Endpoint;
 use garzone::{
-    Conversation, Document, Driver, ErrorKind, Outcome, Provider, ProviderOptions, Request, Result, Turn,
-    TurnRequest, respond,
+    Conversation, Document, Driver, Effort, ErrorKind, Outcome, Provider, ProviderOptions, Request, Result,
+    Turn, TurnRequest, respond,
 };
 use serde_json::{Value, json};
 
@@ -118,7 +118,11 @@ fn a_conversation_moves_from_format_to_format() {
     for index in (0..formats.len()).cycle().take(2 * formats.len()) {
         let model = formats[index].1;
         let server = Server::start(streams(model).map(Reply::stream));
-        let options = ProviderOptions { max_output_tokens: Some(999), ..server.options(model) };
+        let options = ProviderOptions {
+            max_output_tokens: Some(999),
+            effort: Some(Effort::Low),
+            ..server.options(model)
+        };
         let request = Request::new("Go").conversation(&mut shared);
         let response =
             respond(&mut document(), &mut Provider::with_options(&options).unwrap(), request).unwrap();
@@ -141,7 +145,7 @@ fn a_conversation_moves_from_format_to_format() {
 }
 
 #[test]
-fn a_models_label_decides_whether_it_is_shown_examples() {
+fn only_a_shipped_label_decides_whether_a_model_is_shown_examples() {
     let data = tempfile::tempdir().unwrap();
     let shown = |model: &str| {
         let server = Server::start([Reply::text("Hi")]);
@@ -156,6 +160,6 @@ fn a_models_label_decides_whether_it_is_shown_examples() {
     fs::create_dir(data.path().join("garzone")).unwrap();
     let labels = json!({"version": 1, "compatible/new": "basic", "compatible/smollm2": "agent-grade"});
     fs::write(data.path().join("garzone/quality.json"), labels.to_string()).unwrap();
-    assert_eq!(shown("compatible/new"), ("basic", true));
-    assert_eq!(shown("compatible/smollm2"), ("agent-grade", false));
+    assert_eq!(shown("compatible/new"), ("basic", false));
+    assert_eq!(shown("compatible/smollm2"), ("agent-grade", true));
 }

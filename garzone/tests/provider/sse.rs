@@ -33,7 +33,8 @@ fn every_framing_gives_the_same_turn() {
 #[test]
 fn events_of_unknown_types_are_skipped() {
     for model in FORMATS {
-        let stream = format!("data: {{\"type\":\"response.novelty\",\"payload\":7}}\n\n{}", sample(model));
+        let field = if model == OLLAMA { "" } else { "data: " };
+        let stream = format!("{field}{{\"type\":\"response.novelty\",\"payload\":7}}\n\n{}", sample(model));
         assert_eq!(decode(model, stream), decode(model, sample(model)));
     }
 }

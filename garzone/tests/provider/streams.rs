@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::codec::*;
 use crate::server::events;
 
-pub const FORMATS: [&str; 5] = [CHAT, RESPONSES, ANTHROPIC, GEMINI, PROXY];
+pub const FORMATS: [&str; 6] = [CHAT, RESPONSES, ANTHROPIC, GEMINI, OLLAMA, PROXY];
 
 /// What a model says and calls in one turn. Its ids and its signature are made from `tag`.
 pub struct Script<'a> {
@@ -26,6 +26,7 @@ impl Script<'_> {
             Some("openai") => self.responses(),
             Some("anthropic") => self.anthropic(),
             Some("google") => self.gemini(),
+            Some("ollama") => self.ollama(),
             Some("proxy") => self.proxy(),
             _ => self.chat(),
         }
@@ -101,6 +102,17 @@ impl Script<'_> {
         events(chunks.chain([json!({"candidates": [{"finishReason": "STOP"}]})]))
     }
 
+    fn ollama(&self) -> String {
+        let calls = self.calls.iter().map(
+            |(name, arguments)| json!({"tool_calls": [{"function": {"name": name, "arguments": arguments}}]}),
+        );
+        ollama(
+            [json!({"thinking": "Hm."}), json!({"content": self.text})].into_iter().chain(calls),
+            "stop",
+            5,
+        )
+    }
+
     fn proxy(&self) -> String {
         let closing = Frame::closing(Turn::new(self.text, self.tool_calls().collect()));
         let frames = [Frame::TextDelta { text: self.text.into() }].into_iter().chain(closing);
@@ -119,6 +131,13 @@ pub fn finish(reason: &str) -> Value {
 /// A whole Chat Completions stream.
 pub fn chat(deltas: impl IntoIterator<Item = Value>, reason: &str) -> String {
     events(deltas.into_iter().map(chunk).chain([finish(reason)])) + "data: [DONE]\n\n"
+}
+
+/// A whole stream of Ollama's, which says that the model wrote so many `tokens`.
+pub fn ollama(messages: impl IntoIterator<Item = Value>, reason: &str, tokens: u64) -> String {
+    let last = json!({"done": true, "done_reason": reason, "prompt_eval_count": 10, "eval_count": tokens, "eval_duration": 1});
+    let lines = messages.into_iter().map(|message| json!({"message": message, "done": false}));
+    lines.chain([last]).map(|line| format!("{line}\n")).collect()
 }
 
 /// A Chat Completions delta for one call, with these `fields` beside its function.

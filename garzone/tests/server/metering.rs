@@ -106,6 +106,8 @@ fn no_option_lifts_the_output_cap() {
         ("chat", json!({"max_completion_tokens": 101})),
         ("chat", json!({"n": 2})),
         ("anthropic", json!({"max_tokens": 101})),
+        ("ollama", json!({"options": {"num_predict": -1}})),
+        ("ollama", json!({"max_tokens": 101})),
         ("responses", json!({"max_output_tokens": 101})),
         ("gemini", json!({"generationConfig": {"maxOutputTokens": 101}})),
     ] {
@@ -113,7 +115,7 @@ fn no_option_lifts_the_output_cap() {
         assert!(site.refusal().contains("would lift the output cap"), "{extra}");
     }
     let renamed = json!({"extraBody": {"max_tokens": null, "max_completion_tokens": 100}});
-    let formats = ["anthropic", "responses", "gemini"].map(|format| json!({"format": format}));
+    let formats = ["anthropic", "responses", "gemini", "ollama"].map(|format| json!({"format": format}));
     for options in formats.into_iter().chain([renamed]) {
         site = site.with("GARZONE_COMPATIBLE_OPTIONS", options);
         site.start();

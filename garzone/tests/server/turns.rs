@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use garzone::provider::Endpoint;
-use garzone::{Cancel, Error, ErrorKind, Message, Outcome, TurnRequest, configure_garzone, tool_specs};
+use garzone::{
+    Cancel, Error, ErrorKind, Event, Message, Outcome, TurnRequest, configure_garzone, tool_specs,
+};
 use serde_json::{Value, json};
 
 use crate::recorded::{FOLDERS, Recording, recordings};
@@ -230,9 +232,48 @@ fn the_pools_key_never_reaches_the_client() {
 
 #[test]
 fn a_turn_that_did_not_end_cleanly_is_not_relayed_as_clean() {
-    let site = Site::new(Server::start([retitle(), Reply::chat([], "malformed_function_call")]));
+    let site = Site::new(Server::start([retitle(), Reply::chat([], "aborted")]));
     let (replica, token, mut document) = (site.start(), site.token("ann"), document());
     let mut agent = configure_garzone(&mut document).with_provider(replica.provider(&token, "default"));
     assert_eq!(agent.run("Call it Pro").unwrap_err().kind(), ErrorKind::Provider);
     assert!(!document.to_text().contains("Pro"));
+}
+
+#[test]
+fn a_client_hears_of_a_retry_and_mends_a_garbled_call() {
+    let busy = Reply::status(429, "Account 7 is busy").header("retry-after-ms", "10");
+    let garbled = Reply::chat([json!({"content": "On it."})], "malformed_function_call");
+    let replies = [busy.clone(), garbled, retitle(), Reply::text("Done."), busy, Reply::text("Hi")];
+    let site = Site::new(Server::start(replies)).with("GARZONE_COMPATIBLE_OPTIONS", r#"{"maxRetries": 1}"#);
+    let (replica, token, mut retries) = (site.start(), site.token("ann"), Vec::new());
+    let request = garzone::Request::new("Call it Pro").on_event(|event| {
+        if let Event::Retry(retry) = event {
+            retries.push((retry.kind, retry.seconds, retry.message.contains("Account")));
+        }
+    });
+    let response =
+        garzone::respond(&mut document(), &mut replica.provider(&token, "default"), request).unwrap();
+    assert_eq!((response.outcome, retries), (Outcome::Committed, vec![(ErrorKind::RateLimit, 0.01, false)]));
+    // A client that names no version may not know the frame.
+    assert_eq!(replica.ask(&token, None).frames()[0]["type"], "text-delta");
+}
+
+#[test]
+fn a_request_may_name_an_effort_and_the_cap_still_holds() {
+    let site = Site::greeting().with("GARZONE_COMPATIBLE_OPTIONS", r#"{"effort": "low"}"#);
+    let site = site.with("GARZONE_MAX_OUTPUT_TOKENS", 100);
+    let (replica, token) = (site.start(), site.token("ann"));
+    let ask = |effort| {
+        replica.send("POST", "stream", &token, json!({"messages": hello(), "effort": effort}).to_string())
+    };
+    for (named, sent) in [(Some("high"), "high"), (None, "low")] {
+        ask(named).frames();
+        let request = site.provider.requests().pop().unwrap();
+        assert_eq!(
+            json!([request.json()["reasoning_effort"], request.json()["max_tokens"]]),
+            json!([sent, 100])
+        );
+        assert_eq!(request.header("authorization").unwrap(), format!("Bearer {POOL_KEY}"));
+    }
+    assert_eq!(ask(Some("endless")).status, 400);
 }

@@ -64,8 +64,11 @@ fn many_files(args: &Args, request: &str, console: &Console, cancel: &Cancel) ->
         let options = args.select_and_fence(document)?;
         let request =
             Request::new(request).images(images.clone()).options(options).cancel(stop).on_event(|event| {
-                if let Event::TurnEnd { usage, .. } = event {
-                    *used += *usage;
+                match event {
+                    Event::Done(response) => *used += response.usage,
+                    Event::Error(error) => *used += error.usage(),
+                    Event::Retry(retry) => console.note(retry),
+                    _ => {}
                 }
             });
         let response = respond(document, &mut provider.clone(), request)?;

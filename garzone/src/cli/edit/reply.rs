@@ -25,6 +25,12 @@ impl<'a> ReplyPrinter<'a> {
     pub fn on_event(&mut self, event: &Event<'_>) {
         match event {
             Event::TextDelta { text } => self.say(text),
+            Event::Retry(retry) => {
+                self.spinner = None;
+                self.end_line();
+                self.console.note(retry);
+                self.spinner = Some(self.console.spinner("Waiting"));
+            }
             Event::ToolCall(call) => {
                 self.end_line();
                 let doing = if is_read_tool(&call.name) { "Reading the design" } else { "Editing" };

@@ -12,9 +12,9 @@ use super::http1::Body;
 use super::pool::Pool;
 use super::route::Route;
 use crate::cancel::Cancel;
-use crate::engine::{Driver, OnText, TurnRequest};
+use crate::engine::{Driver, OnProgress, OnText, Progress, Retry, TurnRequest, text_only};
 use crate::error::{ErrorKind, Result};
-use crate::message::{Message, ToolSpec, Turn};
+use crate::message::{Message, ToolSpec, Turn, Usage};
 use crate::provider::decoder::Decoder;
 use crate::provider::endpoint::Endpoint;
 use crate::provider::failure::{Failure, RawFailure};
@@ -43,6 +43,7 @@ pub struct Provider {
     pool: Arc<Pool>,
     max_retries: u32,
     quality: Quality,
+    needs_examples: bool,
 }
 
 impl Provider {
@@ -66,10 +67,20 @@ impl Provider {
 
     /// Takes what the options leave out from `env`, and reads no variable of the process.
     pub fn with_env(options: &ProviderOptions, env: Env<'_>) -> Result<Self> {
+        let options = &options.or_env(env)?;
         let endpoint = Endpoint::new(options, env)?;
         let pool = Arc::new(Pool::new(&endpoint, Route::new(endpoint.url(), options, env)?));
         let quality = Quality::of(endpoint.model(), env);
-        Ok(Self { endpoint, pool, max_retries: options.max_retries.unwrap_or(DEFAULT_RETRIES), quality })
+        // What an application sends must not depend on a file in its user's home.
+        let needs_examples = Quality::shipped(endpoint.model()).needs_examples();
+        let max_retries = options.max_retries.unwrap_or(DEFAULT_RETRIES);
+        Ok(Self { endpoint, pool, max_retries, quality, needs_examples })
+    }
+
+    /// The same provider, whose model is shown examples if the user's own evaluation calls for them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn following_label(self) -> Self {
+        Self { needs_examples: self.quality.needs_examples(), ..self }
     }
 
     /// The model, as `provider/model`.
@@ -94,15 +105,22 @@ impl Provider {
 
     /// Like [`turn`](Self::turn), but can be cancelled, and passes on the text as it arrives.
     pub fn stream(&self, request: TurnRequest<'_>, on_text: OnText<'_>) -> Result<Turn> {
+        self.stream_with_progress(request, &mut text_only(on_text))
+    }
+
+    fn stream_with_progress(&self, request: TurnRequest<'_>, on_progress: OnProgress<'_>) -> Result<Turn> {
         let (body, mut decoder) = self.endpoint.request(request.messages, request.tools)?;
         let bytes = self.pool.encode(&Method::POST, None, &body);
-        self.retrying(request.cancel, || {
-            self.attempt(&bytes, request.cancel, &mut decoder, on_text).map_err(|failure| {
+        let mut spent = Usage::default();
+        let turn = self.retrying(request.cancel, on_progress, |on_progress| {
+            self.attempt(&bytes, request.cancel, &mut decoder, on_progress).map_err(|failure| {
+                spent += decoder.usage();
                 let failure = if decoder.has_output() { failure.permanent() } else { failure };
                 decoder.reset();
                 failure
             })
-        })
+        });
+        turn.map_err(|error| error.with_usage(spent))
     }
 
     /// The reply from `route`, a path beside the stream's, with any status but those that ask for a retry.
@@ -114,7 +132,7 @@ impl Provider {
         cancel: &Cancel,
     ) -> Result<Response<Vec<u8>>> {
         let request = self.pool.encode(method, Some(route), body);
-        self.retrying(cancel, || {
+        self.retrying(cancel, &mut |_| Ok(()), |_| {
             let reply = self.read_whole(&request, cancel).map_err(|cause| match self.broken(cause) {
                 failure if method == Method::GET => failure,
                 // It may have been written.
@@ -139,18 +157,24 @@ impl Provider {
     }
 
     /// Makes attempts for as long as another may help.
-    fn retrying<T>(&self, cancel: &Cancel, mut attempt: impl FnMut() -> Result<T, Failure>) -> Result<T> {
+    fn retrying<T>(
+        &self,
+        cancel: &Cancel,
+        on_progress: OnProgress<'_>,
+        mut attempt: impl FnMut(OnProgress<'_>) -> Result<T, Failure>,
+    ) -> Result<T> {
         let mut retries = 0;
         loop {
             cancel.check()?;
-            let failure = match attempt() {
+            let failure = match attempt(on_progress) {
                 Ok(result) => return Ok(result),
                 Err(failure) => failure,
             };
             match failure.retry_delay(retries) {
                 Some(delay) if retries < self.max_retries => {
-                    deadlines::sleep(delay, cancel)?;
                     retries += 1;
+                    on_progress(Progress::Retry(&Retry::new(retries, delay, &failure.into())))?;
+                    deadlines::sleep(delay, cancel)?;
                 }
                 _ => return Err(failure.into()),
             }
@@ -162,7 +186,7 @@ impl Provider {
         request: &[u8],
         cancel: &Cancel,
         decoder: &mut Decoder,
-        on_text: OnText<'_>,
+        on_progress: OnProgress<'_>,
     ) -> Result<Turn, Failure> {
         let (head, mut body) =
             self.pool.send(request, cancel).map_err(|cause| self.broken(cause))?.into_parts();
@@ -180,10 +204,11 @@ impl Provider {
             }
             // The listener may be slow, and one read may hold many events.
             let deadlines = body.deadlines();
-            decoder
-                .feed(&buffer[..length], &mut |text| deadlines.poll_if_due().and_then(|()| on_text(text)))?;
+            decoder.feed_with_progress(&buffer[..length], &mut |progress| {
+                deadlines.poll_if_due().and_then(|()| on_progress(progress))
+            })?;
         }
-        let turn = decoder.finish(on_text)?;
+        let turn = decoder.finish(&mut |text| on_progress(Progress::Text(text)))?;
         read_rest(&mut body, LINGER)?;
         self.pool.put_back(body);
         Ok(turn)
@@ -237,8 +262,12 @@ impl Driver for Provider {
         self.stream(request, on_text)
     }
 
+    fn turn_with_progress(&mut self, request: TurnRequest<'_>, on_progress: OnProgress<'_>) -> Result<Turn> {
+        self.stream_with_progress(request, on_progress)
+    }
+
     fn needs_examples(&mut self) -> bool {
-        self.quality.needs_examples()
+        self.needs_examples
     }
 
     fn takes_images(&mut self) -> bool {
@@ -251,8 +280,12 @@ impl Driver for &Provider {
         self.stream(request, on_text)
     }
 
+    fn turn_with_progress(&mut self, request: TurnRequest<'_>, on_progress: OnProgress<'_>) -> Result<Turn> {
+        self.stream_with_progress(request, on_progress)
+    }
+
     fn needs_examples(&mut self) -> bool {
-        self.quality.needs_examples()
+        self.needs_examples
     }
 
     fn takes_images(&mut self) -> bool {

@@ -9,7 +9,7 @@ use http::Uri;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::provider::ProviderOptions;
-use crate::provider::endpoint::is_loopback;
+use crate::provider::address::is_loopback;
 
 /// The longest wait in one go. A poll that is not quite due before a wait is still in time after it.
 pub const SLICE: Duration = Duration::from_millis(Cancel::POLL_INTERVAL.as_millis() as u64 / 2);

@@ -6,7 +6,7 @@ use http::{HeaderMap, HeaderValue, Uri};
 use percent_encoding::percent_decode_str;
 
 use crate::error::{Error, Result};
-use crate::provider::endpoint::{bare_host, is_loopback};
+use crate::provider::address::{bare_host, is_loopback};
 use crate::provider::options::{Env, variable};
 
 pub fn proxy_for(url: &Uri, option: Option<&str>, env: Env<'_>) -> Result<Option<Uri>> {

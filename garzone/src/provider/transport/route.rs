@@ -11,7 +11,7 @@ use super::proxy;
 use super::socket::{Socket, Stream};
 use super::tls::TrustRoots;
 use crate::error::Result;
-use crate::provider::endpoint::bare_host;
+use crate::provider::address::bare_host;
 use crate::provider::{Env, ProviderOptions};
 
 const READ_SIZE: usize = 64 * 1024;

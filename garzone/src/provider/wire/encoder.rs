@@ -9,7 +9,7 @@ use super::chat::cache::RequestCache;
 use super::history::History;
 use super::json::Body;
 use super::model::Model;
-use super::{anthropic, chat, gemini, proxy, responses};
+use super::{anthropic, chat, effort, gemini, ollama, proxy, responses};
 use crate::error::{Error, Result};
 use crate::message::{Image, Message, Speaker, ToolSpec};
 use crate::provider::format::WireFormat;
@@ -36,13 +36,15 @@ pub struct Encoder {
     pub takes_images: bool,
     /// The fields that are the same in every request, as a JSON object.
     settings: String,
+    /// Those of them that Ollama takes in `options`.
+    ollama_options: Map<String, Value>,
     /// The field with Garzone's twelve tools, which is most of a short request.
     own_tools: [OnceCell<Body>; ToolOffer::COUNT],
     cache: RequestCache,
 }
 
 impl Encoder {
-    pub fn new(service: &Service, model: &str, options: &ProviderOptions) -> Result<Self> {
+    pub fn new(service: &Service, name: &str, options: &ProviderOptions) -> Result<Self> {
         let format = options.format.unwrap_or(service.format);
         let limit = options.max_output_tokens;
         if limit == Some(0) {
@@ -57,21 +59,28 @@ impl Encoder {
             ));
         }
         let defaults = match format {
-            WireFormat::Chat => chat::request::settings(model, limit, service.chat),
-            WireFormat::Responses => responses::request::settings(model, limit),
-            WireFormat::Anthropic => anthropic::request::settings(model, limit),
+            WireFormat::Chat => chat::request::settings(name, limit, service.chat),
+            WireFormat::Responses => responses::request::settings(name, limit),
+            WireFormat::Anthropic => anthropic::request::settings(name, limit),
             WireFormat::Gemini => gemini::request::settings(limit),
-            WireFormat::Proxy => proxy::settings(model),
+            WireFormat::Ollama => ollama::request::settings(name, limit),
+            WireFormat::Proxy => proxy::settings(name),
         };
+        let effort = options.effort.map(|effort| effort::settings(effort, format, service.name, name, limit));
         let mut settings = Map::new();
-        defaults
-            .as_object()
-            .into_iter()
-            .chain([&options.extra_body])
-            .for_each(|patch| merge(&mut settings, patch));
+        for patch in [Some(defaults), effort.transpose()?].iter().flatten().filter_map(Value::as_object) {
+            merge(&mut settings, patch);
+        }
+        merge(&mut settings, &options.extra_body);
+        let mut model = Model::new(service, name, format);
+        model.dialect.cache_key &= !options.extra_body.contains_key("prompt_cache_key");
         Ok(Self {
-            model: Model::new(service, model, format),
+            model,
             takes_images: options.images.unwrap_or(true),
+            ollama_options: match format {
+                WireFormat::Ollama => ollama::request::take_options(&mut settings),
+                _ => Map::new(),
+            },
             settings: Value::Object(settings).to_string(),
             own_tools: Default::default(),
             cache: RequestCache::default(),
@@ -85,6 +94,7 @@ impl Encoder {
             WireFormat::Responses => "/responses".into(),
             WireFormat::Anthropic => "/messages".into(),
             WireFormat::Gemini => gemini::request::path(model)?,
+            WireFormat::Ollama => "/api/chat".into(),
             WireFormat::Proxy => "/api/v1/garzone/stream".into(),
         })
     }
@@ -137,6 +147,7 @@ impl Encoder {
             WireFormat::Responses => responses::request::write(&mut body, &history),
             WireFormat::Anthropic => anthropic::request::write(&mut body, &history),
             WireFormat::Gemini => gemini::request::write(&mut body, &self.model, &history),
+            WireFormat::Ollama => ollama::request::write(&mut body, &self.ollama_options, messages, &history),
             WireFormat::Proxy => body.field("messages", &messages),
         }
         Ok((body, history.fingerprint))
@@ -145,7 +156,7 @@ impl Encoder {
     fn declare(&self, tools: &[ToolSpec]) -> Body {
         let mut body = Body::new("{}", 0);
         match self.model.format {
-            WireFormat::Chat => chat::request::write_tools(&mut body, tools),
+            WireFormat::Chat | WireFormat::Ollama => chat::request::write_tools(&mut body, tools),
             WireFormat::Responses => responses::request::write_tools(&mut body, tools),
             WireFormat::Anthropic => anthropic::request::write_tools(&mut body, tools),
             WireFormat::Gemini => gemini::request::write_tools(&mut body, tools),

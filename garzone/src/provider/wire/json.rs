@@ -9,7 +9,8 @@ use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
-use super::partial::MAX_PARTS;
+/// The most calls, or blocks of any kind, in one turn.
+pub const MAX_PARTS: usize = 4_096;
 
 /// A string that borrows from the event unless it has escapes. Null reads as empty.
 #[derive(Default)]

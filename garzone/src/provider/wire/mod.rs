@@ -1,5 +1,7 @@
 //! The wire formats: each writes a request and reads a stream, and none does I/O.
 
+mod arguments;
+mod effort;
 mod encoder;
 mod finish;
 mod history;
@@ -20,6 +22,10 @@ mod chat {
     pub mod stream;
 }
 mod gemini {
+    pub mod request;
+    pub mod stream;
+}
+mod ollama {
     pub mod request;
     pub mod stream;
 }

@@ -1,7 +1,7 @@
 //! Hands each event of a reply to its wire format.
 
 use super::partial::PartialTurn;
-use super::{anthropic, chat, gemini, proxy, responses};
+use super::{anthropic, chat, gemini, ollama, proxy, responses};
 use crate::provider::failure::RawFailure;
 use crate::provider::format::WireFormat;
 
@@ -11,6 +11,7 @@ pub enum EventParser {
     Responses(responses::stream::State),
     Anthropic(anthropic::stream::State),
     Gemini,
+    Ollama(ollama::stream::State),
     Proxy,
 }
 
@@ -21,6 +22,7 @@ impl EventParser {
             WireFormat::Responses => Self::Responses(Default::default()),
             WireFormat::Anthropic => Self::Anthropic(Default::default()),
             WireFormat::Gemini => Self::Gemini,
+            WireFormat::Ollama => Self::Ollama(Default::default()),
             WireFormat::Proxy => Self::Proxy,
         }
     }
@@ -37,13 +39,18 @@ impl EventParser {
             Self::Responses(state) => state.read(data, partial),
             Self::Anthropic(state) => state.read(data, partial),
             Self::Gemini => gemini::stream::read(data, partial),
+            Self::Ollama(state) => state.read(data, partial),
             Self::Proxy => proxy::read(data, partial),
         }
     }
 
     /// Whether thinking may be in the text, since none has come apart from it.
     pub fn may_inline_thinking(&self, partial: &PartialTurn) -> bool {
-        matches!(self, Self::Chat(state) if !state.has_reasoning(partial))
+        match self {
+            Self::Chat(state) => !state.has_reasoning(partial),
+            Self::Ollama(state) => !state.has_reasoning(),
+            _ => false,
+        }
     }
 
     /// Moves the parts that were still growing into the partial turn.
@@ -52,6 +59,7 @@ impl EventParser {
             Self::Chat(state) => std::mem::take(state).close(partial),
             Self::Responses(state) => std::mem::take(state).close(partial),
             Self::Anthropic(state) => std::mem::take(state).close(partial),
+            Self::Ollama(state) => std::mem::take(state).close(partial),
             Self::Gemini | Self::Proxy => {}
         }
     }

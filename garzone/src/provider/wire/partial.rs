@@ -5,15 +5,15 @@ use std::mem;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
+use super::arguments::tidy;
 use super::finish;
+use super::json::MAX_PARTS;
 use super::model::Model;
 use super::replay::{PartMetadata, ReplayData, ReplayPart};
-use crate::engine::holds_call;
+use crate::engine::{Retry, holds_call};
 use crate::message::{Finish, Message, Replay, ToolCall, Turn, Usage};
 use crate::provider::failure::RawFailure;
 
-/// The most calls, or blocks of any kind, in one turn.
-pub const MAX_PARTS: usize = 4_096;
 /// The most bytes of text, arguments and reasoning in one turn: some four million tokens.
 const MAX_HELD: usize = 16 << 20;
 
@@ -27,11 +27,13 @@ pub struct PartialTurn {
     /// Whether the end marker has come.
     pub done: bool,
     pub usage: Usage,
+    /// A retry that Garzone's own server has just told of.
+    pub retry: Option<Retry>,
     pub(super) calls: Vec<ToolCall>,
     pub(super) slots: Vec<ReplayPart>,
     /// A replay that Garzone's own server made.
     pub(super) relayed: Option<Replay>,
-    /// Reasoning that is not sent back.
+    /// Reasoning that is not sent back if the server also gave it in another form.
     pub(super) unsent_reasoning: String,
     held: usize,
     parts: usize,
@@ -141,17 +143,5 @@ impl PartialTurn {
             _ => None,
         });
         kept.chain([self.unsent_reasoning.as_str()])
-    }
-}
-
-/// Undoes the ways in which servers spell "no arguments", or encode them twice. Nothing is repaired.
-fn tidy(arguments: &mut String) {
-    if arguments.starts_with('"')
-        && let Ok(inner) = serde_json::from_str(arguments)
-    {
-        *arguments = inner;
-    }
-    if matches!(arguments.trim(), "" | "null") {
-        *arguments = "{}".to_owned();
     }
 }

@@ -7,13 +7,18 @@ use serde_json::{Value, json};
 use super::json::{self, JsonStr};
 use super::partial::PartialTurn;
 use super::replay::PartMetadata;
+use crate::engine::Retry;
 use crate::error::{Error, ErrorKind};
 use crate::message::{Finish, Message, Replay, ToolCall, Turn, Usage};
 use crate::provider::failure::{RawFailure, remote_kind};
+use crate::provider::options::Effort;
 
 /// Names the version of the tools that a client can run. It is a header because older servers refuse a body with a
 /// field that they do not know.
 pub const TOOLS_HEADER: &str = "garzone-tools-version";
+
+/// The code of an error that the model can mend if it is asked for its call again.
+const GARBLED_CALL: &str = "garbled_call";
 
 /// The body of `POST /api/v1/garzone/stream`. The server declares the tools.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,9 +32,12 @@ pub struct ProxyRequest {
     /// Whether the model is offered `setTokenValue`. The client runs it, and holds it to the values granted.
     #[serde(default, rename = "editTokens", skip_serializing_if = "std::ops::Not::not")]
     pub edit_tokens: bool,
+    /// How much the model is to reason; without it the server chooses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effort: Option<Effort>,
 }
 
-/// One event of the server's reply: any number of `text-delta` and `tool-call`, then `turn-end` or `error`.
+/// One event of the server's reply: any number of `retry`, `text-delta` and `tool-call`, then `turn-end` or `error`.
 ///
 /// ```
 /// let frame = garzone::provider::Frame::TextDelta { text: "Hi".into() };
@@ -44,6 +52,8 @@ pub enum Frame {
         /// The piece.
         text: String,
     },
+    /// The server waits, and then asks the provider again.
+    Retry(Retry),
     /// A whole call.
     ToolCall(ToolCall),
     /// The end of the turn.
@@ -58,7 +68,7 @@ pub enum Frame {
     },
     /// The turn failed.
     Error {
-        /// `provider_error` if the provider failed.
+        /// `provider_error` if the provider failed, or `garbled_call` if it could not read the model's call.
         code: String,
         /// Why.
         kind: ErrorKind,
@@ -78,7 +88,8 @@ impl Frame {
 
     /// The frame for a provider's failure.
     pub fn provider_error(error: &Error) -> Self {
-        Self::Error { code: "provider_error".into(), kind: error.kind(), message: error.message().into() }
+        let code = if error.is_garbled_call() { GARBLED_CALL } else { "provider_error" };
+        Self::Error { code: code.into(), kind: error.kind(), message: error.message().into() }
     }
 
     /// The frame as a server-sent event, with its blank line.
@@ -104,13 +115,32 @@ struct Fields {
     code: String,
     kind: String,
     message: String,
+    attempt: u32,
+    seconds: f64,
 }
 
 impl TryFrom<Fields> for Frame {
     type Error = serde_json::Error;
 
     fn try_from(fields: Fields) -> serde_json::Result<Self> {
-        let Fields { r#type, text, id, name, arguments, finish, usage, replay, code, kind, message } = fields;
+        let Fields {
+            r#type,
+            text,
+            id,
+            name,
+            arguments,
+            finish,
+            usage,
+            replay,
+            code,
+            kind,
+            message,
+            attempt,
+            seconds,
+        } = fields;
+        let kind = || {
+            ErrorKind::ALL.iter().copied().find(|known| known.as_str() == kind).unwrap_or(ErrorKind::Provider)
+        };
         Ok(match r#type.as_str() {
             "text-delta" => Self::TextDelta { text },
             "tool-call" => {
@@ -121,10 +151,8 @@ impl TryFrom<Fields> for Frame {
                 let finish = finish.ok_or_else(|| serde::de::Error::missing_field("finish"))?;
                 Self::TurnEnd { finish, usage, replay }
             }
-            "error" => {
-                let kind = ErrorKind::ALL.iter().find(|known| known.as_str() == kind);
-                Self::Error { code, kind: kind.copied().unwrap_or(ErrorKind::Provider), message }
-            }
+            "retry" => Self::Retry(Retry { attempt, seconds, kind: remote_kind(kind()), message }),
+            "error" => Self::Error { code, kind: kind(), message },
             _ => Self::Unknown,
         })
     }
@@ -137,6 +165,7 @@ pub(super) fn settings(model: &str) -> Value {
 pub(super) fn read(data: &str, partial: &mut PartialTurn) -> Result<(), RawFailure> {
     match serde_json::from_str(data)? {
         Frame::TextDelta { text } => partial.say(&text)?,
+        Frame::Retry(retry) => partial.retry = Some(retry),
         Frame::ToolCall(call) => {
             partial.open_part()?;
             partial.hold(data.len())?;
@@ -147,8 +176,9 @@ pub(super) fn read(data: &str, partial: &mut PartialTurn) -> Result<(), RawFailu
             (partial.usage, partial.relayed, partial.done) = (usage, replay, true);
         }
         // The server has done the retrying.
-        Frame::Error { kind, message, .. } => {
-            return Err(RawFailure::new(remote_kind(kind), "the server reports").quoting(message));
+        Frame::Error { code, kind, message } => {
+            let failure = RawFailure::new(remote_kind(kind), "the server reports").quoting(message);
+            return Err(failure.with_garbled_call(code == GARBLED_CALL));
         }
         Frame::Unknown => {}
     }

@@ -63,6 +63,18 @@ pub struct Reasoning {
     /// `reasoning_details` in Chat Completions.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<Box<RawValue>>,
+    /// Where Chat Completions had the text, if not in `reasoning_content`. Servers refuse it in another place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<ReasoningPlace>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ReasoningPlace {
+    /// The field `reasoning`.
+    Reasoning,
+    /// A `thinking` part of the content.
+    Content,
 }
 
 impl PartMetadata {

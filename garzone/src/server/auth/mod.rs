@@ -17,7 +17,7 @@ use self::key_set::{JWKS_URL, KeySet};
 use super::api_error::ApiError;
 use super::data;
 use crate::error::{Error, Result};
-use crate::provider::{Env, check_name, variable};
+use crate::provider::{Env, check_name, variable, variable_or_file};
 
 const SECRET: &str = "GARZONE_JWT_SECRET";
 const SECRET_FILE: &str = "jwt.secret";
@@ -45,9 +45,9 @@ impl Authority {
     /// Reads `env`. If it gives no secret, public key or JWKS address, the secret is the one in the folder `data`.
     pub fn load(data: &Path, env: Env<'_>) -> Result<Self> {
         crypto::install();
-        let pem = data::given(env, PUBLIC_KEY)?;
+        let pem = variable_or_file(env, PUBLIC_KEY)?;
         let published = KeySet::load(env)?;
-        let secrets = match data::given(env, SECRET)? {
+        let secrets = match variable_or_file(env, SECRET)? {
             Some(text) if text.contains("-----BEGIN") => {
                 return Err(Error::config(format!(
                     "{SECRET} holds a PEM key, which belongs in {PUBLIC_KEY}"

@@ -28,7 +28,7 @@ pub async fn turn(
     headers: HeaderMap,
     body: Bytes,
 ) -> Result<Response, ApiError> {
-    let ProxyRequest { messages, model, edit_tokens } = parse(&body)?;
+    let ProxyRequest { messages, model, edit_tokens, effort } = parse(&body)?;
     drop(body);
     let calls: usize = messages.iter().map(|message| message.tool_calls.len()).sum();
     if messages.len().max(calls) > MAX_MESSAGES {
@@ -43,7 +43,11 @@ pub async fn turn(
     let model = app.settings.models.choose(model.as_deref())?;
     let own = with_own_key(&app, user.name(), &model).await?;
     let is_metered = own.is_none();
-    let target = own.map_or_else(|| app.settings.models.pooled(&model), Ok)?;
+    let mut target = own.map_or_else(|| app.settings.models.pooled(&model), Ok)?;
+    if let Some(effort) = effort {
+        let cap = is_metered.then_some(limits.output_tokens);
+        target.endpoint = target.upstream.with_effort(&target.endpoint, effort, cap)?;
+    }
     let pictures = limits.images > 0 && target.endpoint.takes_images();
     let offer = ToolOffer { version, pictures, edit_tokens, is_brief: false };
     let request = target.endpoint.request(&messages, offer.specs())?;
@@ -56,7 +60,7 @@ pub async fn turn(
     drop(messages);
     let reservation = if is_metered { Some(app.store.admit(user.name(), most, limits).await?) } else { None };
 
-    let relay = Relay::new(app, user, target, reservation, request);
+    let relay = Relay::new(app, user, target, reservation, request, version);
     let headers = [
         ("content-type", "text/event-stream"),
         ("garzone-key-source", relay.key_source()),

@@ -9,7 +9,7 @@ use crate::provider::wire::history::{Call, History, Part, Step};
 use crate::provider::wire::json::Body;
 
 /// The format has no default of its own.
-const DEFAULT_LIMIT: u32 = 16_384;
+pub const DEFAULT_LIMIT: u32 = 16_384;
 
 #[derive(Serialize)]
 struct Entry<'a> {

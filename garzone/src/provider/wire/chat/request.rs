@@ -12,6 +12,7 @@ use crate::provider::wire::anthropic::request::Ephemeral;
 use crate::provider::wire::history::{History, Part, Reply, Step};
 use crate::provider::wire::json::Body;
 use crate::provider::wire::model::Model;
+use crate::provider::wire::replay::{Fingerprint, Reasoning, ReasoningPlace};
 
 #[derive(Default, Serialize)]
 struct Entry<'a> {
@@ -23,6 +24,8 @@ struct Entry<'a> {
     tool_calls: Vec<Call<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reasoning_content: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reasoning: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reasoning_details: Option<&'a RawValue>,
 }
@@ -44,6 +47,11 @@ enum Piece<'a> {
     },
     ImageUrl {
         image_url: ImageUrl<'a>,
+    },
+    Thinking {
+        thinking: Vec<Piece<'a>>,
+        #[serde(skip_serializing_if = "str::is_empty")]
+        signature: &'a str,
     },
 }
 
@@ -83,6 +91,11 @@ pub fn settings(model: &str, limit: Option<u32>, dialect: ChatDialect) -> Value 
 }
 
 pub fn write(body: &mut Body, model: &Model, history: &History<'_>) {
+    if model.dialect.cache_key {
+        // All conversations about one catalog begin alike, and so can share a cache.
+        let Fingerprint(start) = Fingerprint::of_preamble(&history.system, &[]);
+        body.field("prompt_cache_key", &format!("garzone-{start:016x}"));
+    }
     body.field("messages", &entries(model, history));
 }
 
@@ -141,7 +154,7 @@ impl<'a> Entry<'a> {
     fn assistant(reply: &'a Reply<'_>, dialect: ChatDialect) -> Self {
         let mut entry = Self::new("assistant", reply.text);
         entry.content.take_if(|_| reply.text.is_empty());
-        entry.reasoning_content = (dialect.needs_reasoning && !reply.calls.is_empty()).then_some("");
+        entry.reasoning_content = dialect.needs_reasoning.then_some("");
         for part in reply.parts() {
             match part {
                 Part::Text(..) => {}
@@ -150,15 +163,26 @@ impl<'a> Entry<'a> {
                     function: Invocation { name: call.name, arguments: RawValue::get(call.arguments) },
                     extra_content: metadata.extra.as_deref(),
                 }),
-                Part::Reasoning(reasoning) => {
-                    entry.reasoning_details = reasoning.details.as_deref();
-                    if !reasoning.text.is_empty() {
-                        entry.reasoning_content = Some(&reasoning.text);
-                    }
-                }
+                Part::Reasoning(reasoning) => entry.add_reasoning(reasoning, reply.text),
             }
         }
         entry
+    }
+
+    /// Puts it back where the server had it.
+    fn add_reasoning(&mut self, reasoning: &'a Reasoning, answer: &'a str) {
+        let Reasoning { text, signature, details, place, .. } = reasoning;
+        self.reasoning_details = details.as_deref();
+        match place {
+            _ if text.is_empty() => {}
+            None => self.reasoning_content = Some(text),
+            Some(ReasoningPlace::Reasoning) => self.reasoning = Some(text),
+            Some(ReasoningPlace::Content) => {
+                let mut pieces = vec![Piece::Thinking { thinking: vec![Piece::text(text)], signature }];
+                pieces.extend((!answer.is_empty()).then(|| Piece::text(answer)));
+                self.content = Some(Content::Pieces(pieces));
+            }
+        }
     }
 
     /// Asks Claude to cache the request up to here.

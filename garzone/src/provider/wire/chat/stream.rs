@@ -6,10 +6,11 @@ use serde_json::{Map, Value};
 
 use crate::message::{Finish, ToolCall, Usage};
 use crate::provider::failure::RawFailure;
+use crate::provider::wire::arguments::Snapshots;
 use crate::provider::wire::finish;
 use crate::provider::wire::json::{self, JsonStr, List};
 use crate::provider::wire::partial::PartialTurn;
-use crate::provider::wire::replay::{PartMetadata, Reasoning, ReplayPart};
+use crate::provider::wire::replay::{PartMetadata, Reasoning, ReasoningPlace, ReplayPart};
 use crate::provider::wire::template::EventTemplate;
 
 #[derive(Default, Deserialize)]
@@ -45,7 +46,7 @@ struct Delta<'a> {
     content: Option<&'a RawValue>,
     refusal: JsonStr<'a>,
     reasoning_content: Option<&'a RawValue>,
-    /// Never sent back. Beside `reasoning_content` it is a copy of that.
+    /// Beside `reasoning_content` it is a copy of that.
     reasoning: Option<&'a RawValue>,
     reasoning_details: Option<&'a RawValue>,
     tool_calls: List<CallDelta<'a>>,
@@ -57,6 +58,8 @@ struct ContentPart<'a> {
     #[serde(borrow)]
     r#type: JsonStr<'a>,
     text: JsonStr<'a>,
+    thinking: Option<&'a RawValue>,
+    signature: JsonStr<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -115,7 +118,14 @@ enum Field {
 struct OpenCall {
     index: Option<i64>,
     call: ToolCall,
+    snapshots: Snapshots,
     metadata: PartMetadata,
+}
+
+impl OpenCall {
+    fn grow(&mut self, piece: &str, partial: &mut PartialTurn) -> Result<(), RawFailure> {
+        partial.hold(self.snapshots.push(&mut self.call.arguments, piece))
+    }
 }
 
 impl State {
@@ -125,7 +135,7 @@ impl State {
                 Field::Text => partial.say(piece),
                 Field::Reasoning => partial.grow(&mut self.reasoning.text, piece),
                 Field::UnsentReasoning => partial.think(piece),
-                Field::Arguments => partial.grow(&mut self.calls[self.current].call.arguments, piece),
+                Field::Arguments => self.calls[self.current].grow(piece, partial),
                 Field::Nothing => Ok(()),
             };
         }
@@ -162,10 +172,7 @@ impl State {
                 partial.say(&text)?;
             } else {
                 let parts: List<ContentPart<'_>> = serde_json::from_str(content.get())?;
-                parts
-                    .iter()
-                    .filter(|part| &*part.r#type == "text")
-                    .try_for_each(|part| partial.say(&part.text))?;
+                parts.iter().try_for_each(|part| self.read_part(part, partial))?;
             }
         }
         if !delta.refusal.is_empty() {
@@ -180,6 +187,19 @@ impl State {
             }
         }
         delta.tool_calls.iter().try_for_each(|call| self.read_call(call, partial))
+    }
+
+    fn read_part(&mut self, part: &ContentPart<'_>, partial: &mut PartialTurn) -> Result<(), RawFailure> {
+        match (&*part.r#type, part.thinking) {
+            ("text", _) => partial.say(&part.text),
+            ("thinking", Some(thinking)) if thinking.get().starts_with('[') => {
+                self.reasoning.place = Some(ReasoningPlace::Content);
+                partial.grow(&mut self.reasoning.signature, &part.signature)?;
+                let pieces: List<ContentPart<'_>> = serde_json::from_str(thinking.get())?;
+                pieces.iter().try_for_each(|piece| partial.grow(&mut self.reasoning.text, &piece.text))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Joins the fragments of one piece of reasoning, whose signature covers the whole.
@@ -233,9 +253,7 @@ impl State {
         if let Some(extra) = delta.extra_content {
             metadata.extra = Some(to_raw_value(&partial.keep_json::<Value>(extra)?)?);
         }
-        // Some servers close a call by sending all of it again.
-        let is_repeat = !name.is_empty() && call.arguments == *fragment && json::object(&fragment).is_some();
-        if is_repeat { Ok(()) } else { partial.grow(&mut call.arguments, &fragment) }
+        self.calls[position].grow(&fragment, partial)
     }
 
     /// Which call a delta adds to, if it starts none. Servers leave out, repeat and reuse both index and id.
@@ -252,7 +270,12 @@ impl State {
         let last = &self.calls[position].call;
         let starts_another = !name.is_empty()
             && if delta.id.is_empty() {
-                fragment.starts_with('{')
+                // A server that gave the first call an id would give the next one too.
+                let is_same_again = !last.id.is_empty()
+                    && last.name == name
+                    && (last.arguments == "{}" || last.arguments.ends_with(fragment));
+                !is_same_again
+                    && fragment.starts_with('{')
                     && last.arguments.ends_with('}')
                     && json::object(&last.arguments).is_some()
             } else {
@@ -269,11 +292,17 @@ impl State {
     pub fn close(mut self, partial: &mut PartialTurn) {
         if !self.details.is_empty() {
             self.reasoning.details = Some(to_raw_value(&self.details).expect("plain data"));
+        } else if self.reasoning.text.is_empty() {
+            self.reasoning.text = std::mem::take(&mut partial.unsent_reasoning);
+            self.reasoning.place = Some(ReasoningPlace::Reasoning);
         }
         if !self.reasoning.text.is_empty() || self.reasoning.details.is_some() {
             partial.slots.push(ReplayPart::Reasoning(self.reasoning));
         }
-        self.calls.into_iter().for_each(|open| partial.push_call(open.call, open.metadata));
+        for OpenCall { mut call, snapshots, metadata, .. } in self.calls {
+            snapshots.settle(&mut call.arguments);
+            partial.push_call(call, metadata);
+        }
     }
 }
 
