@@ -110,6 +110,37 @@ def test_so_has_one_with_an_image_from_the_user_and_two_from_tools(folder, name,
         del holder["surplus"]
 
 
+SCHEMAS = {
+    "chat": lambda tools: [tool["function"]["parameters"] for tool in tools],
+    # Under strict, which is the default, an open object is refused.
+    "responses": lambda tools: [tool["parameters"] for tool in tools if tool["strict"] is False],
+    "anthropic": lambda tools: [tool["input_schema"] for tool in tools],
+    "gemini": lambda tools: [tool["parametersJsonSchema"] for tool in tools[0]["functionDeclarations"]],
+}
+# Those that Gemini's JSON Schema and the others all take.
+KEYWORDS = {"type", "description", "enum", "properties", "required", "additionalProperties", "items"}
+
+
+def check_argument(schema):
+    assert set(schema) <= KEYWORDS and isinstance(schema["type"], str), schema
+    if schema["type"] == "array":
+        check_argument(schema["items"])
+    if schema["type"] == "object":
+        assert schema["properties"] and schema["additionalProperties"] is True, schema
+        for member in schema["properties"].values():
+            check_argument(member)
+
+
+@pytest.mark.parametrize("name", CHECKS)
+def test_each_object_argument_arrives_open_and_with_members(bodies, name):
+    schemas = SCHEMAS[name](bodies[name][0]["tools"])
+    assert len(schemas) == 12
+    for schema in schemas:
+        assert schema["type"] == "object" and set(schema) <= KEYWORDS
+        for argument in schema["properties"].values():
+            check_argument(argument)
+
+
 def objects(value):
     """Every object in the value, outermost first."""
     if isinstance(value, dict):

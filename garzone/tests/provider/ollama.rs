@@ -73,6 +73,21 @@ fn a_request_that_does_not_fit_fails_with_the_cause() {
 }
 
 #[test]
+fn no_object_argument_is_closed_by_what_it_drops() {
+    let body = sent(json!({}), "Go");
+    let argument = |tool: &str, name: &str| {
+        let found = body["tools"].as_array().unwrap().iter().find(|found| found["function"]["name"] == tool);
+        found.unwrap()["function"]["parameters"]["properties"][name].clone()
+    };
+    for (tool, name, member) in [("setProp", "props", "color"), ("insertSubtree", "subtree", "children")] {
+        let schema = argument(tool, name);
+        assert_eq!((&schema["type"], schema.get("properties")), (&json!("object"), None));
+        assert!(schema["description"].as_str().unwrap().contains(member), "{schema}");
+    }
+    assert_eq!(argument("setProp", "each")["items"]["additionalProperties"], true);
+}
+
+#[test]
 fn thinking_calls_and_results_go_back() {
     let turn =
         decode(OLLAMA, Script { tag: "a", text: "Hi", calls: &[("f", json!({"x": 1}))] }.stream(OLLAMA))

@@ -156,7 +156,8 @@ impl Encoder {
     fn declare(&self, tools: &[ToolSpec]) -> Body {
         let mut body = Body::new("{}", 0);
         match self.model.format {
-            WireFormat::Chat | WireFormat::Ollama => chat::request::write_tools(&mut body, tools),
+            WireFormat::Chat => chat::request::write_tools(&mut body, tools),
+            WireFormat::Ollama => ollama::tools::write(&mut body, tools),
             WireFormat::Responses => responses::request::write_tools(&mut body, tools),
             WireFormat::Anthropic => anthropic::request::write_tools(&mut body, tools),
             WireFormat::Gemini => gemini::request::write_tools(&mut body, tools),

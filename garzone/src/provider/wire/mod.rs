@@ -28,6 +28,7 @@ mod gemini {
 mod ollama {
     pub mod request;
     pub mod stream;
+    pub mod tools;
 }
 mod responses {
     pub mod request;
