@@ -145,7 +145,7 @@ impl FileSession {
         let report = self.session.problems().unwrap_or_default();
         if !report.problems.is_empty() {
             text += "\nThey add these problems, which the user should know of:";
-            text += &list_problems(&report.problems);
+            text += &list_problems(&report.problems, |_| None);
         }
         text.extend(report.unchecked.iter().flat_map(|note| ["\n", note]));
         let before = self.session.port().clone();

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::context::{MeasuredBoards, ToolContext};
+use super::faults::short;
 use super::read::quote::{push, quoted};
 use crate::error::Result;
 use crate::layout::problems::{Design, Problem, ProblemKind, ProblemReport, measured_layout, problems_on};
 use crate::layout::{Layout, Scene, Source, Theme, Version};
 use crate::port::Change;
 use crate::port::measure_checked;
-use crate::tree::NodeId;
+use crate::tree::{NodeId, Text};
 
 /// How many causes one result tells of, and how many nodes of each.
 const MAX_CAUSES: usize = 6;
@@ -49,7 +50,8 @@ impl ToolContext<'_> {
             checks.edits_seen += edits.len();
             let news = checks.added.take_news();
             if !news.is_empty() {
-                out = format!("\nNew problems, to mend unless they are meant:{}", list_problems(&news));
+                let list = list_problems(&news, |id| self.label_if_new(id));
+                out = format!("\nNew problems, to mend unless they are meant:{list}");
             }
             match checks.added.count() {
                 0 if before > 0 => out.push_str("\nNo new problem is left."),
@@ -98,16 +100,24 @@ impl ToolContext<'_> {
         report.problems.extend(added.filter(|problem| problem.kind == ProblemKind::NoEffect));
         Ok(report)
     }
+
+    /// The text or the name of a new node, whose id means nothing to the model yet.
+    fn label_if_new(&mut self, id: &str) -> Option<Text> {
+        let slot = self.copy.find(id).ok()?.filter(|&slot| self.copy.is_new(slot))?;
+        let props = &self.copy.node(slot).props;
+        props.text("text").or(props.text("name")).map(Text::from)
+    }
 }
 
 /// A line for each cause, for a model.
-pub(crate) fn list_problems(problems: &[Problem]) -> String {
+pub(crate) fn list_problems(problems: &[Problem], mut label: impl FnMut(&str) -> Option<Text>) -> String {
     let mut list = String::new();
     let out = &mut list;
     let groups = Problem::grouped(problems);
     for group in groups.iter().take(MAX_CAUSES) {
         let Problem { kind, node_id, message, .. } = group[0];
-        push(out, format_args!("\n- {kind} {}: {message}", quoted(node_id)));
+        let label = label(node_id).map(|label| format!(" ({})", short(&label))).unwrap_or_default();
+        push(out, format_args!("\n- {kind} {}{label}: {message}", quoted(node_id)));
         for (at, problem) in group.iter().enumerate().take(MAX_NODES_NAMED).skip(1) {
             push(
                 out,

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::call_error::{CallError, CallResult};
-use super::read::quote::{quoted, quoted_up_to};
+use super::read::quote::quoted;
 use crate::tree::{NodeId, Text};
 
 /// A call is not followed past this many faults.
@@ -160,7 +160,7 @@ impl Faults {
         let (outer, inner) = fault.path.split_at(fault.path.find("overrides").unwrap_or(fault.path.len()));
         let path = joined(joined(outer.trim_end_matches('.').into(), &path), inner);
         match &layer.label {
-            Some(label) => format!("{path} ({})", quoted_up_to(label, 24)),
+            Some(label) => format!("{path} ({})", short(label)),
             None => path,
         }
     }
@@ -193,6 +193,12 @@ impl Faults {
             }
         }
     }
+}
+
+/// The start of a layer's text or name, in quotes.
+pub(super) fn short(label: &str) -> String {
+    let start = &label[..label.floor_char_boundary(24)];
+    quoted(&if start.len() < label.len() { format!("{start}…") } else { label.into() }).to_string()
 }
 
 fn joined(outer: String, inner: &str) -> String {

@@ -237,6 +237,7 @@ fn css_with_one_meaning_is_taken_by_a_pen_file() {
         ("title", json!({"width": "100%", "margin": 0}), "width", json!("fill")),
         ("title", json!({"lineHeight": "30px"}), "lineHeight", json!(1.5)),
         ("title", json!({"lineHeight": 20, "fontSize": 16}), "lineHeight", json!(1.25)),
+        ("title", json!({"letterSpacing": "0.05em"}), "letterSpacing", json!("1px")),
         ("title", json!({"content": "New"}), "text", json!("New")),
         ("title", json!({"fill": "text-soft"}), "color", json!("var(--text-soft)")),
         ("row", json!({"columnGap": 8}), "gap", json!("8px")),
@@ -313,6 +314,37 @@ fn a_new_fill_in_a_frame_that_hugs_gets_the_size_that_css_gives() {
 
     let spacer = json!({"parentId": "row", "type": "frame", "props": {"width": "fill"}});
     assert_malformed(&mut design(), "insertNode", spacer, "The new frame has no width to fill");
+}
+
+#[cfg(feature = "layout")]
+#[test]
+fn what_needs_room_stretches_and_a_long_text_wraps() {
+    let mut document = design();
+    let words = |text: &str| json!({"type": "text", "text": text});
+    let long = "This sentence is a good deal wider than the column that it is put into.";
+    let card = json!({"type": "frame", "flexDirection": "column", "children": [
+        {"type": "frame", "justifyContent": "space-between", "children": [words("Total"), words("9")]},
+        {"type": "rectangle", "height": 1},
+    ]});
+    let note =
+        json!({"type": "frame", "children": [{"type": "rectangle", "width": 20, "height": 20}, words(long)]});
+    let chip = json!({"type": "frame", "justifyContent": "center", "children": [words("A label that fits its column")]});
+    let told = commit_calls(
+        &mut document,
+        &[
+            ("insertSubtree", json!({"parentId": "page", "subtree": [card, note, chip]})),
+            ("duplicateNode", json!({"nodeId": "title", "parentId": "page", "props": {"text": long}})),
+        ],
+    );
+    assert!(told.contains("fill and wrap: 1."), "{told}");
+    let width = |path: &[usize]| {
+        document
+            .bounds(&path.iter().fold("page".into(), |id: String, &at| child(&document, &id, at)))
+            .unwrap()
+            .width
+    };
+    assert_eq!([&[4, 0][..], &[4, 1], &[5, 1], &[1]].map(width), [300.0, 300.0, 280.0, 300.0]);
+    assert!(width(&[6]) < 250.0 && document.problems().unwrap().problems.is_empty());
 }
 
 #[test]

@@ -56,7 +56,10 @@ fn other_way(name: &str) -> Option<(&'static str, &'static str)> {
         "transform" => ("rotate", "Use rotate, left or top."),
         "outline" => ("borderWidth", "Use border."),
         "cursor" | "transition" | "animation" | "userselect" | "pointerevents" | "boxsizing"
-        | "textoverflow" | "alt" | "href" | "onclick" | "classname" => ("name", "Leave it out."),
+        | "textoverflow" | "filter" | "backdropfilter" | "textshadow" | "mixblendmode"
+        | "fontvariantnumeric" | "lineclamp" | "alt" | "href" | "onclick" | "classname" => {
+            ("name", "Leave it out.")
+        }
         _ if name.starts_with("margin") => {
             ("gap", "Use gap, padding or justifyContent on the parent, or padding on a new frame around it.")
         }

@@ -14,6 +14,7 @@ use super::set::prepare_for;
 use super::set_prop::set_props;
 use super::sizes::sizes_of_copy;
 use super::slots::{refuse_shown_by, resolve_movable};
+use super::wrapping::{may_need_wrapping, wrap_long_texts};
 use crate::tokens::Theme;
 use crate::tools::args::Args;
 use crate::tools::call_error::{CallResult, malformed};
@@ -128,6 +129,7 @@ pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<
     }
 
     // As edits of their own, overrides also reach a host that clones by `copyOf` alone.
+    let mut reworded = Vec::new();
     for (original, settings) in overrides {
         let original = tools.copy.node(original).id.clone();
         let in_instance = || {
@@ -140,9 +142,16 @@ pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<
             tools.memory.faults.add(&fault);
             continue;
         };
+        reworded.extend(settings.iter().any(|(key, _)| key == "text").then(|| copy.clone()));
         let set = tools.resolve(&copy).and_then(|copy| set_props(tools, vec![(vec![copy], settings)]));
         tools.memory.faults.note(set)?;
     }
+    let mut long = Vec::new();
+    for id in reworded {
+        let Some(slot) = tools.copy.find(&id)? else { continue };
+        long.extend(may_need_wrapping(&tools.copy.effective(slot)?.props).then_some(id));
+    }
+    wrap_long_texts(tools, &long)?;
     if needs_space {
         let board = tools.resolve(&id)?;
         let was = px(&tools.copy.effective(board)?.props, "left", &tools.catalog).or(Some(0.0));

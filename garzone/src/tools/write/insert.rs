@@ -15,6 +15,7 @@ use super::slots::{Fillings, fill, list_slots, take_fillings};
 use super::text_color::{readable_colors, uncolored};
 use super::values::{OrderedProps, prepare};
 use super::vetoes::note_vetoes;
+use super::wrapping::{may_need_wrapping, wrap_long_texts};
 use crate::tokens::Theme;
 use crate::tools::args::{Args, as_text};
 use crate::tools::call_error::{CallError, CallResult, malformed};
@@ -233,6 +234,8 @@ fn insert(tools: &mut ToolContext<'_>, args: &Args<'_>, draft: NewNode) -> CallR
     }
     let instances = node.walk().filter(|node| node.kind == "instance");
     let instances: Vec<NodeId> = instances.map(|node| node.id.clone()).collect();
+    let long = node.walk().filter(|node| node.kind == "text" && may_need_wrapping(&node.props));
+    let long: Vec<NodeId> = long.map(|node| node.id.clone()).collect();
     let is_bare_instance = node.kind == "instance" && node.children.is_empty();
     let (at, mut fillings) = (tools.copy.edits().len(), Fillings::new());
     let whole = tools.copy.draft().is_some().then(|| node.clone());
@@ -272,6 +275,7 @@ fn insert(tools: &mut ToolContext<'_>, args: &Args<'_>, draft: NewNode) -> CallR
     }
     apply_overrides(tools, pending)?;
     fills.finish(tools)?;
+    wrap_long_texts(tools, &long)?;
     size_free_instances(tools, &instances)?;
     if is_bare_instance {
         let instance = tools.resolve(&instances[0])?;

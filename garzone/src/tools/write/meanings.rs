@@ -36,7 +36,7 @@ pub(super) fn may_rewrite(tools: &ToolContext<'_>, props: &RawProps) -> bool {
     props.0.iter().any(|(key, value)| match key.as_str() {
         "width" | "height" => value.as_ref().is_some_and(|size| size_keyword(tools, size).is_some()),
         "fontWeight" => value.as_ref().is_some_and(|weight| weight_number(tools, weight).is_some()),
-        "lineHeight" | "fontSize" | "fill" => true,
+        "lineHeight" | "letterSpacing" | "fontSize" | "fill" => true,
         key => prop_kind(key).is_none() || !tools.host.supports(key),
     })
 }
@@ -116,6 +116,11 @@ impl Reader<'_, '_> {
             ("fill", "frame" | "rectangle") if self.is_pencil => under(&["backgroundColor"]),
             ("fill", "text" | "icon") if self.is_pencil => under(&["color"]),
             ("fontsize", "icon") if self.is_pencil => under(&["width", "height"]),
+            ("size", "icon") => under(&["width", "height"]),
+            ("letterspacing", _) if self.is_pencil => {
+                let ems: f64 = word.strip_suffix("em")?.parse().ok().filter(|ems: &f64| ems.is_finite())?;
+                one("letterSpacing", Scalar::px((ems * self.font_size()? * 1e4).round() / 1e4))
+            }
             ("width" | "height", _) => one(name, size_keyword(self.tools, value?)?.into()),
             ("fontweight", _) => one("fontWeight", weight_number(self.tools, value?)?.into()),
             ("lineheight", _) => one("lineHeight", self.line_height(value?)?),
@@ -151,10 +156,7 @@ impl Reader<'_, '_> {
     fn line_height(&self, value: &Scalar) -> Option<Scalar> {
         let has_unit = value.as_str().is_some_and(|text| text.ends_with("px"));
         let height = value.as_px().filter(|height| has_unit || *height > LARGEST_LINE_HEIGHT)?;
-        let size = match self.value_of("fontSize") {
-            Some(size) => self.font_size(size),
-            None => Some(f64::from(TextStyle::default().size)),
-        };
+        let size = self.font_size();
         // A line of half the size or less is no height that anyone means.
         if !has_unit && size.is_some_and(|size| height <= size / 2.0) {
             return None;
@@ -165,7 +167,8 @@ impl Reader<'_, '_> {
         Some(((height / size.filter(|size| *size > 0.0)? * 1e4).round() / 1e4).into())
     }
 
-    fn font_size(&self, size: &Scalar) -> Option<f64> {
+    fn font_size(&self) -> Option<f64> {
+        let Some(size) = self.value_of("fontSize") else { return Some(TextStyle::default().size.into()) };
         let catalog = &self.tools.catalog;
         px(&Props::from_iter([("fontSize", size.clone())]), "fontSize", catalog)
             .or_else(|| catalog.resolve(size.as_str()?)?.px)

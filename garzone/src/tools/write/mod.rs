@@ -35,3 +35,4 @@ mod text_color;
 mod values;
 mod vetoes;
 mod wrapper;
+mod wrapping;

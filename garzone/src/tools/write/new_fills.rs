@@ -1,5 +1,5 @@
-//! New nodes of a .pen file that are to fill a frame which hugs. There they would have no size, so they get the
-//! one that CSS would give them.
+//! Gives new nodes of a .pen file the sizes that CSS would, where they would have none or a senseless one: those that
+//! are to fill a frame which hugs, and those that need room and ask for no size.
 
 use super::sizes::{apply_keeping_sizes, fills, hugs};
 use crate::tools::call_error::{CallResult, malformed};
@@ -7,7 +7,8 @@ use crate::tools::context::ToolContext;
 use crate::tools::geometry::{Axis, axes_without_room, has_room, is_flex};
 use crate::tools::read::quote::quoted;
 use crate::tools::working_copy::Slot;
-use crate::tree::{Node, NodeId, Props};
+use crate::tree::vocabulary::THICKEST_HAIRLINE;
+use crate::tree::{Node, NodeId, Props, Scalar};
 
 /// What is left to do once the nodes are inserted.
 #[derive(Default)]
@@ -22,7 +23,9 @@ impl NewFills {
     /// Takes out of a new subtree each `fill` that would have nothing to fill.
     pub fn take(tools: &mut ToolContext<'_>, node: &mut Node, parent: Slot) -> CallResult<Self> {
         let mut found = Self::default();
-        let may_fill = |node: &Node| Axis::BOTH.into_iter().any(|axis| fills(&node.props, axis));
+        let may_fill = |node: &Node| {
+            Axis::BOTH.into_iter().any(|axis| fills(&node.props, axis) || needs_room(node, axis))
+        };
         if tools.has_layout() && node.walk().any(may_fill) {
             let (outer, lacking) = (tools.copy.effective(parent)?, axes_without_room(tools, parent, &[])?);
             found.visit(tools, &outer.props, is_flex(&outer.props), &lacking, std::slice::from_mut(node))?;
@@ -58,7 +61,7 @@ impl NewFills {
             }
         }
         let across = main.other();
-        let stretches = has_flow && frame.get("alignItems").is_none() && !lacking.contains(&across);
+        let may_stretch = has_flow && !lacking.contains(&across);
         for child in children {
             let has_flow = child.kind == "frame" && child.props.text("display") != Some("block");
             let is_lacking = |&axis: &Axis| {
@@ -71,12 +74,11 @@ impl NewFills {
                     && !has_room(&child.props, axis, filling())
             };
             let mut lacking: Vec<Axis> = Axis::BOTH.into_iter().filter(is_lacking).collect();
-            // In CSS a frame without a size stretches across its parent.
-            if stretches
-                && flows(child)
-                && lacking.contains(&across)
-                && child.props.get(across.size_key()).is_none()
-            {
+            // In CSS a frame without a size stretches across its parent. That is done where hugging makes no sense.
+            let is_meant =
+                (lacking.contains(&across) || needs_room(child, across)) && frame.get("alignItems").is_none();
+            let is_open = may_stretch && flows(child) && child.props.get(across.size_key()).is_none();
+            if is_open && (is_meant || is_rule(child, across)) {
                 child.props.set(across.size_key(), Some("fill".into()));
                 lacking.retain(|axis| *axis != across);
             }
@@ -105,6 +107,26 @@ impl NewFills {
 
 fn flows(node: &Node) -> bool {
     node.props.text("position") != Some("absolute")
+}
+
+/// Whether a node without a size along `axis` spreads its children along it or is a divider, or holds such a node.
+fn needs_room(node: &Node, axis: Axis) -> bool {
+    let is_along = axis == Axis::main(&node.props);
+    let spreads =
+        node.props.text("justifyContent").is_some_and(|how| how.starts_with("space-") || how == "flex-end");
+    let holds_one = || node.children.iter().any(|child| flows(child) && needs_room(child, axis));
+    node.props.get(axis.size_key()).is_none()
+        && (is_rule(node, axis)
+            || node.kind == "frame"
+                && if is_along { spreads } else { node.props.get("alignItems").is_none() && holds_one() })
+}
+
+/// Whether it is a divider that runs along `axis`.
+fn is_rule(node: &Node, axis: Axis) -> bool {
+    let thickness = node.props.get(axis.other().size_key()).and_then(Scalar::as_px);
+    matches!(node.kind.as_str(), "frame" | "rectangle")
+        && node.children.is_empty()
+        && thickness.is_some_and(|px| px <= THICKEST_HAIRLINE)
 }
 
 /// Whether it has a size of its own to hug.
