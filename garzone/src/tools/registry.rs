@@ -225,11 +225,17 @@ static ADDITIONS: &[Addition] = &[
         argument: None,
         description: "reusable: true makes a component; component turns copies into its instances, or swaps one.",
     },
-    each("setProp", "each: [{id, ...props}] gives many nodes their own props."),
-    each("insertSubtree", "each: many calls in one; other arguments are their defaults."),
-    each("duplicateNode", "each: many copies, like insertSubtree's."),
-    each("swapToken", ""),
-    each(SET_TOKEN_VALUE, ""),
+    each("setProp", "each: [{id, ...props}], in place of nodeIds, gives many nodes their own props."),
+    each(
+        "insertSubtree",
+        "each: [{parentId, subtree, before}] makes many in one call; outer arguments are defaults.",
+    ),
+    each(
+        "duplicateNode",
+        "A layer may go by name, and self is the copy. each: [{nodeId, overrides, ...}] makes many copies; outer arguments are defaults.",
+    ),
+    each("swapToken", "each: many swaps."),
+    each(SET_TOKEN_VALUE, "each: many tokens."),
 ];
 
 /// How much of the tools a model is told of.
@@ -310,8 +316,7 @@ impl Tool {
         }
         let parameters = RawValue::from_string(schema + "}").expect("the schemas above are JSON");
         let mut description = self.description.to_owned();
-        let added = self.additions(offer).map(|addition| addition.description);
-        added.filter(|words| !words.is_empty()).for_each(|words| description.extend([" ", words]));
+        self.additions(offer).for_each(|addition| description.extend([" ", addition.description]));
         ToolSpec { name: self.name.into(), description, parameters }
     }
 }

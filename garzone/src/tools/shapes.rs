@@ -24,7 +24,7 @@ pub(super) fn shape(tool: &str, argument: &str, version: u32) -> Option<String> 
         ("setProp", "props") => object(&["text", "name", "color", "backgroundColor"], &[]),
         ("wrapNodes", "props") => object(&["flexDirection"], &[]),
         (_, "props") => object(&["text", "component"], &[]),
-        (_, "where") => object(&["name", "text", "token"], &[("offToken", BOOLEAN)]),
+        (_, "where") => object(&["type", "name", "text", "token"], &[("offToken", BOOLEAN)]),
         (_, "subtree") => {
             let (props, child) = (object(&["text"], &[]), object(&["type"], &[]));
             object(&["type"], &[("props", &props), ("children", &list(&child))])
@@ -32,10 +32,12 @@ pub(super) fn shape(tool: &str, argument: &str, version: u32) -> Option<String> 
         // Its keys are layers, and the first version has none that is always there.
         (_, "overrides") if version == 1 => r#"{"type":"object","additionalProperties":true}"#.into(),
         (_, "overrides") => object(&[], &[("self", &object(&["name"], &[]))]),
-        ("setProp", "each") => list(&object(&["id"], &[])),
+        ("setProp", "each") => list(&object(&["id", "text"], &[])),
         ("swapToken", "each") => list(&object(&["from", "to"], &[])),
         ("setTokenValue", "each") => list(&object(&["token", "value"], &[])),
-        ("duplicateNode", "each") => list(&object(&["nodeId"], &[])),
+        ("duplicateNode", "each") => {
+            list(&object(&["nodeId"], &[("overrides", &shape(tool, "overrides", version)?)]))
+        }
         (_, "each") => list(&object(&["parentId"], &[])),
         _ => return None,
     })

@@ -216,6 +216,7 @@ fn arguments_may_come_as_strings_or_alone() {
         read(json!({"where": {"offToken": "true", "name": ""}})),
         read(json!({"where": {"offToken": true}}))
     );
+    assert!(read(json!({"where": {"type": "txt"}})).contains("\"txt\" may be no type"));
     assert_eq!(read(json!({"where": {"text": 19}})), read(json!({"where": {"text": "19"}})));
     host.call(
         "setProp",

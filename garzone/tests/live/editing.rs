@@ -32,7 +32,7 @@ fn an_on_token_edit_is_one_undo_step() {
 
 #[test]
 #[ignore = "needs llama.cpp"]
-fn the_tools_and_the_seed_context_fit_in_1800_tokens() {
+fn the_tools_and_the_seed_context_fit_in_2400_tokens() {
     let Ok(base_url) = std::env::var("GARZONE_BASE_URL") else {
         return println!("skipped: only the local model counts tokens");
     };
@@ -50,5 +50,5 @@ fn the_tools_and_the_seed_context_fit_in_1800_tokens() {
         .unwrap();
     let count = serde_json::from_str::<Value>(&counted).unwrap()["tokens"].as_array().unwrap().len();
     println!("{count} tokens");
-    assert!(count < 1800);
+    assert!(count < 2400);
 }

@@ -92,6 +92,7 @@ pub(in crate::tools) fn read_subtree(tools: &mut ToolContext<'_>, args: &Args<'_
             let Summary { total, shown, unchecked } =
                 push_matches(&mut out, tools, &roots, (&query, filter), limits.bytes)?;
             push(&mut out, format_args!("{CLOSE}\n{total} found."));
+            out.extend(filter.note_on_type(&tools.host).filter(|_| total == 0));
             if let (skip, left @ 1..) = (query.skip + shown, total.saturating_sub(query.skip + shown)) {
                 let cursor = remember(tools, Query { skip, ..query });
                 push(&mut out, format_args!(" {left} more: use readSubtree with cursor \"{cursor}\"."));

@@ -11,6 +11,7 @@ use crate::tokens::Catalog;
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::read::quote::quoted;
 use crate::tree::memo::PropMemo;
+use crate::tree::vocabulary::TYPES;
 use crate::tree::{NodeId, NodeRecord, Scalar};
 
 #[derive(Clone, Debug)]
@@ -132,6 +133,14 @@ impl Filter {
         Some(
             move |problem: &Problem| !matches!(wanted, WantedProblem::Kind(name) if name != problem.kind.as_str()),
         )
+    }
+
+    /// A sentence, if the type that it asks for may be misspelt. A design can hold types that nobody lists.
+    pub fn note_on_type(&self, host: &Description) -> Option<String> {
+        let types: Vec<&str> = TYPES.iter().copied().chain(host.types.iter().map(|own| &**own)).collect();
+        let kind =
+            self.kind.as_ref().filter(|kind| !types.iter().any(|known| known.eq_ignore_ascii_case(kind)))?;
+        Some(format!(" {} may be no type. The usual ones are: {}.", quoted(kind), types.join(", ")))
     }
 
     pub fn names_a_value(&self) -> bool {

@@ -30,6 +30,7 @@ use crate::tree::layer_names::LayerNames;
 use crate::tree::{Edit, NodeId, Scalar, Text};
 
 pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
+    let is_first = tools.copy.edits_of_call().is_empty();
     let (Overrides(mut drafts), own) = (args.overrides()?, args.props()?);
     drafts.extend((!own.0.is_empty()).then(|| (Overrides::SELF.into(), own)));
     let source = args.require("nodeId", Args::text).and_then(|id| {
@@ -164,7 +165,10 @@ pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<
         tools.forward(&format_compact!("{id}/{original}"), copy);
     }
     let copy = tools.resolve(&id)?;
-    if originals.len() > 1 && !push_parts(&mut report, tools, copy)? {
+    // A call with many copies names the parts of the first only. The second tells how to reach the others'.
+    let is_second =
+        tools.copy.edits_of_call().iter().filter(|edit| matches!(edit, Edit::Insert { .. })).count() == 2;
+    if originals.len() > 1 && if is_first { !push_parts(&mut report, tools, copy)? } else { is_second } {
         let pattern = format!("{}/ID", tools.stand_ins.shorten(&id));
         report += &format!(" Until saved, {} is its copy of the layer ID.", quoted(&pattern));
     }
