@@ -181,7 +181,7 @@ static ADDITIONS: &[Addition] = &[
         tool: "readSubtree",
         since: 2,
         argument: Some(OUTLINE),
-        description: "outline: only names and texts.",
+        description: "outline: only names and texts, cut short unless with where.",
     },
     Addition {
         tool: "readSubtree",
@@ -245,7 +245,7 @@ pub(crate) struct ToolOffer {
     pub version: u32,
     pub pictures: bool,
     pub edit_tokens: bool,
-    /// For a small model: no `each`, and objects without members. Its server may hold it to their order.
+    /// For a small model: no `each` or notation of reads, and objects without members. Its server may hold it to their order.
     pub is_brief: bool,
 }
 
@@ -270,7 +270,7 @@ impl ToolOffer {
     fn has(self, addition: &Addition) -> bool {
         addition.since <= self.version
             && (self.pictures || addition.argument != Some(PICTURE))
-            && !(self.is_brief && addition.argument == Some(EACH_ITEM))
+            && !(self.is_brief && matches!(addition.argument, Some(EACH_ITEM | NODE_IDS | OUTLINE)))
     }
 }
 

@@ -32,7 +32,7 @@ fn respelled(value: &str, mut respell: impl FnMut(&str, &mut Text) -> Option<()>
 
 /// The short spelling of a value that is only tokens and px lengths.
 pub(super) fn shortened(key: &str, value: &str, catalog: &Catalog) -> Option<Text> {
-    let is_length = holds_lengths(key)?;
+    let is_length = (value.ends_with("px") || value.ends_with(')')).then(|| holds_lengths(key))??;
     respelled(value, |word, out| {
         if let Some(px) = word.strip_suffix("px") {
             return (is_length && is_number(px)).then(|| out.push_str(px));

@@ -1,7 +1,10 @@
 //! Reads keep to their budget, and their cursors reach everything.
 
 use garzone::tokens::Role;
-use garzone::{Catalog, Outcome, ScriptedDriver, Session, SessionOptions, respond};
+use garzone::{
+    Catalog, Conversation, Outcome, Request, RunOptions, ScriptedDriver, ScriptedTurn, Session,
+    SessionOptions, respond,
+};
 use serde_json::{Value, json};
 
 use crate::host::{Host, Virtual, done, node, record, set, text};
@@ -55,15 +58,28 @@ fn one_call_reads_several_nodes() {
 #[test]
 fn styles_and_repeats_are_said_once_and_keep_their_ids() {
     let row = |id: &str, gap: &str| {
-        let props = json!({"display": "flex", "gap": gap, "alignItems": "center", "left": 5});
+        let props = json!({"alignItems": "center", "display": "flex", "gap": gap, "left": 5});
         node(id, "frame", props, (1..=3).map(|cell| text(&format!("{id}{cell}"))).collect())
     };
     let page = node("page", "frame", json!({"display": "flex"}), vec![row("a", "8px"), row("b", "4px")]);
     let expected = "<design>\n#page frame display=flex\n \
-        #a frame display=flex alignItems=center gap=8\n  \
+        #a frame alignItems=center display=flex gap=8\n  \
         #a1 text=\"A1\" .a{color=$text-strong}\n  #a2 text=\"A2\" .a\n  #a3 text=\"A3\" .a\n \
         #b gap=4 like #a: #b1 text=\"B1\", #b2 text=\"B2\", #b3 text=\"B3\"\n</design>";
     assert_eq!(Host::new(page).call("readSubtree", json!({})), expected);
+}
+
+#[test]
+fn a_small_model_is_shown_each_node_spelled_out() {
+    let mut driver =
+        ScriptedDriver::new([ScriptedTurn::call("readSubtree", json!({"nodeId": "aside"})), done()]);
+    let mut conversation = Conversation::new();
+    let options = RunOptions { examples: Some(true), ..RunOptions::default() };
+    let request = Request::new("Look").options(options).conversation(&mut conversation);
+    respond(&mut Host::sample(), &mut driver, request).unwrap();
+    let [overview, _, read, _] = conversation.messages() else { panic!("{conversation:?}") };
+    assert!(overview.content.contains("\n    id=\"c\" type=text text=\"C\" color=var(--text-strong)\n"));
+    assert!(read.content.contains("id=\"aside\" type=frame parent=\"page\"\n"), "{}", read.content);
 }
 
 #[test]
@@ -141,6 +157,10 @@ fn canvas(count: usize) -> Host {
 #[test]
 fn a_first_read_is_whole_if_that_is_short_and_else_reaches_every_board() {
     assert!(canvas(4).call("readSubtree", json!({})).contains("color=$text-strong"));
+    let levels = canvas(11).call("readSubtree", json!({}));
+    assert!(levels.contains("#b10 \"Screen 10\" (+10 children)\n") && !levels.contains("#b1r0"), "{levels}");
+    let many = read_text::pages(&mut open(canvas(60)), json!({}));
+    assert!(many.len() > 1 && ids(&many).len() == 61, "{many:?}");
     let mut session = Session::open(canvas(30)).unwrap();
     for read in [session.call("readSubtree", "{}").unwrap().content, session.overview().unwrap()] {
         assert!((0..30).all(|at| read.contains(&format!("#b{at} \"Screen {at}\""))), "{read}");

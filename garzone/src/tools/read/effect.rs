@@ -28,6 +28,16 @@ pub(super) fn has_idle_offsets(
         && rules.placing_of(tools, slot)? == Placing::Flex)
 }
 
+/// Whether the prop keeps its node from being seen.
+pub(super) fn hides(key: &str, value: &Scalar) -> bool {
+    match key {
+        "display" => value.as_str() == Some("none"),
+        "visibility" => value.as_str() == Some("hidden"),
+        "opacity" => value.as_px() == Some(0.0),
+        _ => false,
+    }
+}
+
 pub(super) fn is_transparent(color: &str) -> bool {
     parse_rgba(color).is_some_and(|[.., alpha]| alpha == 0.0)
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::effect::{PropList, has_idle_offsets, with_effect};
+use super::effect::{PropList, has_idle_offsets, hides, with_effect};
 use super::line::{Detail, Line, Room, outline_props};
 use super::notes::slot_mark;
 use super::quote::push_word;
@@ -80,7 +80,7 @@ impl Part {
     }
 
     fn is_hidden(&self) -> bool {
-        self.node.props.text("display") == Some("none")
+        self.node.props.iter().any(|(key, value)| hides(key, value))
     }
 
     /// Its text or icon, and what differs from its source. `None` if it has nothing to tell.
@@ -115,8 +115,7 @@ impl Part {
             "text" | "icon" => true,
             "name" => self.is_top || !has_content,
             "component" => self.is_top,
-            "display" => self.is_hidden(),
-            _ => false,
+            _ => held.get(key).is_some_and(|value| hides(key, value)),
         };
         let shown = held.iter().filter(|prop| is_always_shown(prop.0) || differs(prop)).collect();
         let mut line = Line::new(tools, node, shown, Detail::Overrides, room);

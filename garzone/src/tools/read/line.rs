@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::effect::PropList;
+use super::effect::{PropList, hides};
 use super::notes::icon_set;
 use super::quote::{is_word, push, push_word, quoted, quoted_up_to};
 use crate::tools::context::ToolContext;
 use crate::tools::spelling::shortened;
-use crate::tree::vocabulary::{PropKind, prop_kind, write_rank};
 use crate::tree::{NodeRecord, Scalar};
 
 /// The most bytes of a value that says little, such as an image's address, unless its node was asked for by id.
@@ -81,9 +80,10 @@ pub(super) struct Line {
     /// The id, the type unless a prop implies it, and the props. Each but the first starts with a space.
     words: String,
     id_end: usize,
-    props_start: usize,
     /// Where each prop ends.
-    ends: SmallVec<[(Run, usize); 12]>,
+    ends: SmallVec<[usize; 12]>,
+    /// Where the props of each run start.
+    run_starts: [usize; Run::Paint as usize + 1],
     /// For an icon, the note about its set, which is empty for the usual one.
     pub icon_set: Option<String>,
     /// What follows the props, and is none.
@@ -135,8 +135,8 @@ impl Line {
             is_text,
             words,
             id_end,
-            props_start,
             ends: SmallVec::new(),
+            run_starts: [props_start; _],
             icon_set: None,
             notes: String::new(),
         };
@@ -146,8 +146,8 @@ impl Line {
         }
         let mut props: SmallVec<[_; 16]> =
             props.into_iter().map(|(key, value)| (Run::of(key), key, value)).collect();
-        // In one order, equal styles have equal text.
-        props.sort_by_key(|&(run, key, _)| (run, write_rank(key)));
+        props.sort_by_key(|(run, ..)| *run);
+        let has_styles = !is_plain && detail != Detail::Outline;
         for (shown, &(run, key, value)) in props.iter().enumerate() {
             let before = line.words.len();
             line.push_prop(tools, key, value, room);
@@ -156,8 +156,9 @@ impl Line {
                 push(&mut line.notes, format_args!(" (+{} more props)", props.len() - shown));
                 break;
             }
-            let has_no_styles = is_plain || detail == Detail::Outline;
-            line.ends.push((if has_no_styles { Run::Content } else { run }, line.words.len()));
+            line.ends.push(line.words.len());
+            let run = if has_styles { run } else { Run::Content };
+            line.run_starts[run as usize + 1..].fill(line.words.len());
         }
         line
     }
@@ -178,6 +179,7 @@ impl Line {
                     format_args!("{}…", quoted_up_to(&text[..text.floor_char_boundary(OUTLINE_VALUE)], 400)),
                 );
             }
+            "name" | "text" => push(out, format_args!("{}", quoted_up_to(text, room.value))),
             "src" => push(out, format_args!("{}", quoted_up_to(text, room.source))),
             _ if !is_plain && let Some(short) = shortened(key, text, &tools.catalog) => {
                 match short.strip_prefix('$').filter(|name| name.len() <= room.value && is_word(name)) {
@@ -185,9 +187,7 @@ impl Line {
                     None => push_word(out, &short, room.value),
                 }
             }
-            _ if prop_kind(key) == Some(PropKind::Content) => {
-                push(out, format_args!("{}", quoted_up_to(text, room.value)))
-            }
+            "icon" | "theme" | "fontFamily" => push(out, format_args!("{}", quoted_up_to(text, room.value))),
             _ => push_word(out, text, room.value),
         }
     }
@@ -206,12 +206,11 @@ impl Line {
 
     /// The type with the space before it, or nothing if that is implied.
     pub fn kind(&self) -> &str {
-        &self.words[self.id_end..self.props_start]
+        &self.words[self.id_end..self.start_of(Run::Name)]
     }
 
-    /// Where the props of `run` start, and so where those of the run before end.
     fn start_of(&self, run: Run) -> usize {
-        self.ends.iter().rfind(|(held, _)| *held < run).map_or(self.props_start, |(_, end)| *end)
+        self.run_starts[run as usize]
     }
 
     /// All that comes before the styles.
@@ -230,20 +229,19 @@ impl Line {
 
     /// Each prop as it is written, with the space before it.
     pub fn props(&self) -> impl Iterator<Item = &str> + Clone {
-        let starts = std::iter::once(self.props_start).chain(self.ends.iter().map(|(_, end)| *end));
-        starts.zip(&self.ends).map(|(start, (_, end))| &self.words[start..*end])
+        let starts = std::iter::once(self.start_of(Run::Name)).chain(self.ends.iter().copied());
+        starts.zip(&self.ends).map(|(start, end)| &self.words[start..*end])
     }
 }
 
 /// What tells a node from its neighbours: its text, or else its name and what it is.
 pub(super) fn outline_props(node: &NodeRecord, is_board: bool) -> PropList<'_> {
     let has_text = node.props.get("text").is_some() && node.children.is_empty();
-    let is_shown = |key: &str| match key {
+    let is_shown = |key: &str, value: &Scalar| match key {
         "text" | "icon" | "component" | "theme" | "reusable" => true,
         "name" => !has_text,
         "width" | "height" => is_board,
-        "display" => node.props.text(key) == Some("none"),
-        _ => false,
+        _ => hides(key, value),
     };
-    node.props.iter().filter(|(key, _)| is_shown(key)).collect()
+    node.props.iter().filter(|(key, value)| is_shown(key, value)).collect()
 }

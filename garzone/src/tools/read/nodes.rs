@@ -141,7 +141,7 @@ pub(in crate::tools) fn overview(tools: &mut ToolContext<'_>, view: View) -> Res
         (Query::of(ids_of(tools, &roots)), room_after(&out, tools).saturating_sub(after.len()));
     let limits = Limits { bytes, lines: view.max_nodes.min(OVERVIEW_NODES), has_parents: !view.is_plain };
     match is_page {
-        true => push_first_read(&mut out, tools, roots[0], query, limits, [bytes, bytes / 2])?,
+        true => push_first_read(&mut out, tools, roots[0], query, limits, [bytes, bytes / 3])?,
         false => push_tree(&mut out, tools, &roots, &query, limits)?,
     }
     tools.with_stand_ins(out + after.trim_end())
@@ -162,7 +162,9 @@ pub(in crate::tools) fn push_parts(
     }
     out.push('\n');
     out.push_str(OPEN);
-    push_page(out, page, tools).map(|()| true)
+    page.push(out, tools)?;
+    out.push_str(CLOSE);
+    Ok(true)
 }
 
 fn room_after(out: &str, tools: &ToolContext<'_>) -> usize {
@@ -182,14 +184,26 @@ fn push_first_read(
     if !PlacingRules::of(tools).has_canvas || tools.has_plain_reads {
         return push_tree(out, tools, &[root], &query, limits);
     }
-    let whole = Page::gather(tools, &[root], &query, Limits { bytes: whole_bytes, ..limits })?;
-    if whole.cut_at.is_none() {
-        return push_page(out, whole, tools);
-    }
+    // An outline takes about a third of the whole, so a long one tells that the whole is too long.
     let outline = Query { is_outline: true, ..query.clone() };
-    let cut_at = Page::gather(tools, &[root], &outline, Limits { bytes: outline_bytes, ..limits })?.cut_at;
-    let outline = Query { depth: cut_at.map_or(usize::MAX, |cut| cut.max(2) - 1), ..outline };
-    push_page(out, Page::gather(tools, &[root], &outline, Limits { lines: usize::MAX, ..limits })?, tools)?;
+    let mut page = Page::gather(tools, &[root], &outline, Limits { bytes: whole_bytes / 2, ..limits })?;
+    if page.cut_at.is_none() {
+        let whole = Page::gather(tools, &[root], &query, Limits { bytes: whole_bytes * 3 / 2, ..limits })?;
+        if let Some(text) = whole.text_if_whole(tools, whole_bytes)? {
+            out.extend([&text, CLOSE]);
+            return Ok(());
+        }
+    }
+    let mut rest = None;
+    if page.cut_at == Some(1) {
+        let boards = Query { depth: 1, ..outline.clone() };
+        rest = Page::gather(tools, &[root], &boards, Limits { lines: usize::MAX, ..limits })?
+            .push(out, tools)?;
+    } else {
+        page.keep_whole_levels(tools, outline_bytes);
+        page.push(out, tools)?;
+    }
+    end_page(out, tools, rest);
     out.push_str("\nThis is an outline. Read nodes by id for their props.");
     Ok(())
 }
@@ -208,21 +222,12 @@ fn push_tree(
     let mut rest = Page::gather(tools, roots, query, limits)?.push(out, tools)?;
     let spare = limits.bytes.saturating_sub(out.len() - start);
     if rest.as_ref().is_some_and(|(left, _)| left * NODE_BYTES <= spare) {
-        let (page, mut text) = (
-            Page::gather(tools, roots, query, Limits { bytes: limits.bytes + 2 * spare, ..limits })?,
-            String::new(),
-        );
-        if page.cut_at.is_none() && page.push(&mut text, tools)?.is_none() && text.len() <= limits.bytes {
+        let page = Page::gather(tools, roots, query, Limits { bytes: limits.bytes + 2 * spare, ..limits })?;
+        if let Some(text) = page.text_if_whole(tools, limits.bytes)? {
             out.replace_range(start.., &text);
             rest = None;
         }
     }
-    end_page(out, tools, rest);
-    Ok(())
-}
-
-fn push_page(out: &mut String, page: Page<'_>, tools: &mut ToolContext<'_>) -> Result<()> {
-    let rest = page.push(out, tools)?;
     end_page(out, tools, rest);
     Ok(())
 }

@@ -43,6 +43,8 @@ struct Entry {
     children: Vec<usize>,
     /// How many of its node's children the page has not reached.
     hidden: usize,
+    /// The bytes of the page up to it.
+    end: usize,
 }
 
 /// Lines that are shown together or not at all, each with the place of its parent among them.
@@ -210,7 +212,7 @@ impl<'q> Page<'q> {
                 }
             }
             let row = Some(Row { line, level, heading: std::mem::take(&mut heading) });
-            self.entries.push(Entry { slot, row, depth, children: Vec::new(), hidden });
+            self.entries.push(Entry { slot, row, depth, children: Vec::new(), hidden, end: self.used });
         }
         Ok(true)
     }
@@ -317,12 +319,33 @@ impl<'q> Page<'q> {
         Ok((bytes <= self.limits.bytes / 2).then_some(unit))
     }
 
+    /// Keeps only whole levels, and below the first only those that end within `bytes`.
+    pub fn keep_whole_levels(&mut self, tools: &ToolContext<'_>, bytes: usize) {
+        let over = self.entries.iter().find(|entry| entry.end > bytes).map(|entry| entry.depth);
+        let Some(cut) = over.or(self.cut_at).map(|depth| depth.max(2)) else { return };
+        let kept = self.entries.partition_point(|entry| entry.depth < cut);
+        self.entries.truncate(kept);
+        for &place in self.places.values() {
+            if let Some(entry) = self.entries.get_mut(place).filter(|entry| entry.depth + 1 == cut) {
+                entry.children.retain(|child| *child < kept);
+                entry.hidden = tools.copy.node(entry.slot).children.len();
+            }
+        }
+    }
+
+    /// The lines, if they are all that the query asks for and take at most `bytes`.
+    pub fn text_if_whole(self, tools: &mut ToolContext<'_>, bytes: usize) -> Result<Option<String>> {
+        let mut text = String::new();
+        let is_whole = self.cut_at.is_none() && self.push(&mut text, tools)?.is_none();
+        Ok((is_whole && text.len() <= bytes).then_some(text))
+    }
+
     /// Writes the lines. If nodes are left, gives how many are known and the query for them.
     pub fn push(mut self, out: &mut String, tools: &mut ToolContext<'_>) -> Result<Option<(usize, Query)>> {
         let (mut rows, mut slots, mut families) = (Vec::new(), Vec::new(), Vec::new());
         self.tops.reverse();
         while let Some(place) = self.tops.pop() {
-            let Entry { slot, row, depth, children, hidden } = &mut self.entries[place];
+            let Entry { slot, row, depth, children, hidden, .. } = &mut self.entries[place];
             self.tops.extend(children.iter().rev());
             slots.push((*slot, *hidden));
             rows.extend(row.take());

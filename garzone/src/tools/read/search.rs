@@ -11,7 +11,7 @@ use super::query::{Filter, Query};
 use super::quote::{push, quoted_up_to};
 use super::styles::{Meter, Styles, share_icon_set};
 use crate::error::Result;
-use crate::layout::problems::Problem;
+use crate::layout::problems::{Problem, ProblemKind};
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
 use crate::tools::geometry::PlacingRules;
@@ -23,7 +23,8 @@ const LEAST_MATCH_BYTES: usize = 24;
 /// Room for an indent, a definition of a style, and the count of the boards that are left out.
 const SPARE_BYTES: usize = 40;
 
-type ProblemsByNode = HashMap<NodeId, Vec<Problem>>;
+/// Each problem with the number of its [group](Problem::grouped).
+type ProblemsByNode = HashMap<NodeId, Vec<(usize, Problem)>>;
 
 /// What follows the lines of a search.
 pub(super) struct Summary {
@@ -126,7 +127,7 @@ pub(super) fn push_matches(
         room = room.min(used + bytes / 4);
     }
 
-    let (mut lines, mut meter, mut remedies) = (Vec::new(), Meter::default(), HashSet::default());
+    let (mut lines, mut meter, mut said) = (Vec::new(), Meter::default(), Said::default());
     let box_bytes = if query.has_sizes { BOX_BYTES } else { 0 };
     for (slot, board) in slots.into_iter().zip(places) {
         let node = tools.copy.effective(slot)?;
@@ -140,7 +141,7 @@ pub(super) fn push_matches(
             push_id(&mut notes, tools, parent);
         }
         let problems = problems.as_ref().and_then(|problems| problems.get(&node.id));
-        let problems = problem_lines(problems.map_or(&[], Vec::as_slice), &mut remedies, bytes / 4);
+        let problems = said.lines(tools, problems.map_or(&[], Vec::as_slice), bytes / 4);
         let beside =
             box_bytes + problems.len() + heading.as_ref().map_or(0, |(_, heading)| heading.len()) + 2;
         let line_bytes = room.saturating_sub(beside + notes.len() + if lines.is_empty() { used } else { 0 });
@@ -188,16 +189,39 @@ pub(super) fn push_matches(
     Ok(Summary { total, shown: lines.len(), unchecked })
 }
 
-/// The lines that follow a node, up to about `bytes`. A message ends in a remedy, which a page gives once.
-fn problem_lines<'a>(problems: &'a [Problem], remedies: &mut HashSet<&'a str>, bytes: usize) -> String {
-    let mut lines = String::new();
-    for Problem { kind, message, .. } in problems {
-        let known = message.rsplit_once(". ").filter(|(_, remedy)| !remedies.insert(remedy));
-        if lines.len() < bytes {
-            push(&mut lines, format_args!("\n  ! {kind}: {}", known.map_or(&**message, |(facts, _)| facts)));
+/// What a page has said of problems, so that it says nothing twice.
+#[derive(Default)]
+struct Said<'a> {
+    remedies: HashSet<&'a str>,
+    /// The first node of each group of contrast problems, all of which have the same colours.
+    contrasts: HashMap<usize, &'a str>,
+}
+
+impl<'a> Said<'a> {
+    /// The lines that follow a node, up to about `bytes`.
+    fn lines(
+        &mut self,
+        tools: &mut ToolContext<'_>,
+        problems: &'a [(usize, Problem)],
+        bytes: usize,
+    ) -> String {
+        let mut lines = String::new();
+        for (group, Problem { kind, message, node_id, .. }) in problems {
+            if lines.len() >= bytes {
+                break;
+            }
+            push(&mut lines, format_args!("\n  ! {kind}: "));
+            if let Some(first) = self.contrasts.get(group) {
+                lines.push_str("as on ");
+                push_id(&mut lines, tools, first);
+                continue;
+            }
+            self.contrasts.extend((*kind == ProblemKind::Contrast).then_some((*group, node_id.as_str())));
+            let known = message.rsplit_once(". ").filter(|(_, remedy)| !self.remedies.insert(remedy));
+            lines.push_str(known.map_or(message.as_str(), |(facts, _)| facts));
         }
+        lines
     }
-    lines
 }
 
 /// If the filter asks for problems: those of each node that has any, and a line on what went unchecked.
@@ -213,8 +237,11 @@ fn problems_by_node(
     let roots: Vec<NodeId> = roots.iter().map(|&slot| tools.copy.node(slot).id.clone()).collect();
     let report = tools.problems_around(&roots)?;
     let mut by_node = ProblemsByNode::default();
-    for problem in report.problems.into_iter().filter(is_wanted) {
-        by_node.entry(problem.node_id.clone()).or_default().push(problem);
+    let groups = Problem::grouped(report.problems.iter().filter(|problem| is_wanted(problem)));
+    for (group, problems) in groups.into_iter().enumerate() {
+        for problem in problems {
+            by_node.entry(problem.node_id.clone()).or_default().push((group, problem.clone()));
+        }
     }
     let notes = report.unchecked.iter().filter(|note| note.len() < tools.read_budget / 4);
     Ok((Some(by_node), notes.flat_map(|note| ["\n", note]).collect()))
