@@ -284,3 +284,12 @@ fn the_overviews_cursor_outlives_a_selected_id_that_is_gone() {
     let next = session.call("readSubtree", r#"{"cursor": "c1"}"#).unwrap().content;
     assert!(next.contains("text="), "{next}");
 }
+
+#[test]
+fn a_duplicate_is_named_in_a_design_with_themes() {
+    let card = json!({"type": "frame", "id": "card", "name": "Card", "children": [{"type": "text", "id": "title", "content": "Pro"}]});
+    let file = json!({"version": "2.17", "themes": {"Mode": ["Light", "Dark"]}, "children": [card]});
+    let mut document = garzone::Document::parse(&file.to_string()).unwrap();
+    let result = crate::host::commit_calls(&mut document, &[("duplicateNode", json!({"nodeId": "card"}))]);
+    assert_eq!(read_text::rows(&result)[0].props["name"], "Card", "{result}");
+}

@@ -251,8 +251,9 @@ impl<'q> Page<'q> {
     ) -> Result<Line> {
         let notes = self.notes(tools, slot, node, theme_lines)?;
         let taken = taken + notes.len() + theme_lines.len() + 2 * COUNT_BYTES + self.box_bytes();
-        let bytes =
-            self.limits.bytes.saturating_sub(taken + if depth == 0 { ThemeNotes::room(tools) } else { 0 });
+        let bytes = self.limits.bytes.saturating_sub(
+            taken + if depth == 0 && !self.query.is_outline { ThemeNotes::room(tools) } else { 0 },
+        );
         let is_alone = depth == 0 && self.query.roots.len() == 1;
         let room = if is_alone { Room::alone(bytes) } else { Room::among_many(bytes) };
         let mut line = if self.query.is_outline {
