@@ -122,11 +122,13 @@ KEYWORDS = {"type", "description", "enum", "properties", "required", "additional
 
 
 def check_argument(schema):
-    assert set(schema) <= KEYWORDS and isinstance(schema["type"], str), schema
+    assert set(schema) <= KEYWORDS, schema
+    assert isinstance(schema["type"], str), schema
     if schema["type"] == "array":
         check_argument(schema["items"])
     if schema["type"] == "object":
-        assert schema["properties"] and schema["additionalProperties"] is True, schema
+        assert schema["properties"], schema
+        assert schema["additionalProperties"] is True, schema
         for member in schema["properties"].values():
             check_argument(member)
 
@@ -136,7 +138,8 @@ def test_each_object_argument_arrives_open_and_with_members(bodies, name):
     schemas = SCHEMAS[name](bodies[name][0]["tools"])
     assert len(schemas) == 12
     for schema in schemas:
-        assert schema["type"] == "object" and set(schema) <= KEYWORDS
+        assert schema["type"] == "object"
+        assert set(schema) <= KEYWORDS
         for argument in schema["properties"].values():
             check_argument(argument)
 

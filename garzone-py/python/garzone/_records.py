@@ -533,7 +533,8 @@ class EventFields(ResponseFields, Clarification, ToolCall):
 
     @property
     def error(self) -> GarzoneError | None:
-        return error_of(self.kind, self.message, usage=self.usage) if self.type in ("error", "retry") else None
+        has_failed = self.type in ("error", "retry")
+        return error_of(self.kind, self.message, usage=self.usage) if has_failed else None
 
     def __repr__(self) -> str:
         fields = "".join(f" {key}={_brief(value)}" for key, value in self.items() if key != "type")
