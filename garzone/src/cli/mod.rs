@@ -59,7 +59,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Edit(edit::Args),
+    Edit(Box<edit::Args>),
     Lint(lint::Args),
     Tokens(tokens::Args),
     Swap(swap::Args),
