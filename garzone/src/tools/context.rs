@@ -126,6 +126,8 @@ pub(super) struct ResponseState {
     pub checks: CheckState,
     pub tokens: TokenState,
     pub cursors: Vec<Query>,
+    /// Whether the model has been shown the components, libraries and themes.
+    pub has_shown_host_facts: bool,
     id_prefix: Text,
     ids_made: u32,
 }

@@ -48,6 +48,19 @@ fn instructions_reach_the_system_message_and_the_design_does_not() {
 }
 
 #[test]
+fn without_an_overview_the_first_read_lists_components_and_themes() {
+    let lists = |session: &mut Session<Document>| {
+        let read = session.call("readSubtree", "{}").unwrap().content;
+        [r#"Components: "chip""#, "MARKDark"].map(|fact| read.contains(fact))
+    };
+    let mut session = Session::open(design()).unwrap();
+    assert_eq!([lists(&mut session), lists(&mut session)], [[true; 2], [false; 2]]);
+    let mut session = Session::open(design()).unwrap();
+    session.overview().unwrap();
+    assert_eq!(lists(&mut session), [false; 2]);
+}
+
+#[test]
 fn only_a_small_model_is_held_to_one_node() {
     let system =
         |examples| first_turn(&mut design(), RunOptions { examples, ..RunOptions::default() }).remove(0);

@@ -8,7 +8,6 @@ use super::quote::{push, quoted, quoted_up_to};
 use super::search::{Summary, push_matches};
 use super::themes::push_axes;
 use crate::error::Result;
-use crate::port::{Component, Description};
 use crate::tools::args::Args;
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
@@ -73,18 +72,10 @@ pub(in crate::tools) fn read_subtree(tools: &mut ToolContext<'_>, args: &Args<'_
     let roots = tools.copy.outermost(&roots)?;
     query.roots = ids_of(tools, &roots);
     let mut out = String::from(OPEN);
-    // Libraries lie outside the tree, and a caller with a loop of its own may show no overview.
     let is_page = cursor.is_none() && query.filter.is_none() && query.roots == [tools.selection.root.clone()];
-    if is_page && !tools.host.libraries.is_empty() {
-        let Description { components, libraries, .. } = &tools.host;
-        let is_imported =
-            |part: &&Component| libraries.iter().any(|library| library.unqualified(&part.id).is_some());
-        push_components(
-            &mut out,
-            &components.iter().filter(is_imported).collect::<Vec<_>>(),
-            tools.read_budget / 8,
-        );
-        push_libraries(&mut out, libraries, tools.read_budget / 8);
+    // A caller with a loop of its own, as over MCP, may have shown no overview.
+    if is_page && !tools.memory.has_shown_host_facts {
+        push_host_facts(&mut out, tools, tools.read_budget / 8);
     }
     let limits = Limits { bytes: room_after(&out, tools), lines: usize::MAX, has_parents: true };
     match &query.filter {
@@ -250,22 +241,23 @@ fn ids_of(tools: &ToolContext<'_>, slots: &[Slot]) -> Vec<NodeId> {
 }
 
 /// The fence, and what the host offers for reuse, each within `budget`.
-fn push_host_facts(out: &mut String, tools: &ToolContext<'_>, budget: usize) {
+fn push_host_facts(out: &mut String, tools: &mut ToolContext<'_>, budget: usize) {
+    tools.memory.has_shown_host_facts = true;
     if let Some(within) = &tools.within {
         push_list(out, "You may change only", within.iter().map(|id| quoted(id).to_string()), budget);
     }
-    push_components(out, &tools.host.components.iter().collect::<Vec<_>>(), budget);
+    let components = tools
+        .host
+        .components
+        .iter()
+        .map(|part| format!("{} ({})", quoted(&part.id), quoted_up_to(&part.name, 60)));
+    // A kit has about a hundred, and a model cannot reuse one that it does not know of.
+    push_list(out, "Components", components, if tools.has_plain_reads { budget } else { 3 * budget });
     push_libraries(out, &tools.host.libraries, budget);
     push_axes(out, tools, budget);
     if let Some(notes) = &tools.host.notes {
         push(out, format_args!("Notes: {}\n", quoted_up_to(notes, budget)));
     }
-}
-
-fn push_components(out: &mut String, components: &[&Component], budget: usize) {
-    let named =
-        components.iter().map(|part| format!("{} ({})", quoted(&part.id), quoted_up_to(&part.name, 60)));
-    push_list(out, "Components", named, budget);
 }
 
 fn push_selection(out: &mut String, tools: &ToolContext<'_>, budget: usize) {
