@@ -139,6 +139,9 @@ typedef struct garzone_port {
                             const char *change_json,
                             const char *ids_json,
                             struct garzone_reply *reply);
+  // Optional. Takes the place of `check_edit` for the array of all the edits of one tool call. Answers an array
+  // with null or a string for each. With no answer, `check_edit` is asked about each.
+  garzone_status (*check_edits)(void *user_data, const char *edits_json, struct garzone_reply *reply);
 } garzone_port;
 
 // A host's own way to a model: its networking, or a model in its process. Start from all zeros.
@@ -551,7 +554,7 @@ const char *garzone_event_type(const struct garzone_event *event);
 // Ownership: the text lasts as long as `event`. Threads: any.
 const char *garzone_event_text(const struct garzone_event *event);
 
-// The whole event, such as {"type": "edit", "edit": {...}}.
+// The whole event, such as {"type": "edit", "edit": {...}, "tokens": [...]}.
 //
 // Ownership: the text lasts as long as `event`. Threads: any.
 const char *garzone_event_json(const struct garzone_event *event);

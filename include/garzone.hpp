@@ -2,6 +2,7 @@
 //
 // Failures are thrown as garzone::Error. An exception from a callback never crosses the ABI: it fails the call,
 // which then throws that same exception. Copies of a handle share it. An empty `options` means the defaults.
+// It needs exceptions, but no RTTI.
 
 #ifndef GARZONE_HPP
 #define GARZONE_HPP
@@ -9,12 +10,15 @@
 #include <garzone.h>
 
 #include <exception>
+#include <filesystem>
 #include <functional>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -39,18 +43,60 @@ private:
   std::string usage_;
 };
 
-// A borrowed string argument. One that holds a NUL is refused, since C would cut it short.
+namespace detail {
+inline std::string utf8(const std::filesystem::path &path) {
+  const auto text = path.u8string(); // From C++20 on, it is no std::string.
+  return {text.begin(), text.end()};
+}
+} // namespace detail
+
+// A string argument: a C string or a std::string, which it borrows, or a view or a path, which it copies as UTF-8.
+// One that holds a NUL is refused, since C would cut it short.
 class Text {
 public:
-  Text(const char *text = nullptr) noexcept : text_(text) {}
-  Text(const std::string &text) : text_(text.c_str()) {
-    if (text.find('\0') != std::string::npos) throw Error(GARZONE_ERROR_INVALID_INPUT, "a string holds a NUL");
+  Text(const char *text = nullptr) noexcept : borrowed_(text) {}
+  Text(const std::string &text) : borrowed_(text.c_str()) { refuse_nul(text); }
+  Text(std::string_view text) : owned_(text) { refuse_nul(text); }
+  Text(const std::filesystem::path &path) : Text(std::string_view(detail::utf8(path))) {}
+  operator const char *() const noexcept { return owned_ ? owned_->c_str() : borrowed_; }
+  const char *or_null() const noexcept {
+    const char *text = *this;
+    return text && *text ? text : nullptr;
   }
-  operator const char *() const noexcept { return text_; }
-  const char *or_null() const noexcept { return text_ && *text_ ? text_ : nullptr; }
 
 private:
-  const char *text_;
+  static void refuse_nul(std::string_view text) {
+    if (text.find('\0') != text.npos) throw Error(GARZONE_ERROR_INVALID_INPUT, "a string holds a NUL");
+  }
+  const char *borrowed_ = nullptr;
+  std::optional<std::string> owned_;
+};
+
+// A list argument: a braced list or a container of strings, views or paths.
+class Texts {
+public:
+  struct Item {
+    Item(std::string_view view) : text(view) {}
+    Item(const std::filesystem::path &path) : text(detail::utf8(path)) {}
+    template <class T, class = std::enable_if_t<std::is_convertible_v<const T &, std::string>>>
+    Item(const T &value) : text([&]() -> std::string { return value; }()) {}
+    std::string text;
+  };
+
+  Texts() = default;
+  Texts(std::initializer_list<Item> items) : items_(items) {}
+  template <class Container, class = std::enable_if_t<std::is_class_v<typename Container::value_type> ||
+                                                      std::is_pointer_v<typename Container::value_type>>>
+  Texts(const Container &items) : items_(items.begin(), items.end()) {}
+  std::vector<const char *> pointers() const {
+    std::vector<const char *> pointers;
+    for (const Item &item : items_) pointers.push_back(Text(item.text));
+    return pointers;
+  }
+  size_t size() const noexcept { return items_.size(); }
+
+private:
+  std::vector<Item> items_;
 };
 
 namespace detail {
@@ -85,19 +131,21 @@ template <class Body> garzone_status shield(garzone_reply *reply, Body &&body) n
     garzone_status status = garzone_reply_fail(reply, "it threw an exception");
     // Only a driver's reply fails with this status.
     const bool is_driver = status == GARZONE_ERROR_PROVIDER;
-    const Error *error = nullptr;
+    bool is_error = false;
     try {
       throw;
+    } catch (const Error &error) {
+      garzone_reply_fail(reply, error.what());
+      is_error = true;
+      if (error.status()) status = error.status();
     } catch (const std::exception &exception) {
       garzone_reply_fail(reply, exception.what());
-      error = dynamic_cast<const Error *>(&exception);
-      if (error && error->status()) status = error->status();
     } catch (...) {
     }
     // Any other exception is the host's own failure, which no turn gets over.
-    if (is_driver && !error) status = GARZONE_ERROR_PORT;
+    if (is_driver && !is_error) status = GARZONE_ERROR_PORT;
     // The first exception is the cause, unless the loop got over it.
-    if (!thrown.exception || thrown.is_survivable) thrown = {std::current_exception(), status, is_driver && error};
+    if (!thrown.exception || thrown.is_survivable) thrown = {std::current_exception(), status, is_driver && is_error};
     return status;
   }
 }
@@ -153,12 +201,6 @@ template <class... Arguments> std::optional<std::string> optional_text(Arguments
 
 template <class... Arguments> std::string text(Arguments... arguments) { return *optional_text(arguments...); }
 
-inline std::vector<const char *> pointers(const std::vector<std::string> &texts) {
-  std::vector<const char *> pointers;
-  for (const std::string &text : texts) pointers.push_back(Text(text));
-  return pointers;
-}
-
 template <class T, void (*Free)(T *)> class Handle {
 public:
   // Takes ownership.
@@ -176,8 +218,8 @@ public:
   using Handle::Handle;
   static Catalog seed() { return from(garzone_catalog_seed); }
   static Catalog from_json(Text json) { return from(garzone_catalog_from_json, json); }
-  static Catalog load(const std::vector<std::string> &paths, Text options = {}) {
-    return from(garzone_catalog_load, detail::pointers(paths).data(), paths.size(), options.or_null());
+  static Catalog load(const Texts &paths, Text options = {}) {
+    return from(garzone_catalog_load, paths.pointers().data(), paths.size(), options.or_null());
   }
 #ifdef GARZONE_HAS_FILES
   // `path` is a garzone.toml, or a folder at or below one.
@@ -247,14 +289,14 @@ public:
   static Document open(Text path) { return Document(detail::make<garzone_document>(garzone_document_open, path)); }
   static Document parse(Text text) { return Document(detail::make<garzone_document>(garzone_document_parse, text)); }
   Document copy() const { return Document(detail::make<garzone_document>(garzone_document_copy, get())); }
-  void select(const std::vector<std::string> &ids) {
-    detail::call(garzone_document_select, get(), detail::pointers(ids).data(), ids.size());
+  void select(const Texts &ids) {
+    detail::call(garzone_document_select, get(), ids.pointers().data(), ids.size());
   }
   std::string resolve(Text id_or_name) const { return detail::text(garzone_document_resolve, get(), id_or_name); }
   void set_tokens(const Catalog &catalog) { detail::call(garzone_document_set_tokens, get(), catalog.get()); }
   void set_options(Text options) { detail::call(garzone_document_set_options, get(), options.or_null()); }
-  void set_fonts(const std::vector<std::string> &paths) {
-    detail::call(garzone_document_set_fonts, get(), detail::pointers(paths).data(), paths.size());
+  void set_fonts(const Texts &paths) {
+    detail::call(garzone_document_set_fonts, get(), paths.pointers().data(), paths.size());
   }
   std::string bounds(Text id_or_name) const { return detail::text(garzone_document_bounds, get(), id_or_name); }
   std::string problems() const { return detail::text(garzone_document_problems, get()); }
@@ -283,6 +325,8 @@ public:
   virtual void commit(std::string_view change_json) = 0;
   virtual std::optional<Catalog> list_tokens() { return std::nullopt; }
   virtual std::string check_edit(std::string_view /*edit_json*/) { return {}; }
+  // For all the edits of one tool call: an array with null or a reason for each. By default check_edit is asked.
+  virtual std::string check_edits(std::string_view /*edits_json*/) { return {}; }
   virtual std::string new_id() { return {}; }
   virtual std::string describe() { return {}; }
   // The bytes of a PNG, JPEG or WebP: the node as it would be after the change. Override both, or neither.
@@ -304,6 +348,7 @@ public:
     table_.list_tokens = list_tokens;
     table_.commit = commit;
     table_.check_edit = ask_about<&Port::check_edit>;
+    table_.check_edits = ask_about<&Port::check_edits>;
     table_.new_id = ask<&Port::new_id>;
     table_.describe = ask<&Port::describe>;
     if (port.can_render()) table_.render = render;
@@ -458,7 +503,7 @@ public:
 // A PNG, JPEG, WebP or GIF that goes with a request.
 class Image {
 public:
-  static Image file(std::string path) { return Image(std::move(path), true); }
+  static Image file(const Texts::Item &path) { return Image(path.text, true); }
   static Image bytes(std::string content) { return Image(std::move(content), false); }
   garzone_image get() const {
     return is_file_ ? garzone_image{Text(held_), nullptr, 0} : garzone_image{nullptr, held_.data(), held_.size()};
@@ -559,17 +604,17 @@ inline size_t fix_document(Document &document, Text options = {}) {
   detail::call(garzone_fix_document_with, document.get(), options.or_null(), &fixed);
   return fixed;
 }
-inline std::string lint_paths(const std::vector<std::string> &paths, const std::optional<Catalog> &catalog = {},
+inline std::string lint_paths(const Texts &paths, const std::optional<Catalog> &catalog = {},
                               Text options = {}, const Cancel &cancel = {}) {
-  return detail::text(garzone_lint_paths, detail::pointers(paths).data(), paths.size(),
+  return detail::text(garzone_lint_paths, paths.pointers().data(), paths.size(),
                       catalog ? catalog->get() : nullptr, options.or_null(), cancel.get());
 }
 
 inline std::string preview(const Document &document, const std::optional<Response> &change = {}) {
   return detail::text(garzone_preview, document.get(), change ? change->get() : nullptr);
 }
-inline std::string preview_layers(const Document &document, const std::vector<std::string> &layers) {
-  return detail::text(garzone_preview_layers, document.get(), detail::pointers(layers).data(), layers.size());
+inline std::string preview_layers(const Document &document, const Texts &layers) {
+  return detail::text(garzone_preview_layers, document.get(), layers.pointers().data(), layers.size());
 }
 #endif
 

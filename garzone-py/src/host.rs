@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
+use garzone::port::records_from_json;
 use garzone::tree::Bounds;
 use garzone::{Change, Description, Edit, Error, ErrorKind, NodeId, NodeRecord, Selection, ToolPort};
 use pyo3::exceptions::PyTypeError;
@@ -104,6 +105,7 @@ impl Port {
             host: Arc::clone(host),
             calls: calls.clone(),
             checks_edits,
+            checks_calls: has_method(object, "check_edits")?,
             makes_ids,
             renders,
             measures,
@@ -133,6 +135,9 @@ impl ToolPort for Port {
     }
     fn check_edit(&mut self, edit: &Edit) -> garzone::Result<Option<String>> {
         self.with(|port| port.check_edit(edit))
+    }
+    fn check_edits(&mut self, edits: &[Edit]) -> garzone::Result<Option<Vec<Option<String>>>> {
+        self.with(|port| port.check_edits(edits))
     }
     fn draft(&mut self) -> garzone::Result<Option<Box<dyn garzone::port::Draft>>> {
         self.with(|port| port.draft())
@@ -169,6 +174,7 @@ pub struct PythonPort {
     /// These two are asked once for each node, which is too often to take the GIL for nothing.
     checks_edits: bool,
     makes_ids: bool,
+    checks_calls: bool,
     renders: bool,
     measures: bool,
 }
@@ -204,7 +210,8 @@ impl ToolPort for PythonPort {
             let ids = host.id_form().plain(py, ids)?;
             let answers = call(&port.getattr(intern!(py, "read_nodes"))?, (&ids,))?;
             let answers = helper!(py, "_convert", "in_order")?.invoke((answers, ids))?;
-            read(&answers, ErrorKind::Port, "read_nodes")
+            let json = helper!(py, "_convert", "dumps_records")?.invoke((answers,))?;
+            records_from_json(json.extract()?).map_err(|error| error.at("read_nodes")).or_raise(py)
         })
     }
 
@@ -240,6 +247,18 @@ impl ToolPort for PythonPort {
             let py = port.py();
             let veto = call(&port.getattr(intern!(py, "check_edit"))?, (host.id_form().plain(py, edit)?,))?;
             if veto.is_none() { Ok(None) } else { read(&veto, ErrorKind::Port, "check_edit") }
+        })
+    }
+
+    fn check_edits(&mut self, edits: &[Edit]) -> garzone::Result<Option<Vec<Option<String>>>> {
+        if !self.checks_calls {
+            return Ok(None);
+        }
+        self.ask(|port, host| {
+            let py = port.py();
+            let vetoes =
+                call(&port.getattr(intern!(py, "check_edits"))?, (host.id_form().plain(py, edits)?,))?;
+            read(&vetoes, ErrorKind::Port, "check_edits")
         })
     }
 

@@ -130,6 +130,47 @@ void run(const fs::path &file, bool uses_callbacks) {
   }
 }
 
+struct ScenarioPort : garzone::Port {
+  json scenario, edits, asked = json::array();
+
+  std::string get_selection() override { return R"({"root": "page"})"; }
+  std::string describe() override { return scenario["describe"].dump(); }
+  std::string read_nodes(std::string_view ids) override {
+    json by_id, records = json::array();
+    for (const json &node : scenario["nodes"]) by_id[node["id"].get<std::string>()] = node;
+    for (const json &id : json::parse(ids)) records.push_back(by_id[id.get<std::string>()]);
+    return records.dump();
+  }
+  std::string check_edits(std::string_view all) override {
+    json vetoes = json::array();
+    for (const json &edit : json::parse(all)) vetoes.push_back(scenario["locked"][edit["id"].get<std::string>()]);
+    asked.push_back(vetoes.size());
+    return vetoes.dump();
+  }
+  void commit(std::string_view change) override { edits = json::parse(change)["edits"]; }
+};
+
+void run_on_own_port(const fs::path &file) {
+  ScenarioPort port;
+  port.scenario = json::parse(std::ifstream(file));
+  const auto provider = garzone::Provider::scripted(port.scenario["turns"].dump());
+  json tokens = json::array();
+  garzone::RunOptions options;
+  options.on_event = [&](const garzone::Event &event) {
+    if (event.type() != "edit") return;
+    const json fields = json::parse(event.json());
+    for (const json &token : fields["tokens"]) tokens.push_back(token["id"]);
+  };
+  garzone::Agent(port, provider).run("Do it", options);
+  const json expected = port.scenario["expect"], messages = json::parse(provider.requests()).back();
+  EXPECT(matches(port.edits, expected["edits"]), port.edits);
+  EXPECT(port.asked == expected["asked"], port.asked);
+  EXPECT(tokens == expected["eventTokens"], tokens);
+  std::string shown;
+  for (const json &message : messages) shown += message["content"].get<std::string>();
+  for (const json &text : expected["modelSaw"]) EXPECT(shown.find(text.get<std::string>()) != shown.npos, text);
+}
+
 } // namespace
 
 int main(int count, char **arguments) {
@@ -144,5 +185,9 @@ int main(int count, char **arguments) {
     passed++;
   }
   CHECK(passed > 0);
+  for (const fs::path &file : fs::directory_iterator(fs::path(arguments[1]) / "ports")) {
+    current = file.filename().string();
+    run_on_own_port(file);
+  }
   std::printf("ok %d scenarios, each on a document and through callbacks\n", passed);
 }

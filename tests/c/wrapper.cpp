@@ -30,6 +30,21 @@ void the_guard_and_the_composer() {
   CHECK_HAS(garzone_version(), std::to_string(GARZONE_VERSION_MAJOR) + "." + std::to_string(GARZONE_VERSION_MINOR));
 }
 
+void paths_and_views_are_arguments() {
+  const std::filesystem::path sheet = std::filesystem::u8path("tèma.css"), design = std::filesystem::u8path("pàgina.json");
+  std::ofstream(sheet) << ":root { --text-ink: #111 }";
+  const std::string_view words = "color text-ink page", key = words.substr(0, 5), value = words.substr(6, 8);
+  CHECK(check_prop(key, value, Catalog::load({sheet})).value() == "var(--text-ink)");
+  CHECK(Catalog::load(std::vector{sheet}).to_json() == Catalog::load({"tèma.css"}).to_json());
+  Document document = Document::parse(std::string_view(R"({"id": "page", "type": "frame"})"));
+  document.select({words.substr(15)});
+  CHECK_HAS(document.info(), R"("selection":["page"])");
+  document.save(design);
+  CHECK(Document::open(design).to_text() == document.to_text());
+  CHECK(std::string(Image::file(design).get().path) == "pàgina.json");
+  CHECK(thrown_by([&] { document.node(std::string_view("a\0b", 3)); }).status() == GARZONE_ERROR_INVALID_INPUT);
+}
+
 void catalogs() {
   std::ofstream("tokens.css") << ":root { --space-wide: 2rem }";
   CHECK(check_prop("gap", "space-wide", Catalog::load({"tokens.css"}, R"({"rem": 10})")).value() == "20px");
@@ -217,7 +232,12 @@ void an_exception_after_the_commit_says_so() {
     CHECK(!"an exception");
   } catch (const Error &error) {
     CHECK(error.committed() && port.commits == 1);
-    CHECK(thrown_by<Own>([&] { std::rethrow_if_nested(error); }).number == 8);
+    // Without RTTI, std::rethrow_if_nested does nothing.
+    try {
+      throw;
+    } catch (const std::nested_exception &outer) {
+      CHECK(thrown_by<Own>([&] { outer.rethrow_nested(); }).number == 8);
+    }
   }
 }
 
@@ -361,6 +381,7 @@ int main() {
   std::filesystem::current_path(folder);
 
   RUN(the_guard_and_the_composer);
+  RUN(paths_and_views_are_arguments);
   RUN(catalogs);
   RUN(documents_and_sessions);
   RUN(threads_share_one_document_and_lose_no_update);

@@ -76,7 +76,8 @@ def test_the_model_hears_a_veto_and_a_description(port):
     port.check_edit, port.describe = lambda edit: "the layer is locked", lambda: {"notes": "Cards are square"}
     agent = scripted(port)
     [asked] = agent.run("Go").clarifications
-    assert asked.reason == "vetoed" and "the layer is locked" in asked.question
+    assert asked.reason == "vetoed"
+    assert "the layer is locked" in asked.question
     assert "Cards are square" in agent.provider.requests[0][-1].content
 
 
@@ -252,13 +253,14 @@ CYCLIC["gap"] = CYCLIC
         ("get_selection", lambda: None, "get_selection: invalid type: null"),
         ("get_selection", lambda: {"ids": []}, "get_selection: missing field `root`$"),
         ("read_nodes", lambda ids: [], "0 answers"),
-        ("read_nodes", record(props={"gap": [4]}), r"read_nodes: \[0\].props.gap: invalid type"),
-        ("read_nodes", record(props={"gap": float("nan")}), "read_nodes: Out of range"),
-        ("read_nodes", record(props={"gap": object()}), "read_nodes: object is not JSON"),
-        ("read_nodes", record(props=CYCLIC), "read_nodes: Circular"),
+        ("read_nodes", record(props={"gap": [4]}), 'read_nodes: node "card": its prop "gap" must be'),
+        ("read_nodes", record(props={"gap": object()}), 'read_nodes: node "card": object is not JSON'),
+        ("read_nodes", record(props=CYCLIC), 'read_nodes: node "card": Circular'),
         ("read_nodes", record(parent="card", children=["card"]), "card"),
         ("list_tokens", lambda: 7, "list_tokens"),
         ("check_edit", lambda edit: True, "check_edit"),
+        ("check_edits", lambda edits: [], "check_edits: 0 answers for 1 edits"),
+        ("describe", lambda: {"props": {"blur": {"min": "1"}}}, "describe: props.blur.min: invalid type"),
         ("describe", lambda: {"prop": []}, "describe"),
         ("commit", lambda change: False, "returned False"),
     ],
@@ -268,6 +270,14 @@ def test_a_wrong_answer_is_named(port, name, answer, message):
     with pytest.raises(garzone.PortError, match=message):
         scripted(port).run("Go")
     assert port.root == card()
+
+
+def test_half_a_surrogate_pair_and_a_nan_do_not_stop_a_response(port):
+    title = port.found["title"][0]
+    title["props"]["text"] = "Hi \ud83d"
+    title["bounds"] = {"x": float("nan"), "y": 0, "width": 10, "height": 10}
+    assert 'text="Hi \ufffd"' in garzone.Session(port).overview()
+    assert scripted(port).run("Go").outcome == "committed"
 
 
 def test_an_async_method_is_refused_rather_than_skipped():

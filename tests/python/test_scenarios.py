@@ -90,3 +90,38 @@ def test_scenario(path, wrap):
             assert all(text in content for text in saw.get("has", []))
             assert not any(text in content for text in saw.get("lacks", []))
         assert not expected, "this runner does not know these keys"
+
+
+class ScenarioPort:
+    def __init__(self, scenario):
+        self.scenario, self.asked, self.edits = scenario, [], None
+
+    def get_selection(self):
+        return {"root": "page"}
+
+    def describe(self):
+        return self.scenario["describe"]
+
+    def read_nodes(self, ids):
+        return {node["id"]: node for node in self.scenario["nodes"]}
+
+    def check_edits(self, edits):
+        self.asked.append(len(edits))
+        return [self.scenario.get("locked", {}).get(edit["id"]) for edit in edits]
+
+    def commit(self, change):
+        self.edits = change["edits"]
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("ports/*.json")), ids=lambda path: path.stem)
+def test_port_scenario(path):
+    scenario = json.loads(path.read_text(encoding="utf-8"))
+    port, driver, events = ScenarioPort(scenario), garzone.ScriptedDriver(scenario["turns"]), []
+    garzone.configure_garzone(port, driver).run("Do it", on_event=events.append)
+    expected = scenario["expect"]
+    assert matches(port.edits, expected["edits"])
+    assert port.asked == expected["asked"]
+    tokens = [token.id for event in events if event.type == "edit" for token in event.tokens]
+    assert tokens == expected["eventTokens"]
+    for text in expected["modelSaw"]:
+        assert any(text in message.content for message in driver.requests[-1])

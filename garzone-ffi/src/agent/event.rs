@@ -74,7 +74,7 @@ pub unsafe extern "C" fn garzone_event_text(event: *const garzone_event) -> *con
     }
 }
 
-/// The whole event, such as {"type": "edit", "edit": {...}}.
+/// The whole event, such as {"type": "edit", "edit": {...}, "tokens": [...]}.
 ///
 /// Ownership: the text lasts as long as `event`. Threads: any.
 #[unsafe(no_mangle)]

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 
 use garzone::conformance::check_port;
-use garzone::port::Draft;
+use garzone::port::{Draft, records_from_json};
 use garzone::tree::Bounds;
 use garzone::{Catalog, Change, Description, Edit, ErrorKind, NodeId, NodeRecord, Selection, ToolPort};
 
@@ -79,6 +79,15 @@ pub struct garzone_port {
             user_data: *mut c_void,
             change_json: *const c_char,
             ids_json: *const c_char,
+            reply: *mut garzone_reply,
+        ) -> garzone_status,
+    >,
+    /// Optional. Takes the place of `check_edit` for the array of all the edits of one tool call. Answers an array
+    /// with null or a string for each. With no answer, `check_edit` is asked about each.
+    pub check_edits: Option<
+        unsafe extern "C" fn(
+            user_data: *mut c_void,
+            edits_json: *const c_char,
             reply: *mut garzone_reply,
         ) -> garzone_status,
     >,
@@ -159,9 +168,15 @@ impl ToolPort for Port {
     }
 
     fn read_nodes(&mut self, ids: &[NodeId]) -> Result<Vec<Option<NodeRecord>>> {
-        match self.table.read_nodes {
-            Some(ask) => self.ask_about("read_nodes", ask, ids),
-            None => self.otherwise(|document| document.read_nodes(ids)),
+        let Some(ask) = self.table.read_nodes else {
+            return self.otherwise(|document| document.read_nodes(ids));
+        };
+        let (ids, callback) = (c_json(ids)?, callback("read_nodes"));
+        match callback.call(None, |reply| unsafe { ask(self.user_data.pointer, ids.as_ptr(), reply) })? {
+            Answer::Json(json) => {
+                records_from_json(&json).map_err(|cause| callback.unreadable(cause.message()))
+            }
+            other => callback.read(&other),
         }
     }
 
@@ -194,6 +209,18 @@ impl ToolPort for Port {
         // A host's veto adds to its document's, which stands for what the file cannot hold.
         self.check_drafted_edit(edit)?
             .map_or_else(|| self.otherwise(|document| document.check_edit(edit)), |why| Ok(Some(why)))
+    }
+
+    fn check_edits(&mut self, edits: &[Edit]) -> Result<Option<Vec<Option<String>>>> {
+        let Some(ask) = self.table.check_edits else { return Ok(None) };
+        let mut vetoes: Option<Vec<Option<String>>> = self.ask_about("check_edits", ask, edits)?;
+        // Without its draft, the document has yet to see these edits.
+        if self.table.read_nodes.is_some() {
+            for (veto, edit) in vetoes.iter_mut().flatten().zip(edits).filter(|(veto, _)| veto.is_none()) {
+                *veto = self.otherwise(|document| document.check_edit(edit))?;
+            }
+        }
+        Ok(vetoes)
     }
 
     fn draft(&mut self) -> Result<Option<Box<dyn Draft>>> {

@@ -54,6 +54,29 @@ def dumps(value: object, kind: str, what: str) -> str:
         raise error_of(kind, f"{what}: {error}") from None
 
 
+def dumps_records(records: Any) -> str:
+    """The answer of `read_nodes`. NaN becomes null, and half a surrogate pair an escape."""
+    records = list(records) if isinstance(records, Iterator) else records
+    try:
+        text = _encode(records)
+        text.encode()
+    except (_NoJsonError, TypeError, ValueError, RecursionError) as error:
+        if _came_through_plain(error) and not isinstance(error, _NoJsonError | RecursionError):
+            raise
+        if not isinstance(records, list | tuple):
+            return dumps(records, "port", "read_nodes")
+        return f"[{','.join(map(_dumps_record, records))}]"
+    return text
+
+
+def _dumps_record(record: Any) -> str:
+    try:
+        return json.dumps(json.loads(json.dumps(record, default=_plain), parse_constant=lambda _: None))
+    except (_NoJsonError, TypeError, ValueError, RecursionError) as error:
+        id = record.get("id") if isinstance(record, Mapping) else getattr(record, "id", None)
+        raise error_of("port", f"read_nodes: node {json.dumps(str(id))}: {error}") from None
+
+
 def _came_through_plain(error: Exception) -> bool:
     entry = error.__traceback__
     while entry and entry.tb_frame.f_code is not _plain.__code__:

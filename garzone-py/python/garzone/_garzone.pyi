@@ -455,6 +455,7 @@ class Event:
     content: str
     # edit
     edit: Edit
+    tokens: list[Token]
     # token-edit
     token_edit: TokenEdit
     # needs-clarification

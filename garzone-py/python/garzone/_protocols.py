@@ -18,7 +18,10 @@ Reply: TypeAlias = str | Mapping[str, Any]
 
 @runtime_checkable
 class ToolPort(Protocol):
-    """A host's document. It may also have `list_tokens`, `check_edit`, `new_id`, `describe` and `measure`."""
+    """A host's document.
+
+    It may also have `list_tokens`, `describe`, `check_edit`, `check_edits`, `new_id`, `measure` and `render`.
+    """
 
     def get_selection(self) -> Mapping[str, Any]:
         """`{"root", "ids"}`: the page being worked on, and what is selected."""

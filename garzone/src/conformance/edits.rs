@@ -1,13 +1,14 @@
 //! One check for each way that hosts get an edit wrong.
 
-use super::fixture::{EditCheck, Fixture, TestNodes};
+use super::fixture::{EditCheck, Fixture, TestNodes, add, remove, set, shift};
 use super::reads::UNKNOWN_ID;
 use super::replica::Replica;
 use super::report::{CheckResult, NotPassed, require};
 use crate::error::ErrorKind;
 use crate::guard::{check_scalar, tokens_in};
+use crate::port::read_checked;
 use crate::tree::vocabulary::{PropKind, prop_kind};
-use crate::tree::{Edit, Node, NodeId, NodeRecord, Scalar};
+use crate::tree::{Node, NodeId, Scalar};
 
 pub(super) const ALL: &[(&str, EditCheck)] = &[
     ("insert", insert),
@@ -23,25 +24,8 @@ pub(super) const ALL: &[(&str, EditCheck)] = &[
     ("token", token),
     ("order", order),
     ("copy", copy),
-    ("instance", instance),
     ("atomic", atomic),
 ];
-
-fn set(id: &NodeId, key: &str, value: Option<&Scalar>, was: Option<&Scalar>) -> Edit {
-    Edit::Set { id: id.clone(), key: key.into(), value: value.cloned(), was: was.cloned() }
-}
-
-fn add(parent: &NodeId, index: usize, node: Node) -> Edit {
-    Edit::Insert { parent: parent.clone(), index, node }
-}
-
-fn shift(id: &NodeId, parent: &NodeId, index: usize) -> Edit {
-    Edit::Move { id: id.clone(), parent: parent.clone(), index }
-}
-
-fn remove(id: &NodeId) -> Edit {
-    Edit::Remove { id: id.clone() }
-}
 
 /// A prop that the host supports, the node to try it on, and two values.
 struct SampleProp<'a> {
@@ -55,16 +39,19 @@ struct SampleProp<'a> {
 fn sample_props<'a, 'h: 'a>(fixture: &Fixture<'h>, nodes: &'a TestNodes) -> Vec<SampleProp<'a>> {
     let sample = |key: &'a str| {
         let (first, second): (Scalar, Scalar) = match prop_kind(key)? {
-            PropKind::Content if key == "component" => return None,
+            PropKind::Content if matches!(key, "component" | "theme") => return None,
             PropKind::Content => ("One".into(), "Caffè \"due\" \\ 日本 🙂".into()),
             PropKind::Length | PropKind::Size => ("48px".into(), "64px".into()),
             PropKind::Number if key == "opacity" => (0.5.into(), 0.25.into()),
             PropKind::Keyword(words) => (words[0].into(), words[1].into()),
             _ => return None,
         };
-        Some(SampleProp { id: if key == "text" { &nodes.text } else { &nodes.b }, key, first, second })
+        let (id, kind) =
+            if key == "text" { (&nodes.text, fixture.text_type) } else { (&nodes.b, fixture.frame_type) };
+        let holds = |value| fixture.host.holds(kind, key, value, fixture.catalog);
+        (holds(&first) && holds(&second)).then_some(SampleProp { id, key, first, second })
     };
-    let usual = ["name", "width", "opacity", "text"].into_iter().filter(|key| fixture.host.lists(key));
+    let usual = ["name", "width", "opacity", "text"].into_iter();
     let mut sample_props: Vec<_> = usual.filter_map(sample).collect();
     if sample_props.is_empty() {
         sample_props.extend(fixture.host.props.iter().flatten().find_map(|key| sample(key)));
@@ -80,7 +67,7 @@ fn first_sample<'a, 'h: 'a>(fixture: &Fixture<'h>, nodes: &'a TestNodes) -> Chec
 /// A new node of the type that the sample is for, holding its first value.
 fn node_with(fixture: &mut Fixture<'_>, sample: Option<&SampleProp<'_>>) -> CheckResult<Node> {
     let is_text = sample.is_some_and(|sample| sample.key == "text");
-    let node = fixture.node(if is_text { "text" } else { "frame" }, Vec::new())?;
+    let node = fixture.node(if is_text { fixture.text_type } else { fixture.frame_type }, Vec::new())?;
     Ok(Node { props: sample.iter().map(|sample| (sample.key, sample.first.clone())).collect(), ..node })
 }
 
@@ -113,8 +100,10 @@ fn unset(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
 /// It takes a token that the page already uses, since a host may keep a new one's definition.
 fn token(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
     let (page, host, catalog) = (fixture.page, fixture.host, fixture.catalog);
-    let used = [("backgroundColor", &nodes.b), ("color", &nodes.text)].into_iter().find_map(|(key, id)| {
-        let values = page.records().filter(|_| host.lists(key)).filter_map(|node| node.props.get(key));
+    let targets =
+        [("backgroundColor", &nodes.b, fixture.frame_type), ("color", &nodes.text, fixture.text_type)];
+    let used = targets.into_iter().find_map(|(key, id, kind)| {
+        let values = page.records().filter(|_| host.takes(kind, key)).filter_map(|node| node.props.get(key));
         let mut passing = values.filter(|value| check_scalar(key, value, catalog).as_ref() == Ok(*value));
         Some((id, key, passing.find(|value| !tokens_in(key, value, catalog).is_empty())?))
     });
@@ -129,7 +118,7 @@ fn token(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
 fn order(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
     let TestNodes { frame, a, inner, c, .. } = nodes;
     let sample = first_sample(fixture, nodes).ok();
-    let (wrapper, leaf) = (fixture.node("frame", Vec::new())?, node_with(fixture, sample.as_ref())?);
+    let (wrapper, leaf) = (fixture.frame(Vec::new())?, node_with(fixture, sample.as_ref())?);
     let (wrapper_id, leaf_id) = (wrapper.id.clone(), leaf.id.clone());
     let mut edits = vec![
         add(frame, 1, wrapper),
@@ -147,45 +136,19 @@ fn order(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
 }
 
 fn copy(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
-    let inner = Node { copy_of: Some(nodes.inner.clone()), ..fixture.node("frame", Vec::new())? };
-    let copy = Node { copy_of: Some(nodes.a.clone()), ..fixture.node("frame", vec![inner])? };
+    let inner = Node { copy_of: Some(nodes.inner.clone()), ..fixture.frame(Vec::new())? };
+    let copy = Node { copy_of: Some(nodes.a.clone()), ..fixture.frame(vec![inner])? };
     let rule = "a node with copyOf still takes the edit's id, props and children";
     fixture.commit(vec![add(&nodes.frame, 1, copy)]).map_err(|failure| failure.because(rule))
 }
 
-fn instance(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
-    let component = fixture.host.components.first().filter(|_| fixture.host.lists("component"));
-    let component = &component.ok_or_else(|| NotPassed::Skipped("describe lists no component".into()))?.id;
-    let source = Replica::read(fixture.port, component)?;
-    let mut node = fixture.node("instance", Vec::new())?;
-    node.props.set("component", Some(component.clone().into()));
-    let id = node.id.clone();
-    fixture.commit_unchecked(vec![add(&nodes.frame, 0, node)])?;
-
-    fixture.expected = Replica::read(fixture.port, &id)?;
-    let sources = source.get(component).map(|node| node.children.as_slice()).unwrap_or_default();
-    let parts: Vec<NodeId> = sources.iter().map(|child| format!("{id}/{child}").into()).collect();
-    let seen = fixture.expected.get(&id).map(|node| node.children.as_slice()).unwrap_or_default();
-    // The parts of a component that is itself an instance are named by the host.
-    let is_plain = source.get(component).is_some_and(|node| node.kind != "instance");
-    require!(
-        !is_plain || seen == parts,
-        "the children of the instance {id:?} should be {parts:?}, not {seen:?}"
-    );
-
-    let is_text = |node: &&NodeRecord| node.kind == "text" && fixture.host.lists("text");
-    let Some(part) = fixture.expected.records().find(is_text).cloned() else { return Ok(()) };
-    let was = part.props.get("text");
-    require!(
-        was.is_none() || part.inherited.iter().any(|key| key == "text"),
-        "the text of {:?} comes from its component, so `inherited` should list it",
-        part.id
-    );
-    fixture.commit(vec![set(&part.id, "text", Some(&"Overridden".into()), was)])?;
-    let now = Replica::read(fixture.port, &part.id)?;
-    let is_own = now.get(&part.id).is_some_and(|node| !node.inherited.iter().any(|key| key == "text"));
-    require!(is_own, "the text of {:?} is overridden, so `inherited` should not list it", part.id);
-    source.compare(fixture.port).map_err(|failure| failure.because("an override leaves the component alone"))
+/// Moves a node to another page and back.
+pub(super) fn move_to_page(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
+    let page = fixture.other_pages().next().cloned().unwrap_or_default();
+    let root = read_checked(fixture.port, std::slice::from_ref(&page))?.remove(0).unwrap_or_default();
+    fixture.expected.add(root);
+    let there = fixture.commit(vec![shift(&nodes.b, &page, 0)]);
+    there.and(fixture.commit(vec![shift(&nodes.b, &nodes.frame, 0)]))
 }
 
 fn atomic(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
@@ -193,7 +156,7 @@ fn atomic(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
     let sample = first_sample(fixture, nodes).ok();
     fixture.expected = Replica::read(fixture.port, &nodes.frame)?;
     for last in [remove(&unknown), shift(&nodes.b, &unknown, 0)] {
-        let node = fixture.node("frame", Vec::new())?;
+        let node = fixture.frame(Vec::new())?;
         let mut edits = vec![shift(&nodes.c, &nodes.frame, 0), add(&nodes.a, 0, node), remove(&nodes.inner)];
         edits.extend(sample.iter().map(|sample| set(sample.id, sample.key, Some(&sample.first), None)));
         edits.push(last);

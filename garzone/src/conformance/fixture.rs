@@ -6,10 +6,10 @@ use super::reads::exists;
 use super::replica::Replica;
 use super::report::{CheckResult, NotPassed, require};
 use crate::error::{Error, Result};
-use crate::port::{Change, Description, ToolPort, read_checked};
+use crate::port::{Change, Description, ToolPort, read_checked, vetoes};
 use crate::tokens::Catalog;
 use crate::tools::change_of;
-use crate::tree::{Edit, Node, NodeId, Props};
+use crate::tree::{Edit, Node, NodeId, Props, Scalar};
 
 /// The ids of `frame[a[inner], b, c, text]`, where all but the last are frames.
 pub(super) struct TestNodes {
@@ -28,6 +28,10 @@ pub(super) struct Fixture<'a> {
     pub page: &'a Replica,
     pub host: &'a Description,
     pub catalog: &'a Catalog,
+    /// `frame`, or else a type that takes children.
+    pub frame_type: &'a str,
+    /// `text`, or else the same.
+    pub text_type: &'a str,
     /// The page's root and the check's nodes, as they should now read.
     pub expected: Replica,
     /// The nodes that checks have made, of which some may have gone astray.
@@ -36,13 +40,36 @@ pub(super) struct Fixture<'a> {
 }
 
 impl<'a> Fixture<'a> {
+    /// `None` if the host has no type to insert that takes children.
     pub fn new(
         port: &'a mut dyn ToolPort,
         page: &'a Replica,
         host: &'a Description,
         catalog: &'a Catalog,
-    ) -> Self {
-        Self { port, page, host, catalog, expected: Replica::default(), made: Vec::new(), ids_made: 0 }
+    ) -> Option<Self> {
+        let frame_type = host.insertable().find(|kind| host.takes_children(kind))?;
+        let text_type = host.insertable().find(|kind| *kind == "text").unwrap_or(frame_type);
+        let (expected, made) = Default::default();
+        Some(Self { port, page, host, catalog, frame_type, text_type, expected, made, ids_made: 0 })
+    }
+
+    pub fn takes_instances(&self) -> bool {
+        self.host.lists("component") && self.host.insertable().any(|kind| kind == "instance")
+    }
+
+    pub fn other_pages(&self) -> impl Iterator<Item = &'a NodeId> + use<'a> {
+        let root = &self.page.ids[0];
+        self.host.pages.iter().map(|page| &page.id).filter(move |id| *id != root)
+    }
+
+    pub fn frame(&mut self, children: Vec<Node>) -> Result<Node> {
+        self.node(self.frame_type, children)
+    }
+
+    /// Why the host would refuse the edit.
+    pub fn veto(&mut self, edit: &Edit) -> Result<Option<String>> {
+        let refused = vetoes(self.port, std::slice::from_ref(edit), |port, edit| port.check_edit(edit))?;
+        Ok(refused.into_iter().next().map(|(_, why)| why))
     }
 
     pub fn node(&mut self, kind: &str, children: Vec<Node>) -> Result<Node> {
@@ -57,14 +84,14 @@ impl<'a> Fixture<'a> {
     }
 
     pub fn run(&mut self, check: EditCheck) -> CheckResult {
-        let inner = self.node("frame", Vec::new())?;
+        let inner = self.frame(Vec::new())?;
         let children = vec![
-            self.node("frame", vec![inner])?,
-            self.node("frame", Vec::new())?,
-            self.node("frame", Vec::new())?,
-            self.node("text", Vec::new())?,
+            self.frame(vec![inner])?,
+            self.frame(Vec::new())?,
+            self.frame(Vec::new())?,
+            self.node(self.text_type, Vec::new())?,
         ];
-        let node = self.node("frame", children)?;
+        let node = self.frame(children)?;
         let mut ids = node.walk().map(|node| node.id.clone());
         let [frame, a, inner, b, c, text] = std::array::from_fn(|_| ids.next().unwrap_or_default());
         drop(ids);
@@ -85,7 +112,7 @@ impl<'a> Fixture<'a> {
 
     pub fn commit_unchecked(&mut self, edits: Vec<Edit>) -> CheckResult {
         // Only the first edit is about the document as it stands.
-        if let Some(why) = self.port.check_edit(&edits[0])? {
+        if let Some(why) = self.veto(&edits[0])? {
             return Err(NotPassed::Skipped(format!("check_edit refuses it: {why}")));
         }
         self.expected
@@ -110,4 +137,20 @@ impl<'a> Fixture<'a> {
         }
         Ok(())
     }
+}
+
+pub(super) fn set(id: &NodeId, key: &str, value: Option<&Scalar>, was: Option<&Scalar>) -> Edit {
+    Edit::Set { id: id.clone(), key: key.into(), value: value.cloned(), was: was.cloned() }
+}
+
+pub(super) fn add(parent: &NodeId, index: usize, node: Node) -> Edit {
+    Edit::Insert { parent: parent.clone(), index, node }
+}
+
+pub(super) fn shift(id: &NodeId, parent: &NodeId, index: usize) -> Edit {
+    Edit::Move { id: id.clone(), parent: parent.clone(), index }
+}
+
+pub(super) fn remove(id: &NodeId) -> Edit {
+    Edit::Remove { id: id.clone() }
 }

@@ -34,6 +34,23 @@ pub(super) fn page(port: &mut dyn ToolPort, root: &NodeId) -> CheckResult<Replic
     Ok(page)
 }
 
+/// The pages besides the one being worked on.
+pub(super) fn other_pages(
+    port: &mut dyn ToolPort,
+    host: &Description,
+    root: &NodeId,
+) -> CheckResult<Vec<Replica>> {
+    let read = |id: &NodeId| {
+        let tree = page(port, id)?;
+        require!(
+            tree.get(id).is_some_and(|top| top.parent.is_none()),
+            "the page {id:?} should have no parent"
+        );
+        Ok(tree)
+    };
+    host.pages.iter().map(|page| &page.id).filter(|id| *id != root).map(read).collect()
+}
+
 pub(super) fn selection(port: &mut dyn ToolPort, selection: &Selection) -> CheckResult {
     for (id, record) in selection.ids.iter().zip(read_checked(port, &selection.ids)?) {
         require!(record.is_some(), "{id:?} is selected, but reads as null");
@@ -62,7 +79,7 @@ pub(super) fn description(port: &mut dyn ToolPort, host: &Description, catalog: 
     for key in host.props.iter().flatten() {
         require!(
             prop_kind(key).is_some() || catalog.options().props.contains_key(key.as_str()),
-            "the prop {key:?} is neither in the vocabulary nor in the catalog's `props` option"
+            "the prop {key:?} is not in the vocabulary, so give it a kind, words, a range or roles in `props`"
         );
     }
     for component in &host.components {

@@ -176,7 +176,7 @@ impl Replica {
 }
 
 /// `8` and `"8px"` are one value.
-fn is_same(a: &Scalar, b: &Scalar) -> bool {
+pub(super) fn is_same(a: &Scalar, b: &Scalar) -> bool {
     a == b || a.as_px().is_some() && a.as_px() == b.as_px()
 }
 

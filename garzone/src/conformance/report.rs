@@ -49,6 +49,9 @@ impl NotPassed {
     pub fn because(self, rule: &str) -> Self {
         match self {
             Self::Wrong(seen) => Self::Wrong(format!("{seen}; {rule}")),
+            Self::Failed(error) if error.kind() != ErrorKind::Cancelled => {
+                Self::Wrong(format!("{error}; {rule}"))
+            }
             other => other,
         }
     }
@@ -85,8 +88,8 @@ impl Report {
         Ok(None)
     }
 
-    pub(super) fn without_edits(mut self) -> Self {
-        self.skipped.push(Note { check: "edits", message: "they are tried once the reads are right".into() });
+    pub(super) fn without_edits(mut self, why: &str) -> Self {
+        self.skipped.push(Note { check: "edits", message: why.into() });
         self
     }
 }

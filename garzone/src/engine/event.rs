@@ -7,7 +7,7 @@ use super::response::Response;
 use crate::error::Error;
 use crate::guard::Clarification;
 use crate::message::{Finish, ToolCall, Usage};
-use crate::tokens::TokenEdit;
+use crate::tokens::{Token, TokenEdit};
 use crate::tools::CallStatus;
 use crate::tree::Edit;
 
@@ -43,6 +43,8 @@ pub enum Event<'a> {
     Edit {
         /// The edit.
         edit: &'a Edit,
+        /// The tokens that it uses, as in a [change](crate::Change::tokens).
+        tokens: &'a [Token],
     },
     /// Likewise for a token. It takes the place of an earlier one of that token and theme.
     TokenEdit {

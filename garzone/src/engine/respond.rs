@@ -22,6 +22,7 @@ use crate::message::{Finish, Image, Message, Speaker, ToolCall, ToolSpec, Turn, 
 use crate::port::ToolPort;
 use crate::tools::{
     CallStatus, Session, SessionOptions, StandIns, StreamExpander, ToolOffer, ToolResult, View, is_read_tool,
+    tokens_of,
 };
 
 /// Runs one request on a port with a driver. [`Agent::run`](super::Agent::run) is this with the two kept at hand.
@@ -480,8 +481,10 @@ impl<'r, 'a> Run<'r, 'a> {
             for token_edit in self.session.token_edits().iter().filter(|edit| !tokens_before.contains(edit)) {
                 self.output.emit(Event::TokenEdit { token_edit })?;
             }
-            for edit in &self.session.edits()[edits_before..] {
-                self.output.emit(Event::Edit { edit })?;
+            let is_heard = self.output.listener.is_some();
+            for edit in self.session.edits()[edits_before..].iter().filter(|_| is_heard) {
+                let tokens = &tokens_of(std::slice::from_ref(edit), self.session.catalog());
+                self.output.emit(Event::Edit { edit, tokens })?;
             }
             clarifications.into_iter().try_for_each(|question| self.ask(question))?;
             let own_veto = self.session.take_veto();

@@ -1,5 +1,6 @@
 //! A project's tokens, indexed.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use compact_str::CompactString;
@@ -9,7 +10,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::axes::{Theme, ThemeAxis};
 use super::inputs::{KeptInput, TokenFile, TokenInput};
-use super::{Diagnostic, DiagnosticKind, Options, Role, Token, TokenKind, Unguarded, id};
+use super::{Diagnostic, DiagnosticKind, Options, Role, Roles, Token, TokenKind, Unguarded, id};
 use crate::css::color::oklab;
 
 /// Two lengths this close are the same step: design tools export float noise.
@@ -169,6 +170,18 @@ impl Catalog {
         let Indexed { tokens, options, themes, inputs, is_seed, .. } = &*self.0;
         let notes = self.notes_from_loading().into_iter().chain([Diagnostic::new(kind, message)]).collect();
         Self::assemble(tokens.clone(), options.clone(), notes, themes.clone(), inputs.clone(), *is_seed)
+            .with_theming(self.theming().map(|theming| Arc::new(theming.without_known())))
+    }
+
+    /// The same catalog with these in its `props` option, unless that already names them.
+    pub(crate) fn with_props(&self, props: &BTreeMap<String, Roles>) -> Self {
+        let Indexed { tokens, options, themes, inputs, is_seed, .. } = &*self.0;
+        if props.keys().all(|key| options.props.contains_key(key)) {
+            return self.clone();
+        }
+        let props = props.clone().into_iter().chain(options.props.clone()).collect();
+        let (options, notes) = (Options { props, ..options.clone() }, self.notes_from_loading());
+        Self::assemble(tokens.clone(), options, notes, themes.clone(), inputs.clone(), *is_seed)
             .with_theming(self.theming().map(|theming| Arc::new(theming.without_known())))
     }
 

@@ -11,7 +11,6 @@ use crate::error::Result;
 use crate::layout::problems::{Design, Problem, ProblemKind, ProblemReport, measured_layout, problems_on};
 use crate::layout::{Layout, Scene, Source, Theme, Version};
 use crate::port::Change;
-use crate::port::measure_checked;
 use crate::tree::{NodeId, Text};
 
 /// How many causes one result tells of, and how many nodes of each.
@@ -190,7 +189,7 @@ impl Design for ToolDesign<'_, '_> {
             Version::Working => change.get_or_insert_with(|| tools.change_so_far()),
         };
         let ids: Vec<NodeId> = scene.nodes().iter().map(|node| node.id.clone()).collect();
-        let bounds = measure_checked(&mut tools.copy.port, change, &ids)?;
+        let bounds = tools.copy.measure(change, &ids)?;
         let layout = Arc::new(measured_layout(scene, &bounds));
         measured.insert(key, (Arc::clone(&layout), count));
         Ok(Some(layout))

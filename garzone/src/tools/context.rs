@@ -21,7 +21,7 @@ use crate::error::{Error, Result};
 use crate::layout::problems::AddedProblems;
 use crate::layout::{Layout, Version};
 use crate::message::Image;
-use crate::port::{Description, Selection, ToolPort, live_catalog};
+use crate::port::{Description, Page, Selection, ToolPort, catalog_and_description};
 use crate::tokens::{Catalog, Theme};
 use crate::tree::layer_names::LayerNames;
 use crate::tree::{NodeId, Text};
@@ -122,6 +122,8 @@ pub(super) struct ResponseState {
     pub faults: Faults,
     /// The components under each name in lower case, once the current call has needed them.
     pub components_by_name: Option<HashMap<String, Vec<NodeId>>>,
+    /// Whether the current call has an edit that the host does not describe, or has vetoed.
+    pub is_unaccepted: bool,
     pub layouts: LayoutCache,
     pub checks: CheckState,
     pub tokens: TokenState,
@@ -179,7 +181,7 @@ impl<P: ToolPort> SessionState<P> {
                 "the read budget is {read_budget} bytes; the least is {least}"
             )));
         }
-        let (catalog, host) = catalog_and_host(&mut port)?;
+        let (catalog, host) = catalog_and_description(&mut port)?;
         let mut state = Self {
             catalog,
             host,
@@ -188,7 +190,7 @@ impl<P: ToolPort> SessionState<P> {
             has_checks: checks,
             edit_tokens,
             instructions: instructions_paragraph(&instructions.unwrap_or_default())?,
-            fence: within.iter().flatten().cloned().collect(),
+            fence: HashSet::default(),
             within,
             memory: ResponseState::default(),
             questions: Questions::default(),
@@ -197,6 +199,7 @@ impl<P: ToolPort> SessionState<P> {
             has_plain_reads: false,
             copy: WorkingCopy::new(port, cancel),
         };
+        state.adopt_ids()?;
         state.copy.renew_draft()?;
         state.copy.load(state.within.iter().flatten())?;
         for id in state.within.iter().flatten() {
@@ -209,8 +212,17 @@ impl<P: ToolPort> SessionState<P> {
 
     /// Reads again what [`open`](Self::open) read.
     pub fn refresh(&mut self) -> Result<()> {
-        (self.catalog, self.host) = catalog_and_host(&mut self.copy.port)?;
+        (self.catalog, self.host) = catalog_and_description(&mut self.copy.port)?;
         self.selection = self.copy.port.get_selection()?;
+        self.adopt_ids()
+    }
+
+    /// Names the selection and the fence as the tools do.
+    fn adopt_ids(&mut self) -> Result<()> {
+        self.copy.set_own_part_ids(self.host.own_part_ids);
+        self.copy.adopt_ids(&mut self.selection.ids)?;
+        self.copy.adopt_ids(self.within.as_deref_mut().unwrap_or_default())?;
+        self.fence = self.within.iter().flatten().cloned().collect();
         Ok(())
     }
 }
@@ -222,18 +234,13 @@ impl<P: ToolPort + ?Sized> SessionState<P> {
     }
 }
 
-/// The port's catalog, with the theme axes that it describes.
-fn catalog_and_host(port: &mut impl ToolPort) -> Result<(Catalog, Description)> {
-    let (catalog, host) = (live_catalog(port)?, port.describe()?);
-    Ok((catalog.with_axes(host.themes.clone().unwrap_or_default()), host))
-}
-
 impl ToolContext<'_> {
     pub fn begin_call(&mut self) {
         self.memory.new_names.clear();
         self.memory.tokens.steps_kept = self.memory.tokens.steps.len();
         self.memory.notes.clear();
         self.memory.components_by_name = None;
+        self.memory.is_unaccepted = false;
         self.copy.begin_call();
     }
 
@@ -257,6 +264,19 @@ impl ToolContext<'_> {
             .ok_or_else(|| Error::port(format!("get_selection: its root {root:?} is missing")))
     }
 
+    /// The roots of all the pages, with the one being worked on first.
+    pub fn pages(&mut self) -> Result<Vec<Slot>> {
+        let mut pages = vec![self.root()?];
+        self.copy.load(self.host.pages.iter().map(|page| &page.id))?;
+        for Page { id, .. } in &self.host.pages {
+            let page = self.copy.find(id)?;
+            pages.push(page.ok_or_else(|| Error::port(format!("describe: the page {id:?} is missing")))?);
+        }
+        let mut seen = HashSet::default();
+        pages.retain(|page| seen.insert(*page));
+        self.copy.outermost(&pages)
+    }
+
     /// The nodes that ids, `@names` and `@selection` stand for, each once.
     pub fn resolve_all(&mut self, references: &[Text]) -> CallResult<Vec<Slot>> {
         let mut ids = Vec::with_capacity(references.len());
@@ -270,6 +290,7 @@ impl ToolContext<'_> {
                 None => ids.push(reference.clone()),
             }
         }
+        self.copy.adopt_ids(&mut ids)?;
         self.copy.load(&ids)?;
         let mut seen = HashSet::default();
         let (mut slots, mut wrong) = (Vec::with_capacity(ids.len()), Vec::new());

@@ -5,6 +5,7 @@ mod authoring;
 mod call_error;
 mod checks;
 mod context;
+mod described;
 mod each;
 mod faults;
 mod geometry;
@@ -36,9 +37,9 @@ pub use token_grant::TokenGrant;
 
 #[cfg(feature = "mcp")]
 pub(crate) use checks::list_problems;
-pub(crate) use proposal::change_of;
 #[cfg(any(feature = "cli", feature = "mcp"))]
 pub(crate) use proposal::count_all;
+pub(crate) use proposal::{change_of, tokens_of};
 pub(crate) use read::nodes::View;
 pub(crate) use registry::{SET_TOKEN_VALUE, ToolOffer};
 pub(crate) use stand_ins::{StandIns, StreamExpander};

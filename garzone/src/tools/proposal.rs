@@ -71,7 +71,7 @@ impl Proposal {
     }
 
     fn live_catalog(&self, port: &mut dyn ToolPort) -> Result<Catalog> {
-        let live = live_catalog(port)?;
+        let live = live_catalog(port)?.with_props(&self.original.options().props);
         // A host's own catalog comes without the axes.
         let axes = if live.axes().is_empty() { self.original.axes() } else { live.axes() };
         Ok(live.with_axes(axes.to_vec()))
@@ -98,7 +98,12 @@ impl Proposal {
         }
         let drafted = port.draft()?.map(|draft| draft.with_token_edits(edits)).transpose();
         let drafted = drafted.map_err(|veto| tokens_changed(&veto.reason))?.flatten();
-        self.verify_tokens(&drafted.map_or_else(|| live.with_edits(edits), |(_, catalog)| catalog))
+        self.verify_tokens(
+            &drafted.map_or_else(
+                || live.with_edits(edits),
+                |(_, catalog)| catalog.with_props(&live.options().props),
+            ),
+        )
     }
 
     fn verify_tokens(&self, live: &Catalog) -> Result<()> {
@@ -138,10 +143,16 @@ fn tokens_changed(what: &str) -> Error {
 
 /// The edits with the tokens that they use.
 pub(crate) fn change_of(label: &str, edits: Vec<Edit>, catalog: &Catalog) -> Change {
+    let tokens = tokens_of(&edits, catalog);
+    Change { label: label.into(), edits, tokens, token_edits: Vec::new() }
+}
+
+/// Each token that the edits use, once.
+pub(crate) fn tokens_of(edits: &[Edit], catalog: &Catalog) -> Vec<Token> {
     let mut seen_values = HashSet::default();
     let mut seen_tokens = HashSet::default();
     let mut tokens = Vec::new();
-    for_each_value(&edits, |key, value| {
+    for_each_value(edits, |key, value| {
         // Words seldom repeat, and hold no token.
         if !matches!(key, "text" | "name")
             && value.as_str().is_none_or(|text| seen_values.insert((key, text)))
@@ -150,7 +161,7 @@ pub(crate) fn change_of(label: &str, edits: Vec<Edit>, catalog: &Catalog) -> Cha
             tokens.extend(used.filter(|token| seen_tokens.insert(&token.id)).cloned());
         }
     });
-    Change { label: label.into(), edits, tokens, token_edits: Vec::new() }
+    tokens
 }
 
 /// How many edits of nodes and tokens a person would count.

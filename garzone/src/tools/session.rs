@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::authoring::offer_token;
 use super::call_error::{CallError, CallResult, malformed};
 use super::context::{ResponseState, SessionOptions, SessionState, ToolContext};
+use super::described::host_accepts_call;
 use super::each::run_each;
 use super::proposal::Proposal;
 use super::read::nodes::{View, overview};
@@ -188,7 +189,7 @@ impl<P: ToolPort> Session<P> {
 
     /// The guard's question, if `request` asks for a raw value and the edits put a token or a step in its place.
     pub(crate) fn substitution(&mut self, request: &str) -> Result<Option<Clarification>> {
-        Ok(substitution(&mut self.state, request)?.map(|asked| offer_token(asked, self.catalog())))
+        Ok(substitution(&mut self.state, request)?.map(|asked| for_user(asked, &self.state)))
     }
 
     /// The tools that it runs: the twelve, and `setTokenValue` if that was granted and the host takes token edits.
@@ -212,7 +213,7 @@ impl<P: ToolPort> Session<P> {
 
     /// The edits so far.
     pub fn edits(&self) -> &[Edit] {
-        self.state.copy.edits()
+        self.state.copy.host_edits()
     }
 
     /// The token edits so far. Their counts of layers are made when they are [proposed](Self::propose).
@@ -226,13 +227,14 @@ impl<P: ToolPort> Session<P> {
         // A check that was cancelled has left work to do.
         tools.check_call(true)?;
         let mut report = tools.memory.checks.added.report();
+        tools.copy.restore_ids(report.problems.iter_mut().map(|problem| &mut problem.node_id));
         report.unchecked.extend(Library::unchecked(&tools.host.libraries));
         Ok(report)
     }
 
     /// The edits so far as a change to apply later, perhaps on another thread. It has no edits if they cancel out.
     pub fn propose(&mut self, label: &str) -> Proposal {
-        self.propose_with(label, |copy| copy.edits().to_vec())
+        self.propose_with(label, |copy| copy.host_edits().to_vec())
     }
 
     /// Like [`propose`](Self::propose), with no copy made of the edits.
@@ -299,6 +301,12 @@ impl<P: ToolPort> fmt::Debug for Session<P> {
     }
 }
 
+/// A question as the caller gets it.
+fn for_user(mut asked: Clarification, tools: &ToolContext<'_>) -> Clarification {
+    tools.copy.restore_ids(&mut asked.node_id);
+    offer_token(asked, &tools.catalog)
+}
+
 fn run(tools: &mut ToolContext<'_>, name: &str, arguments: &str, keep: bool) -> Result<ToolResult> {
     let arguments = tools.with_ids(arguments)?;
     tools.begin_call();
@@ -310,6 +318,7 @@ fn run(tools: &mut ToolContext<'_>, name: &str, arguments: &str, keep: bool) -> 
     if attempt.is_err() || !keep {
         tools.roll_back_call();
     }
+    tools.copy.end_call();
     match attempt {
         Ok(content) => {
             Ok(ToolResult { images, ..ToolResult::new(CallStatus::Ok, tools.with_stand_ins(content)?) })
@@ -317,9 +326,9 @@ fn run(tools: &mut ToolContext<'_>, name: &str, arguments: &str, keep: bool) -> 
         Err(CallError::Malformed(advice)) => {
             Ok(ToolResult::new(CallStatus::Malformed, tools.with_stand_ins(format!("Error: {advice}"))?))
         }
-        Err(CallError::Refused(questions)) => Ok(ToolResult::refused(
-            questions.into_iter().map(|asked| offer_token(asked, &tools.catalog)).collect(),
-        )),
+        Err(CallError::Refused(questions)) => {
+            Ok(ToolResult::refused(questions.into_iter().map(|asked| for_user(asked, tools)).collect()))
+        }
         Err(CallError::Fatal(error)) => Err(error),
     }
 }
@@ -337,6 +346,7 @@ fn dispatch(tools: &mut ToolContext<'_>, name: &str, arguments: &str) -> CallRes
     };
     let first_edit = tools.copy.edits().len();
     let mut report = run_each(tools, tool, arguments)?;
+    host_accepts_call(tools)?;
     // A swap is meant to reach everywhere.
     let followers = if name == "swapToken" { Vec::new() } else { followers(tools, first_edit)? };
     tools.memory.notes.drain(..).chain(followers).for_each(|note| report.extend([" ", &note]));

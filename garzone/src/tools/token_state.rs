@@ -27,9 +27,12 @@ impl ToolContext<'_> {
         let uses = match self.memory.tokens.uses.take().filter(|(seen, _)| *seen == state) {
             Some((_, uses)) => uses,
             None => {
-                let (root, mut uses) = (self.root()?, TokenUses::default());
-                let top = self.copy.lineage(root)?.pop().unwrap_or(root);
-                self.copy.scan(&[top], usize::MAX, &mut |node| {
+                let (mut tops, mut uses) = (Vec::new(), TokenUses::default());
+                for page in self.pages()? {
+                    tops.extend(self.copy.lineage(page)?.pop());
+                }
+                tops.dedup();
+                self.copy.scan(&tops, usize::MAX, &mut |node| {
                     uses.note(node, &self.catalog);
                     false
                 })?;

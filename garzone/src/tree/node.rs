@@ -78,6 +78,10 @@ pub struct NodeRecord {
     /// The keys of `props` whose values come from a component and are not overridden here.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inherited: Vec<Text>,
+    /// For a part of an instance that has [an id of the host's own](crate::Description::own_part_ids): the node in the
+    /// component that it stands for.
+    #[serde(default, deserialize_with = "host_id::optional", skip_serializing_if = "Option::is_none")]
+    pub source: Option<NodeId>,
 }
 
 /// A box in px, relative to the node's parent.

@@ -1,8 +1,11 @@
-//! The conformance check passes sound hosts, and names the fault of each broken one.
+//! Hosts of their own: what they are given, and that the conformance check names the fault of each broken one.
 
 #![cfg(feature = "document")]
 
+mod described;
+mod editor;
 mod host;
+mod random;
 
 use garzone::conformance::{Note, check_port};
 use host::{Fault, Host};
@@ -74,7 +77,7 @@ fn only_listed_props_are_written() {
 #[test]
 fn a_veto_is_respected_and_reported() {
     let report = check_port(&mut Host::new(Fault::VetoesAll)).unwrap();
-    assert!(report.ok && report.skipped.len() == 12, "{report}");
+    assert!(report.ok && report.skipped.len() == 13, "{report}");
     assert!(report.to_string().contains("skipped insert: check_edit refuses it: locked"));
 }
 
@@ -87,10 +90,10 @@ fn documents_of_both_formats_conform_and_keep_their_text() {
     let pen = r##"{"version": "2.17", "variables": {"text-main": {"type": "color", "value": "#111111"}}, "children": [
         {"id": "chip", "type": "frame", "reusable": true, "children": [
             {"id": "label", "type": "text", "content": "Hi", "fill": "$text-main"}]}]}"##;
-    for text in [own, pen] {
+    for (text, skipped) in [(own, vec!["token-edits"]), (pen, vec![])] {
         let mut document = garzone::Document::parse(text).unwrap();
         let report = check_port(&mut document).unwrap();
-        assert!(report.ok && report.skipped.is_empty(), "{report}");
+        assert!(report.ok && names(&report.skipped) == skipped, "{report}");
         assert_eq!(document.to_text(), text);
     }
 }

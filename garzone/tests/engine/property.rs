@@ -214,7 +214,7 @@ fn all_or_nothing_on_token_and_nothing_lost() {
             Busy { host, rng, cancel: cancel.clone(), users_tree, users_edits: vec![], read: vec![] };
         let mut previewed = Vec::new();
         let request = Request::new("Do it").cancel(&cancel).on_event(|event| {
-            if let Event::Edit { edit } = event {
+            if let Event::Edit { edit, .. } = event {
                 previewed.push((*edit).clone());
             }
         });

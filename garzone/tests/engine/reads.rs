@@ -217,7 +217,6 @@ fn the_parts_of_a_duplicate_can_be_edited_from_its_result() {
 fn huge_values_and_selections_keep_to_the_budget() {
     let mut host = rows();
     host.selected = host.root.walk().skip(1).map(|node| node.id.clone()).collect();
-    host.description.notes = Some("<".repeat(9000));
     for at in 0..200 {
         host.root.children[0].props.set(&format!("key{at}"), Some("<é".repeat(5000).into()));
     }

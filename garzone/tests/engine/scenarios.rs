@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use garzone::port::records_from_json;
 use garzone::{
-    Cancel, Catalog, Conversation, Document, Request, ScriptedDriver, ToolPort, configure_garzone,
+    Cancel, Catalog, Change, Conversation, Description, Document, Edit, Event, NodeId, NodeRecord, Request,
+    Result, ScriptedDriver, Selection, ToolPort, configure_garzone,
 };
 use serde_json::{Value, json};
 
@@ -102,6 +104,61 @@ fn run(name: &str) {
     document.select(items(&scenario["select"]).map(|id| id.as_str().unwrap())).unwrap();
     let mut conversation = Conversation::new();
     items(&scenario["responses"]).for_each(|step| run_response(&mut document, &mut conversation, step));
+}
+
+struct ScenarioPort<'a> {
+    scenario: &'a Value,
+    asked: Vec<usize>,
+    edits: Value,
+}
+
+impl ToolPort for ScenarioPort<'_> {
+    fn get_selection(&mut self) -> Result<Selection> {
+        Ok(Selection { root: "page".into(), ids: Vec::new() })
+    }
+
+    fn describe(&mut self) -> Result<Description> {
+        Ok(serde_json::from_value(self.scenario["describe"].clone()).unwrap())
+    }
+
+    fn read_nodes(&mut self, ids: &[NodeId]) -> Result<Vec<Option<NodeRecord>>> {
+        let find = |id: &NodeId| items(&self.scenario["nodes"]).find(|node| node["id"] == id.as_str());
+        records_from_json(&json!(ids.iter().map(find).collect::<Vec<_>>()).to_string())
+    }
+
+    fn check_edits(&mut self, edits: &[Edit]) -> Result<Option<Vec<Option<String>>>> {
+        self.asked.push(edits.len());
+        let veto = |edit: &Edit| self.scenario["locked"][edit.target().as_str()].as_str().map(Into::into);
+        Ok(Some(edits.iter().map(veto).collect()))
+    }
+
+    fn commit(&mut self, change: &Change) -> Result<()> {
+        self.edits = json!(change.edits);
+        Ok(())
+    }
+}
+
+#[test]
+fn ports() {
+    for file in folder().join("ports").read_dir().unwrap() {
+        let scenario: Value = serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
+        let mut port = ScenarioPort { scenario: &scenario, asked: Vec::new(), edits: Value::Null };
+        let (mut driver, mut tokens) =
+            (ScriptedDriver::from_json(&scenario["turns"].to_string()).unwrap(), Vec::new());
+        let request = Request::new("Do it").on_event(|event| {
+            if let Event::Edit { tokens: used, .. } = event {
+                tokens.extend(used.iter().map(|token| token.id.clone()));
+            }
+        });
+        garzone::respond(&mut port, &mut driver, request).unwrap();
+        let seen = json!({"edits": port.edits, "eventTokens": tokens, "asked": port.asked});
+        let mut expected = scenario["expect"].clone();
+        let texts = expected.as_object_mut().unwrap().remove("modelSaw").unwrap();
+        assert!(matches(&seen, &expected), "{}: {seen}", scenario["about"]);
+        let shown: String =
+            driver.requests().last().unwrap().iter().map(|message| &*message.content).collect();
+        items(&texts).for_each(|text| assert!(shown.contains(text.as_str().unwrap()), "{text}\n{shown}"));
+    }
 }
 
 macro_rules! scenarios {

@@ -10,9 +10,9 @@ use super::placing::{Placing, PlacingRules};
 use super::stale::StaleBounds;
 use crate::error::Result;
 use crate::layout::{Layout, Margin, Positioning, Rules, Style};
-use crate::port::measure_checked;
 use crate::tokens::Catalog;
 use crate::tools::context::ToolContext;
+use crate::tools::described::host_accepts_call;
 use crate::tools::layouts::{Version, unless_too_large};
 use crate::tools::working_copy::Slot;
 use crate::tree::{Bounds, NodeId, NodeRecord, Scalar};
@@ -97,12 +97,13 @@ pub(in crate::tools) fn stated_geometry(node: &NodeRecord, rules: Rules, catalog
 }
 
 fn measure(tools: &mut ToolContext<'_>, slots: &[Slot]) -> Result<Option<Vec<Option<Bounds>>>> {
-    if !tools.can_check()? {
+    // The host is never asked to measure an edit that it cannot apply.
+    if !tools.can_check()? || !host_accepts_call(tools)? {
         return Ok(None);
     }
     let ids: Vec<NodeId> = slots.iter().map(|&slot| tools.copy.node(slot).id.clone()).collect();
     let change = tools.change_so_far();
-    measure_checked(&mut tools.copy.port, &change, &ids).map(Some)
+    tools.copy.measure(&change, &ids).map(Some)
 }
 
 fn laid_out(

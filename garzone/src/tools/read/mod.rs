@@ -1,6 +1,7 @@
 //! The three tools that read, and the compact text that they answer in.
 
 mod effect;
+pub(super) mod host;
 mod instances;
 mod libraries;
 mod line;

@@ -1,5 +1,6 @@
 //! `getSelection`, `readSubtree`, and the overview that goes with the user's request.
 
+use super::host::{described, pages};
 use super::libraries::push_libraries;
 use super::page::{FETCH_BATCH, Limits, Page};
 use super::picture::add_picture;
@@ -40,6 +41,7 @@ impl View {
 pub(in crate::tools) fn get_selection(tools: &mut ToolContext<'_>, _: &Args<'_>) -> CallResult<String> {
     let mut out = String::from(OPEN);
     push(&mut out, format_args!("Page: {}\n", quoted(&tools.selection.root)));
+    out += &pages(tools);
     push_axes(&mut out, tools, tools.read_budget / 8);
     let budget = tools.read_budget.saturating_sub(out.len() + FRAME_BYTES);
     push_selection(&mut out, tools, budget);
@@ -60,14 +62,14 @@ pub(in crate::tools) fn read_subtree(tools: &mut ToolContext<'_>, args: &Args<'_
                 filter: filter.prepare(&tools.catalog, &tools.host)?,
                 has_sizes: args.get("sizes")?.unwrap_or(false),
                 is_outline: outline == Some(true),
-                ..Query::of(if ids.is_empty() { vec![tools.selection.root.clone()] } else { ids.clone() })
+                ..Query::of(ids.clone())
             }
         }
     };
-    let roots = if ids.is_empty() && cursor.is_none() {
-        vec![tools.root()?]
-    } else {
-        tools.resolve_all(&query.roots)?
+    let roots = match (&query.roots[..], &query.filter) {
+        ([], None) => vec![tools.root()?],
+        ([], Some(_)) => tools.pages()?,
+        (ids, _) => tools.resolve_all(ids)?,
     };
     let roots = tools.copy.outermost(&roots)?;
     query.roots = ids_of(tools, &roots);
@@ -119,6 +121,7 @@ pub(in crate::tools) fn overview(tools: &mut ToolContext<'_>, view: View) -> Res
     let share = tools.read_budget / 8;
     let mut out = format!("{title}, as data:\n{OPEN}");
     push_host_facts(&mut out, tools, share);
+    let facts_end = out.len();
     // A small model edits whatever is named beside the request, so a lone selected frame, like the page, is not.
     let mut after = String::new();
     if ids.len() > 1 {
@@ -135,6 +138,7 @@ pub(in crate::tools) fn overview(tools: &mut ToolContext<'_>, view: View) -> Res
         true => push_first_read(&mut out, tools, roots[0], query, limits, [bytes, bytes / 3])?,
         false => push_tree(&mut out, tools, &roots, &query, limits)?,
     }
+    out.insert_str(facts_end, &described(tools));
     tools.with_stand_ins(out + after.trim_end())
 }
 
@@ -255,9 +259,6 @@ fn push_host_facts(out: &mut String, tools: &mut ToolContext<'_>, budget: usize)
     push_list(out, "Components", components, if tools.has_plain_reads { budget } else { 3 * budget });
     push_libraries(out, &tools.host.libraries, budget);
     push_axes(out, tools, budget);
-    if let Some(notes) = &tools.host.notes {
-        push(out, format_args!("Notes: {}\n", quoted_up_to(notes, budget)));
-    }
 }
 
 fn push_selection(out: &mut String, tools: &ToolContext<'_>, budget: usize) {

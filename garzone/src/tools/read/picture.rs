@@ -33,7 +33,7 @@ pub(super) fn add_picture(out: &mut String, tools: &mut ToolContext<'_>, roots: 
     }
     let id = tools.copy.node(slot).id.clone();
     let change = tools.change_so_far();
-    let drawn = match tools.copy.port.render_node(&change, &id)? {
+    let drawn = match tools.copy.render(&change, &id)? {
         Some(bytes) => Ok(Some(Drawing { id, bytes, stand_ins: Vec::new() })),
         None => draw(tools, slot),
     };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::port::{ToolPort, read_checked};
+use crate::port::{PartIds, ToolPort};
 use crate::tree::vocabulary::{PLACEMENT, affects_size};
 use crate::tree::{NodeId, NodeRecord, Text};
 
@@ -61,6 +61,7 @@ pub(in crate::tools) struct ReadSet {
     pub(super) new_ids: Vec<NodeId>,
     /// Whether the host's draft took the edits.
     pub(super) is_drafted: bool,
+    pub(super) parts: PartIds,
 }
 
 impl ReadSet {
@@ -68,7 +69,7 @@ impl ReadSet {
     pub fn verify(&self, port: &mut dyn ToolPort) -> Result<()> {
         let held = self.nodes.iter().map(|(record, _)| &record.id);
         let ids: Vec<NodeId> = held.chain(&self.new_ids).cloned().collect();
-        let fresh = read_checked(port, &ids)?;
+        let fresh = self.parts.clone().read(port, &ids)?;
         for ((then, preconditions), now) in self.nodes.iter().zip(&fresh) {
             let Some(now) = now else { return Err(conflict(&then.id, "it was removed")) };
             if let Some(difference) =

@@ -1,8 +1,10 @@
 //! The working copy: the nodes that a response has read, with its own edits laid over them.
 
 mod conflicts;
+mod host_ids;
 mod instances;
 mod mutate;
+mod questions;
 mod replace;
 mod scan;
 mod store;

@@ -6,39 +6,15 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::conflicts::Precondition;
+use super::questions::veto_line;
 use super::store::{Slot, State, WorkingCopy};
-use super::tokens::without_new_tokens;
 use crate::error::{Error, Result};
-use crate::guard::Clarification;
 use crate::port::ToolPort;
 use crate::tools::call_error::{CallResult, malformed};
-use crate::tools::read::quote::{quoted, quoted_up_to};
-use crate::tools::subject::Subject;
+use crate::tools::read::quote::quoted;
 use crate::tree::{Edit, Node, NodeId, NodeRecord, Scalar};
 
-fn vetoed<T>(edit: &Edit, why: &str) -> CallResult<T> {
-    malformed!("The editor refuses this on {}: {}", quoted(edit.target()), quoted_up_to(why, 600))
-}
-
 impl<P: ToolPort + ?Sized> WorkingCopy<P> {
-    pub(super) fn ask_host(&mut self, edit: &Edit) -> CallResult<()> {
-        self.cancel.check()?;
-        let veto = match self.state.draft {
-            Some(_) => self.port.check_drafted_edit(edit)?,
-            None if self.state.token_edits.is_empty() => self.port.check_edit(edit)?,
-            None => self.port.check_edit(&without_new_tokens(edit, &self.state.token_edits))?,
-        };
-        let Some(why) = veto else { return Ok(()) };
-        let id = if let Edit::Insert { parent, .. } = edit { parent } else { edit.target() };
-        let layer = self.originals(std::slice::from_ref(id))?.pop().flatten();
-        self.state.veto = Some(Subject::ask_after_veto(layer.as_ref(), &why));
-        vetoed(edit, &why)
-    }
-
-    pub fn take_veto(&mut self) -> Option<Clarification> {
-        self.state.veto.take()
-    }
-
     /// Asks about an edit that is already applied, in a form that the host can judge.
     fn ask_host_about(&mut self, slot: Slot, edit: &Edit) -> CallResult<()> {
         if !self.is_new(slot) {
@@ -68,7 +44,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         if let Some(Err(veto)) = draft.as_mut().map(|draft| draft.apply(&edits[first..])) {
             // The call may go on to find its other faults.
             *refused = edits.split_off(first);
-            return vetoed(refused.get(veto.edit).unwrap_or(&refused[0]), &veto.reason);
+            malformed!("{}", veto_line(refused.get(veto.edit).unwrap_or(&refused[0]), &veto.reason));
         }
         note(self);
         // `ask` needs the copy, and the copy needs to know that it has edits.

@@ -8,7 +8,7 @@ use super::conflicts::{Precondition, ReadSet, conflict};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::guard::Clarification;
-use crate::port::{Draft, ToolPort, read_checked};
+use crate::port::{Draft, PartIds, ToolPort};
 use crate::tokens::TokenEdit;
 use crate::tree::{Edit, MAX_DEPTH, NodeId, NodeRecord, Text};
 
@@ -62,6 +62,11 @@ pub(super) struct State {
     entries: Vec<Entry>,
     slots: HashMap<NodeId, Slot>,
     pub edits: Vec<Edit>,
+    /// The same in the host's ids, if its parts have their own.
+    pub host_edits: Option<Vec<Edit>>,
+    pub parts: PartIds,
+    /// What the host is to be asked about when the current call ends.
+    pub unasked: Vec<Edit>,
     pub token_edits: Vec<TokenEdit>,
     pub token_revision: u64,
     /// From before the current call, if that has changed them.
@@ -121,11 +126,6 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
 
     pub fn edits(&self) -> &[Edit] {
         &self.state.edits
-    }
-
-    /// Leaves the copy fit only to be dropped.
-    pub fn take_edits(&mut self) -> Vec<Edit> {
-        std::mem::take(&mut self.state.edits)
     }
 
     /// How many nodes are here.
@@ -266,6 +266,11 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         self.state.entries.iter().map(|entry| &*entry.now)
     }
 
+    /// A node that this response has met, even if it removed it.
+    pub fn met(&self, id: &str) -> Option<&NodeRecord> {
+        self.slot_of(id).map(|slot| self.node(slot))
+    }
+
     /// Whether this response has met the id, even on a node that it removed.
     pub(super) fn knows(&self, id: &str) -> bool {
         self.state.slots.contains_key(id)
@@ -327,7 +332,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         self.cancel.poll()?;
         match &self.state.draft {
             Some(draft) => Ok(draft.read_nodes(ids)),
-            None => read_checked(&mut self.port, ids),
+            None => self.state.parts.read(&mut self.port, ids),
         }
     }
 
@@ -452,6 +457,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
                 state.unnamed.remove(&slot);
             }
         }
+        state.unasked.clear();
         state.edits.truncate(state.checkpoint.edits);
         state.preconditions.truncate(state.checkpoint.preconditions);
         state.new_ids.truncate(state.checkpoint.new_ids);
@@ -497,7 +503,8 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
             Some((Arc::clone(base), group.iter().map(|(_, precondition)| precondition.clone()).collect()))
         });
         let (new_ids, is_drafted) = (self.state.new_ids.clone(), self.state.draft.is_some());
-        let read_set = ReadSet { nodes: nodes.collect(), new_ids, is_drafted };
+        let read_set =
+            ReadSet { nodes: nodes.collect(), new_ids, is_drafted, parts: self.state.parts.clone() };
         self.state.preconditions = preconditions;
         read_set
     }
@@ -528,7 +535,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     pub(super) fn contradiction(&mut self, witnesses: &[Slot], claim: String) -> Error {
         let read: Vec<_> = witnesses.iter().filter_map(|&slot| self.base(slot).cloned()).collect();
         let ids: Vec<NodeId> = read.iter().map(|record| record.id.clone()).collect();
-        let fresh = match read_checked(&mut self.port, &ids) {
+        let fresh = match self.state.parts.read(&mut self.port, &ids) {
             Ok(fresh) => fresh,
             Err(error) => return error,
         };

@@ -28,7 +28,9 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         original: &Catalog,
     ) -> CallResult<(Catalog, Option<Box<dyn Draft>>)> {
         match self.draft().map(|draft| draft.with_token_edits(edits)) {
-            Some(Ok(Some((draft, catalog)))) => Ok((catalog, Some(draft))),
+            Some(Ok(Some((draft, catalog)))) => {
+                Ok((catalog.with_props(&original.options().props), Some(draft)))
+            }
             Some(Err(veto)) => malformed!("The editor refuses this: {}", quoted_up_to(&veto.reason, 600)),
             Some(Ok(None)) | None => Ok((original.with_edits(edits), None)),
         }

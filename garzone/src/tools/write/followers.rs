@@ -89,9 +89,9 @@ fn shown(source: &mut dyn Source, id: &NodeId, known: &mut HashMap<NodeId, usize
     Ok(Some(count))
 }
 
-/// The instances on the page, and the words that say if there may be more.
+/// The instances on the pages, and the words that say if there may be more.
 pub(super) fn on_page(tools: &mut ToolContext<'_>, id: &NodeId) -> Result<(Vec<NodeId>, &'static str)> {
-    let (mut walk, mut instances) = (Walk::new(&[tools.root()?], usize::MAX, 256), Vec::new());
+    let (mut walk, mut instances) = (Walk::new(&tools.pages()?, usize::MAX, 256), Vec::new());
     for _ in 0..MAX_SEARCHED {
         let Some((slot, _)) = walk.next(&mut tools.copy)? else { return Ok((instances, "")) };
         let node = tools.copy.node(slot);

@@ -20,13 +20,13 @@ use crate::tokens::Theme;
 use crate::tools::args::{Args, as_text};
 use crate::tools::call_error::{CallError, CallResult, malformed};
 use crate::tools::context::ToolContext;
+use crate::tools::described::type_fault;
 use crate::tools::faults::NewLayer;
 use crate::tools::geometry::{Axis, PlacingRules, is_flex, rounded};
 use crate::tools::raw_props::Overrides;
 use crate::tools::read::quote::{push, quoted};
 use crate::tools::subject::Subject;
 use crate::tools::working_copy::Slot;
-use crate::tree::vocabulary::TYPES;
 use crate::tree::{Edit, Node, NodeId, NodeRecord, Props, Scalar, Text};
 
 /// The overrides of new instances, whose layers exist only once they are inserted, each with its [`NewLayer`].
@@ -153,7 +153,7 @@ impl NewNode {
 
     /// Its type as the vocabulary or the host spells it. Only an instance may leave that out.
     fn known_type(&self, tools: &ToolContext<'_>) -> CallResult<Text> {
-        let types = || TYPES.iter().copied().chain(tools.host.types.iter().map(Text::as_str));
+        let types = || tools.host.insertable();
         let given = if self.kind.is_empty() && self.props.has("component") { "instance" } else { &self.kind };
         if let Some(kind) = types()
             .find(|kind| *kind == given)
@@ -161,14 +161,10 @@ impl NewNode {
         {
             return Ok(kind.into());
         }
-        let types = types().collect::<Vec<_>>().join(", ");
         if given.is_empty() {
-            malformed!("type is missing. Use one of: {types}.");
+            malformed!("type is missing. Use one of: {}.", types().collect::<Vec<_>>().join(", "));
         }
-        malformed!(
-            "There is no type {}. Use one of: {types}. A button or a card is a frame with a text inside.",
-            quoted(given)
-        )
+        malformed!("{}", type_fault(tools, given))
     }
 
     /// The type under which the props of a node without a known one are checked.
@@ -208,7 +204,10 @@ fn insert(tools: &mut ToolContext<'_>, args: &Args<'_>, draft: NewNode) -> CallR
     let mut node = draft.build_in(tools, parent, &mut pending)?;
     let mut report = report(&node);
     let place = InsertionPoint::from_args(tools, args)?;
-    if node.props.get("left").is_none() && is_board(tools, place.parent) {
+    if node.props.get("left").is_none()
+        && tools.host.takes(&node.kind, "left")
+        && is_board(tools, place.parent)
+    {
         match free_space(tools, place.parent, None)? {
             Some([0.0, 0.0]) => {}
             Some([left, top]) => {

@@ -10,6 +10,7 @@ mod divider;
 pub(super) mod duplicate;
 mod fit;
 pub(super) mod followers;
+mod host_values;
 #[cfg(feature = "render")]
 pub(super) mod icon_names;
 pub(super) mod insert;

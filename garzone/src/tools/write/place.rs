@@ -68,7 +68,8 @@ impl InsertionPoint {
             malformed!("before must be a child of {parent}, and {sibling} is not. Leave it out to go last.");
         }
         // Only the host knows which of its own types hold children, and it has yet to hear of this node.
-        if slot.is_none() && node.kind != "frame" && node.children.is_empty() && tools.copy.is_new(parent) {
+        let is_unknown = slot.is_none() && node.kind != "frame" && tools.host.type_specs.is_empty();
+        if is_unknown && node.children.is_empty() && tools.copy.is_new(parent) {
             let child = Node { id: tools.new_id()?, kind: "frame".into(), ..Node::default() };
             tools.copy.ask_host_about_new(parent, vec![child])?;
         }

@@ -34,7 +34,7 @@ pub(in crate::tools) fn swap_token(tools: &mut ToolContext<'_>, args: &Args<'_>)
     };
     let roots = match args.ids("within")?.or_else(|| tools.within.clone()) {
         Some(ids) => tools.resolve_all(&ids)?,
-        None => vec![tools.root()?],
+        None => tools.pages()?,
     };
     let roots = tools.copy.outermost(&roots)?;
     let Some(token) = token else {

@@ -50,6 +50,9 @@ pub(super) fn readable_colors(
     let (scene, is_pencil) = (&layout.scene, PlacingRules::of(tools).is_pencil());
     for id in ids.iter().take(MAX_WORK / layout.boxes.len()) {
         let Some(node) = scene.find(id).filter(|&node| layout.boxes[node].is_enabled) else { continue };
+        if !tools.host.takes(&scene[node].kind, "color") {
+            continue;
+        }
         // What a .pen board without a fill will lie on is not known.
         let Some(backdrop) = Backdrop::of(&layout, node).filter(|behind| !(behind.is_bare && is_pencil))
         else {

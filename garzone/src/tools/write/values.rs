@@ -2,6 +2,7 @@
 
 use super::advice::instead_of;
 use super::component_names::component_id;
+use super::host_values::{declared_word, expand_for_host};
 use super::longhands::{Parsed, Setting, expand};
 use super::shadows::shadow_in_use;
 use crate::guard::{Clarification, check_scalar, check_swapped, check_with_pieces, stored_pieces};
@@ -96,6 +97,10 @@ pub(super) fn prepare_one(
             return Ok(());
         }
     };
+    if let Some(word) = declared_word(tools, &key, &value)? {
+        settings.push((key, Some(word)));
+        return Ok(());
+    }
     let value = match prop_kind(&key) {
         Some(PropKind::Keyword(keywords)) => keyword(&key, value, keywords)?,
         Some(PropKind::Content) if key == "component" => component_id(tools, as_text(value))?.into(),
@@ -124,7 +129,7 @@ pub(super) fn prepare_one(
     if tools.catalog.options().props.get(key.as_str()).is_some_and(|roles| roles.is_empty()) {
         pieces = stored_pieces(&key, &stored.to_string(), &tools.catalog);
     }
-    expand(tools, &key, Some(Parsed { stored: &stored, pieces: &pieces }), settings)
+    expand_for_host(tools, &key, Parsed { stored: &stored, pieces: &pieces }, settings)
 }
 
 /// Like [`prepare_one`], for a value that a node was read with and that now refers to `token`. Its other parts are
@@ -148,7 +153,7 @@ pub(super) fn prepare_swapped(
         return Ok(());
     }
     let pieces = stored_pieces(&key, &stored.to_string(), &tools.catalog);
-    expand(tools, &key, Some(Parsed { stored: &stored, pieces: &pieces }), settings)
+    expand_for_host(tools, &key, Parsed { stored: &stored, pieces: &pieces }, settings)
 }
 
 fn refused(tools: &mut ToolContext<'_>, question: Clarification) -> CallError {

@@ -63,7 +63,9 @@ impl Wrapper {
     fn fill_in(&mut self, tools: &ToolContext<'_>, key: &str, value: Option<Scalar>) {
         let frame = &mut self.frame.props;
         let related = longhands(key).unwrap_or_default().iter().copied().chain(shorthand_of(key));
-        if tools.host.lists(key) && related.chain([key]).all(|key| frame.get(key).is_none()) {
+        let is_taken =
+            value.as_ref().is_some_and(|value| tools.host.holds("frame", key, value, &tools.catalog));
+        if is_taken && related.chain([key]).all(|key| frame.get(key).is_none()) {
             frame.set(key, value);
         }
     }

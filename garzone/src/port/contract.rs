@@ -1,12 +1,12 @@
-//! The host's contract: it answers reads and takes one commit.
+//! The traits that a host implements, and what passes through them.
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
+use super::description::Description;
+use crate::error::Result;
 use crate::layout::Source;
-use crate::tokens::{Catalog, Options, ThemeAxis, Token, TokenEdit, deserialize_axes};
-use crate::tree::vocabulary::longhands;
-use crate::tree::{Bounds, Edit, Library, NodeId, NodeRecord, Text, host_id};
+use crate::tokens::{Catalog, Token, TokenEdit};
+use crate::tree::{Bounds, Edit, NodeId, NodeRecord, host_id};
 
 /// The page being worked on, and what is selected on it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,93 +41,6 @@ impl Change {
     }
 }
 
-/// What a host supports, and what a model may reuse.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Description {
-    /// The props that the host supports; `None` for the whole vocabulary, with values as CSS.
-    ///
-    /// With a list, a shorthand is expanded if its longhands are listed, and each value is one token, px
-    /// length, keyword or text. Only `boxShadow` and `backgroundImage`, if listed, still arrive as CSS.
-    pub props: Option<Vec<Text>>,
-    /// Node types that a model may insert besides the built-in ones.
-    pub types: Vec<Text>,
-    /// What an `instance` may point at.
-    pub components: Vec<Component>,
-    /// Whether the host takes the prop `reusable`, which makes a node a component. Listing it in `props` says so too.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub reusable: bool,
-    /// Whether nodes may be put into an empty frame of an instance, which then holds them itself.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub slots: bool,
-    /// Whether the host finds by itself the overrides of a copy that becomes an instance, and so keeps what Garzone
-    /// never saw. That instance then has the id of the copy as its `copy_of`.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub converts: bool,
-    /// Other files whose components and tokens the design uses. The model and the user are told of missing ones.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub libraries: Vec<Library>,
-    /// Anything else that the model should know. It is shown as data.
-    pub notes: Option<String>,
-    /// The rules by which Garzone may lay the host's nodes out. With `None` it does not.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub layout: Option<HostLayout>,
-    /// Whether the root is a canvas whose children are the boards. Otherwise the root is the one board.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub canvas: bool,
-    /// Whether `commit` applies a change's [`token_edits`](Change::token_edits).
-    #[serde(rename = "tokenEdits", skip_serializing_if = "std::ops::Not::not")]
-    pub token_edits: bool,
-    /// The axes of its themes, if it takes the prop `theme`. In JSON also `{"Mode": ["Light", "Dark"]}`.
-    #[serde(deserialize_with = "deserialize_axes", skip_serializing_if = "Option::is_none")]
-    pub themes: Option<Vec<ThemeAxis>>,
-}
-
-/// Rules that a host's own layout follows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum HostLayout {
-    /// CSS flexbox and blocks, as in Garzone's own format.
-    Css,
-}
-
-impl Description {
-    /// Whether the host takes `key` as it is.
-    pub(crate) fn lists(&self, key: &str) -> bool {
-        let is_listed = |props: &Vec<Text>| props.iter().any(|listed| listed == key);
-        match key {
-            "theme" => self.themes.is_some() || self.props.as_ref().is_some_and(is_listed),
-            "reusable" => self.reusable || self.props.as_ref().is_some_and(is_listed),
-            _ => self.props.as_ref().is_none_or(is_listed),
-        }
-    }
-
-    /// Whether the host takes `key`, as it is or through its longhands.
-    pub(crate) fn supports(&self, key: &str) -> bool {
-        self.lists(key) || longhands(key).is_some_and(|longhands| longhands.iter().all(|key| self.lists(key)))
-    }
-
-    /// The component with this id, or else the only one with this name.
-    pub(crate) fn component(&self, reference: &str) -> Option<&Component> {
-        let mut named =
-            self.components.iter().filter(|component| component.name.eq_ignore_ascii_case(reference));
-        let by_name = || named.next().filter(|_| named.next().is_none());
-        self.components.iter().find(|component| component.id == reference).or_else(by_name)
-    }
-}
-
-/// A node that instances are made from.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Component {
-    /// The value of an instance's `component` prop.
-    #[serde(deserialize_with = "host_id::one")]
-    pub id: NodeId,
-    /// What people call it.
-    #[serde(default)]
-    pub name: String,
-}
-
 /// A host's document. Garzone calls it only on the thread that runs the response.
 pub trait ToolPort {
     /// The page and the selection.
@@ -150,6 +63,12 @@ pub trait ToolPort {
     /// is shown as an insert of that node alone, as it would then stand. Before one of the host's own types
     /// gets its first child, it is shown with an empty frame inside.
     fn check_edit(&mut self, _edit: &Edit) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// Takes the place of [`check_edit`](Self::check_edit) and [`check_drafted_edit`](Self::check_drafted_edit) for all
+    /// the edits of one tool call, with one answer for each. With `None`, the default, they are asked one by one.
+    fn check_edits(&mut self, _edits: &[Edit]) -> Result<Option<Vec<Option<String>>>> {
         Ok(None)
     }
 
@@ -289,57 +208,6 @@ pub struct Veto {
     pub reason: String,
 }
 
-/// The port's catalog, or the seed catalog with the port's options if it has no tokens.
-pub(crate) fn live_catalog<P: ToolPort + ?Sized>(port: &mut P) -> Result<Catalog> {
-    Ok(match port.list_tokens()? {
-        Some(catalog) if !catalog.gives_way_to_seed() => catalog,
-        Some(empty) if *empty.options() != Options::default() => {
-            Catalog::seed().with_options(empty.options().clone())
-        }
-        _ => Catalog::seed(),
-    })
-}
-
-/// Reads `ids`, and holds the port to one answer for each, in order.
-pub(crate) fn read_checked<P: ToolPort + ?Sized>(
-    port: &mut P,
-    ids: &[NodeId],
-) -> Result<Vec<Option<NodeRecord>>> {
-    let records = port.read_nodes(ids)?;
-    if records.len() != ids.len() {
-        let (asked, given) = (ids.len(), records.len());
-        return Err(Error::port(format!(
-            "read_nodes: {given} answers for {asked} ids; give null for an unknown id"
-        )));
-    }
-    match ids
-        .iter()
-        .zip(&records)
-        .find_map(|(id, record)| Some((id, record.as_ref().filter(|r| r.id != *id)?)))
-    {
-        Some((id, record)) => {
-            Err(Error::port(format!("read_nodes: asked for {id:?}, but got {:?}", record.id)))
-        }
-        None => Ok(records),
-    }
-}
-
-/// Measures `ids`, and holds the port to one answer for each.
-pub(crate) fn measure_checked<P: ToolPort + ?Sized>(
-    port: &mut P,
-    change: &Change,
-    ids: &[NodeId],
-) -> Result<Vec<Option<Bounds>>> {
-    let bounds = port.measure(change, ids)?.unwrap_or_default();
-    if bounds.len() != ids.len() {
-        let (asked, given) = (ids.len(), bounds.len());
-        return Err(Error::port(format!(
-            "measure: {given} answers for {asked} ids; give null for a node without a box"
-        )));
-    }
-    Ok(bounds)
-}
-
 macro_rules! forward_port {
     ($($pointer:ty),+) => {$(
         impl<P: ToolPort + ?Sized> ToolPort for $pointer {
@@ -357,6 +225,9 @@ macro_rules! forward_port {
             }
             fn check_edit(&mut self, edit: &Edit) -> Result<Option<String>> {
                 (**self).check_edit(edit)
+            }
+            fn check_edits(&mut self, edits: &[Edit]) -> Result<Option<Vec<Option<String>>>> {
+                (**self).check_edits(edits)
             }
             fn draft(&mut self) -> Result<Option<Box<dyn Draft>>> {
                 (**self).draft()

@@ -1,0 +1,226 @@
+//! Translates for a host whose instances have parts with ids of its own. The tools know a part only by its path,
+//! `instance/child`, which tells its instance and its source.
+
+use std::borrow::Cow;
+
+use compact_str::format_compact;
+use foldhash::{HashMap, HashSet};
+
+use super::answers::read_checked;
+use super::contract::{Change, ToolPort};
+use crate::error::{Error, Result};
+use crate::tree::{Edit, MAX_DEPTH, NodeId, NodeRecord};
+
+/// Deeper than instances are nested in any real design, and shallow enough for the stack.
+const MAX_NESTING: usize = 64;
+/// As many as a response may touch.
+const MAX_LINKS: usize = 2_000_000;
+
+/// What a node's path follows from, in the host's ids.
+#[derive(Clone, Debug, Default)]
+struct Link {
+    parent: Option<NodeId>,
+    source: Option<NodeId>,
+    component: Option<NodeId>,
+}
+
+/// The parts that were met so far. While it is off, ids pass unchanged.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PartIds {
+    pub is_on: bool,
+    links: HashMap<NodeId, Link>,
+    path_by_id: HashMap<NodeId, NodeId>,
+    id_by_path: HashMap<NodeId, NodeId>,
+}
+
+impl PartIds {
+    pub fn new(is_on: bool) -> Self {
+        Self { is_on, ..Self::default() }
+    }
+
+    /// Reads nodes by their paths, and gives records that name parts by their paths.
+    pub fn read<P: ToolPort + ?Sized>(
+        &mut self,
+        port: &mut P,
+        paths: &[NodeId],
+    ) -> Result<Vec<Option<NodeRecord>>> {
+        if !self.is_on {
+            return read_checked(port, paths);
+        }
+        let instances = paths.iter().filter_map(|path| Some(path.split_once('/')?.0.into()));
+        self.learn(port, instances.collect(), Vec::new())?;
+        let ids: Vec<NodeId> = paths.iter().map(|path| self.id(path).clone()).collect();
+        let records = read_checked(port, &ids)?;
+        let (mut wanted, mut parts) = (Vec::new(), Vec::new());
+        for record in records.iter().flatten() {
+            // A node in a slot has a part as its parent.
+            wanted.extend(record.parent.clone());
+            self.note(record, &mut wanted, &mut parts);
+        }
+        self.learn(port, wanted, parts)?;
+        let renamed = |(path, record): (&NodeId, Option<NodeRecord>)| {
+            let mut record = NodeRecord { source: None, ..record? };
+            for id in record.children.iter_mut().chain(&mut record.parent).chain([&mut record.id]) {
+                *id = self.path(id).clone();
+            }
+            (record.id == *path).then_some(record)
+        };
+        Ok(paths.iter().zip(records).map(renamed).collect())
+    }
+
+    /// Replaces each id that is the host's own for a part with that part's path.
+    pub fn replace_with_paths<P: ToolPort + ?Sized>(
+        &mut self,
+        port: &mut P,
+        ids: &mut [NodeId],
+    ) -> Result<()> {
+        if self.is_on {
+            self.learn(port, ids.to_vec(), Vec::new())?;
+            ids.iter_mut().for_each(|id| *id = self.path(id).clone());
+        }
+        Ok(())
+    }
+
+    fn path<'a>(&'a self, id: &'a NodeId) -> &'a NodeId {
+        self.path_by_id.get(id).unwrap_or(id)
+    }
+
+    fn id<'a>(&'a self, path: &'a NodeId) -> &'a NodeId {
+        self.id_by_path.get(path).unwrap_or(path)
+    }
+
+    fn note(&mut self, record: &NodeRecord, wanted: &mut Vec<NodeId>, parts: &mut Vec<NodeId>) {
+        let NodeRecord { id, kind, props, parent, children, source, .. } = record;
+        let component = props.get("component").filter(|_| kind == "instance").map(|id| id.to_string().into());
+        if source.is_some() {
+            wanted.extend(parent.iter().chain(source).cloned());
+            parts.push(id.clone());
+        }
+        if source.is_some() || component.is_some() {
+            wanted.extend_from_slice(children);
+        }
+        self.links.insert(id.clone(), Link { parent: parent.clone(), source: source.clone(), component });
+    }
+
+    /// Reads `wanted` and the whole of each instance that it meets, a level at a time, and names their parts.
+    fn learn<P: ToolPort + ?Sized>(
+        &mut self,
+        port: &mut P,
+        mut wanted: Vec<NodeId>,
+        mut parts: Vec<NodeId>,
+    ) -> Result<()> {
+        loop {
+            let mut ids = std::mem::take(&mut wanted);
+            ids.retain(|id| {
+                !self.links.contains_key(id) && self.links.insert(id.clone(), Link::default()).is_none()
+            });
+            if ids.is_empty() {
+                break;
+            }
+            if self.links.len() > MAX_LINKS {
+                return Err(Error::invalid_input(format!("a response may touch at most {MAX_LINKS} nodes")));
+            }
+            let records = read_checked(port, &ids).inspect_err(|_| self.links.clear())?;
+            records.iter().flatten().for_each(|record| self.note(record, &mut wanted, &mut parts));
+        }
+        parts.iter().for_each(|id| _ = self.name(id, 0));
+        Ok(())
+    }
+
+    fn name(&mut self, id: &NodeId, nesting: usize) -> NodeId {
+        let source = self.links.get(id).and_then(|link| link.source.clone());
+        let is_unnamed = nesting < MAX_NESTING && !self.path_by_id.contains_key(id);
+        if let Some((source, owner)) =
+            source.filter(|_| is_unnamed).and_then(|source| Some((source, self.owner(id)?)))
+        {
+            let path =
+                format_compact!("{}/{}", self.name(&owner, nesting + 1), self.name(&source, nesting + 1));
+            // A second part with the same source counts as a node that the instance holds itself.
+            let is_first = self.id_by_path.entry(path.clone()).or_insert(id.clone()) == id;
+            self.path_by_id.insert(id.clone(), if is_first { path } else { id.clone() });
+        }
+        self.path(id).clone()
+    }
+
+    /// The nearest instance above a part that is no part itself, or that was given another component.
+    fn owner(&self, part: &NodeId) -> Option<NodeId> {
+        let mut id = part;
+        for _ in 0..MAX_DEPTH {
+            id = self.links.get(id)?.parent.as_ref()?;
+            let Link { source, component, .. } = self.links.get(id)?;
+            let Some(source) = source else { return component.as_ref().map(|_| id.clone()) };
+            // A source that cannot be read has no parent, and tells nothing.
+            let source = self.links.get(source).filter(|source| source.parent.is_some());
+            if component.is_some() && source.is_some_and(|source| source.component != *component) {
+                return Some(id.clone());
+            }
+        }
+        None
+    }
+
+    /// The host's ids as they are after `edits`.
+    pub fn after(&self, edits: &[Edit]) -> HostIds<'_> {
+        let mut ids = HostIds { parts: self, swapped: HashSet::default() };
+        edits.iter().filter(|_| self.is_on).for_each(|edit| ids.pass(edit));
+        ids
+    }
+
+    /// The edits as the host is to get them.
+    pub fn edits<'e>(&self, edits: &'e [Edit]) -> Cow<'e, [Edit]> {
+        if !self.is_on {
+            return edits.into();
+        }
+        let mut ids = self.after(&[]);
+        let translate = |edit: &Edit| {
+            let mut translated = edit.clone();
+            match &mut translated {
+                Edit::Set { id, .. } | Edit::Remove { id } => *id = ids.of(id),
+                Edit::Insert { parent, .. } => *parent = ids.of(parent),
+                Edit::Move { id, parent, .. } => (*id, *parent) = (ids.of(id), ids.of(parent)),
+            }
+            ids.pass(edit);
+            translated
+        };
+        edits.iter().map(translate).collect()
+    }
+
+    /// A change, and ids that are meant as it leaves them, as the host is to get them.
+    pub fn translate<'c>(
+        &self,
+        change: &'c Change,
+        ids: &'c [NodeId],
+    ) -> (Cow<'c, Change>, Cow<'c, [NodeId]>) {
+        if !self.is_on {
+            return (Cow::Borrowed(change), ids.into());
+        }
+        let after = self.after(&change.edits);
+        let translated = Change { edits: self.edits(&change.edits).into_owned(), ..change.clone() };
+        (Cow::Owned(translated), ids.iter().map(|id| after.of(id)).collect())
+    }
+}
+
+/// The host's ids at one point of a change.
+pub(crate) struct HostIds<'a> {
+    parts: &'a PartIds,
+    /// The instances whose parts the change has replaced so far.
+    swapped: HashSet<NodeId>,
+}
+
+impl HostIds<'_> {
+    fn pass(&mut self, edit: &Edit) {
+        if matches!(edit, Edit::Set { key, .. } if key == "component") {
+            self.swapped.insert(edit.target().clone());
+        }
+    }
+
+    /// A part that the change itself makes has no id yet, and keeps its path.
+    pub fn of(&self, path: &NodeId) -> NodeId {
+        let slashes = || path.match_indices('/').map(|(at, _)| at);
+        let is_new = slashes().any(|end| {
+            let mut starts =
+                [0].into_iter().chain(slashes().map(|at| at + 1)).take_while(|&start| start < end);
+            starts.any(|start| self.swapped.contains(&path[start..end]))
+        });
+        if is_new { path } else { self.parts.id(path) }.clone()
+    }
+}
