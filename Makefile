@@ -9,6 +9,8 @@ PREFIX ?= /usr/local
 # The C library: http for all of it, or host, agent or guard, as docs/c.md describes them.
 C_BUILD ?= http
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
+CONFIGURE = cmake --log-level=WARNING --no-warn-unused-cli -DGARZONE_TARGET_DIR="$(TARGET)"
+BUILD = MAKEFLAGS=--no-print-directory cmake --build
 export GARZONE_BIN := $(TARGET)/debug/garzone
 export PYTHONDONTWRITEBYTECODE := 1
 
@@ -16,6 +18,7 @@ export PYTHONDONTWRITEBYTECODE := 1
 .PHONY: test test-rust test-wire test-cli test-browser test-token-sets lint binary demo test-live test-live-rust test-live-seeing
 .PHONY: check-crate bench bench-instructions module test-python test-packaging test-live-python test-live-ollama
 .PHONY: test-server test-tools test-core test-release check-features check-fuzz
+.PHONY: test-windows test-windows-rust test-windows-c check-macos
 
 test: test-tools test-rust test-wire test-cli test-c test-python
 
@@ -24,10 +27,10 @@ test-core:
 	GARZONE_CORPUS= cargo test --quiet --lib --tests
 
 # What ships, in the way that it is built. Slow: run it before a release.
-test-release: check-crate test-c-sizes test-packaging
+test-release: check-crate test-c-sizes test-packaging test-windows check-macos
 
 test-tools:
-	@PYTHON="$(PYTHON)" scripts/require rust cc binutils python c-tests
+	@PYTHON="$(PYTHON)" scripts/require rust cc binutils cmake python c-tests
 
 $(VENV)/ready: tests/requirements.txt
 	@PYTHON="$(PYTHON)" scripts/require python
@@ -74,24 +77,68 @@ test-token-sets:
 	sets=$$(scripts/fetch-token-sets) && GARZONE_TOKEN_SETS=$$sets \
 		cargo test $(CARGO_PACKAGES) --test tokens sets:: -- --ignored --nocapture
 
+# Few shells expand the tilde of `make install PREFIX=~/.local`.
+install: prefix = $(if $(filter ~%,$(firstword $(PREFIX))),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
 install:
-	scripts/install-c "$(PREFIX)" $(C_BUILD)
+	@mkdir -p "$(DESTDIR)$(prefix)" && [ -w "$(DESTDIR)$(prefix)" ] || \
+		{ echo "cannot write to $(PREFIX): choose another, as in PREFIX=~/.local" >&2; exit 2; }
+	@scripts/require rust cc binutils cmake
+	$(CONFIGURE) -B build/c/$(C_BUILD)$(C_PROFILE) -DGARZONE_BUILD=$(C_BUILD) -DGARZONE_PROFILE=$(C_PROFILE)
+	$(BUILD) build/c/$(C_BUILD)$(C_PROFILE)
+	cmake --install build/c/$(C_BUILD)$(C_PROFILE) --prefix "$(prefix)"
 
 header:
 	GARZONE_WRITE_HEADER=1 cargo test --quiet $(CARGO_PACKAGES) --test header
 
 build-c-tests:
-	@scripts/require c-tests
-	scripts/install-c build/c/prefix http dev
+	@scripts/require cmake c-tests
+	$(MAKE) install PREFIX=build/c/prefix DESTDIR= C_BUILD=http C_PROFILE=dev
 	cmake -S tests/c -B build/c/tests -DCMAKE_PREFIX_PATH="$(CURDIR)/build/c/prefix" --log-level=WARNING
-	MAKEFLAGS=--no-print-directory cmake --build build/c/tests --parallel $$(getconf _NPROCESSORS_ONLN)
+	$(BUILD) build/c/tests --parallel $$(getconf _NPROCESSORS_ONLN)
 
 # Under AddressSanitizer and LeakSanitizer.
 test-c: build-c-tests binary
 	cd build/c/tests && ctest --output-on-failure --timeout 300
+	$(CONFIGURE) -S tests/c/portable -B build/c/fetched -DFROM_SOURCE=ON -DGARZONE_PROFILE=dev
+	$(BUILD) build/c/fetched --target shared static
+	ctest --test-dir build/c/fetched --output-on-failure -R 'shared|static|notices'
 
 test-c-sizes:
 	tests/c/sizes "$(CURDIR)/build/c/dist"
+
+# The Windows build, under Wine. With rustup, first `rustup target add x86_64-pc-windows-gnu`.
+WINDOWS := x86_64-pc-windows-gnu
+MINGW = $(CONFIGURE) --toolchain "$(CURDIR)/tests/windows/mingw.cmake" -DGARZONE_PROFILE=dev
+test-windows:
+	@scripts/require rust cmake windows
+	scripts/with-rust-target $(WINDOWS) tests/windows/with-wine "$(TARGET)/wine" \
+		$(MAKE) --keep-going test-windows-rust test-windows-c
+
+test-windows-rust:
+	cargo test $(CARGO_PACKAGES) --target $(WINDOWS) --tests --no-fail-fast $(ONLY)
+
+test-windows-c:
+	$(MINGW) -B build/windows/library
+	$(BUILD) build/windows/library
+	cmake --install build/windows/library --prefix build/windows/prefix
+	$(MINGW) -S tests/c/portable -B build/windows/installed -DCMAKE_PREFIX_PATH="$(CURDIR)/build/windows/prefix"
+	$(BUILD) build/windows/installed
+	ctest --test-dir build/windows/installed --output-on-failure --timeout 300
+	$(MINGW) -S tests/c/portable -B build/windows/fetched -DFROM_SOURCE=ON
+	$(BUILD) build/windows/fetched --target dll static
+	ctest --test-dir build/windows/fetched --output-on-failure -R 'shared|static|notices'
+
+# Types only: linking needs Apple's frameworks. Zig compiles the dependencies' C.
+# With rustup, first `rustup target add aarch64-apple-darwin`.
+MACOS := aarch64-apple-darwin
+check-macos: build/zig/ready
+	PATH="$(CURDIR)/build/zig/bin:$$PATH" PYO3_NO_PYTHON=1 scripts/with-rust-target $(MACOS) \
+		cargo-zigbuild check --target $(MACOS) --workspace --features garzone/full
+
+build/zig/ready:
+	$(PYTHON) -m venv build/zig
+	build/zig/bin/pip install --quiet --disable-pip-version-check cargo-zigbuild==0.24.1 ziglang==0.17.1
+	touch $@
 
 lint: $(VENV)/ready
 	cargo fmt --all --check
@@ -102,7 +149,7 @@ lint: $(VENV)/ready
 
 # Each feature alone, and each smaller build of the C library. `make lint` has them all together.
 check-features:
-	for feature in "" document lint preview layout render eval mcp http cli; do \
+	for feature in "" document lint preview layout render compressed-fonts eval mcp http cli; do \
 		cargo clippy --quiet -p garzone --no-default-features --features "$$feature" -- -D warnings || exit; \
 	done
 	for build in "" host agent; do \

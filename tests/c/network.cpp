@@ -1,5 +1,7 @@
 // Providers over a real socket, with the threads, signals and forks of a real host.
+#ifndef _WIN32
 #include <sys/wait.h>
+#endif
 
 #include <csignal>
 #include <future>
@@ -62,21 +64,18 @@ void a_stalled_agent_is_busy_and_can_be_cancelled_from_another_thread() {
   CHECK(thrown_by([&] { run.get(); }).status() == GARZONE_ERROR_CANCELLED);
 }
 
-void ctrl_c_can_cancel() {
-  static const garzone::Cancel cancel;
-  std::signal(SIGINT, [](int) { cancel.request(); });
-  const Server server([main = pthread_self()](auto &) { return pthread_kill(main, SIGINT), std::string(); });
-  CHECK(thrown_by([&] { server.provider().turn(hello, {}, {}, cancel); }).status() == GARZONE_ERROR_CANCELLED);
-  std::signal(SIGINT, SIG_DFL);
-}
-
-// Rust programs ignore SIGPIPE, but a C host dies of it.
-void a_server_that_hangs_up_raises_no_signal() {
-  std::signal(SIGPIPE, SIG_DFL);
-  Server server(silence);
-  server.hangs_up = true;
-  const std::string large = R"([{"role": "user", "content": ")" + std::string(4 << 20, 'a') + "\"}]";
-  CHECK(thrown_by([&] { server.provider().turn(large); }).status() == GARZONE_ERROR_NETWORK);
+void a_turn_can_be_cancelled_in_the_middle_of_its_stream() {
+  const Server server([](auto &) {
+    return std::string("HTTP/1.1 200 OK\r\n\r\n") + R"(data: {"choices": [{"delta": {"content": "Hi"}}]})" + "\n\n";
+  });
+  const garzone::Cancel cancel;
+  std::promise<std::string> heard;
+  const auto listener = [&](const garzone::Event &event) { heard.set_value(std::string(event.text())); };
+  auto turn = std::async(std::launch::async, [&] { return server.provider().turn(hello, {}, listener, cancel); });
+  CHECK(heard.get_future().get() == "Hi");
+  CHECK(turn.wait_for(100ms) == std::future_status::timeout);
+  cancel.request();
+  CHECK(thrown_by([&] { turn.get(); }).status() == GARZONE_ERROR_CANCELLED);
 }
 
 void threads_share_one_provider() {
@@ -94,6 +93,24 @@ void threads_share_one_provider() {
   for (auto &run : runs) CHECK(run.get() == "Hi");
 }
 
+#ifndef _WIN32
+void ctrl_c_can_cancel() {
+  static const garzone::Cancel cancel;
+  std::signal(SIGINT, [](int) { cancel.request(); });
+  const Server server([main = pthread_self()](auto &) { return pthread_kill(main, SIGINT), std::string(); });
+  CHECK(thrown_by([&] { server.provider().turn(hello, {}, {}, cancel); }).status() == GARZONE_ERROR_CANCELLED);
+  std::signal(SIGINT, SIG_DFL);
+}
+
+// Rust programs ignore SIGPIPE, but a C host dies of it.
+void a_server_that_hangs_up_raises_no_signal() {
+  std::signal(SIGPIPE, SIG_DFL);
+  Server server(silence);
+  server.hangs_up = true;
+  const std::string large = R"([{"role": "user", "content": ")" + std::string(4 << 20, 'a') + "\"}]";
+  CHECK(thrown_by([&] { server.provider().turn(large); }).status() == GARZONE_ERROR_NETWORK);
+}
+
 template <class Body> void in_child(Body body) {
   const pid_t child = fork();
   if (child == 0) alarm(30), body(), _exit(0);
@@ -109,6 +126,7 @@ void an_idle_provider_survives_a_fork_and_shares_no_socket() {
   CHECK_HAS(provider.turn(hello), "Hi");
   CHECK(server.connections == 2);
 }
+#endif
 
 // This one is last: the process ends while the thread is still in its turn.
 void the_process_can_exit_during_a_turn() {
@@ -120,14 +138,16 @@ void the_process_can_exit_during_a_turn() {
 } // namespace
 
 int main() {
-  alarm(120);
   RUN(one_turn_streams_and_runs_no_tool);
   RUN(an_error_has_its_kind_and_no_key);
   RUN(a_retry_is_heard_and_an_error_has_the_usage);
   RUN(a_stalled_agent_is_busy_and_can_be_cancelled_from_another_thread);
+  RUN(a_turn_can_be_cancelled_in_the_middle_of_its_stream);
+  RUN(threads_share_one_provider);
+#ifndef _WIN32
   RUN(ctrl_c_can_cancel);
   RUN(a_server_that_hangs_up_raises_no_signal);
-  RUN(threads_share_one_provider);
   RUN(an_idle_provider_survives_a_fork_and_shares_no_socket);
+#endif
   RUN(the_process_can_exit_during_a_turn);
 }

@@ -137,9 +137,7 @@ impl Loaded {
     fn new() -> Self {
         let mut fonts = FontContext::new();
         let name = FontInfoOverride { family_name: Some(EMBEDDED), ..FontInfoOverride::default() };
-        fonts
-            .collection
-            .register_fonts(Blob::new(Arc::new(damascene_fonts_inter::INTER_VARIABLE)), Some(name));
+        fonts.collection.register_fonts(Blob::new(Arc::new(super::embedded::inter())), Some(name));
         Self {
             embedded: fonts.collection.family_by_name(EMBEDDED).expect("the embedded font is valid"),
             fonts,

@@ -7,6 +7,8 @@ mod boxes;
 #[cfg(feature = "layout")]
 mod css_rules;
 #[cfg(feature = "layout")]
+pub(crate) mod embedded;
+#[cfg(feature = "layout")]
 mod engine;
 #[cfg(feature = "layout")]
 mod fonts;

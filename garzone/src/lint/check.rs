@@ -1,7 +1,6 @@
 //! Checks one file, and fixes it if that was asked for.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::baseline::Baseline;
 use super::document::{apply_fixes, lint_document};
@@ -9,6 +8,7 @@ use super::external::ExternalProperties;
 use super::files::{FileKind, ListedFile, display, read_text};
 use super::finding::{Finding, Fixes};
 use super::sheet;
+use super::unified_diff::unified_diff;
 use crate::cancel::Cancel;
 use crate::document::Document;
 use crate::error::{Error, ErrorKind, Result};
@@ -144,13 +144,4 @@ pub(super) fn check_document(
             super::layout::add_problems(&mut checked.findings, &document, cancel).map_err(at_path)?;
     }
     Ok(FileOutcome::Checked(checked))
-}
-
-fn unified_diff(path: &Path, before: &str, after: &str) -> String {
-    /// After this long, the search for the shortest diff settles for a longer one.
-    const PATIENCE: Duration = Duration::from_secs(2);
-    let name = display(path);
-    let [old, new] = ["a", "b"].map(|side| format!("{side}/{}", name.trim_start_matches('/')));
-    let diff = similar::TextDiff::configure().timeout(PATIENCE).diff_lines(before, after);
-    diff.unified_diff().header(&old, &new).to_string()
 }

@@ -24,6 +24,7 @@ mod run;
 mod sheet;
 mod syntax;
 mod text;
+mod unified_diff;
 mod waiver;
 
 pub use document::{fix_document, fix_document_with, lint_document};

@@ -16,6 +16,8 @@ use skrifa::raw::TableProvider;
 use skrifa::raw::tables::gsub::{LigatureSubst, SubstitutionSubtables};
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
+use crate::layout::embedded;
+
 /// The weight of an icon that states none, where its font has that axis. Pencil draws this one.
 const DEFAULT_WEIGHT: f32 = 200.0;
 /// A font's tables can refer to one another many times over, so reading them needs an end.
@@ -24,18 +26,19 @@ const MAX_NAME_LENGTH: usize = 64;
 const MAX_SUGGESTIONS: usize = 5;
 
 static LUCIDE: LazyLock<Arc<IconFont>> = LazyLock::new(|| {
-    let mut font = IconFont::new(FontData::new(Blob::new(Arc::new(lucide_icons::LUCIDE_FONT_BYTES)), 0), "");
+    let bytes = embedded::lucide().1;
+    let mut font = IconFont::new(FontData::new(Blob::new(Arc::new(bytes)), 0), "");
     // Lucide grew out of Feather, and dropped this name of it.
     font.glyphs.extend(font.glyphs.get("wrench").map(|glyph| ("tool".into(), *glyph)));
     // A name of one letter is no ligature.
-    let x = FontRef::new(lucide_icons::LUCIDE_FONT_BYTES).ok().and_then(|font| font.charmap().map('x'));
+    let x = FontRef::new(bytes).ok().and_then(|font| font.charmap().map('x'));
     font.glyphs.extend(x.map(|glyph| ("x".into(), glyph)));
     Arc::new(font)
 });
 
 /// The drawings that Pencil has, brands among them. A name that it lacks comes from the current Lucide.
 static LUCIDE_0: LazyLock<Arc<IconFont>> = LazyLock::new(|| {
-    Arc::new(IconFont::new(FontData::new(Blob::new(Arc::new(lucide_icons_0::LUCIDE_FONT_BYTES)), 0), ""))
+    Arc::new(IconFont::new(FontData::new(Blob::new(Arc::new(embedded::lucide().0)), 0), ""))
 });
 
 /// The Lucide that draws this name.

@@ -1,10 +1,10 @@
 //! Cancellation, wherever a request may be stuck. Each prints how long it took to return.
 
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{iter, thread};
 
 use garzone::{Cancel, ErrorKind, Message, Provider, ProviderOptions, TurnRequest};
 use serde_json::json;
@@ -89,6 +89,7 @@ fn while_nobody_reads() {
 #[cfg(target_os = "linux")]
 #[test]
 fn while_connecting() {
+    use std::{iter, net::TcpStream};
     let full = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = full.local_addr().unwrap();
     let connect = || TcpStream::connect_timeout(&address, Duration::from_millis(100)).ok();

@@ -1,0 +1,50 @@
+# Writes the licences of the crates and fonts in a build, from the crates' own files.
+# Usage: cmake -DCARGO=cargo "-DSELECTION=--package=garzone;--features=full" -DOUTPUT=FILE -P notices.cmake
+cmake_minimum_required(VERSION 3.21)
+
+function(ask_cargo result)
+  execute_process(COMMAND "${CARGO}" ${ARGN} --locked --quiet --color=never OUTPUT_VARIABLE output
+    WORKING_DIRECTORY "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../.." COMMAND_ERROR_IS_FATAL ANY)
+  set(${result} "${output}" PARENT_SCOPE)
+endfunction()
+
+ask_cargo(tree tree ${SELECTION} --edges=normal,no-proc-macro --prefix=none "--format=<{p}: {l} {r}>")
+# Garzone's own crates have their folder before the colon.
+string(REGEX MATCHALL "<[^ ]+ v[^ ]+: [^>]*>" crates "${tree}")
+list(REMOVE_DUPLICATES crates)
+list(SORT crates)
+ask_cargo(metadata metadata --format-version=1 --all-features)
+string(REGEX MATCHALL "\"manifest_path\":\"[^\"]+" manifests "${metadata}")
+list(TRANSFORM manifests REPLACE "\\\\+" /)
+
+file(READ "${CMAKE_CURRENT_LIST_DIR}/notices.txt" notices)
+set(texts "")
+foreach(crate IN LISTS crates)
+  string(REGEX MATCH "<(([^ ]+) v([^:]+): .*[^ ]) ?>" crate "${crate}")
+  string(APPEND notices "${CMAKE_MATCH_1}\n")
+  set(name ${CMAKE_MATCH_2})
+  string(REPLACE + "[+]" crate_version ${CMAKE_MATCH_3})
+  # Vendored crates have no version in their folder's name.
+  set(folders ${manifests})
+  list(FILTER folders INCLUDE REGEX "/${name}(-${crate_version})?/Cargo.toml$")
+  list(TRANSFORM folders REPLACE "^\"manifest_path\":\"(.*)/Cargo.toml$" "\\1")
+  foreach(folder IN LISTS folders)
+    file(GLOB files LIST_DIRECTORIES false "${folder}/*" "${folder}/fonts/*")
+    list(FILTER files INCLUDE REGEX "/(LICEN[CS]E|[Ll]icen[cs]e|COPYING|COPYRIGHT|NOTICE)[^/]*$")
+    foreach(file IN LISTS files)
+      file(SHA1 "${file}" text)
+      list(APPEND texts ${text})
+      list(APPEND users_${text} ${name})
+      set(file_${text} "${file}")
+    endforeach()
+  endforeach()
+endforeach()
+
+list(REMOVE_DUPLICATES texts)
+foreach(text IN LISTS texts)
+  list(REMOVE_DUPLICATES users_${text})
+  list(JOIN users_${text} ", " users)
+  file(READ "${file_${text}}" content)
+  string(APPEND notices "\n======== ${users}\n\n${content}")
+endforeach()
+file(WRITE "${OUTPUT}" "${notices}")
