@@ -7,15 +7,15 @@ use cssparser::{CowRcStr, ParseError, Parser, SourceLocation, Token};
 use crate::error::{Error, Result};
 
 /// The most levels of rules inside rules.
-const MAX_NESTING: usize = 64;
+pub const MAX_NESTING: usize = 64;
 
 /// What a walk meets.
 #[derive(Clone, Debug)]
 pub enum Item<'a, 'i> {
     /// `name: value`.
     Declaration(Declaration<'a, 'i>),
-    /// A comment. One that stands within a declaration comes before it.
-    Comment(Comment<'i>),
+    /// What stands between a comment's marks. One within a declaration comes before it.
+    Comment(&'i str),
     /// An at-rule without a block, such as `@import "a.css"`, as written.
     AtRule(&'i str),
 }
@@ -31,21 +31,8 @@ pub struct Declaration<'a, 'i> {
     pub value: &'i str,
     /// The bytes of the sheet that `value` is.
     pub span: Range<usize>,
-    /// The line of the name, from 1.
-    pub line: u32,
-    /// The column of the name, from 1, in UTF-16 units as editors count them.
-    pub column: u32,
-}
-
-/// One `/* comment */`.
-#[derive(Clone, Debug)]
-pub struct Comment<'i> {
-    /// What stands between the marks.
-    pub text: &'i str,
-    /// The line that it starts on, from 1.
-    pub line: u32,
-    /// The line that it ends on.
-    pub end_line: u32,
+    /// The offset of the name.
+    pub start: usize,
 }
 
 /// Visits every declaration and comment in order, passing over malformed statements as a browser does.
@@ -66,7 +53,6 @@ struct Walker<'i, V> {
 
 /// What has been read of a declaration, or of the head of a rule.
 struct Statement<'i> {
-    location: SourceLocation,
     span: Range<usize>,
     name: Option<CowRcStr<'i>>,
     after_colon: bool,
@@ -86,10 +72,7 @@ impl<'i, V: FnMut(Item<'_, 'i>)> Walker<'i, V> {
             };
             match token {
                 Token::WhiteSpace(_) | Token::CDO | Token::CDC => {}
-                Token::Comment(text) => {
-                    let (line, end_line) = (location.line + 1, parser.current_source_location().line + 1);
-                    (self.visit)(Item::Comment(Comment { text, line, end_line }));
-                }
+                Token::Comment(text) => (self.visit)(Item::Comment(text)),
                 Token::Semicolon => self.declare(statement.take()),
                 Token::CurlyBracketBlock if !statement.as_ref().is_some_and(Statement::takes_braces) => {
                     let head = statement.take().map_or("", |head| &self.text[head.span]);
@@ -109,7 +92,7 @@ impl<'i, V: FnMut(Item<'_, 'i>)> Walker<'i, V> {
                     let span = start..parser.position().byte_index();
                     match &mut statement {
                         Some(statement) => statement.add(&token, span, self.text),
-                        None => statement = Some(Statement::new(token, span, location)),
+                        None => statement = Some(Statement::new(token, span)),
                     }
                 }
             }
@@ -139,8 +122,7 @@ impl<'i, V: FnMut(Item<'_, 'i>)> Walker<'i, V> {
         if text.starts_with('@') {
             return (self.visit)(Item::AtRule(text));
         }
-        let Some(Statement { name: Some(name), after_colon: true, location, span, value, before_bang }) =
-            statement
+        let Some(Statement { name: Some(name), after_colon: true, span, value, before_bang }) = statement
         else {
             return;
         };
@@ -155,16 +137,15 @@ impl<'i, V: FnMut(Item<'_, 'i>)> Walker<'i, V> {
             name: &name,
             span: value.start + self.offset..value.end + self.offset,
             value: &self.text[value],
-            line: location.line + 1,
-            column: location.column,
+            start: span.start + self.offset,
         }));
     }
 }
 
 impl<'i> Statement<'i> {
-    fn new(token: Token<'i>, span: Range<usize>, location: SourceLocation) -> Self {
+    fn new(token: Token<'i>, span: Range<usize>) -> Self {
         let name = if let Token::Ident(name) = token { Some(name) } else { None };
-        Self { location, span, name, after_colon: false, value: None, before_bang: None }
+        Self { span, name, after_colon: false, value: None, before_bang: None }
     }
 
     fn add(&mut self, token: &Token<'i>, span: Range<usize>, text: &'i str) {
@@ -203,13 +184,12 @@ mod tests {
         walk(css, |item| {
             items.push(match item {
                 Item::AtRule(rule) => rule.to_owned(),
-                Item::Comment(comment) => {
-                    format!("{}-{} /*{}*/", comment.line, comment.end_line, comment.text)
-                }
+                Item::Comment(comment) => format!("/*{comment}*/"),
                 Item::Declaration(found) => {
                     assert_eq!(&css[found.span.clone()], found.value);
                     let path = found.path.join(" > ");
-                    format!("{}:{} {path} | {}={}", found.line, found.column, found.name, found.value)
+                    assert_eq!(css[found.start..][..1], found.name[..1]);
+                    format!("{path} | {}={}", found.name, found.value)
                 }
             });
         })
@@ -225,20 +205,20 @@ mod tests {
             items(css),
             [
                 "@import url(a;b)",
-                "2:22 @media (a:b) > a:hover | color=red",
-                "2:52 @media (a:b) > a:hover > b:focus | gap=calc(1px)",
-                "3-4 /* é\r\n*/",
-                "4-4 /* c */",
-                "4:12 :root | --a/b={ x: y }",
-                "4:38 :root | --empty=",
-                "4:48 :root | --color-*=initial",
+                "@media (a:b) > a:hover | color=red",
+                "@media (a:b) > a:hover > b:focus | gap=calc(1px)",
+                "/* é\r\n*/",
+                "/* c */",
+                ":root | --a/b={ x: y }",
+                ":root | --empty=",
+                ":root | --color-*=initial",
             ]
         );
     }
 
     #[test]
     fn malformed_statements_are_passed_over() {
-        assert_eq!(items("a{*zoom:1;b c:d;;content:';}';top:0"), ["1:18 a | content=';}'", "1:31 a | top=0"]);
+        assert_eq!(items("a{*zoom:1;b c:d;;content:';}';top:0"), ["a | content=';}'", "a | top=0"]);
     }
 
     #[test]

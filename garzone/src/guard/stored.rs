@@ -114,10 +114,18 @@ pub(crate) fn bind<'c>(
     text: &str,
     matches: impl IntoIterator<Item = (Range<usize>, &'c Token)>,
 ) -> Option<Text> {
+    bind_with(text, matches.into_iter().map(|(span, token)| (span, token.reference())))
+}
+
+/// `text` with these references in the place of these bytes, if there are any.
+pub(crate) fn bind_with(
+    text: &str,
+    references: impl IntoIterator<Item = (Range<usize>, String)>,
+) -> Option<Text> {
     let (mut out, mut copied) = (Text::default(), 0);
-    for (span, token) in matches {
+    for (span, reference) in references {
         copy_up_to_function(&text[copied..span.start], &mut out);
-        token.push_reference(&mut out);
+        out.push_str(&reference);
         copied = span.end;
     }
     (copied > 0).then(|| out + &text[copied..])

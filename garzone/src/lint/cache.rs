@@ -7,10 +7,11 @@ use compact_str::ToCompactString;
 use smallvec::SmallVec;
 
 use super::finding::{Finding, Withheld};
+use super::readers::spelling::{Complaint, Match, Spelling, Written};
 use crate::guard::stored::{CheckMode, audit, bind, is_guarded};
 use crate::tokens::{Catalog, Token};
-use crate::tree::Scalar;
 use crate::tree::memo::PropMemo;
+use crate::tree::{Scalar, Text};
 
 /// What is wrong with a value, wherever it stands.
 pub(super) struct Audited {
@@ -18,23 +19,61 @@ pub(super) struct Audited {
     finding: Finding,
     /// The bytes of each raw part that exactly one token has, and that token.
     pub matches: Vec<(Range<usize>, Token)>,
+    /// The bytes that the message is about.
+    part: Range<usize>,
     /// Whether the guard understood all of it.
     pub is_well_formed: bool,
 }
 
 impl Audited {
     /// The finding, with the parts bound that `check` passes. It is given a token and the raw text.
-    pub fn finding(&self, mut check: impl FnMut(&Token, &str) -> Result<(), Withheld>) -> Finding {
-        let mut finding = self.finding.clone();
+    pub fn finding(&self, check: impl FnMut(&Token, &str) -> Result<(), Withheld>) -> Finding {
+        let bound = |matches: &[Match<'_>]| bind(&self.finding.value, matches.iter().cloned());
+        self.with_fixes(self.finding.clone(), |_| true, check, bound)
+    }
+
+    /// The [finding](Self::finding) of a declaration that is not plain CSS, in the language of its file.
+    pub fn spelled(
+        &self,
+        spelling: &dyn Spelling,
+        written: Written<'_>,
+        check: impl FnMut(&Token, &str) -> Result<(), Withheld>,
+    ) -> Finding {
+        let Finding { reason, message, candidates, .. } = &self.finding;
+        let complaint = Complaint { reason: *reason, part: self.part.clone(), message };
+        let tokens = candidates.iter().filter_map(|id| written.catalog.get(id));
+        let is_written = |part: &Range<usize>| written.replaced_at(part).is_none();
+        let bound = |matches: &[Match<'_>]| matches.first().and_then(|_| spelling.fix(written, matches));
+        let matches = self.matches.iter().filter(|(part, _)| is_written(part));
+        let (key, value) = spelling.subject(written);
+        let finding = Finding {
+            key,
+            value,
+            message: spelling.message(written, &complaint).map_or_else(|| message.clone(), Into::into),
+            candidates: tokens.filter_map(|token| spelling.candidate(written, token)).collect(),
+            fix: bound(&matches.map(|(part, token)| (part.clone(), token)).collect::<Vec<_>>()),
+            ..self.finding.clone()
+        };
+        if finding.fix.is_none() { finding } else { self.with_fixes(finding, is_written, check, bound) }
+    }
+
+    /// `finding` has every match bound that `is_fixable`. Those that fail the `check` move to its `unsafe_fix`.
+    fn with_fixes(
+        &self,
+        mut finding: Finding,
+        is_fixable: impl Fn(&Range<usize>) -> bool,
+        mut check: impl FnMut(&Token, &str) -> Result<(), Withheld>,
+        bound: impl Fn(&[Match<'_>]) -> Option<Text>,
+    ) -> Finding {
         let mut safe = SmallVec::<[_; 4]>::new();
-        for (span, token) in &self.matches {
-            match check(token, &finding.value[span.clone()]) {
+        for (span, token) in self.matches.iter().filter(|(span, _)| is_fixable(span)) {
+            match check(token, &self.finding.value[span.clone()]) {
                 Ok(()) => safe.push((span.clone(), token)),
                 Err(why) => _ = finding.withheld.get_or_insert(why),
             }
         }
         if finding.withheld.is_some() {
-            finding.unsafe_fix = std::mem::replace(&mut finding.fix, bind(&finding.value, safe));
+            finding.unsafe_fix = std::mem::replace(&mut finding.fix, bound(&safe));
         }
         finding
     }
@@ -100,5 +139,10 @@ fn audited<'c>(
         withheld: None,
     };
     let matches = matches.into_iter().map(|(span, token)| (span, token.clone())).collect();
-    Some(Rc::new(Audited { finding, matches, is_well_formed: audit.is_well_formed }))
+    Some(Rc::new(Audited {
+        finding,
+        matches,
+        part: refusal.fault.span.clone(),
+        is_well_formed: audit.is_well_formed,
+    }))
 }

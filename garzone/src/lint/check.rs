@@ -8,6 +8,7 @@ use super::document::{apply_fixes, lint_document};
 use super::external::ExternalProperties;
 use super::files::{FileKind, ListedFile, display, read_text};
 use super::finding::{Finding, Fixes};
+use super::readers::language::Language;
 use super::sheet;
 use crate::cancel::Cancel;
 use crate::document::Document;
@@ -62,6 +63,7 @@ pub(super) struct CheckedFile {
 
 pub(super) fn check_sheet(
     path: &Path,
+    language: Language,
     project: &Project,
     external: &ExternalProperties<'_>,
     fixing: Option<Fixing<'_>>,
@@ -73,7 +75,7 @@ pub(super) fn check_sheet(
             "a style sheet needs tokens to check against; give a token file",
         ))
     })?;
-    let check = |css: &str| sheet::check(css, catalog, Some((external, path))).map_err(at_path);
+    let check = |css: &str| sheet::check(css, language, catalog, Some((external, path))).map_err(at_path);
     let (mut saved, css) = read_text(path)?;
     let (mut checked, mut file) = (check(&css)?, CheckedFile::default());
     if let Some(fixing) = fixing

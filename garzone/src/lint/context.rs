@@ -19,35 +19,15 @@ const DESCRIPTOR_RULES: &[&str] = &[
 /// A rule with one of these words in it is about a theme.
 const THEME_WORDS: &[&str] = &["dark", "light", "night", "dimmed", "contrast", "theme"];
 
-/// The rules around the latest declaration. They are read once for all the declarations within them.
-#[derive(Default)]
-pub(super) struct RuleContext<'i> {
-    innermost: Option<&'i str>,
-    pub selector: Arc<str>,
-    /// Whether tokens are not expected here.
-    pub is_exempt: bool,
-}
-
-impl<'i> RuleContext<'i> {
-    /// Tells whether this is another rule than the last.
-    pub fn enter(&mut self, path: &[&'i str]) -> bool {
-        let innermost = path.last().copied();
-        // Heads are slices of the sheet, so one that lies in the same place is the same rule's.
-        let is_new = innermost.map(std::ptr::from_ref) != self.innermost.map(std::ptr::from_ref);
-        if is_new {
-            *self = Self { innermost, selector: selector(path), is_exempt: is_exempt(path) };
-        }
-        is_new
-    }
-}
-
-fn selector(path: &[&str]) -> Arc<str> {
+/// What a finding says of the rules around it.
+pub(super) fn selector(path: &[&str]) -> Arc<str> {
     const LONGEST: usize = 200;
     let heads = path.iter().map(|head| &head[..head.floor_char_boundary(LONGEST)]);
     heads.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ").into()
 }
 
-fn is_exempt(path: &[&str]) -> bool {
+/// Whether tokens are not expected within these rules.
+pub(super) fn is_exempt(path: &[&str]) -> bool {
     path.iter().filter(|head| head.starts_with(['@', ':'])).any(|head| {
         let head = head.to_ascii_lowercase();
         // Where the user has chosen the colours, a page is meant to use system colours.

@@ -86,7 +86,7 @@ impl Definitions {
         let mut latest: Option<(Option<*const u8>, Arc<Site>)> = None;
         walk(css, |item| {
             let Item::Declaration(declaration) = item else { return };
-            let Some(name) = defined_by(&declaration) else { return };
+            let Some(name) = defined_by(declaration.name, declaration.path.last().copied()) else { return };
             let (value, innermost) = (declaration.value, declaration.path.last());
             if name != declaration.name {
                 // Of `@property`. One that is not inherited has its initial value on most elements.

@@ -79,7 +79,10 @@ impl<'a> ExternalProperties<'a> {
                 if is_css {
                     let _ = walk(&text, |item| {
                         if let Item::Declaration(declaration) = item {
-                            names.extend(defined_by(&declaration).map(Text::from));
+                            names.extend(
+                                defined_by(declaration.name, declaration.path.last().copied())
+                                    .map(Text::from),
+                            );
                         }
                     });
                 } else {

@@ -5,41 +5,41 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::css::sheet::{Declaration, Item, walk};
+use super::readers::reading::{Reading, RuleId};
 use crate::tree::Text;
 
 /// Where the values start whose property is declared twice in a rule, or is declared again for browsers that
 /// have custom properties.
-pub(super) fn repeated(css: &str) -> HashSet<usize> {
+pub(super) fn repeated(reading: &Reading<'_>) -> HashSet<usize> {
     // `background: #fff` is a fallback for `background-color: var(--a)` too.
-    let identity = |declaration: &Declaration<'_, '_>| {
-        let heads = declaration.path.iter().filter(|head| !tests_for_variables(head));
-        let name = declaration.name.strip_suffix("-color").unwrap_or(declaration.name);
-        heads.flat_map(|head| head.split_whitespace()).chain([name]).collect::<Vec<_>>().join(" ")
+    let identity = |rule: RuleId, name: &str| {
+        let heads = reading.path(rule).into_iter().filter(|head| !tests_for_variables(head));
+        let name = name.strip_suffix("-color").unwrap_or(name);
+        (
+            reading.named(rule),
+            heads.flat_map(str::split_whitespace).chain([name]).collect::<Vec<_>>().join(" "),
+        )
     };
+    let declarations = || reading.declarations.iter().filter(|(_, one)| one.spelling().has_fallbacks());
     let (mut starts, mut firsts, mut enhanced) = (HashSet::default(), HashMap::default(), HashMap::default());
-    // The sheet was walked before, so this cannot fail.
-    let _ = walk(css, |item| {
-        let Item::Declaration(declaration) = item else { return };
-        let Declaration { path, name, value, ref span, .. } = declaration;
-        // Heads are slices of the sheet, so their address tells one rule from another.
-        let key = (path.last().map(|head| head.as_ptr()), Text::from_str_to_lowercase(name));
-        let first = *firsts.entry(key).or_insert(span.start);
-        if first != span.start {
-            starts.extend([first, span.start]);
+    for (rule, one) in declarations() {
+        let start = one.span.start;
+        let first = *firsts.entry((*rule, Text::from_str_to_lowercase(&one.name))).or_insert(start);
+        if first != start {
+            starts.extend([first, start]);
         }
-        if value.contains("var(") || path.iter().any(|head| tests_for_variables(head)) {
-            enhanced.insert(identity(&declaration), span.start);
+        if reading.text[one.span.clone()].contains("var(")
+            || reading.path(*rule).iter().any(|head| tests_for_variables(head))
+        {
+            enhanced.insert(identity(*rule, &one.name), start);
         }
-    });
+    }
     if !enhanced.is_empty() {
-        let _ = walk(css, |item| {
-            if let Item::Declaration(declaration) = item
-                && enhanced.get(&identity(&declaration)).is_some_and(|&later| later > declaration.span.start)
-            {
-                starts.insert(declaration.span.start);
-            }
-        });
+        let is_enhanced_later =
+            |rule, name, start| enhanced.get(&identity(rule, name)).is_some_and(|&later| later > start);
+        let earlier =
+            declarations().filter(|(rule, one)| is_enhanced_later(*rule, &one.name, one.span.start));
+        starts.extend(earlier.map(|(_, one)| one.span.start));
     }
     starts
 }

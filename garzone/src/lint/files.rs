@@ -6,11 +6,11 @@ use std::sync::mpsc;
 use foldhash::HashSet;
 use ignore::{WalkBuilder, WalkState};
 
+use super::readers::language::Language;
 use crate::cancel::Cancel;
 use crate::document::Format;
 use crate::error::{Error, ErrorKind, Result};
 use crate::file::TrackedFile;
-use crate::paths::extension;
 
 /// The largest style sheet that is read.
 const MAX_SHEET_BYTES: u64 = 256 << 20;
@@ -70,7 +70,7 @@ fn walk(folder: &Path, cancel: &Cancel) -> mpsc::IntoIter<Result<PathBuf, ignore
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum FileKind {
-    Css,
+    Source(Language),
     Pen,
     /// Garzone's own file, or any other JSON.
     Json,
@@ -80,7 +80,7 @@ pub(super) fn kind_of(path: &Path) -> Option<FileKind> {
     match Format::from_path(path) {
         Some(Format::Pen) => Some(FileKind::Pen),
         Some(Format::Garzone) => Some(FileKind::Json),
-        None => (extension(path) == "css").then_some(FileKind::Css),
+        None => Language::of(path).map(FileKind::Source),
     }
 }
 

@@ -15,9 +15,12 @@ mod imports;
 #[cfg(feature = "layout")]
 mod layout;
 mod libraries;
+mod lines;
 mod lookalikes;
 mod own;
+mod parallel;
 mod reach;
+mod readers;
 mod render;
 mod report;
 mod run;

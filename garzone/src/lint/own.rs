@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::css::sheet::Declaration;
+use super::readers::reading::Reading;
 use crate::css::value::{Kind, Value};
 use crate::guard::stored::Found;
 use crate::tokens::{Catalog, Role};
@@ -16,15 +16,20 @@ pub(super) struct OwnProperties<'i> {
 }
 
 impl<'i> OwnProperties<'i> {
-    pub fn read(&mut self, declaration: &Declaration<'_, 'i>) {
-        let Declaration { name, value, .. } = *declaration;
-        let Some(defined) = defined_by(declaration) else { return };
-        if defined != name {
-            // A registered property may hold anything.
-            self.definitions.insert(defined.into(), None);
-            return;
+    pub fn of(reading: &'i Reading<'_>) -> Self {
+        let mut definitions = HashMap::default();
+        for (rule, declaration) in &reading.declarations {
+            let value = declaration.value.as_str();
+            match defined_by(&declaration.name, reading.head(*rule)) {
+                // A registered property may hold anything.
+                Some(name) if name != declaration.name => _ = definitions.insert(name.into(), None),
+                Some(name) => {
+                    _ = definitions.entry(name.into()).or_insert(Some(value)).take_if(|held| *held != value)
+                }
+                None => {}
+            }
         }
-        self.definitions.entry(name.into()).or_insert(Some(value)).take_if(|held| *held != value);
+        Self { definitions }
     }
 
     /// A property that is just another name for a token is held to that token's role.
@@ -53,8 +58,8 @@ impl<'i> OwnProperties<'i> {
     }
 }
 
-/// The custom property that a declaration sets or registers.
-pub(super) fn defined_by<'a>(declaration: &Declaration<'a, '_>) -> Option<&'a str> {
-    let registered = declaration.path.last().and_then(|head| head.strip_prefix("@property"));
-    registered.map(str::trim).or(Some(declaration.name)).filter(|name| name.starts_with("--"))
+/// The custom property that a declaration of `name` sets or registers, in the rule with this head.
+pub(super) fn defined_by<'a>(name: &'a str, head: Option<&'a str>) -> Option<&'a str> {
+    let registered = head.and_then(|head| head.strip_prefix("@property"));
+    registered.map(str::trim).or(Some(name)).filter(|name| name.starts_with("--"))
 }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use foldhash::{HashMap, HashSet};
 
@@ -11,6 +10,7 @@ use super::check::{CheckedFile, FileOutcome, Fixing, LayoutCheck, Project, check
 use super::external::ExternalProperties;
 use super::files::{self, FileKind, ListedFile};
 use super::finding::{Fixes, Withheld};
+use super::parallel::in_parallel;
 use super::report::Report;
 use super::sheet;
 use crate::cancel::Cancel;
@@ -115,7 +115,7 @@ pub(crate) fn lint_projects<P: AsRef<Path>>(
     });
     let layout = LayoutCheck { fonts: &settings.fonts, cancel: &settings.cancel };
     let outcomes = in_parallel(&jobs, &settings.cancel, |(file, kind, project)| match kind {
-        FileKind::Css => check_sheet(&file.path, project, &external, fixing),
+        FileKind::Source(language) => check_sheet(&file.path, *language, project, &external, fixing),
         _ => check_document(file, *kind, project, fixing, settings.layout.then_some(&layout)),
     })?;
     for ((file, ..), outcome) in jobs.iter().zip(outcomes) {
@@ -176,38 +176,6 @@ fn nothing_checked(report: &Report) -> Error {
         [first, rest @ ..] => format!("{first} (and {} more failed)", rest.len()),
     };
     Error::new(kind, format!("no file was checked: {cause}.{}", report.skipped_note()))
-}
-
-/// `work` of each job, in their order.
-fn in_parallel<J: Sync, T: Send>(
-    jobs: &[J],
-    cancel: &Cancel,
-    work: impl Fn(&J) -> T + Sync,
-) -> Result<Vec<T>> {
-    let next = AtomicUsize::new(0);
-    let take_turns = |go_on: fn(&Cancel) -> Result<()>| {
-        let mut done = Vec::new();
-        loop {
-            // One thread that stops leaves no job to the others.
-            go_on(cancel).inspect_err(|_| next.store(jobs.len(), Ordering::Relaxed))?;
-            let at = next.fetch_add(1, Ordering::Relaxed);
-            let Some(job) = jobs.get(at) else { return Ok::<_, Error>(done) };
-            done.push((at, work(job)));
-        }
-    };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
-    let mut done = std::thread::scope(|scope| {
-        // If a thread cannot be started, the others do its share.
-        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, || take_turns(Cancel::check)).ok();
-        let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-        let mut done = take_turns(Cancel::poll)?;
-        for other in others {
-            done.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
-        }
-        Ok::<_, Error>(done)
-    })?;
-    done.sort_unstable_by_key(|(at, _)| *at);
-    Ok(done.into_iter().map(|(_, result)| result).collect())
 }
 
 /// How a file is read, or why it is skipped.

@@ -1,32 +1,37 @@
-//! Comments that waive the findings of a style sheet's lines.
+//! Comments that waive the findings of a file's lines.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use crate::css::sheet::Comment;
+use super::readers::reading::Reading;
 
 #[derive(Default)]
 pub(super) struct Waivers {
-    lines: BTreeSet<u32>,
+    lines: BTreeSet<usize>,
     /// The lines at which checking stops and starts again, in turn.
-    switches: Vec<u32>,
+    switches: Vec<usize>,
 }
 
 impl Waivers {
-    pub fn read(&mut self, comment: &Comment<'_>) {
-        let is_off = self.switches.len() % 2 == 1;
-        let words = comment.text.trim_start_matches(['!', '*']).split_whitespace();
-        match words.map(|word| word.trim_end_matches([':', ','])).next().unwrap_or_default() {
-            "garzone-disable-line" => _ = self.lines.insert(comment.line),
-            "garzone-disable-next-line" => _ = self.lines.insert(comment.end_line + 1),
-            "garzone-disable" if !is_off => self.switches.push(comment.line),
-            "garzone-enable" if is_off => self.switches.push(comment.line + 1),
-            _ => {}
+    pub fn of(reading: &Reading<'_>) -> Self {
+        let mut waivers = Self::default();
+        for comment in &reading.comments {
+            let (line, end_line) = (reading.lines.line(comment.start), reading.lines.line(comment.end));
+            let is_off = waivers.switches.len() % 2 == 1;
+            let words = reading.text[comment.clone()].trim_start_matches(['!', '*', '/']).split_whitespace();
+            match words.map(|word| word.trim_end_matches([':', ','])).next().unwrap_or_default() {
+                "garzone-disable-line" => _ = waivers.lines.insert(line),
+                "garzone-disable-next-line" => _ = waivers.lines.insert(end_line + 1),
+                "garzone-disable" if !is_off => waivers.switches.push(line),
+                "garzone-enable" if is_off => waivers.switches.push(line + 1),
+                _ => {}
+            }
         }
+        waivers
     }
 
     /// Whether a declaration on these lines is waived.
-    pub fn covers(&self, lines: RangeInclusive<u32>) -> bool {
+    pub fn covers(&self, lines: RangeInclusive<usize>) -> bool {
         self.switches.partition_point(|switch| switch <= lines.start()) % 2 == 1
             || self.lines.range(lines).next().is_some()
     }

@@ -1,0 +1,104 @@
+//! Reads CSS: a sheet, a style block, a `style` attribute or a tagged template.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::holes::{self, Hole};
+use super::reading::{Declaration, Reading};
+use super::spelling::Spelling;
+use crate::css::sheet::{self, Item, walk};
+use crate::error::{Error, Result};
+
+/// Reads rules, or bare declarations.
+pub fn read(reading: &mut Reading<'_>, span: Range<usize>) -> Result<()> {
+    let css = &reading.text[span.clone()];
+    read_masked(reading, css, span.start, &[], None)
+}
+
+/// Reads the like with expressions in it, which come in order, and with `//` comments.
+pub fn read_template(
+    reading: &mut Reading<'_>,
+    span: Range<usize>,
+    holes: &[Hole],
+    spelling: Option<&Rc<dyn Spelling>>,
+) -> Result<()> {
+    let mut css = holes::masked(reading.text, span.clone(), holes);
+    for comment in line_comments(&css) {
+        reading.comment(span.start + comment.start + 2..span.start + comment.end);
+        css.replace_range(comment.clone(), &" ".repeat(comment.len()));
+    }
+    read_masked(reading, &css, span.start, holes, spelling)
+}
+
+/// The bytes of each `// comment`, with its mark. The `//` of an address is none.
+fn line_comments(css: &str) -> Vec<Range<usize>> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    let end_of =
+        |from: usize, mark: &str| css[from..].find(mark).map_or(css.len(), |end| from + end + mark.len());
+    while let Some(next) = css[at..].find(['/', '"', '\'', '(']).map(|next| at + next) {
+        let line_end = || css[next..].find(['\n', '\r']).map_or(css.len(), |end| next + end);
+        at = match css.as_bytes()[next..] {
+            [b'/', b'*', ..] => end_of(next + 2, "*/"),
+            [b'/', b'/', ..] => {
+                found.push(next..line_end());
+                line_end()
+            }
+            [quote @ (b'"' | b'\''), ..] => {
+                css[next + 1..].find([quote.into(), '\n']).map_or(css.len(), |end| next + end + 2)
+            }
+            [b'(', ..] if css[..next].ends_with("url") => end_of(next, ")"),
+            _ => next + 1,
+        };
+    }
+    found
+}
+
+/// `css` stands for the file's bytes from `start`, and is as long as they are.
+fn read_masked(
+    reading: &mut Reading<'_>,
+    css: &str,
+    start: usize,
+    holes: &[Hole],
+    spelling: Option<&Rc<dyn Spelling>>,
+) -> Result<()> {
+    let text = reading.text;
+    let place = |part: &str| {
+        let at = start + part.as_ptr().addr() - css.as_ptr().addr();
+        at..at + part.len()
+    };
+    // Heads are slices of the sheet, so their address tells one rule from another.
+    let mut entered: Vec<*const u8> = Vec::new();
+    let walked = walk(css, |item| match item {
+        Item::Comment(comment) => reading.comment(place(comment)),
+        Item::AtRule(_) => {}
+        Item::Declaration(sheet::Declaration { path, name, value, span, start: at, .. }) => {
+            let shared = entered.iter().zip(path).take_while(|(held, head)| **held == head.as_ptr()).count();
+            entered.drain(shared..).for_each(|_| reading.leave());
+            for head in &path[shared..] {
+                reading.enter(if head.is_empty() { "" } else { &text[place(head)] });
+                entered.push(head.as_ptr());
+            }
+            let (at, span) = (start + at, start + span.start..start + span.end);
+            let declaration = match holes::within(holes, &(at..span.end)) {
+                [] => Declaration::new(at, name, value, span),
+                [first, ..] if first.span.start < span.start => return reading.computed += 1,
+                holes => {
+                    let parts = holes::replacements(value, span.start, holes);
+                    Declaration::with_parts(at, name, text, span, parts)
+                }
+            };
+            reading.declare(Declaration { spelling: spelling.cloned(), ..declaration });
+        }
+    });
+    entered.iter().for_each(|_| reading.leave());
+    walked.map_err(|error| on_line_of_file(error, reading.lines.line(start)))
+}
+
+/// The walk's error names a line of the piece that it was given.
+fn on_line_of_file(error: Error, first: usize) -> Error {
+    let named = error.message().strip_prefix("line ").and_then(|rest| rest.split_once(':'));
+    match named.and_then(|(line, cause)| Some((line.parse::<usize>().ok()?, cause))) {
+        Some((line, cause)) => Error::invalid_input(format!("line {}:{cause}", first + line - 1)),
+        None => error,
+    }
+}
