@@ -92,6 +92,9 @@ class Token(Record):
     font_size: bool = _field(default=bool)
     rule: str | None = _field()
     css: str | None = _field()
+    language: Literal["sass", "less", "script", "tailwind"] | None = _field()
+    computed: bool = _field(default=bool)
+    tailwind: list[str] = _field(default=list)
     synonyms: list[str] = _field(default=list)
     themed: list[dict[str, Any]] = _field(default=list)
 

@@ -4,6 +4,7 @@ pub(crate) mod calc;
 pub mod color;
 pub(crate) mod functions;
 pub(crate) mod sheet;
+pub(crate) mod tailwind;
 pub(crate) mod value;
 
 pub use value::split_values;

@@ -80,7 +80,7 @@ impl<'c> Walk<'_, 'c> {
             Some(part) => self.piece(part, |walk| walk.color(part, roles)),
             None => {
                 self.each(parts, |walk, part| walk.color(part, roles));
-                if parts.count() > most.into() {
+                if parts.count() > usize::from(most) {
                     self.syntax(parts.span(), "it has too many values");
                 }
             }

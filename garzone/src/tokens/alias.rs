@@ -22,6 +22,8 @@ pub(super) struct Resolved {
     pub(super) text: String,
     /// The variable that the value is wholly a reference to.
     pub(super) target: Option<usize>,
+    /// Whether some of the text is code that was not run.
+    pub(super) is_computed: bool,
 }
 
 /// The variables' values or faults, and an order in which each comes after those that it refers to.
@@ -37,7 +39,8 @@ struct Names<'a>(HashMap<&'a str, usize>);
 
 impl<'a> Names<'a> {
     fn new(variables: &'a [Variable]) -> Self {
-        let ids = variables.iter().zip(0..).filter_map(|(variable, at)| Some((variable.id.as_deref()?, at)));
+        let ids = variables.iter().zip(0..).filter(|(variable, _)| variable.language.is_none());
+        let ids = ids.filter_map(|(variable, at)| Some((variable.id.as_deref()?, at)));
         Self(
             ids.chain(variables.iter().zip(0..).map(|(variable, at)| (variable.name.as_str(), at))).collect(),
         )
@@ -168,11 +171,18 @@ pub(super) fn resolve(variables: &[Variable]) -> Resolution {
         loop {
             match next.map(|at| (at, &states[at])) {
                 Some((at, State::Waiting)) => match names.splices(&variables[at].value, variables) {
-                    Ok(splices) => {
+                    Ok(splices) if !variables[at].computed => {
                         states[at] = State::Open(stack.len());
                         stack.push(Frame { at, splices, settled: 0 });
                     }
-                    Err(why) => states[at] = State::Done(Err(why)),
+                    Err(why) if !variables[at].computed && !variables[at].is_in_code => {
+                        states[at] = State::Done(Err(why));
+                    }
+                    _ => {
+                        let text = variables[at].value.text().to_owned();
+                        states[at] = State::Done(Ok(Resolved { text, target: None, is_computed: true }));
+                        order.push(at);
+                    }
                 },
                 Some((_, &State::Open(depth))) => {
                     let why = describe_cycle(&stack[depth..], variables);
@@ -226,9 +236,9 @@ fn splice(
     states: &[State],
     budget: &mut usize,
 ) -> Result<Resolved, String> {
-    let (Value::Text(source) | Value::Alias(source) | Value::Broken(source)) = &variables[frame.at].value;
+    let source = variables[frame.at].value.text();
     let (mut text, mut from, mut targets) = (String::new(), 0, 0);
-    let (mut target, mut is_whole) = (None, true);
+    let (mut target, mut is_whole, mut is_computed) = (None, true, false);
     for (span, reference) in &frame.splices {
         let between = &source[from..span.start];
         is_whole &= between.trim().is_empty();
@@ -246,6 +256,7 @@ fn splice(
         })?;
         let is_operand = span.len() < source.len() && source[span.start..].starts_with('{');
         text.push_str(&if is_operand { as_operand(&value.text) } else { Cow::from(&value.text) });
+        is_computed |= value.is_computed;
         (target, targets) = (Some(at), targets + 1);
     }
     text.push_str(&source[from..]);
@@ -253,5 +264,5 @@ fn splice(
     if text.trim().len() < text.len() {
         text = text.trim().to_owned();
     }
-    Ok(Resolved { text, target: target.filter(|_| is_whole) })
+    Ok(Resolved { text, target: target.filter(|_| is_whole), is_computed })
 }

@@ -146,6 +146,8 @@ impl Builder {
             token.deprecated = variable.deprecated;
             token.synonyms = take(&mut variable.synonyms);
             token.css = variable.css.take();
+            token.language = variable.language;
+            token.tailwind = take(&mut variable.tailwind);
             if is_themed {
                 token.themed = variable.take_definitions();
             }
@@ -191,7 +193,14 @@ fn winners(mut variables: Vec<Variable>, diagnostics: &mut Vec<Diagnostic>) -> V
                 .1 += 1;
         }
         if later.rank > earlier.rank || follows {
+            // `:root` may set what `@theme` declares, and the key is Tailwind's all the same.
+            let tailwind = take(&mut earlier.tailwind);
             *earlier = later;
+            if earlier.tailwind.is_empty() {
+                earlier.tailwind = tailwind;
+            }
+        } else if earlier.tailwind.is_empty() {
+            earlier.tailwind = later.tailwind;
         }
     }
     diagnostics.extend(overridden.into_iter().map(|((file, earlier), (name, count))| {
@@ -210,7 +219,8 @@ pub(super) fn draft(variables: &mut [Variable], options: &Options) -> Vec<Result
     let targets: Vec<_> = values.iter().map(|value| value.as_ref().ok()?.target).collect();
     let mut drafts: Vec<_> = (values.into_iter().zip(&*variables))
         .map(|(value, variable)| {
-            let token = Token { value: value?.text, ..Token::default() };
+            let value = value?;
+            let token = Token { value: value.text, computed: value.is_computed, ..Token::default() };
             Ok(PartialToken { token, words: infer::telling_words(variable), ..PartialToken::default() })
         })
         .collect();
@@ -220,8 +230,11 @@ pub(super) fn draft(variables: &mut [Variable], options: &Options) -> Vec<Result
                 Ok([Ok(alias), Ok(original)]) if variables[at].synonym && !variables[target].private => {
                     alias.inherit(original);
                     variables[at].private = true;
-                    let synonym = id::from_name(&variables[at].name);
-                    variables[target].synonyms.push(synonym);
+                    let synonym =
+                        variables[at].language.is_none().then(|| id::from_name(&variables[at].name));
+                    variables[target].synonyms.extend(synonym);
+                    let keys = take(&mut variables[at].tailwind);
+                    variables[target].tailwind.extend(keys);
                 }
                 Ok([Ok(alias), Ok(original)]) => {
                     alias.inherit(original);

@@ -60,6 +60,7 @@ struct Indexed {
     by_id: HashMap<CompactString, usize>,
     by_name: OnceCell<HashMap<CompactString, usize>>,
     by_css: OnceCell<HashMap<CompactString, usize>>,
+    by_tailwind_key: OnceCell<HashMap<CompactString, usize>>,
     /// `None` for a name that several libraries have.
     by_name_in_library: OnceCell<HashMap<CompactString, Option<usize>>>,
     by_role: [Vec<usize>; Role::ALL.len()],
@@ -127,6 +128,7 @@ impl Catalog {
         .into_iter()
         .filter_map(|(gap, is_open)| is_open.then_some(gap))
         .collect();
+        diagnostics.extend(report_computed(&tokens));
         diagnostics.extend(report_unassigned(&tokens));
         diagnostics
             .extend(unguarded.iter().map(|gap| Diagnostic::new(DiagnosticKind::Unguarded, gap.to_string())));
@@ -145,6 +147,7 @@ impl Catalog {
             by_id,
             by_name: OnceCell::new(),
             by_css: OnceCell::new(),
+            by_tailwind_key: OnceCell::new(),
             by_name_in_library: OnceCell::new(),
             by_role,
             spacing,
@@ -176,7 +179,12 @@ impl Catalog {
     pub(super) fn notes_from_loading(&self) -> Vec<Diagnostic> {
         let notes = self.diagnostics().iter().cloned();
         notes
-            .filter(|note| !matches!(note.kind, DiagnosticKind::NoRole | DiagnosticKind::Unguarded))
+            .filter(|note| {
+                !matches!(
+                    note.kind,
+                    DiagnosticKind::Computed | DiagnosticKind::NoRole | DiagnosticKind::Unguarded
+                )
+            })
             .collect()
     }
 
@@ -237,6 +245,12 @@ impl Catalog {
     /// The token that its file calls `name`.
     pub fn named(&self, name: &str) -> Option<&Token> {
         self.look_up(&self.0.by_name, |token| Some(&token.name), name)
+    }
+
+    pub(super) fn with_tailwind_key(&self, key: &str) -> Option<&Token> {
+        let tokens = self.tokens().iter().zip(0..);
+        let keys = tokens.flat_map(|(token, at)| token.tailwind.iter().map(move |key| (key.into(), at)));
+        self.0.by_tailwind_key.get_or_init(|| keys.collect()).get(key).map(|&at| &self.0.tokens[at])
     }
 
     /// The token whose `field` is `wanted`. Few catalogs are asked, so `index` is made on first use.
@@ -412,14 +426,24 @@ fn is_unassigned(token: &&Token) -> bool {
 }
 
 fn report_unassigned(tokens: &[Token]) -> Option<Diagnostic> {
-    let mut ids = tokens.iter().filter(is_unassigned).map(|token| token.id.as_str());
-    let shown = ids.by_ref().take(5).collect::<Vec<_>>().join(", ");
-    let rest = match ids.count() {
-        0 => String::new(),
-        count => format!(" and {count} more"),
-    };
-    let message = format!("no role could be told for {shown}{rest}; such colours pass on any colour prop");
-    (!shown.is_empty()).then(|| Diagnostic::new(DiagnosticKind::NoRole, message))
+    let ids = first_few(&mut tokens.iter().filter(is_unassigned).map(|token| token.id.as_str()))?;
+    let message = format!("no role could be told for {ids}; such colours pass on any colour prop");
+    Some(Diagnostic::new(DiagnosticKind::NoRole, message))
+}
+
+fn report_computed(tokens: &[Token]) -> Option<Diagnostic> {
+    let names =
+        first_few(&mut tokens.iter().filter(|token| token.computed).map(|token| token.name.as_str()))?;
+    let message = format!("no code is run, so no value is known for {names}; such tokens pass by name");
+    Some(Diagnostic::new(DiagnosticKind::Computed, message))
+}
+
+fn first_few(names: &mut dyn Iterator<Item = &str>) -> Option<String> {
+    let shown = (&mut *names).take(5).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => (!shown.is_empty()).then_some(shown),
+        count => Some(format!("{shown} and {count} more")),
+    }
 }
 
 /// Equal tokens and options. Clones compare at once.

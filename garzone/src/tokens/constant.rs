@@ -13,7 +13,7 @@ pub(crate) fn constant_values(definitions: &[Variable]) -> HashMap<String, Optio
     let mut varying = Vec::new();
     for (definition, value) in definitions.iter().zip(alias::resolve(definitions).values) {
         let name = definition.name.as_str();
-        match value.ok().and_then(|value| in_both_schemes(value.text)) {
+        match value.ok().filter(|value| !value.is_computed).and_then(|value| in_both_schemes(value.text)) {
             Some(value) if values.get(name).is_none_or(|held| computes_alike(held, &value)) => {
                 values.entry(name).or_insert(value);
             }

@@ -23,6 +23,8 @@ pub enum DiagnosticKind {
     MissingLibrary,
     /// The tokens are made of a design's raw values, and its file does not have them all yet.
     Extracted,
+    /// Some values come from code that is not run, so those tokens are known only by name.
+    Computed,
     /// Some colours have no role, so they pass on any colour prop.
     NoRole,
     /// The catalog lacks a role or a scale.

@@ -58,7 +58,7 @@ pub(super) fn assign(variables: &mut [&mut Variable], options: &Options, diagnos
         if let Some(id) = options.names.get(&variable.name) {
             variable.id = Some(id.trim_start_matches("--").to_owned());
         }
-        let is_stated = variable.id.is_some();
+        let is_stated = variable.id.is_some() && variable.language.is_none();
         let id = match variable.id.take() {
             Some(id) if !id.is_empty() && id.chars().all(is_kept) => id,
             Some(property) => {
@@ -70,7 +70,11 @@ pub(super) fn assign(variables: &mut [&mut Variable], options: &Options, diagnos
             None if variable.alias_bytes > 0 => prefixed(&variable.name.replace(":--", ":"), &prefix),
             None => prefixed(&variable.name, &prefix),
         };
-        let list = if is_stated || id == variable.name { &mut exact } else { &mut made };
+        let list = if is_stated || id == variable.name && variable.language.is_none() {
+            &mut exact
+        } else {
+            &mut made
+        };
         list.push((at, id));
     }
 
@@ -89,14 +93,21 @@ pub(super) fn assign(variables: &mut [&mut Variable], options: &Options, diagnos
     for (at, wanted) in late {
         let (holder, mut number) = taken[&wanted];
         // An id that was stated twice gives way to the token's own name.
-        let mut id = prefixed(&variables[at].name, &prefix);
+        let language = variables[at].language;
+        let mut id = match language {
+            Some(language) => format!("{}-{wanted}", language.as_str()),
+            None => prefixed(&variables[at].name, &prefix),
+        };
         while taken.contains_key(&id) {
             number += 1;
             id = format!("{wanted}-{number}");
         }
         let message =
             format!("`{}` has the id `{wanted}` already, so this token is `{id}`", variables[holder].name);
-        diagnostics.push(variables[at].diagnostic(DiagnosticKind::Collision, message));
+        // Code refers to `$brand` by its name, so it does not clash with `--brand`.
+        if language.is_none() {
+            diagnostics.push(variables[at].diagnostic(DiagnosticKind::Collision, message));
+        }
         taken.insert(wanted, (holder, number));
         taken.insert(id, (at, 1));
     }

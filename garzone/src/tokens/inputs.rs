@@ -1,12 +1,12 @@
 //! What a catalog was made from. It holds one theme, so the others are looked up here when lint asks.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 use once_cell::sync::OnceCell;
 
-use super::Variable;
+use super::{Language, Variable};
 use crate::error::Result;
 use crate::paths::extension;
 
@@ -25,6 +25,7 @@ impl TokenFile<'_> {
         match extension(&self.path).as_str() {
             "css" | "scss" | "less" | "pcss" => true,
             "json" | "json5" | "jsonc" | "tokens" => false,
+            _ if self.language() == Some(Language::Script) => false,
             _ => {
                 let text = self.text.trim_start_matches('\u{feff}').trim_start();
                 let is_selector = |rest: &str| rest.starts_with(char::is_alphabetic);
@@ -33,8 +34,22 @@ impl TokenFile<'_> {
         }
     }
 
+    pub(super) fn language(&self) -> Option<Language> {
+        language_of(&self.path)
+    }
+
     pub(super) fn into_owned(self) -> TokenFile<'static> {
         TokenFile { path: self.path, text: self.text.into_owned().into(), in_folder: self.in_folder }
+    }
+}
+
+/// The language of a file that is code, and so neither JSON nor plain CSS.
+pub(super) fn language_of(path: &Path) -> Option<Language> {
+    match extension(path).as_str() {
+        "scss" | "sass" => Some(Language::Sass),
+        "less" => Some(Language::Less),
+        "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => Some(Language::Script),
+        _ => None,
     }
 }
 

@@ -18,6 +18,7 @@ mod inputs;
 mod options;
 pub(crate) mod paint;
 mod seed;
+mod tailwind;
 mod theme;
 mod themed;
 mod token;
@@ -39,5 +40,5 @@ pub use edit::TokenEdit;
 #[cfg(feature = "cli")]
 pub(crate) use import::is_design;
 pub use options::{Lengths, Options, Unitless};
-pub use token::{Role, Roles, Rule, ThemedValue, Token, TokenKind};
+pub use token::{Language, Role, Roles, Rule, ThemedValue, Token, TokenKind};
 pub use variable::Variable;

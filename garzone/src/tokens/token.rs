@@ -219,12 +219,48 @@ pub struct Token {
     /// How CSS refers to it, where that is not `var(--id)`: `hsl(var(--id))` for bare channels.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub css: Option<String>,
+    /// The language whose variable it is, where that is not CSS. Code then refers to it [by its name](Self::in_code).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<Language>,
+    /// Whether only running its file would give its value. It then has no size or colour, and `value` is as written.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub computed: bool,
+    /// The keys of Tailwind's theme that stand for it, each after its namespace: `color-primary`, `radius-lg`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tailwind: Vec<String>,
     /// Other ids that its file gives to the very same token.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub synonyms: Vec<String>,
     /// All its definitions, if a theme may change it. The last whose theme holds counts, and the first holds always.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub themed: Vec<ThemedValue>,
+}
+
+/// A language whose variables are no custom properties.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Language {
+    /// `$brand`, or `map.get($colors, "brand")`.
+    Sass,
+    /// `@brand`.
+    Less,
+    /// `theme.text`, in JavaScript or TypeScript.
+    Script,
+    /// `colors.brand`, in a Tailwind 3 config.
+    Tailwind,
+}
+
+impl Language {
+    /// Its name in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Sass => "sass",
+            Self::Less => "less",
+            Self::Script => "script",
+            Self::Tailwind => "tailwind",
+        }
+    }
 }
 
 fn has_none(roles: &Roles) -> bool {
@@ -258,6 +294,15 @@ impl Token {
         let mut text = String::with_capacity(self.id.len() + 7);
         self.push_reference(&mut text);
         text
+    }
+
+    /// How a project's code refers to it: `var(--brand)`, `$brand`, `theme.text` or `theme("colors.brand")`.
+    pub fn in_code(&self) -> String {
+        match self.language {
+            None => self.reference(),
+            Some(Language::Tailwind) => format!("theme(\"{}\")", self.name),
+            Some(_) => self.name.clone(),
+        }
     }
 
     /// What follows the alias in a name such as `ui:--primary`, without its dashes.

@@ -5,11 +5,11 @@ use compact_str::CompactString;
 use super::infer::{self, Measure};
 use super::theme::ThemeChoice;
 use super::variable::Numbers;
-use super::words::has;
+use super::words::{has, words};
 use super::{Options, Token, TokenKind, Unitless, Variable, paint};
 use crate::css::calc::{Quantity, fold_parts};
 use crate::css::color::parse_rgba;
-use crate::css::functions::MATH;
+use crate::css::functions::{MATH, is_color_function};
 use crate::css::value::{Kind, Part, Parts, Value, is_among};
 
 /// A variable that could be read.
@@ -46,6 +46,12 @@ impl PartialToken {
         options: &Options,
     ) -> Result<(), String> {
         let inherited = is_alias.then_some(self.token.kind);
+        if self.token.computed {
+            let guess = || computed_kind(&self.token.value, &self.words);
+            let inherited = inherited.filter(|kind| *kind != TokenKind::Other);
+            self.token.kind = variable.kind.or(inherited).unwrap_or_else(guess);
+            return Ok(());
+        }
         let is_settled = matches!(inherited, Some(TokenKind::Color | TokenKind::Dimension));
         if is_settled && variable.kind.is_none_or(|kind| Some(kind) == inherited) {
             return Ok(());
@@ -193,6 +199,23 @@ impl PartialToken {
             }
             _ => Ok(TokenKind::Other),
         }
+    }
+}
+
+/// The kind of a computed value, by the function that gives it or else by its name.
+fn computed_kind(source: &str, name: &[CompactString]) -> TokenKind {
+    let (function, arguments) = source.split_once('(').unwrap_or_default();
+    let called = words(function);
+    let is_color = is_color_function(function)
+        || has!(called, "darken" | "lighten" | "transparentize" | "opacify" | "saturate" | "desaturate")
+        || has!(called, "mix" | "tint" | "shade" | "fade" | "fadeout" | "fadein" | "alpha")
+        || has!(called, "color") && !has!(called, "channel" | "red" | "green" | "blue" | "rgb")
+        || has!(called, "theme") && arguments.trim_start_matches(['"', '\'', '-']).starts_with("color")
+        || source.split(" or ").next().and_then(parse_rgba).is_some();
+    match infer::measure(name) {
+        _ if is_color => TokenKind::Color,
+        Measure::Unknown => TokenKind::Other,
+        _ => TokenKind::Dimension,
     }
 }
 

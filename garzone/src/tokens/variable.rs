@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Diagnostic, DiagnosticKind, Roles, Rule, Theme, ThemedValue, Token, TokenKind};
+use super::{Diagnostic, DiagnosticKind, Language, Roles, Rule, Theme, ThemedValue, Token, TokenKind};
 
 /// A raw variable, for [`Builder::push`](super::Builder::push). What is not stated is inferred.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +33,11 @@ pub struct Variable {
     pub(super) synonym: bool,
     pub(super) synonyms: Vec<String>,
     pub(super) css: Option<String>,
+    pub(super) language: Option<Language>,
+    pub(super) computed: bool,
+    /// What it refers to may be set where nothing that is read shows it. It is then computed, and not broken.
+    pub(super) is_in_code: bool,
+    pub(super) tailwind: Vec<String>,
     pub(super) description: Option<String>,
     pub(super) deprecated: bool,
     pub(super) file: Option<Arc<str>>,
@@ -46,6 +51,13 @@ pub(super) enum Value {
     Alias(String),
     /// Why it cannot be read.
     Broken(String),
+}
+
+impl Value {
+    pub(super) fn text(&self) -> &str {
+        let (Self::Text(text) | Self::Alias(text) | Self::Broken(text)) = self;
+        text
+    }
 }
 
 impl Default for Value {
@@ -181,6 +193,7 @@ impl Variable {
     pub(super) fn take_definitions(&mut self) -> Vec<ThemedValue> {
         let mut definitions = std::mem::take(&mut self.themed);
         let value = match &self.value {
+            _ if self.computed => None,
             _ if definitions.first().is_some_and(|first| first.theme.is_empty()) => None,
             Value::Alias(target) => Some(format!("{{{target}}}")),
             Value::Text(text) if !definitions.is_empty() || text.contains('{') || text.contains("var(") => {
@@ -229,6 +242,9 @@ impl From<Token> for Variable {
             synonyms: token.synonyms,
             themed: token.themed,
             css: token.css,
+            language: token.language,
+            computed: token.computed,
+            tailwind: token.tailwind,
             description: token.description,
             deprecated: token.deprecated,
             ..Self::new(token.name, token.value)

@@ -1,6 +1,8 @@
 //! The catalog, the roles of its tokens, and the importers.
 
 mod catalog;
+#[cfg(feature = "lint-code")]
+mod code;
 mod dtcg;
 mod exports;
 mod files;

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::json::Json;
 use super::literal;
 use crate::error::{Error, Result};
-use crate::tokens::variable::{Provenance, Value};
+use crate::tokens::variable::Provenance;
 use crate::tokens::{Diagnostic, DiagnosticKind, Variable};
 
 /// The most bytes of tokens that groups may inherit, counting each look at one.
@@ -79,7 +79,7 @@ pub(super) fn apply(
         for link in &sound {
             for at in members(&places, &link.target) {
                 let original = &variables[at];
-                let (Value::Text(text) | Value::Alias(text) | Value::Broken(text)) = &original.value;
+                let text = original.value.text();
                 let name = format!("{}.", original.name).replacen(&link.target, &link.group, 1);
                 let size = size_of::<Variable>()
                     + name.len()

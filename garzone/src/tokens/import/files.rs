@@ -1,12 +1,15 @@
 //! The texts to load: files, folders, and sources held in memory.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::paths::{extension, normalized};
-use crate::tokens::inputs::TokenFile;
+use crate::tokens::Language;
+use crate::tokens::inputs::{TokenFile, language_of};
+use crate::tokens::words::{has, words};
 
 /// The most text that one catalog is read from.
 const MAX_BYTES: u64 = 128 << 20;
@@ -15,12 +18,12 @@ const MAX_BYTES: u64 = 128 << 20;
 pub(super) struct Files<'a> {
     /// With `None`, the disk.
     memory: Option<&'a [TokenFile<'a>]>,
-    bytes_left: Cell<u64>,
+    bytes_left: AtomicU64,
 }
 
 impl<'a> Files<'a> {
     pub(super) fn on_disk() -> Self {
-        Self { memory: None, bytes_left: Cell::new(MAX_BYTES) }
+        Self { memory: None, bytes_left: MAX_BYTES.into() }
     }
 
     pub(super) fn in_memory(sources: &'a [TokenFile<'a>]) -> Self {
@@ -47,7 +50,7 @@ impl<'a> Files<'a> {
         use std::io::Read;
         let read = || {
             let file = std::fs::File::open(path)?;
-            let most = self.bytes_left.get() + 1;
+            let most = self.bytes_left.load(Relaxed) + 1;
             let mut text = String::with_capacity(file.metadata()?.len().min(most) as usize);
             file.take(most).read_to_string(&mut text).map(|_| text)
         };
@@ -61,10 +64,10 @@ impl<'a> Files<'a> {
             || Error::invalid_input(format!("the token files add up to more than {} MiB", MAX_BYTES >> 20));
         let left = self
             .bytes_left
-            .get()
+            .load(Relaxed)
             .checked_sub(text.len() as u64)
             .ok_or_else(|| too_much().at(path.display()))?;
-        self.bytes_left.set(left);
+        self.bytes_left.store(left, Relaxed);
         Ok(())
     }
 
@@ -80,6 +83,29 @@ impl<'a> Files<'a> {
     }
 }
 
+fn is_json(path: &Path) -> bool {
+    matches!(extension(path).as_str(), "json" | "json5" | "jsonc" | "tokens")
+}
+
+/// Whether it is Sass or Less, or a script that is named for tokens.
+fn may_be_token_code(path: &Path) -> bool {
+    let Some(language) = language_of(path).filter(|_| cfg!(feature = "lint-code")) else { return false };
+    let words = words(&path.file_name().unwrap_or_default().to_string_lossy());
+    language != Language::Script
+        || has!(
+            words,
+            "theme"
+                | "themes"
+                | "tokens"
+                | "colors"
+                | "colours"
+                | "palette"
+                | "spacing"
+                | "typography"
+                | "tailwind"
+        ) && !has!(words, "d" | "test" | "spec" | "stories" | "use" | "provider" | "context")
+}
+
 /// A folder's token files by name. If it has resolvers, then only the topmost of those, which name the rest.
 fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     // Not the walker of `lint`, whose glob engine would double the size of the guard-only library.
@@ -90,11 +116,16 @@ fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in walk {
         let path = entry.map_err(|cause| Error::new(ErrorKind::Io, cause.to_string()))?.into_path();
-        if matches!(extension(&path).as_str(), "json" | "json5" | "jsonc" | "tokens" | "css")
-            && path.is_file()
-        {
+        if (is_json(&path) || extension(&path) == "css" || may_be_token_code(&path)) && path.is_file() {
             files.push(path);
         }
+    }
+    // Beside token files, code is most likely built from them.
+    if files
+        .iter()
+        .any(|path| is_json(path) && !path.ends_with("package.json") && !path.ends_with("tsconfig.json"))
+    {
+        files.retain(|path| language_of(path).is_none());
     }
     let resolver_depth = |path: &PathBuf| {
         path.to_string_lossy()

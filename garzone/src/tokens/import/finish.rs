@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::state::Import;
-use super::{extends, other_themes, sheet};
+use super::{extends, other_themes, sheet, tailwind};
 use crate::error::Result;
 use crate::tokens::inputs::TokenInput;
 use crate::tokens::variable::{Rank, Value};
@@ -31,10 +31,13 @@ impl Import {
             return;
         }
         let prefix = id::prefix(self.builder.options.prefix.as_deref());
-        let ids: HashSet<_> =
-            (self.builder.variables.iter().filter(|one| !one.is_property() && !one.private))
-                .map(|one| one.id.clone().unwrap_or_else(|| id::prefixed(&one.name, &prefix)))
-                .collect();
+        let ids: HashSet<_> = (self
+            .builder
+            .variables
+            .iter()
+            .filter(|one| !one.is_property() && !one.private && one.language.is_none()))
+        .map(|one| one.id.clone().unwrap_or_else(|| id::prefixed(&one.name, &prefix)))
+        .collect();
         for variable in self.builder.variables.iter_mut().filter(|one| one.is_property()) {
             variable.private |= variable.id.as_ref().is_some_and(|id| ids.contains(id));
         }
@@ -47,6 +50,7 @@ impl Import {
         if let Some(prefix) = &self.tailwind_prefix {
             sheet::apply_prefix(prefix, &mut self.builder.variables);
         }
+        tailwind::expand_functions(&mut self.builder.variables);
     }
 
     /// The catalog. It keeps `input` if that may say more than its tokens do.

@@ -36,6 +36,9 @@ fn fill(variable: &mut Variable, token: &Json<'_>) -> Result<(), String> {
             ("fontSize", _) => variable.font_size = Some(field.is_set()),
             ("css", Some(css)) => variable.css = Some(css.to_owned()),
             ("learnedRoles", _) => variable.learned_roles = field.to().map_err(malformed)?,
+            ("language", _) => variable.language = field.to().map_err(malformed)?,
+            ("computed", _) => variable.computed = field.is_set(),
+            ("tailwind", _) => variable.tailwind = field.to().map_err(malformed)?,
             ("synonyms", _) => variable.synonyms = field.to().map_err(malformed)?,
             _ => {}
         }

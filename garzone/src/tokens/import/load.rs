@@ -13,7 +13,7 @@ use crate::paths::normalized;
 use crate::tokens::constant::constant_values;
 use crate::tokens::inputs::{TokenFile, TokenInput};
 use crate::tokens::variable::{Provenance, Rank};
-use crate::tokens::{Catalog, Diagnostic, DiagnosticKind, Options, Token, Variable};
+use crate::tokens::{Catalog, Diagnostic, DiagnosticKind, Language, Options, Token, Variable};
 
 impl Catalog {
     /// Loads token files and folders of any supported format as one catalog, in their default theme.
@@ -111,6 +111,23 @@ impl Catalog {
             "no token could be read: {}",
             fault.map_or(hint.into(), Diagnostic::to_string)
         )))
+    }
+
+    /// The same tokens, with the theme of a Tailwind 3 config for [`tailwind`](Self::tailwind) to look up.
+    ///
+    /// An entry such as `hsl(var(--card))` becomes a key of that token, and any other a token of its own. Tailwind's
+    /// default scales are added unless the config replaces them. The files that it imports are read beside `path`.
+    #[cfg(feature = "lint-code")]
+    pub fn with_tailwind_config(&self, path: impl AsRef<Path>, text: &str) -> Result<Self> {
+        let (path, mut import) = (path.as_ref(), Import::new(self.options().clone()));
+        super::code::read_tailwind_config(&mut import, path, text)
+            .map_err(|error| error.at(path.display()))?;
+        let mut builder = import.builder;
+        builder.variables.retain(|variable| self.named(&variable.name).is_none());
+        builder.variables.splice(..0, self.tokens().iter().cloned().map(Variable::from));
+        builder.diagnostics.splice(..0, self.notes_from_loading());
+        builder.themes = self.themes().to_vec();
+        Ok(builder.build_keeping(|_| self.inputs().cloned()))
     }
 
     /// Whether a theme or a breakpoint of its files gives the token another value. It fails if one of the
@@ -222,7 +239,8 @@ fn load(
     read_files(&mut import, &sources, &disk.unwrap_or_else(|| Files::in_memory(&sources)))?;
     if import.builder.variables.iter().all(|variable| variable.private) {
         let place = if names.is_empty() { "an empty list of files".to_owned() } else { names.join(", ") };
-        let formats = "DTCG, Tokens Studio, Style Dictionary or Figma JSON, or CSS with custom properties";
+        let formats = "DTCG, Tokens Studio, Style Dictionary or Figma JSON, CSS with custom properties, \
+                       Sass or Less with variables, or a script that exports a theme";
         return Err(Error::invalid_input(format!("no tokens were found in {place}: expected {formats}")));
     }
     import.finish(|| TokenInput::Files {
@@ -235,7 +253,12 @@ fn read_files(import: &mut Import, sources: &[TokenFile<'_>], files: &Files<'_>)
     let mut parsed: Vec<Parsed<'_>> = Vec::new();
     let mut resolved = Vec::new();
     for source in sources {
-        let json = (!source.is_css()).then(|| Json::parse(&source.text)).transpose();
+        if source.language() == Some(Language::Script) && !cfg!(feature = "lint-code") {
+            let message = "is a script, which only a build with the feature `lint-code` reads";
+            return Err(Error::invalid_input(message).at(source.path.display()));
+        }
+        let json =
+            (!source.is_css() && source.language().is_none()).then(|| Json::parse(&source.text)).transpose();
         let json = json.map_err(|error| error.at(source.path.display()))?;
         if let Some(root) = json.as_ref().filter(|root| resolver::is_resolver(root)) {
             resolver::files_of(root, &source.path, &mut resolved);
@@ -249,7 +272,18 @@ fn read_files(import: &mut Import, sources: &[TokenFile<'_>], files: &Files<'_>)
     read_studio_folder(import, &mut parsed);
 
     let trees: Vec<_> = parsed.iter().rev().filter_map(|(_, json)| json.as_ref()).collect();
+    #[cfg(feature = "lint-code")]
+    let mut code: Vec<_> = sources.iter().filter(|source| source.language().is_some()).collect();
     for (source, json) in &parsed {
+        #[cfg(feature = "lint-code")]
+        if source.language().is_some() {
+            let named: Vec<_> =
+                code.drain(..).map(|file| (file, provenance_of(file, &mut import.themes))).collect();
+            if !named.is_empty() {
+                super::code::read(import, &named, files)?;
+            }
+            continue;
+        }
         let (provenance, before) = (provenance_of(source, &mut import.themes), import.count());
         let read = match json {
             Some(root) => read_json(
@@ -263,13 +297,7 @@ fn read_files(import: &mut Import, sources: &[TokenFile<'_>], files: &Files<'_>)
             None => sheet::read(import, &provenance, &source.text).and_then(|()| import.check_size()),
         };
         read.map_err(|error| error.at(source.path.display()))?;
-        if import.count() == before {
-            let note = Diagnostic::new(DiagnosticKind::Skipped, "holds no tokens");
-            import
-                .builder
-                .diagnostics
-                .push(Diagnostic { file: provenance.file.as_deref().map(str::to_owned), ..note });
-        }
+        import.note_if_empty(before, &provenance);
     }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! Token files of every format, read into one catalog.
 
+#[cfg(feature = "lint-code")]
+mod code;
 mod extends;
 mod figma;
 mod files;
@@ -11,11 +13,13 @@ mod load;
 mod metadata;
 mod other_themes;
 mod pointer;
+mod qt;
 mod resolver;
 mod selector;
 mod sheet;
 mod state;
 mod studio;
+mod tailwind;
 mod theme;
 mod themed;
 mod tree;

@@ -64,6 +64,9 @@ fn nested(outer: &RuleScope, inner: &RuleScope) -> RuleScope {
 }
 
 fn at_rule(rule: &str) -> RuleScope {
+    if rule == "obsthemevars" {
+        return RuleScope::Root;
+    }
     let words = words(rule);
     match words.first().map(|word| word.as_str()) {
         Some("layer" | "theme") => RuleScope::Root,

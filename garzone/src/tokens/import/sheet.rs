@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::qt;
 use super::selector::{RuleScope, names_class, scopes};
 use super::state::Import;
 use super::theme::{Themes, is_default, is_variant};
@@ -21,7 +22,34 @@ const MOST_UNITS: u16 = 96;
 struct Block<'i> {
     path: Vec<&'i str>,
     scopes: Vec<RuleScope>,
-    properties: Vec<(String, &'i str)>,
+    properties: Vec<(String, Property<'i>)>,
+}
+
+#[derive(Clone, Copy)]
+struct Property<'i> {
+    value: &'i str,
+    is_computed: bool,
+}
+
+/// The custom properties of one sheet.
+#[derive(Default)]
+pub(super) struct Blocks<'i>(Vec<Block<'i>>);
+
+impl<'i> Blocks<'i> {
+    /// Adds a property that stands within the rules of `path`.
+    pub(super) fn push(&mut self, path: &[&'i str], name: &str, value: &'i str, is_computed: bool) {
+        let property = (name.to_owned(), Property { value, is_computed });
+        let is_same_rule =
+            |other: &[&str]| other.iter().map(|head| head.as_ptr()).eq(path.iter().map(|head| head.as_ptr()));
+        match self.0.last_mut().filter(|block| is_same_rule(&block.path)) {
+            Some(block) => block.properties.push(property),
+            None => self.0.push(Block {
+                path: path.to_vec(),
+                scopes: scopes(path, None),
+                properties: vec![property],
+            }),
+        }
+    }
 }
 
 impl Block<'_> {
@@ -32,30 +60,24 @@ impl Block<'_> {
 }
 
 pub(super) fn read(import: &mut Import, provenance: &Provenance, css: &str) -> Result<()> {
-    let mut blocks: Vec<Block<'_>> = Vec::new();
+    let mut blocks = Blocks::default();
     walk(css, |item| {
         if let Item::AtRule(rule) = item
             && let Some(prefix) = tailwind_prefix(rule)
         {
             import.tailwind_prefix = Some(prefix.to_owned());
         }
-        let Item::Declaration(found) = item else { return };
-        if !found.name.starts_with("--") {
-            return;
-        }
-        let property = (found.name.to_owned(), found.value);
-        let is_same_rule = |path: &[&str]| {
-            path.iter().map(|head| head.as_ptr()).eq(found.path.iter().map(|head| head.as_ptr()))
-        };
-        match blocks.last_mut().filter(|block| is_same_rule(&block.path)) {
-            Some(block) => block.properties.push(property),
-            None => blocks.push(Block {
-                path: found.path.to_vec(),
-                scopes: scopes(found.path, None),
-                properties: vec![property],
-            }),
+        if let Item::Declaration(found) = item
+            && found.name.starts_with("--")
+        {
+            blocks.push(found.path, found.name, found.value, false);
         }
     })?;
+    read_blocks(import, provenance, blocks);
+    Ok(())
+}
+
+pub(super) fn read_blocks(import: &mut Import, provenance: &Provenance, Blocks(mut blocks): Blocks<'_>) {
     import.has_sheets = true;
     promote_app_class(&mut blocks);
 
@@ -86,11 +108,10 @@ pub(super) fn read(import: &mut Import, provenance: &Provenance, css: &str) -> R
         let theme = theme.map(Into::into).or_else(|| provenance.theme.clone());
         let provenance =
             Provenance { rank, theme, private: rank == Rank::Local, layered: true, ..provenance.clone() };
-        for (name, value) in &block.properties {
-            add(import, &provenance, block, name, value);
+        for (name, property) in &block.properties {
+            add(import, &provenance, block, name, *property);
         }
     }
-    Ok(())
 }
 
 /// Where `.app` holds the tokens and a theme such as `.app.theme--dark` overrides some, `.app` is the root.
@@ -161,7 +182,8 @@ fn standing<'a>(
     }
 }
 
-fn add(import: &mut Import, provenance: &Provenance, block: &Block<'_>, name: &str, value: &str) {
+fn add(import: &mut Import, provenance: &Provenance, block: &Block<'_>, name: &str, property: Property<'_>) {
+    let Property { value, is_computed: computed } = property;
     let flags = block.theme_flags();
     if value.eq_ignore_ascii_case("initial") || name.ends_with('*') {
         if flags.is_some() {
@@ -173,8 +195,21 @@ fn add(import: &mut Import, provenance: &Provenance, block: &Block<'_>, name: &s
     if value.is_empty() || target == Some(name) {
         return;
     }
-    let mut variable =
-        Variable { numbers: Numbers::Css, ..Variable::new(name, on_one_line(value)).id(&name[2..]) };
+    // OBS sets some variables itself, from its settings.
+    let is_qt = block.path.last().is_some_and(|head| head.eq_ignore_ascii_case("@OBSThemeVars"));
+    let text = is_qt.then(|| qt::color_as_css(value)).flatten().unwrap_or_else(|| on_one_line(value));
+    let mut variable = Variable {
+        numbers: Numbers::Css,
+        computed,
+        is_in_code: is_qt,
+        ..Variable::new(name, text).id(&name[2..])
+    };
+    let is_tailwinds = flags.is_some() || block.path.contains(&"@layer theme");
+    if is_tailwinds {
+        variable.tailwind.push(name[2..].to_owned());
+        // The unit is the first step too.
+        variable.tailwind.extend((name == "--spacing").then(|| "spacing-1".to_owned()));
+    }
     let mut provenance = provenance.clone();
     if let Some(flags) = flags {
         variable.in_theme_rule = true;
@@ -191,7 +226,7 @@ fn add(import: &mut Import, provenance: &Provenance, block: &Block<'_>, name: &s
         }
     }
     import.add(variable, &provenance);
-    if name == "--spacing" && (flags.is_some() || block.path.contains(&"@layer theme")) {
+    if name == "--spacing" && is_tailwinds {
         // A step that the sheet states wins over its multiple.
         add_multiples(import, &Provenance { rank: Rank::Other, theme: None, ..provenance });
     }
@@ -207,6 +242,7 @@ fn add_multiples(import: &mut Import, provenance: &Provenance) {
         let variable = Variable {
             roles: Some((Role::Spacing.into(), Some(Rule::Multiple))),
             css: Some(css.clone()),
+            tailwind: vec![format!("spacing-{units}")],
             ..Variable::new(format!("--spacing-{units}"), css).id(format!("spacing-{units}"))
         };
         import.add(variable, provenance);

@@ -4,7 +4,7 @@ use super::extends::Extension;
 use super::theme::Themes;
 use crate::error::{Error, Result};
 use crate::tokens::variable::Provenance;
-use crate::tokens::{Builder, Catalog, Options, Variable};
+use crate::tokens::{Builder, Catalog, Diagnostic, DiagnosticKind, Options, Variable};
 
 /// The most definitions in one catalog's files.
 const MAX_VARIABLES: usize = 1_000_000;
@@ -46,6 +46,18 @@ impl Import {
 
     pub fn count(&self) -> usize {
         self.builder.variables.len()
+    }
+
+    pub fn note(&mut self, kind: DiagnosticKind, provenance: &Provenance, message: &str) {
+        let file = provenance.file.as_deref().map(str::to_owned);
+        self.builder.diagnostics.push(Diagnostic { file, ..Diagnostic::new(kind, message) });
+    }
+
+    /// Notes a file that has added nothing since the [`count`](Self::count) was `before`.
+    pub fn note_if_empty(&mut self, before: usize, provenance: &Provenance) {
+        if self.count() == before {
+            self.note(DiagnosticKind::Skipped, provenance, "holds no tokens");
+        }
     }
 
     pub fn check_size(&self) -> Result<()> {

@@ -64,6 +64,9 @@ pub(super) fn telling_words(variable: &Variable) -> Vec<CompactString> {
     let tells = |words: &[CompactString]| {
         measure(words) != Measure::Unknown || words.iter().any(|word| is_known(word))
     };
+    if let Some(id) = variable.language.and(variable.id.as_deref()) {
+        return words(id);
+    }
     let own = words(&variable.name[variable.alias_bytes..]);
     match variable.id.as_deref().filter(|id| !variable.name.ends_with(id) && !tells(&own)).map(words) {
         Some(other) if tells(&other) => other,
