@@ -1034,6 +1034,16 @@ garzone_status garzone_lint_css(const char *css,
                                 char **out,
                                 struct garzone_error **error);
 
+// The off-token values in the text of a file that need not exist, as a JSON array of findings. The extension of
+// `filename` tells the language. The C libraries read CSS and Qt style sheets, and refuse the others by name.
+//
+// Ownership: free `*out` with garzone_string_free. Threads: any. It works on a thread of its own, and joins it.
+garzone_status garzone_lint_source(const char *source,
+                                   const char *filename,
+                                   const struct garzone_catalog *catalog,
+                                   char **out,
+                                   struct garzone_error **error);
+
 // The sheet with raw values bound to tokens where that keeps the look. `fixed`, which may be NULL, gets how many.
 //
 // Ownership: free `*out` with garzone_string_free. Threads: any.
@@ -1077,8 +1087,8 @@ garzone_status garzone_fix_document_with(struct garzone_document *document,
 
 // Lints files and folders, and gives the report. `catalog` may be NULL if there are only documents. `options_json`
 // may be NULL, or hold "format" ("json", the default, "text", "github" or "sarif"), "fix", "unsafeFixes",
-// "diff", "baseline", "updateBaseline", "layout", "fonts", and the "options" for a document's own tokens.
-// `cancel` may be NULL.
+// "diff", "baseline", "updateBaseline", "disable", "exclude", "layout", "fonts", and the "options" for a document's
+// own tokens. `cancel` may be NULL.
 //
 // Ownership: free `*out` with garzone_string_free. Threads: any. It works on threads of its own, and joins them.
 garzone_status garzone_lint_paths(const char *const *paths,

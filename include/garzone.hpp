@@ -543,6 +543,9 @@ public:
 inline std::string lint_css(Text css, const Catalog &catalog) {
   return detail::text(garzone_lint_css, css, catalog.get());
 }
+inline std::string lint_source(Text source, Text filename, const Catalog &catalog) {
+  return detail::text(garzone_lint_source, source, filename, catalog.get());
+}
 inline std::string fix_css(Text css, const Catalog &catalog, size_t *fixed = nullptr, Text options = {}) {
   return detail::text(garzone_fix_css_with, css, catalog.get(), options.or_null(), fixed);
 }

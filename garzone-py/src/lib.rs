@@ -39,7 +39,7 @@ mod _garzone {
         eval::evaluate,
         event::Event,
         guard::{Verdict, check_prop, compose_token_context_message},
-        lint::{LintReport, fix_css, lint_css, lint_files},
+        lint::{LintReport, fix_css, lint_css, lint_files, lint_source},
         provider::{Provider, ScriptedDriver},
         response::Response,
         session::{Session, tool_specs},

@@ -5,44 +5,40 @@ use std::path::PathBuf;
 use garzone::lint::{Fixes, Format, Report, Settings, lint_paths};
 use garzone::tokens::Options;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyDict, PyTuple};
 
 use crate::calls::Calls;
 use crate::catalog::{Keywords, catalog_from, flat_paths, options_over};
-use crate::convert::{Object, plain, record};
+use crate::convert::{Object, argument, plain, record};
 use crate::document::font_paths;
 use crate::error::{OrRaise, exception};
 
-/// Checks style sheets, design files and the folders that hold them.
+/// Checks code, design files and the folders that hold them.
+///
+/// The keywords are the command's flags, such as `fix` and `update_baseline`, and the options of a catalog.
 #[pyfunction(name = "lint")]
-#[pyo3(signature = (*paths, tokens=None, fix=false, unsafe_fixes=false, diff=false, baseline=None, update_baseline=false, layout=false, fonts=None, **options))]
-#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+#[pyo3(signature = (*paths, tokens=None, baseline=None, fonts=None, **keywords))]
 pub fn lint_files(
     paths: &Bound<'_, PyTuple>,
     tokens: Option<&Object<'_>>,
-    fix: bool,
-    unsafe_fixes: bool,
-    diff: bool,
     baseline: Option<PathBuf>,
-    update_baseline: bool,
-    layout: bool,
     fonts: Option<&Object<'_>>,
-    options: Option<&Keywords<'_>>,
+    keywords: Option<&Keywords<'_>>,
 ) -> PyResult<LintReport> {
     let py = paths.py();
     let paths: Vec<PathBuf> = flat_paths(paths)?.extract()?;
-    let calls = Calls::default();
+    let (given, options) = (plain(py, &Settings::default())?, PyDict::new(py));
+    for (key, value) in keywords.into_iter().flatten() {
+        if given.contains(&key)? { given.set_item(key, value) } else { options.set_item(key, value) }?;
+    }
+    let (options, calls) = (Some(&options).filter(|options| !options.is_empty()), Calls::default());
     let settings = Settings {
         tokens: tokens.map(|tokens| catalog_from(tokens, options)).transpose()?,
         options: options_over(&Options::default(), options)?,
-        fix,
-        unsafe_fixes,
-        diff,
         baseline,
-        update_baseline,
-        layout,
         fonts: fonts.map(font_paths).transpose()?.unwrap_or_default(),
         cancel: calls.cancel(None),
+        ..argument(&given, "lint's keywords")?
     };
     calls.finish(py, py.detach(|| lint_paths(paths, &settings))).map(LintReport)
 }
@@ -52,6 +48,13 @@ pub fn lint_files(
 pub fn lint_css<'py>(css: &str, tokens: &Object<'py>) -> PyResult<Object<'py>> {
     let (py, catalog) = (tokens.py(), catalog_from(tokens, None)?);
     record(py, "Finding", &py.detach(|| garzone::lint::lint_css(css, &catalog)).or_raise(py)?)
+}
+
+/// The findings in the text of a file that need not exist. The extension of `filename` tells the language.
+#[pyfunction]
+pub fn lint_source<'py>(text: &str, filename: PathBuf, tokens: &Object<'py>) -> PyResult<Object<'py>> {
+    let (py, catalog) = (tokens.py(), catalog_from(tokens, None)?);
+    record(py, "Finding", &py.detach(|| garzone::lint::lint_source(text, filename, &catalog)).or_raise(py)?)
 }
 
 /// The sheet with each raw value bound that exactly one token has, if that keeps the look, and how many changed.
@@ -139,6 +142,18 @@ impl LintReport {
     #[getter]
     fn unchecked(&self) -> &[String] {
         &self.0.unchecked
+    }
+
+    /// How many style values in code were `checked`, were `computed`, and lie `unread` in each kind of file.
+    #[getter]
+    fn coverage<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        plain(py, &self.0.coverage)
+    }
+
+    /// A sentence, if the run saw little of the styling.
+    #[getter]
+    fn warning(&self) -> Option<String> {
+        self.0.coverage.warning()
     }
 
     /// The report as `text`, `json`, `github` or `sarif`.

@@ -1,29 +1,12 @@
 //! The guard over what is already written.
 
-use std::path::PathBuf;
-
 use garzone::lint::{self, Fixes, Settings};
-use garzone::tokens::Options;
 
 use super::document::with_document;
 use crate::agent::cancel::{cancel_of, garzone_cancel};
 use crate::agent::document::garzone_document;
 use crate::base::prelude::*;
 use crate::guard::catalog::{catalog_of, garzone_catalog};
-
-#[derive(Default, serde::Deserialize)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
-struct LintOptions {
-    format: Option<String>,
-    fix: bool,
-    unsafe_fixes: bool,
-    diff: bool,
-    baseline: Option<PathBuf>,
-    update_baseline: bool,
-    layout: bool,
-    fonts: Vec<PathBuf>,
-    options: Options,
-}
 
 #[derive(Default, serde::Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
@@ -42,6 +25,29 @@ pub unsafe extern "C" fn garzone_lint_css(
     error: *mut *mut garzone_error,
 ) -> garzone_status {
     unsafe { produce(out, error, || give_json(&lint::lint_css(text("css", css)?, &catalog_of(catalog)?)?)) }
+}
+
+/// The off-token values in the text of a file that need not exist, as a JSON array of findings. The extension of
+/// `filename` tells the language. The C libraries read CSS and Qt style sheets, and refuse the others by name.
+///
+/// Ownership: free `*out` with garzone_string_free. Threads: any. It works on a thread of its own, and joins it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_lint_source(
+    source: *const c_char,
+    filename: *const c_char,
+    catalog: *const garzone_catalog,
+    out: *mut *mut c_char,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
+    unsafe {
+        produce(out, error, || {
+            give_json(&lint::lint_source(
+                text("source", source)?,
+                text("filename", filename)?,
+                &catalog_of(catalog)?,
+            )?)
+        })
+    }
 }
 
 /// The sheet with raw values bound to tokens where that keeps the look. `fixed`, which may be NULL, gets how many.
@@ -128,8 +134,8 @@ pub unsafe extern "C" fn garzone_fix_document_with(
 
 /// Lints files and folders, and gives the report. `catalog` may be NULL if there are only documents. `options_json`
 /// may be NULL, or hold "format" ("json", the default, "text", "github" or "sarif"), "fix", "unsafeFixes",
-/// "diff", "baseline", "updateBaseline", "layout", "fonts", and the "options" for a document's own tokens.
-/// `cancel` may be NULL.
+/// "diff", "baseline", "updateBaseline", "disable", "exclude", "layout", "fonts", and the "options" for a document's
+/// own tokens. `cancel` may be NULL.
 ///
 /// Ownership: free `*out` with garzone_string_free. Threads: any. It works on threads of its own, and joins them.
 #[unsafe(no_mangle)]
@@ -144,31 +150,14 @@ pub unsafe extern "C" fn garzone_lint_paths(
 ) -> garzone_status {
     unsafe {
         produce(out, error, || {
-            let LintOptions {
-                format,
-                fix,
-                unsafe_fixes,
-                diff,
-                baseline,
-                update_baseline,
-                layout,
-                fonts,
-                options,
-            } = json_or_default(options_json)?;
-            options.validate()?;
+            let mut options: serde_json::Map<String, serde_json::Value> = json_or_default(options_json)?;
+            let refuse = |cause| Error::invalid_input(format!("`options_json`: {cause}"));
+            let format =
+                serde_json::from_value::<Option<String>>(options.remove("format").into()).map_err(refuse)?;
             let format = format.as_deref().unwrap_or("json").parse()?;
-            let settings = Settings {
-                tokens: catalog_of(catalog).ok(),
-                options,
-                fix,
-                unsafe_fixes,
-                diff,
-                baseline,
-                update_baseline,
-                layout,
-                fonts,
-                cancel: cancel_of(cancel),
-            };
+            let settings = serde_json::from_value(options.into()).map_err(refuse)?;
+            let settings =
+                Settings { tokens: catalog_of(catalog).ok(), cancel: cancel_of(cancel), ..settings };
             Ok(give_text(lint::lint_paths(texts("paths", paths, count)?, &settings)?.render(format)))
         })
     }

@@ -38,6 +38,7 @@ from ._garzone import (
     fix_css,
     lint,
     lint_css,
+    lint_source,
     subscribe_garzone_config,
     tool_specs,
 )
@@ -113,6 +114,7 @@ __all__ = [
     "fix_css",
     "lint",
     "lint_css",
+    "lint_source",
     "subscribe_garzone_config",
     "tool_specs",
 ]

@@ -59,6 +59,7 @@ __all__ = [
     "fix_css",
     "lint",
     "lint_css",
+    "lint_source",
     "run_command",
     "subscribe_garzone_config",
     "tool_specs",
@@ -101,14 +102,19 @@ def lint(
     diff: bool = False,
     baseline: StrPath | None = None,
     update_baseline: bool = False,
+    disable: list[str] = ...,
+    exclude: list[str] = ...,
     layout: bool = False,
     fonts: _Paths | None = None,
     **options: Unpack[Options],
 ) -> LintReport:
-    """Checks style sheets, design files and the folders that hold them."""
+    """Checks code, design files and the folders that hold them."""
 
 def lint_css(css: str, tokens: Tokens) -> list[Finding]:
     """The findings in the text of a style sheet."""
+
+def lint_source(text: str, filename: StrPath, tokens: Tokens) -> list[Finding]:
+    """The findings in the text of a file that need not exist. The extension of `filename` tells the language."""
 
 def fix_css(css: str, tokens: Tokens, *, unsafe_fixes: bool = False) -> tuple[str, int]:
     """The sheet with raw values bound to tokens where that keeps the look, and how many changed."""
@@ -535,6 +541,10 @@ class LintReport:
     def waived(self) -> int: ...
     @property
     def baselined(self) -> int: ...
+    @property
+    def coverage(self) -> _Json: ...
+    @property
+    def warning(self) -> str | None: ...
     def render(self, format: Literal["text", "json", "github", "sarif"] = "text") -> str: ...
     def to_dict(self) -> _Json: ...
     def __bool__(self) -> bool: ...

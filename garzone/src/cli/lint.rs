@@ -1,14 +1,16 @@
 //! `garzone lint`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console::Console;
-use super::options::{TokenArgs, TokenSource, note_broken_tokens};
+use super::lint_files::{changed, from_stdin};
+use super::options::{TokenArgs, TokenSource, config_for, note_broken_tokens};
 use super::styled::{BOLD, RED, Styled, YELLOW};
-use crate::lint::{Format, Project, Settings, lint_projects};
+use crate::lint::{Format, Project, Settings, lint_projects, list};
+use crate::tokens::Config;
 use crate::{Cancel, Error, Result};
 
 const EXAMPLES: &str = "\
@@ -17,39 +19,29 @@ Examples:
   garzone lint app.pen --layout                     Also what sticks out, overlaps or is hard to read
   garzone lint src/ --tokens tokens.json --fix      Bind raw values to tokens where the look stays the same
   garzone lint src/ --unsafe-fixes --diff           Show every exact match, and write nothing
+  garzone lint --stdin-filename src/Card.vue        Check the text on stdin
   garzone lint . --baseline known.json --update-baseline
   garzone lint . --baseline known.json --format github   Fail on new findings only
 
 Exit status: 0 clean, 1 findings, 2 a file could not be checked, or none was.";
 
-/// Find values that are off-token in designs and style sheets, with no model
+const ABOUT: &str =
+    "Find values that are off-token in designs, style sheets, markup and scripts, with no model";
+
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, about = ABOUT)]
 pub struct Args {
-    /// Designs, CSS files, or folders, which are walked honouring .gitignore
-    #[arg(required = true, value_name = "PATH")]
+    /// Files, or folders, which are walked honouring .gitignore
+    #[arg(required_unless_present = "stdin_filename", value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Bind each raw value that exactly one token has, if that looks the same in every theme, and save
+    /// Check the text on stdin as if this file held it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "changed", "update_baseline"])]
+    stdin_filename: Option<PathBuf>,
+    /// The paths are files that changed. For a token file or a garzone.toml, check all that it governs
     #[arg(long)]
-    fix: bool,
-    /// Like --fix, and also bind the exact matches that may change the look
-    #[arg(long)]
-    unsafe_fixes: bool,
-    /// Print the fixes as a unified diff, and write nothing
-    #[arg(long, conflicts_with = "update_baseline")]
-    diff: bool,
-    /// A file of known findings, which are then only counted, and never fixed
-    #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
-    /// First make this run's findings the known ones
-    #[arg(long, requires = "baseline")]
-    update_baseline: bool,
-    /// Also lay designs out, and find overflow, overlap, collapsed nodes and low contrast
-    #[arg(long)]
-    layout: bool,
-    /// A folder of fonts, looked in before the installed ones; may be repeated
-    #[arg(long, value_name = "DIR", requires = "layout")]
-    fonts: Vec<PathBuf>,
+    changed: bool,
+    #[command(flatten)]
+    settings: Settings,
     /// The form of the report
     #[arg(long, default_value = "text", value_parser = formats())]
     format: Format,
@@ -62,31 +54,28 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 }
 
 pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
-    let Args { fix, unsafe_fixes, diff, update_baseline, layout, .. } = *args;
+    let settings = Settings { cancel: cancel.clone(), ..args.settings.clone() };
+    let diff = settings.diff;
     if diff && matches!(args.format, Format::Github | Format::Sarif) {
         return Err(Error::invalid_input("--diff needs --format text or json"));
     }
-    let (baseline, fonts, cancel) = (args.baseline.clone(), args.fonts.clone(), cancel.clone());
-    let settings = Settings {
-        fix,
-        unsafe_fixes,
-        diff,
-        baseline,
-        update_baseline,
-        layout,
-        fonts,
-        cancel,
-        ..Settings::default()
+    let listing = match &args.stdin_filename {
+        Some(_) if !diff && (settings.fix || settings.unsafe_fixes) => {
+            return Err(Error::invalid_input("a text on stdin cannot be saved; --diff gives its fixes"));
+        }
+        Some(name) => from_stdin(name)?,
+        None if args.changed => changed(&args.paths, &args.tokens, cancel),
+        None => list(&args.paths, cancel),
     };
     // Each file is held to its nearest garzone.toml, whether it was named or found in a folder.
-    let mut loaded: Vec<(TokenSource, Result<Arc<Project>>)> = Vec::new();
-    let report = lint_projects(&args.paths, &settings, |file| {
-        let source = args.tokens.source_for(file)?;
-        if let Some((_, project)) = loaded.iter().find(|(known, _)| *known == source) {
+    let mut loaded: Vec<(Config, Result<Arc<Project>>)> = Vec::new();
+    let report = lint_projects(listing, &settings, |file| {
+        let config = config_for(file.ancestors().find(|path| path.exists()).unwrap_or(Path::new(".")))?;
+        if let Some((_, project)) = loaded.iter().find(|(known, _)| *known == config) {
             return project.clone();
         }
-        let project = load(&source, console);
-        loaded.push((source, project.clone()));
+        let project = load(&args.tokens.over(&config), &settings, &config, console);
+        loaded.push((config, project.clone()));
         project
     })?;
     let tell_summary = || {
@@ -109,10 +98,15 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
     settings.cancel.poll().map(|()| report.exit_status())
 }
 
-fn load(source: &TokenSource, console: &Console) -> Result<Arc<Project>> {
+fn load(
+    source: &TokenSource,
+    settings: &Settings,
+    config: &Config,
+    console: &Console,
+) -> Result<Arc<Project>> {
     let tokens = source.catalog()?;
     tokens.iter().for_each(|catalog| note_broken_tokens(catalog, console));
-    Ok(Arc::new(Project { tokens, options: source.options.clone() }))
+    Project::new(tokens, source.options.clone(), settings, config).map(Arc::new)
 }
 
 /// Colours the reason that heads each group, and the closing counts.

@@ -12,6 +12,7 @@ mod eval;
 mod extract;
 mod interrupt;
 mod lint;
+mod lint_files;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod options;

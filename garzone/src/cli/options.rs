@@ -51,14 +51,23 @@ pub struct TokenArgs {
 impl TokenArgs {
     /// These options, over those of the nearest `garzone.toml` in the folder of `path` or above it.
     pub fn source_for(&self, path: &Path) -> Result<TokenSource> {
-        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-        // Whoever opens a path that is not there says so.
-        let config = if path.exists() { Config::discover(folder)? } else { None }.unwrap_or_default();
-        Ok(TokenSource {
+        Ok(self.over(&config_for(path)?))
+    }
+
+    pub fn over(&self, config: &Config) -> TokenSource {
+        let config = config.clone();
+        TokenSource {
             files: if self.tokens.is_empty() { config.tokens } else { self.tokens.clone() },
             options: Options { theme: self.theme.clone().or(config.options.theme), ..config.options },
-        })
+        }
     }
+}
+
+/// The nearest `garzone.toml` in the folder of `path` or above it, or else an empty one.
+pub fn config_for(path: &Path) -> Result<Config> {
+    let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    // Whoever opens a path that is not there says so.
+    Ok(if path.exists() { Config::discover(folder)? } else { None }.unwrap_or_default())
 }
 
 /// How writes are checked for problems.

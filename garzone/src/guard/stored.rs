@@ -8,6 +8,7 @@ use super::length::same_px;
 use super::question::Refusal;
 use super::rule::{PaintForm, Rule};
 use super::uses::{copy_up_to_function, raw_px};
+use super::verdict::Reason;
 pub(crate) use super::walk::{CheckMode, Found};
 use super::walk::{Fault, ValueProblem};
 use crate::css::color::{is_clipped, parse_rgba, to_bytes};
@@ -68,6 +69,12 @@ pub(crate) fn audit<'a, 'c>(
 }
 
 impl<'c> Audit<'_, 'c> {
+    /// What is left without the faults of some reasons, if anything is.
+    pub fn without(mut self, is_off: impl Fn(Reason) -> bool) -> Option<Self> {
+        self.faults.retain(|fault| !is_off(fault.problem.reason()));
+        (!self.faults.is_empty()).then_some(self)
+    }
+
     /// The first fault that concerns tokens, or else the first.
     pub fn refusal(&self) -> Refusal<'_, 'c> {
         let Self { key, text, rule, ref faults, catalog, .. } = *self;

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use compact_str::ToCompactString;
 use smallvec::SmallVec;
 
 use super::finding::{Finding, Withheld};
-use super::readers::spelling::{Complaint, Match, Spelling, Written};
+use super::readers::spelling::{Complaint, Match, Spelling, Written, held_color};
+use crate::guard::Reason;
 use crate::guard::stored::{CheckMode, audit, bind, is_guarded};
 use crate::tokens::{Catalog, Token};
 use crate::tree::memo::PropMemo;
@@ -23,6 +25,8 @@ pub(super) struct Audited {
     part: Range<usize>,
     /// Whether the guard understood all of it.
     pub is_well_formed: bool,
+    /// Whether each token that it offers is a custom property.
+    pub is_all_css: bool,
 }
 
 impl Audited {
@@ -39,9 +43,8 @@ impl Audited {
         written: Written<'_>,
         check: impl FnMut(&Token, &str) -> Result<(), Withheld>,
     ) -> Finding {
-        let Finding { reason, message, candidates, .. } = &self.finding;
+        let Finding { reason, message, .. } = &self.finding;
         let complaint = Complaint { reason: *reason, part: self.part.clone(), message };
-        let tokens = candidates.iter().filter_map(|id| written.catalog.get(id));
         let is_written = |part: &Range<usize>| written.replaced_at(part).is_none();
         let bound = |matches: &[Match<'_>]| matches.first().and_then(|_| spelling.fix(written, matches));
         let matches = self.matches.iter().filter(|(part, _)| is_written(part));
@@ -50,11 +53,28 @@ impl Audited {
             key,
             value,
             message: spelling.message(written, &complaint).map_or_else(|| message.clone(), Into::into),
-            candidates: tokens.filter_map(|token| spelling.candidate(written, token)).collect(),
+            candidates: self.candidates(spelling, written),
             fix: bound(&matches.map(|(part, token)| (part.clone(), token)).collect::<Vec<_>>()),
             ..self.finding.clone()
         };
         if finding.fix.is_none() { finding } else { self.with_fixes(finding, is_written, check, bound) }
+    }
+
+    pub fn is_raw_color(&self) -> bool {
+        self.finding.reason == Reason::RawColour
+    }
+
+    /// The finding of a declaration that has this raw colour behind `reference`. Its fix is not at this place.
+    pub fn behind(&self, reference: &str, spelling: &dyn Spelling, written: Written<'_>) -> Finding {
+        let (key, value) = spelling.subject(written);
+        let message = held_color(reference, &self.finding.value[self.part.clone()]).into();
+        let candidates = self.candidates(spelling, written);
+        Finding { key, value, message, candidates, fix: None, ..self.finding.clone() }
+    }
+
+    fn candidates(&self, spelling: &dyn Spelling, written: Written<'_>) -> Arc<[String]> {
+        let tokens = self.finding.candidates.iter().filter_map(|id| written.catalog.get(id));
+        tokens.filter_map(|token| spelling.candidate(written, token)).collect()
     }
 
     /// `finding` has every match bound that `is_fixable`. Those that fail the `check` move to its `unsafe_fix`.
@@ -80,22 +100,31 @@ impl Audited {
 }
 
 /// Every call must give the same catalog and the same way to read values.
-pub(super) struct FindingCache(PropMemo<Option<Rc<Audited>>>);
+pub(super) struct FindingCache {
+    known: PropMemo<Option<Rc<Audited>>>,
+    disabled: Vec<String>,
+}
 
 impl FindingCache {
     pub fn new() -> Self {
-        Self(PropMemo::new())
+        Self::without(&[])
     }
 
+    /// One that passes over these kinds of finding.
+    pub fn without(disabled: &[String]) -> Self {
+        Self { known: PropMemo::new(), disabled: disabled.to_vec() }
+    }
+
+    /// `None` if the prop is not guarded.
     pub fn declaration<'c>(
         &mut self,
         key: &str,
         value: &str,
         catalog: &'c Catalog,
         mode: CheckMode<'_, 'c>,
-    ) -> Option<Rc<Audited>> {
-        let audit = || audited(key, value, catalog, mode, |_| true);
-        self.0.ask(key, || is_guarded(key, catalog), |known| known.get_text(value, audit))?
+    ) -> Option<Option<Rc<Audited>>> {
+        let audit = || audited(key, value, catalog, mode, &self.disabled, |_| true);
+        self.known.ask(key, || is_guarded(key, catalog), |known| known.get_text(value, audit))
     }
 
     /// `can_hold` tells whether the document can refer to a token.
@@ -106,8 +135,10 @@ impl FindingCache {
         catalog: &Catalog,
         can_hold: impl Fn(&Token) -> bool,
     ) -> Option<Rc<Audited>> {
-        let audit = || audited(key, &value.to_compact_string(), catalog, CheckMode::Document, can_hold);
-        self.0.ask(key, || is_guarded(key, catalog), |known| known.get(value, audit))?
+        let audit = || {
+            audited(key, &value.to_compact_string(), catalog, CheckMode::Document, &self.disabled, can_hold)
+        };
+        self.known.ask(key, || is_guarded(key, catalog), |known| known.get(value, audit))?
     }
 }
 
@@ -116,27 +147,18 @@ fn audited<'c>(
     value: &str,
     catalog: &'c Catalog,
     mode: CheckMode<'_, 'c>,
+    disabled: &[String],
     can_hold: impl Fn(&Token) -> bool,
 ) -> Option<Rc<Audited>> {
-    let audit = audit(key, value, catalog, mode)?;
+    let audit = audit(key, value, catalog, mode)?
+        .without(|reason| disabled.iter().any(|kind| kind == reason.as_str()))?;
     let refusal = audit.refusal();
     let mut matches = audit.exact_matches();
     matches.retain(|(_, token)| can_hold(token));
     let finding = Finding {
-        file: None,
-        line: 1,
-        column: 1,
-        selector: None,
-        node: None,
-        name: None,
-        key: key.into(),
-        value: value.into(),
-        reason: refusal.fault.problem.reason(),
-        message: refusal.statement().into(),
         candidates: refusal.candidates().map(|token| token.id.clone()).collect(),
         fix: bind(value, matches.iter().cloned()),
-        unsafe_fix: None,
-        withheld: None,
+        ..Finding::new(key, value, refusal.fault.problem.reason(), refusal.statement())
     };
     let matches = matches.into_iter().map(|(span, token)| (span, token.clone())).collect();
     Some(Rc::new(Audited {
@@ -144,5 +166,6 @@ fn audited<'c>(
         matches,
         part: refusal.fault.span.clone(),
         is_well_formed: audit.is_well_formed,
+        is_all_css: true,
     }))
 }

@@ -4,22 +4,19 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::baseline::Baseline;
+use super::coverage::Coverage;
 use super::document::{apply_fixes, lint_document};
 use super::external::ExternalProperties;
 use super::files::{FileKind, ListedFile, display, read_text};
 use super::finding::{Finding, Fixes};
+use super::project::Project;
 use super::readers::language::Language;
-use super::sheet;
+use super::safety::Source;
+use super::source::{self, CheckedSource};
 use crate::cancel::Cancel;
 use crate::document::Document;
 use crate::error::{Error, ErrorKind, Result};
-use crate::tokens::{Catalog, Options};
-
-/// What some files are held to.
-pub(crate) struct Project {
-    pub tokens: Option<Catalog>,
-    pub options: Options,
-}
+use crate::tokens::Options;
 
 /// How a run fixes.
 #[derive(Clone, Copy)]
@@ -57,39 +54,57 @@ pub(super) struct CheckedFile {
     pub findings: Vec<Finding>,
     pub fixed: usize,
     pub waived: usize,
+    pub coverage: Coverage,
     pub diff: String,
     pub unchecked: Vec<String>,
 }
 
-pub(super) fn check_sheet(
-    path: &Path,
+pub(super) fn check_source(
+    file: &ListedFile,
     language: Language,
     project: &Project,
     external: &ExternalProperties<'_>,
     fixing: Option<Fixing<'_>>,
 ) -> Result<FileOutcome> {
+    let path = &*file.path;
     let at_path = |error: Error| error.at(path.display());
-    let catalog = project.tokens.as_ref().ok_or_else(|| {
-        at_path(Error::new(
-            ErrorKind::Config,
-            "a style sheet needs tokens to check against; give a token file",
-        ))
-    })?;
-    let check = |css: &str| sheet::check(css, language, catalog, Some((external, path))).map_err(at_path);
-    let (mut saved, css) = read_text(path)?;
-    let (mut checked, mut file) = (check(&css)?, CheckedFile::default());
+    let catalog = match &project.tokens {
+        Some(catalog) => catalog,
+        // A folder of designs may hold a script or a page.
+        None if !file.is_named && language != Language::Css => {
+            return Ok(FileOutcome::Skipped("without tokens".into()));
+        }
+        None => {
+            let message = "a style sheet needs tokens to check against; give a token file";
+            return Err(at_path(Error::new(ErrorKind::Config, message)));
+        }
+    };
+    let check = |text: &str| {
+        let (external, disabled) = (Some(external), &*project.disabled);
+        source::check(Source { text, language, path: Some(path), catalog, external, disabled })
+            .map_err(at_path)
+    };
+    let (saved, text) = match &file.text {
+        Some(text) => (None, text.clone()),
+        None => read_text(path).map(|(saved, text)| (Some(saved), text))?,
+    };
+    let (mut checked, mut file) = (check(&text)?, CheckedFile::default());
     if let Some(fixing) = fixing
         && let (mended, count @ 1..) =
-            checked.fixed(&css, fixing.fixes, fixing.allowed(path, &checked.findings))
+            checked.fixed(&text, fixing.fixes, fixing.allowed(path, &checked.findings))
     {
-        if fixing.only_diff {
-            file.diff = unified_diff(path, &css, &mended);
-        } else {
-            saved.write(&mended)?;
-            (checked, file.fixed) = (check(&mended)?, count);
+        match saved.filter(|_| !fixing.only_diff) {
+            None => file.diff = unified_diff(path, &text, &mended),
+            Some(mut saved) => {
+                // A text that no longer parses is not saved.
+                checked = check(&mended).map_err(|error| error.at("cannot fix"))?;
+                saved.write(&mended)?;
+                file.fixed = count;
+            }
         }
     }
-    Ok(FileOutcome::Checked(CheckedFile { findings: checked.findings, waived: checked.waived, ..file }))
+    let CheckedSource { findings, waived, coverage, .. } = checked;
+    Ok(FileOutcome::Checked(CheckedFile { findings, waived, coverage, ..file }))
 }
 
 pub(super) fn check_document(
@@ -100,6 +115,9 @@ pub(super) fn check_document(
     layout: Option<&LayoutCheck<'_>>,
 ) -> Result<FileOutcome> {
     let at_path = |error: Error| error.at(file.path.display());
+    let is_on = |finding: &Finding| {
+        !project.disabled.iter().any(|kind| kind == finding.rule() || kind == finding.reason.as_str())
+    };
     let mut document = match Document::open(&file.path) {
         Err(error) if kind == FileKind::Json && !file.is_named && error.kind() == ErrorKind::InvalidInput => {
             return Ok(FileOutcome::Skipped(".json with no readable design".into()));
@@ -120,6 +138,7 @@ pub(super) fn check_document(
         (CheckedFile::default(), layout.is_none() || document.has_tokens());
     if has_values_checked {
         checked.findings = lint_document(&document).map_err(at_path)?;
+        checked.findings.retain(is_on);
     }
     // The lines of problems are those of the file, which a diff leaves as it is.
     #[cfg(feature = "layout")]
@@ -145,6 +164,7 @@ pub(super) fn check_document(
         checked.unchecked =
             super::layout::add_problems(&mut checked.findings, &document, cancel).map_err(at_path)?;
     }
+    checked.findings.retain(is_on);
     Ok(FileOutcome::Checked(checked))
 }
 

@@ -9,28 +9,42 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
+use super::files::display;
 use super::finding::Finding;
 use super::report::{Report, printable};
 use super::text::{advice, subject};
 use crate::guard::Reason;
+use crate::paths::normalized;
 
 /// A finding in words that stand alone.
 fn sentence(finding: &Finding) -> String {
     subject(finding) + ": " + &advice(finding)
 }
 
+/// A finding's file as GitHub looks for it: from the root of the repository.
+fn in_repository(finding: &Finding, report: &Report) -> String {
+    let file = finding.file.as_deref().unwrap_or_default();
+    if report.folder.as_os_str().is_empty() {
+        file.to_owned()
+    } else {
+        display(&normalized(&report.folder.join(file)))
+    }
+}
+
 pub(super) fn github(report: &Report) -> String {
     let data = |text: &str| printable(text).replace('%', "%25");
-    let mut out = String::new();
+    let warning =
+        report.coverage.warning().map(|warning| format!("::warning title=garzone::{}\n", data(&warning)));
+    let mut out = warning.unwrap_or_default();
     for finding in &report.findings {
-        let file = data(finding.file.as_deref().unwrap_or_default()).replace(':', "%3A").replace(',', "%2C");
+        let file = data(&in_repository(finding, report)).replace(':', "%3A").replace(',', "%2C");
         let _ = write!(out, "::error file={file},line={},col={},", finding.line, finding.column);
         let _ = writeln!(out, "title=garzone {}::{}", finding.rule(), data(&sentence(finding)));
     }
     for error in &report.errors {
         let _ = writeln!(out, "::error title=garzone::{}", data(error.message()));
     }
-    out + "::notice title=garzone::" + &data(&report.summary()) + "\n"
+    out + "::notice title=garzone::" + &data(&report.counts()) + "\n"
 }
 
 pub(super) fn sarif(report: &Report) -> impl Serialize {
@@ -55,7 +69,15 @@ pub(super) fn sarif(report: &Report) -> impl Serialize {
         report.findings.iter().map(|finding| (finding.reason, finding.rule())).collect();
     let rules: Vec<_> = reasons
         .into_iter()
-        .map(|(reason, id)| json!({"id": id, "shortDescription": {"text": rule(reason, id)}}))
+        .map(|(reason, id)| {
+            let (rule, help) = (rule(reason, id), help(reason));
+            json!({
+                "id": id,
+                "shortDescription": {"text": rule},
+                "fullDescription": {"text": format!("{rule} {help}")},
+                "help": {"text": help},
+            })
+        })
         .collect();
     let errors =
         report.errors.iter().map(|error| json!({"level": "error", "message": {"text": error.message()}}));
@@ -65,13 +87,17 @@ pub(super) fn sarif(report: &Report) -> impl Serialize {
         tool: json!({"driver": {"name": "garzone", "version": env!("CARGO_PKG_VERSION"), "rules": rules}}),
         invocations: json!([{"executionSuccessful": report.errors.is_empty(), "toolExecutionNotifications": notes}]),
         column_kind: "utf16CodeUnits",
-        results: report.findings.iter().filter_map(|finding| to_raw_value(&result(finding)).ok()).collect(),
+        results: report
+            .findings
+            .iter()
+            .filter_map(|finding| to_raw_value(&result(finding, report)).ok())
+            .collect(),
     };
     Log { schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] }
 }
 
-fn result(finding: &Finding) -> Value {
-    let artifact = json!({"uri": uri(finding.file.as_deref().unwrap_or_default())});
+fn result(finding: &Finding, report: &Report) -> Value {
+    let artifact = json!({"uri": uri(&in_repository(finding, report))});
     let region = json!({"startLine": finding.line, "startColumn": finding.column});
     let mut location = json!({"physicalLocation": {"artifactLocation": artifact, "region": region}});
     if let Some(node) = &finding.node {
@@ -98,6 +124,25 @@ fn uri(file: &str) -> String {
         (true, false) => "file:///",
     };
     format!("{scheme}{}", utf8_percent_encode(file, RESERVED))
+}
+
+fn help(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Layout => "Change the node as the message says. `garzone render` shows the result.",
+        Reason::RawColour | Reason::RawLength => {
+            "Use one of the tokens that the message names. `garzone lint --fix` does so where the look stays the same."
+        }
+        Reason::WrongRole | Reason::PrimitiveToken | Reason::WrongKind => {
+            "Use one of the tokens that the message names, or state this token's roles under `[roles]` in garzone.toml."
+        }
+        Reason::UnknownToken => {
+            "Correct the name, or add the token. `garzone tokens` lists those that exist."
+        }
+        Reason::OffScale => "Use one of the steps that the message names, or add this one to the scale.",
+        Reason::Unparseable | Reason::TokenWrite | Reason::Ambiguous => {
+            "Correct the value, which is now ignored."
+        }
+    }
 }
 
 fn rule(reason: Reason, id: &str) -> &'static str {

@@ -2,14 +2,16 @@
 
 use std::cell::LazyCell;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::files::real_path;
 use super::finding::Withheld;
 use super::own::defined_by;
 use super::reach::Reach;
+use super::readers::language::Language;
 use crate::css::sheet::{Item, walk};
 use crate::css::value::{Kind, Parts, Value};
 use crate::error::Result;
@@ -36,10 +38,6 @@ impl SheetOwner {
     }
 }
 
-pub(super) fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
-}
-
 /// A rule of a sheet.
 pub(super) struct Site {
     pub owner: SheetOwner,
@@ -60,6 +58,8 @@ pub(super) struct Definitions {
     prefixes: HashSet<Text>,
     /// The ends of those that it starts, as in `--${prefix}ink`.
     suffixes: HashSet<Text>,
+    /// The variables of Sass and Less that are assigned outside the token files.
+    assigned: HashSet<Text>,
 }
 
 impl Definitions {
@@ -67,7 +67,7 @@ impl Definitions {
         for sheet in catalog.sheets() {
             let start = self.all.len();
             self.read_sheet(&sheet.text, &SheetOwner::new(project, &sheet.path), Some(catalog))?;
-            if extension(&sheet.path) != "css" {
+            if !Language::of(&sheet.path).is_some_and(Language::is_plain) {
                 // Sass and Less have syntax that hides a declaration from a parser of CSS.
                 let mut read: HashMap<Text, usize> = HashMap::default();
                 self.all[start..].iter().for_each(|one| *read.entry(one.name.clone()).or_default() += 1);
@@ -117,6 +117,12 @@ impl Definitions {
     /// Of a script, markup or Sass, only the names can be told.
     pub fn read_source(&mut self, source: &str) {
         named_outside_var(source).for_each(|name| self.add_unknown(name));
+        for at in memchr::memchr2_iter(b'$', b'@', source.as_bytes()) {
+            let (name, after) = split_name(&source[at + 1..]);
+            if after.trim_start_matches(' ').starts_with(':') {
+                self.assigned.insert(source[at..at + 1 + name.len()].replace('_', "-").into());
+            }
+        }
     }
 
     fn add_unknown(&mut self, name: Name<'_>) {
@@ -158,8 +164,8 @@ impl Definitions {
                 None => Variable::unknown(name.as_str()),
             }
         });
-        properties.values = constant_values(&variables.collect::<Vec<_>>());
-        properties
+        let values = constant_values(&variables.collect::<Vec<_>>());
+        Properties { values, assigned: self.assigned, ..properties }
     }
 }
 
@@ -170,6 +176,7 @@ pub(super) struct Properties {
     values: HashMap<String, Option<String>>,
     /// The rules that define each, by project.
     sites: HashMap<(usize, Text), Vec<Arc<Site>>>,
+    assigned: HashSet<Text>,
 }
 
 impl Properties {
@@ -177,6 +184,18 @@ impl Properties {
         self.sites.get(&(at.owner.project, name.into())).into_iter().flatten().any(|site| {
             site.reach.is_everywhere() || site.owner.module == at.owner.module && site.reach.covers(&at.reach)
         })
+    }
+
+    /// Whether a file may give a variable of Sass or Less another value. It may be an alias of any token with its value.
+    pub fn is_reassigned(&self, token: &Token, catalog: &Catalog) -> bool {
+        let is_assigned = |token: &Token| {
+            let variable = token.name.find(['$', '@']).map(|at| &token.name[at..]);
+            variable.is_some_and(|name| {
+                self.assigned.contains(&*name[..1 + split_name(&name[1..]).0.len()].replace('_', "-"))
+            })
+        };
+        !self.assigned.is_empty()
+            && catalog.tokens().iter().any(|one| one.value == token.value && is_assigned(one))
     }
 
     /// Whether a reference to `token` at this site always gives what `raw` does. With `is_trusted`, the token

@@ -1,15 +1,17 @@
 //! The custom properties that the files of a run set: style sheets, scripts and markup.
 
 use std::cell::LazyCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 
-use super::definitions::{Definitions, Name, Properties, SheetOwner, named_outside_var, real_path};
-use super::files::{ListedFile, read_text};
+use super::definitions::{Definitions, Name, Properties, SheetOwner, named_outside_var};
+use super::files::{ListedFile, list, read_text, real_path};
 use super::imports::imported_by;
 use super::own::defined_by;
+use super::project::{folder_of, root_of};
+use super::readers::language::Language;
 use crate::cancel::Cancel;
 use crate::css::sheet::{Item, walk};
 use crate::error::{Error, Result};
@@ -34,8 +36,16 @@ pub(super) struct ExternalProperties<'a> {
     /// Whether every path of the run could be listed.
     is_listed: bool,
     cancel: &'a Cancel,
+    /// The rest of the project of each file that came alone, so that it is judged as in a whole run.
+    around: OnceLock<Around>,
     names: OnceLock<HashSet<Text>>,
     resolved: OnceLock<(Properties, Vec<Error>)>,
+}
+
+#[derive(Default)]
+struct Around {
+    files: Vec<ListedFile>,
+    projects: HashMap<PathBuf, usize>,
 }
 
 impl<'a> ExternalProperties<'a> {
@@ -61,21 +71,54 @@ impl<'a> ExternalProperties<'a> {
             projects,
             is_listed,
             cancel,
+            around: OnceLock::new(),
             names: OnceLock::new(),
             resolved: OnceLock::new(),
         }
     }
 
     pub fn owner_of(&self, path: &Path) -> SheetOwner {
-        SheetOwner::new(self.projects.get(path).copied().unwrap_or(usize::MAX), path)
+        SheetOwner::new(self.project_of(path).unwrap_or(usize::MAX), path)
+    }
+
+    fn project_of(&self, path: &Path) -> Option<usize> {
+        self.projects.get(path).or_else(|| self.around().projects.get(path)).copied()
+    }
+
+    fn around(&self) -> &Around {
+        self.around.get_or_init(|| {
+            let mut folders = HashSet::default();
+            let alone =
+                self.files.iter().filter(|file| file.is_alone && folders.insert(folder_of(&file.path)));
+            let roots = alone.filter_map(|file| {
+                let project = *self.projects.get(&*file.path)?;
+                Some((root_of(&file.path, self.catalogs[project])?, project))
+            });
+            let mut roots: Vec<_> = roots.collect();
+            // A project within another claims its files first.
+            roots.sort_unstable_by(|a, b| b.cmp(a));
+            roots.dedup();
+            let in_run =
+                LazyCell::new(|| self.files.iter().map(|file| real_path(&file.path)).collect::<HashSet<_>>());
+            let mut around = Around::default();
+            for (root, project) in roots {
+                for file in list(&[root], self.cancel).files {
+                    if !in_run.contains(&file.path) && !around.projects.contains_key(&file.path) {
+                        around.projects.insert(file.path.clone(), project);
+                        around.files.push(file);
+                    }
+                }
+            }
+            around
+        })
     }
 
     /// A file that cannot be read sets nothing. If it is a style sheet, its own check says why.
     pub fn sets(&self, property: &str) -> bool {
         let read = || {
             let mut names = HashSet::default();
-            for (path, is_css) in self.sources() {
-                let Ok((_, text)) = read_text(path) else { continue };
+            for (file, is_css) in self.sources() {
+                let Ok(text) = file.read() else { continue };
                 if is_css {
                     let _ = walk(&text, |item| {
                         if let Item::Declaration(declaration) = item {
@@ -116,11 +159,11 @@ impl<'a> ExternalProperties<'a> {
             imports.extend(catalog.sheets().flat_map(|sheet| imported_by(&sheet.path, &sheet.text)));
         }
         let mut read = |path: &Path, text: &str| {
-            if !text.contains("--") {
+            if !text.contains("--") && !has_extension(path, "scss sass less vue svelte astro") {
                 return Ok(());
             }
-            if extension(path) == "css" {
-                let catalog = self.projects.get(path).map(|&project| self.catalogs[project]);
+            if is_plain(path) {
+                let catalog = self.project_of(path).map(|project| self.catalogs[project]);
                 let read = definitions.read_sheet(text, &self.owner_of(path), catalog);
                 return read.map_err(|error| error.at(path.display()));
             }
@@ -129,9 +172,10 @@ impl<'a> ExternalProperties<'a> {
             }
             Ok(())
         };
-        for (path, is_css) in self.sources() {
-            match read_text(path) {
-                Ok((_, text)) => {
+        for (file, is_css) in self.sources() {
+            let path = &*file.path;
+            match file.read() {
+                Ok(text) => {
                     // What an ordinary sheet imports and is missing may be made by the build.
                     imports.extend(
                         is_css.then(|| imported_by(path, &text)).into_iter().flatten().filter(Result::is_ok),
@@ -142,7 +186,8 @@ impl<'a> ExternalProperties<'a> {
                 Err(_) => {}
             }
         }
-        let known = LazyCell::new(|| self.sources().map(|(path, _)| real_path(path)).collect::<HashSet<_>>());
+        let known =
+            LazyCell::new(|| self.sources().map(|(file, _)| real_path(&file.path)).collect::<HashSet<_>>());
         let mut followed = token_sheets.clone();
         while let Some(import) = imports.pop().filter(|_| !self.cancel.is_cancelled()) {
             results.push(import.and_then(|path| {
@@ -160,20 +205,23 @@ impl<'a> ExternalProperties<'a> {
     }
 
     /// Each file that may set a property, and whether it is CSS. Once cancelled, only some.
-    fn sources(&self) -> impl Iterator<Item = (&Path, bool)> {
-        self.files.iter().take_while(|_| !self.cancel.is_cancelled()).filter_map(
-            |ListedFile { path, .. }| {
-                let is_css = extension(path) == "css";
-                let may_be_template = || {
-                    path.extension().is_some()
-                        && !has_extension(path, NOT_SOURCES)
-                        && path.metadata().is_ok_and(|file| file.len() <= MAX_TEMPLATE_BYTES)
-                };
-                let is_wanted = is_css || has_extension(path, SOURCES) || may_be_template();
-                (is_wanted && path.is_file()).then_some((path.as_path(), is_css))
-            },
-        )
+    fn sources(&self) -> impl Iterator<Item = (&ListedFile, bool)> {
+        let files = self.files.iter().chain(&self.around().files);
+        files.take_while(|_| !self.cancel.is_cancelled()).filter_map(|file| {
+            let (path, is_css) = (&file.path, is_plain(&file.path));
+            let may_be_template = || {
+                path.extension().is_some()
+                    && !has_extension(path, NOT_SOURCES)
+                    && path.metadata().is_ok_and(|file| file.len() <= MAX_TEMPLATE_BYTES)
+            };
+            let is_wanted = is_css || has_extension(path, SOURCES) || may_be_template();
+            (is_wanted && (file.text.is_some() || path.is_file())).then_some((file, is_css))
+        })
     }
+}
+
+fn is_plain(path: &Path) -> bool {
+    Language::of(path).is_some_and(Language::is_plain)
 }
 
 fn has_extension(path: &Path, extensions: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Finds the files under the given paths.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
@@ -12,29 +13,54 @@ use crate::document::Format;
 use crate::error::{Error, ErrorKind, Result};
 use crate::file::TrackedFile;
 
-/// The largest style sheet that is read.
-const MAX_SHEET_BYTES: u64 = 256 << 20;
+/// The largest file of code that is read.
+pub(crate) const MAX_SHEET_BYTES: u64 = 256 << 20;
 
-pub(super) struct ListedFile {
+pub(crate) struct ListedFile {
     pub path: PathBuf,
-    /// Whether the caller named it, and not just its folder.
+    /// Whether the caller named it, and so wants to hear if it cannot be checked.
     pub is_named: bool,
+    /// Whether it came without its folder.
+    pub is_alone: bool,
+    /// What stands for its content, if it is not to be read.
+    pub text: Option<String>,
 }
 
-/// Every file once, in order of path, and what could not be listed. Once cancelled, only some.
-pub(super) fn list(paths: &[&Path], cancel: &Cancel) -> (Vec<ListedFile>, Vec<Error>) {
+/// The files of a run, and what could not be listed.
+pub(crate) struct Listing {
+    pub files: Vec<ListedFile>,
+    pub errors: Vec<Error>,
+    /// Whether it is no failure if none of them can be checked.
+    pub may_be_empty: bool,
+}
+
+impl ListedFile {
+    pub fn new(path: PathBuf, is_named: bool) -> Self {
+        Self { path, is_named, is_alone: is_named, text: None }
+    }
+
+    pub(super) fn read(&self) -> Result<Cow<'_, str>> {
+        match &self.text {
+            Some(text) => Ok(text.into()),
+            None => Ok(read_text(&self.path)?.1.into()),
+        }
+    }
+}
+
+/// Every file once, in order of path. Once cancelled, only some.
+pub(crate) fn list(paths: &[impl AsRef<Path>], cancel: &Cancel) -> Listing {
     let (mut files, mut errors) = (Vec::new(), Vec::new());
-    for &path in paths {
+    for path in paths.iter().map(AsRef::as_ref) {
         match path.metadata() {
             Ok(folder) if folder.is_dir() => {
                 for found in walk(path, cancel) {
                     match found {
-                        Ok(path) => files.push(ListedFile { path, is_named: false }),
+                        Ok(path) => files.push(ListedFile::new(path, false)),
                         Err(cause) => errors.push(Error::new(ErrorKind::Io, cause.to_string())),
                     }
                 }
             }
-            Ok(_) => files.push(ListedFile { path: path.into(), is_named: true }),
+            Ok(_) => files.push(ListedFile::new(path.into(), true)),
             Err(cause) => errors.push(Error::io(path, &cause)),
         }
     }
@@ -42,12 +68,16 @@ pub(super) fn list(paths: &[&Path], cancel: &Cancel) -> (Vec<ListedFile>, Vec<Er
     files.sort_unstable_by(|a, b| (!a.is_named, &a.path).cmp(&(!b.is_named, &b.path)));
     let mut seen = HashSet::default();
     files.retain(|file| {
+        // Within one folder only a link gives a second name, and a link that was not named is not checked.
+        if paths.len() == 1 {
+            return true;
+        }
         let target = kind_of(&file.path).and_then(|_| file.path.canonicalize().ok());
         seen.insert(target.unwrap_or_else(|| file.path.clone()))
     });
     files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     errors.sort_by(|a, b| a.message().cmp(b.message()));
-    (files, errors)
+    Listing { files, errors, may_be_empty: false }
 }
 
 fn walk(folder: &Path, cancel: &Cancel) -> mpsc::IntoIter<Result<PathBuf, ignore::Error>> {
@@ -91,6 +121,10 @@ pub(super) fn read_text(path: &Path) -> Result<(TrackedFile, String)> {
         return Err(Error::invalid_input(message).at(path.display()));
     }
     TrackedFile::read_text(path)
+}
+
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
 /// A path as reports give it: with `/`, and without `./` before it.

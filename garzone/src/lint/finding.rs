@@ -18,7 +18,7 @@ pub struct Finding {
     pub line: usize,
     /// The column, from 1.
     pub column: usize,
-    /// In a style sheet, the rules around it, outermost first.
+    /// In code, the rules around it, outermost first, or its element.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub selector: Option<Arc<str>>,
     /// In a document, the node.
@@ -35,7 +35,7 @@ pub struct Finding {
     pub reason: Reason,
     /// One sentence on what is wrong.
     pub message: Arc<str>,
-    /// Ids of tokens that the prop takes, nearest first.
+    /// Tokens that the prop takes, nearest first: their ids, or how the file's language writes them.
     pub candidates: Arc<[String]>,
     /// The value that fixing would write, if a part of it can be bound to a token without changing its look.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -99,6 +99,26 @@ impl Withheld {
 }
 
 impl Finding {
+    /// One without a place, candidates or a fix.
+    pub(super) fn new(key: &str, value: &str, reason: Reason, message: String) -> Self {
+        Self {
+            file: None,
+            line: 1,
+            column: 1,
+            selector: None,
+            node: None,
+            name: None,
+            key: key.into(),
+            value: value.into(),
+            reason,
+            message: message.into(),
+            candidates: Arc::default(),
+            fix: None,
+            unsafe_fix: None,
+            withheld: None,
+        }
+    }
+
     pub(super) fn fixed_value(&self, fixes: Fixes) -> Option<&Text> {
         self.unsafe_fix.as_ref().filter(|_| fixes == Fixes::All).or(self.fix.as_ref())
     }

@@ -32,20 +32,11 @@ pub(super) fn add_problems(
     let finding = |(problem, places): (Problem, &[Option<Position>])| {
         let place = places.iter().flatten().next();
         Finding {
-            file: None,
             line: place.map_or(1, |place| place.line),
             column: place.map_or(1, |place| place.column),
-            selector: None,
             name: document.node(&problem.node_id).and_then(|node| node.props.text("name").map(Into::into)),
             node: Some(problem.node_id),
-            key: problem.kind.as_str().into(),
-            value: Default::default(),
-            reason: Reason::Layout,
-            message: problem.message.into(),
-            candidates: Default::default(),
-            fix: None,
-            unsafe_fix: None,
-            withheld: None,
+            ..Finding::new(problem.kind.as_str(), "", Reason::Layout, problem.message)
         }
     };
     findings.extend(report.problems.into_iter().zip(places.chunks(2)).map(finding));

@@ -2,7 +2,11 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::finding::Finding;
 use super::own::OwnProperties;
+use super::readers::spelling::short;
+use crate::css::value::{Kind, Parts, Value};
+use crate::guard::Reason;
 use crate::tokens::Catalog;
 
 /// First words that name a kind of token, and so are no vendor's prefix even if every id has them.
@@ -57,6 +61,30 @@ impl<'a> TokenLookalikes<'a> {
                 || known.len() >= SHORTEST && strsim::osa_distance(known, word) == 1
         })
     }
+}
+
+/// The finding of a custom property's definition that refers to a token that does not exist, with no fallback.
+pub(super) fn misspelt_in_definition(
+    name: &str,
+    value: &str,
+    catalog: &Catalog,
+    is_misspelt: &dyn Fn(&str) -> bool,
+) -> Option<Finding> {
+    const OFFERED: usize = 3;
+    fn first(mut parts: Parts<'_>, is_misspelt: &dyn Fn(&str) -> bool) -> Option<String> {
+        parts.find_map(|part| match part.kind {
+            Kind::Var(name) if part.inside.is_empty() => is_misspelt(name).then(|| name.to_string()),
+            _ => first(part.inside, is_misspelt),
+        })
+    }
+    let wrong = short(&first(value.contains("--").then(|| Value::parse(value))?.parts(), is_misspelt)?);
+    let ids = catalog.tokens().iter().filter(|token| !token.deprecated).map(|token| &token.id);
+    let distances = ids.map(|id| (strsim::osa_distance(id, &wrong[2..]), id));
+    let mut near: Vec<_> = distances.filter(|(distance, id)| distance * 2 <= id.len()).collect();
+    near.sort_unstable();
+    let message = format!("var({wrong}) is not one of the design tokens.");
+    let candidates = near.into_iter().take(OFFERED).map(|(_, id)| id.clone()).collect();
+    Some(Finding { candidates, ..Finding::new(name, value, Reason::UnknownToken, message) })
 }
 
 fn split_first_word(id: &str) -> (&str, &str) {

@@ -1,10 +1,11 @@
-//! The guard over what is already written: style sheets and documents. It needs no model.
+//! The guard over what is already written: code and documents. It needs no model.
 
 mod baseline;
 mod cache;
 mod check;
 mod ci;
 mod context;
+mod coverage;
 mod definitions;
 mod document;
 mod external;
@@ -19,23 +20,33 @@ mod lines;
 mod lookalikes;
 mod own;
 mod parallel;
+mod project;
 mod reach;
 mod readers;
 mod render;
 mod report;
 mod run;
-mod sheet;
+mod safety;
+mod settings;
+mod source;
 mod syntax;
 mod text;
 mod waiver;
 
+pub use coverage::Coverage;
 pub use document::{fix_document, fix_document_with, lint_document};
 pub use finding::{Finding, Fixes, Withheld};
 #[cfg(feature = "layout")]
 pub use layout::lint_document_with_layout;
 pub use render::Format;
 pub use report::Report;
-pub use run::{Settings, lint_paths};
-pub use sheet::{fix_css, fix_css_with, lint_css};
+pub use run::lint_paths;
+pub use settings::Settings;
+pub use source::{fix_css, fix_css_with, lint_css, lint_source};
 #[cfg(feature = "cli")]
-pub(crate) use {check::Project, run::lint_projects};
+pub(crate) use {
+    files::{ListedFile, Listing, MAX_SHEET_BYTES, list, real_path},
+    project::Project,
+    readers::language::Language,
+    run::lint_projects,
+};

@@ -32,7 +32,9 @@ impl Reach {
         let mut reach = Self::default();
         for head in path.iter().map(|head| head.split_whitespace().collect::<Vec<_>>().join(" ")) {
             let lowercase = head.to_ascii_lowercase();
-            if lowercase.starts_with("@theme") && !lowercase.contains("reference") {
+            if lowercase.starts_with("@theme") && !lowercase.contains("reference")
+                || lowercase == "@obsthemevars"
+            {
                 reach.enter(":root".into());
             } else if !head.starts_with('@') {
                 reach.enter(head);

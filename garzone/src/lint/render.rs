@@ -44,12 +44,16 @@ impl Report {
         #[derive(Serialize)]
         struct Versioned<'a> {
             version: u32,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            warning: Option<String>,
             #[serde(flatten)]
             report: &'a Report,
         }
         match format {
             Format::Text => text::render(self),
-            Format::Json => json_line(&Versioned { version: VERSION, report: self }),
+            Format::Json => {
+                json_line(&Versioned { version: VERSION, warning: self.coverage.warning(), report: self })
+            }
             Format::Github => ci::github(self),
             Format::Sarif => json_line(&ci::sarif(self)),
         }

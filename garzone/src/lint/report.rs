@@ -1,9 +1,11 @@
 //! The result of a run over files.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::coverage::Coverage;
 use super::finding::{Finding, Withheld};
 use crate::error::Error;
 
@@ -32,6 +34,12 @@ pub struct Report {
     /// Sentences on what a check of layout could not look at.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unchecked: Vec<String>,
+    /// How much of the styling in code was checked.
+    #[serde(skip_serializing_if = "Coverage::is_empty")]
+    pub coverage: Coverage,
+    /// The working folder within its git repository. GitHub wants paths from the repository's root.
+    #[serde(skip)]
+    pub folder: PathBuf,
 }
 
 /// The version of a JSON report, and so of a baseline.
@@ -46,8 +54,13 @@ impl Report {
         if self.errors.is_empty() { u8::from(!self.findings.is_empty()) } else { 2 }
     }
 
-    /// One line of counts, such as `3 findings in 2 files. Skipped 1 file: 1 .scss.`
+    /// One line of counts, such as `3 findings in 2 files. Skipped 1 file: 1 .md.`, after the
+    /// [warning](Coverage::warning) if there is one.
     pub fn summary(&self) -> String {
+        self.coverage.warning().map_or_else(String::new, |warning| warning + " ") + &self.counts()
+    }
+
+    pub(super) fn counts(&self) -> String {
         let mut out =
             format!("{} in {}", count(self.findings.len(), "finding"), count(self.checked.len(), "file"));
         let fixable = self.findings.iter().filter(|finding| finding.fix.is_some()).count();

@@ -6,44 +6,22 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::baseline::Baseline;
-use super::check::{CheckedFile, FileOutcome, Fixing, LayoutCheck, Project, check_document, check_sheet};
+use super::check::{CheckedFile, FileOutcome, Fixing, LayoutCheck, check_document, check_source};
+use super::coverage::{estimate_file, has_no_reader};
 use super::external::ExternalProperties;
-use super::files::{self, FileKind, ListedFile};
+use super::files::{self, FileKind, ListedFile, Listing, real_path};
 use super::finding::{Fixes, Withheld};
 use super::parallel::in_parallel;
+use super::project::{Project, repository_of};
+use super::readers::language::Language;
 use super::report::Report;
-use super::sheet;
-use crate::cancel::Cancel;
+use super::settings::Settings;
+use super::source::require_tokens;
 use crate::error::{Error, ErrorKind, Result};
 use crate::paths::extension;
-use crate::tokens::{Catalog, Options};
+use crate::tokens::Config;
 
-/// How [`lint_paths`] runs.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    /// The tokens to check against. Style sheets need them; without them a document is held to its own.
-    pub tokens: Option<Catalog>,
-    /// How a document's own tokens are read and enforced.
-    pub options: Options,
-    /// Binds each raw value that exactly one token has, if that cannot change the look, and saves the files.
-    pub fix: bool,
-    /// Fixes, and also makes the fixes that would be [withheld](Withheld).
-    pub unsafe_fixes: bool,
-    /// Gives the fixes as the report's `diff`, and writes nothing.
-    pub diff: bool,
-    /// A file of known findings, which are then only counted, and never fixed. A saved JSON report will do.
-    pub baseline: Option<PathBuf>,
-    /// First writes this run's findings to `baseline`, which need not exist yet.
-    pub update_baseline: bool,
-    /// Also finds the [problems](crate::Problem) of designs, which then need no tokens.
-    pub layout: bool,
-    /// Folders or files of fonts for that, which come before the installed ones.
-    pub fonts: Vec<PathBuf>,
-    /// Stops the run between files. What was fixed by then stays fixed, and the baseline is left alone.
-    pub cancel: Cancel,
-}
-
-/// Lints style sheets and documents, in parallel. Folders are walked, honouring `.gitignore`.
+/// Lints code and documents, in parallel. Folders are walked, honouring `.gitignore`.
 ///
 /// A file that cannot be checked is one of the report's `errors`, and does not stop the others. The run itself
 /// fails if the tokens are empty, if the baseline cannot be read, or if no file at all was checked. It reads no
@@ -59,51 +37,58 @@ pub struct Settings {
 /// # Ok::<(), garzone::Error>(())
 /// ```
 pub fn lint_paths<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>, settings: &Settings) -> Result<Report> {
-    let project = Arc::new(Project { tokens: settings.tokens.clone(), options: settings.options.clone() });
-    lint_projects(paths, settings, |_| Ok(project.clone()))
+    let project =
+        Project::new(settings.tokens.clone(), settings.options.clone(), settings, &Config::default())?;
+    let (project, paths) = (Arc::new(project), paths.into_iter().collect::<Vec<_>>());
+    lint_projects(files::list(&paths, &settings.cancel), settings, |_| Ok(project.clone()))
 }
 
 /// [`lint_paths`], with each file held to the project of its folder. `project_of` is asked once for each folder,
 /// with one of its files.
-pub(crate) fn lint_projects<P: AsRef<Path>>(
-    paths: impl IntoIterator<Item = P>,
+pub(crate) fn lint_projects(
+    Listing { files, errors, may_be_empty }: Listing,
     settings: &Settings,
     mut project_of: impl FnMut(&Path) -> Result<Arc<Project>>,
 ) -> Result<Report> {
-    if settings.update_baseline && settings.baseline.is_none() {
-        return Err(Error::new(ErrorKind::Config, "there is no baseline to update; name its file"));
-    }
-    if settings.update_baseline && settings.diff {
-        return Err(Error::new(ErrorKind::Config, "a diff writes nothing, so it cannot update the baseline"));
-    }
-    if settings.layout && cfg!(not(feature = "layout")) {
-        return Err(Error::new(ErrorKind::Config, "this build has no layout; turn on the feature `layout`"));
-    }
+    settings.validate()?;
     let load = |path: &PathBuf| Baseline::load(path, settings.update_baseline);
     let baseline = settings.baseline.as_ref().map(load).transpose()?;
 
-    let paths: Vec<P> = paths.into_iter().collect();
-    let (files, errors) = files::list(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>(), &settings.cancel);
-    let is_listed = errors.is_empty();
+    let (is_listed, here) = (errors.is_empty(), real_path(Path::new(".")));
     let mut report = Report { errors, diff: settings.diff.then(String::new), ..Report::default() };
-    let (mut projects, mut jobs) = (HashMap::default(), Vec::new());
+    report.folder =
+        repository_of(&here).and_then(|root| here.strip_prefix(root).ok()).unwrap_or(Path::new("")).into();
+    let (mut projects, mut jobs, mut has_excluded_named) = (HashMap::default(), Vec::new(), false);
     for file in &files {
         settings.cancel.check()?;
-        let kind = match readable_kind(file) {
-            Ok(kind) => kind,
-            Err(why) => {
-                report.add(&file.path, Ok(FileOutcome::Skipped(why)));
-                continue;
-            }
-        };
+        let kind = readable_kind(file);
+        let unbuilt = Language::of(&file.path).filter(|language| !language.is_built());
+        if let Err(why) = &kind
+            && unbuilt.is_none()
+            && !has_no_reader(&file.path)
+        {
+            report.add(&file.path, Ok(FileOutcome::Skipped(why.clone())));
+            continue;
+        }
         let load = || {
             let project = project_of(&file.path)?;
-            project.tokens.iter().try_for_each(sheet::require_tokens).map(|()| project)
+            project.tokens.iter().try_for_each(require_tokens).map(|()| project)
         };
-        match projects.entry(file.path.parent()).or_insert_with(load) {
-            Ok(project) => jobs.push((file, kind, project.clone())),
-            Err(error) if report.errors.contains(error) => {}
-            Err(error) => report.errors.push(error.clone()),
+        match (projects.entry(file.path.parent()).or_insert_with(load), kind, unbuilt) {
+            (Err(error), ..) if report.errors.contains(error) => {}
+            (Err(error), ..) => report.errors.push(error.clone()),
+            (Ok(project), ..) if project.excludes(&file.path) => {
+                has_excluded_named |= file.is_named;
+                report.add(&file.path, Ok(FileOutcome::Skipped("excluded".into())));
+            }
+            (Ok(project), Ok(kind), _) => jobs.push((file, kind, project.clone())),
+            (_, _, Some(language)) if file.is_named => {
+                report.errors.push(language.refusal().at(file.path.display()))
+            }
+            (_, Err(why), _) => {
+                report.coverage.add_unread(format!("{why} files"), estimate_file(&file.path));
+                report.add(&file.path, Ok(FileOutcome::Skipped(why)));
+            }
         }
     }
     let catalogs = jobs.iter().filter_map(|(file, _, project)| Some((&*file.path, project.tokens.as_ref()?)));
@@ -115,13 +100,17 @@ pub(crate) fn lint_projects<P: AsRef<Path>>(
     });
     let layout = LayoutCheck { fonts: &settings.fonts, cancel: &settings.cancel };
     let outcomes = in_parallel(&jobs, &settings.cancel, |(file, kind, project)| match kind {
-        FileKind::Source(language) => check_sheet(&file.path, *language, project, &external, fixing),
+        FileKind::Source(language) => check_source(file, *language, project, &external, fixing),
         _ => check_document(file, *kind, project, fixing, settings.layout.then_some(&layout)),
     })?;
-    for ((file, ..), outcome) in jobs.iter().zip(outcomes) {
+    for ((file, kind, _), outcome) in jobs.iter().zip(outcomes) {
+        if outcome.is_err() && matches!(kind, FileKind::Source(_)) {
+            report.coverage.add_unread("files that failed".into(), estimate_file(&file.path));
+        }
         report.add(&file.path, outcome);
     }
-    if report.checked.is_empty() {
+    let may_be_empty = (may_be_empty || has_excluded_named) && report.errors.is_empty();
+    if report.checked.is_empty() && !may_be_empty {
         return Err(nothing_checked(&report));
     }
     if fixing.is_some() && report.findings.iter().any(|finding| finding.withheld == Some(Withheld::Unread)) {
@@ -143,7 +132,14 @@ pub(crate) fn lint_projects<P: AsRef<Path>>(
 impl Report {
     fn add(&mut self, path: &Path, outcome: Result<FileOutcome>) {
         match outcome {
-            Ok(FileOutcome::Checked(CheckedFile { mut findings, fixed, waived, diff, unchecked })) => {
+            Ok(FileOutcome::Checked(CheckedFile {
+                mut findings,
+                fixed,
+                waived,
+                coverage,
+                diff,
+                unchecked,
+            })) => {
                 let name: Arc<str> = files::display(path).into();
                 findings.iter_mut().for_each(|finding| finding.file = Some(name.clone()));
                 if self.findings.is_empty() {
@@ -157,6 +153,7 @@ impl Report {
                         self.unchecked.push(note);
                     }
                 }
+                self.coverage.add(coverage);
                 self.fixed += fixed;
                 self.waived += waived;
                 self.diff.iter_mut().for_each(|all| all.push_str(&diff));
@@ -171,7 +168,9 @@ fn nothing_checked(report: &Report) -> Error {
     let kind = report.errors.first().map_or(ErrorKind::InvalidInput, Error::kind);
     let causes: Vec<_> = report.errors.iter().map(Error::message).collect();
     let cause = match &causes[..] {
-        [] => "lint reads .css files, and .pen and .json documents that have tokens".to_owned(),
+        [] => {
+            format!("lint reads .pen and .json documents, and with a token file {}", Language::extensions())
+        }
         [first] => (*first).to_owned(),
         [first, rest @ ..] => format!("{first} (and {} more failed)", rest.len()),
     };
@@ -180,10 +179,12 @@ fn nothing_checked(report: &Report) -> Error {
 
 /// How a file is read, or why it is skipped.
 fn readable_kind(file: &ListedFile) -> Result<FileKind, String> {
-    let kind = files::kind_of(&file.path).ok_or_else(|| match extension(&file.path).as_str() {
-        "" => "without an extension".to_owned(),
-        other => format!(".{other}"),
-    })?;
+    let is_built = |kind: &FileKind| !matches!(kind, FileKind::Source(language) if !language.is_built());
+    let kind =
+        files::kind_of(&file.path).filter(is_built).ok_or_else(|| match extension(&file.path).as_str() {
+            "" => "without an extension".to_owned(),
+            other => format!(".{other}"),
+        })?;
     // A link may lead out of the folder, and a pipe may never end.
     if !file.is_named && !file.path.symlink_metadata().is_ok_and(|found| found.is_file()) {
         return Err("not a plain file".into());

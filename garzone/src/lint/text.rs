@@ -23,7 +23,8 @@ pub(super) fn render(report: &Report) -> String {
     }
     groups.sort_by_key(|group| Reverse(group.len()));
 
-    let mut out = String::new();
+    let mut out =
+        report.coverage.warning().map_or_else(String::new, |warning| format!("warning: {warning}\n\n"));
     for group in groups {
         let times = if group.len() > 1 { format!(" ({} times)", group.len()) } else { String::new() };
         let _ = writeln!(out, "{}: {}{times}", group[0].rule(), printable(&advice(group[0])));
@@ -52,7 +53,7 @@ pub(super) fn render(report: &Report) -> String {
     for error in &report.errors {
         out.extend(["error: ", &printable(error.message()), "\n"]);
     }
-    out + &report.summary() + "\n"
+    out + &report.counts() + "\n"
 }
 
 /// The message, with the candidates.

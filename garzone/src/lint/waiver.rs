@@ -1,7 +1,7 @@
 //! Comments that waive the findings of a file's lines.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
 use super::readers::reading::Reading;
 
@@ -27,11 +27,21 @@ impl Waivers {
                 _ => {}
             }
         }
+        for tag in &reading.tags {
+            let lines = reading.lines.line(tag.start)..=reading.lines.line(tag.end);
+            if waivers.lines.contains(lines.start()) {
+                waivers.lines.extend(lines);
+            }
+        }
         waivers
     }
 
-    /// Whether a declaration on these lines is waived.
-    pub fn covers(&self, lines: RangeInclusive<usize>) -> bool {
+    /// Whether a declaration in these bytes is waived.
+    pub fn covers(&self, reading: &Reading<'_>, span: Range<usize>) -> bool {
+        if self.lines.is_empty() && self.switches.is_empty() {
+            return false;
+        }
+        let lines = reading.lines.line(span.start)..=reading.lines.line(span.end.max(span.start));
         self.switches.partition_point(|switch| switch <= lines.start()) % 2 == 1
             || self.lines.range(lines).next().is_some()
     }

@@ -8,7 +8,7 @@ use toml::de::{DeTable, Deserializer, ValueDeserializer};
 use super::{Catalog, Options};
 use crate::error::{Error, ErrorKind, Result};
 
-/// A project's `garzone.toml`. It holds the fields of [`Options`] and `tokens`; never a key or a URL.
+/// A project's `garzone.toml`. It holds the fields of [`Options`], `tokens` and `[lint]`; never a key or a URL.
 ///
 /// ```toml
 /// tokens = ["design/tokens.json", "src/theme.css"]
@@ -24,8 +24,21 @@ pub struct Config {
     pub path: PathBuf,
     /// The project's token files and folders, joined to the folder of `path`.
     pub tokens: Vec<PathBuf>,
+    /// Its `[lint]` table.
+    pub lint: LintConfig,
     /// Its other keys.
     pub options: Options,
+}
+
+/// What lint leaves alone in a project.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LintConfig {
+    /// Kinds of finding, such as `off-scale`.
+    pub disable: Vec<String>,
+    /// Paths, as patterns of a `.gitignore` beside the file.
+    pub exclude: Vec<String>,
 }
 
 impl Config {
@@ -36,7 +49,7 @@ impl Config {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let text = std::fs::read_to_string(path).map_err(|cause| Error::io(path, &cause))?;
-        let (tokens, options) = parse(&text).map_err(|cause| {
+        let (tokens, lint, options) = parse(&text).map_err(|cause| {
             // The line itself is not shown: someone may have put a key there.
             let before = &text.as_bytes()[..cause.span().map_or(0, |span| span.start.min(text.len()))];
             let line = memchr::memchr_iter(b'\n', before).count() + 1;
@@ -47,6 +60,7 @@ impl Config {
         Ok(Self {
             path: path.to_owned(),
             tokens: tokens.iter().map(|file| folder.join(file)).collect(),
+            lint,
             options,
         })
     }
@@ -81,12 +95,14 @@ impl Config {
     }
 }
 
-fn parse(text: &str) -> Result<(Vec<String>, Options), toml::de::Error> {
+fn parse(text: &str) -> Result<(Vec<String>, LintConfig, Options), toml::de::Error> {
     let mut table = DeTable::parse(text)?;
     let tokens = match table.get_mut().remove("tokens") {
         None => Vec::new(),
         Some(one) if one.get_ref().is_str() => vec![String::deserialize(ValueDeserializer::from(one))?],
         Some(many) => Vec::deserialize(ValueDeserializer::from(many))?,
     };
-    Ok((tokens, Options::deserialize(Deserializer::from(table))?))
+    let lint =
+        table.get_mut().remove("lint").map(|lint| LintConfig::deserialize(ValueDeserializer::from(lint)));
+    Ok((tokens, lint.transpose()?.unwrap_or_default(), Options::deserialize(Deserializer::from(table))?))
 }

@@ -33,7 +33,7 @@ pub(crate) use axes::{deserialize_axes, each_value, is_on_axes};
 pub use builder::Builder;
 pub use catalog::Catalog;
 pub(crate) use catalog::SAME_PX;
-pub use config::Config;
+pub use config::{Config, LintConfig};
 pub(crate) use constant::{computes_alike, constant_values};
 pub use diagnostic::{Diagnostic, DiagnosticKind, Unguarded};
 pub use edit::TokenEdit;

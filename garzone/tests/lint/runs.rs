@@ -16,14 +16,14 @@ fn a_folder_is_walked_in_order_without_what_is_ignored_and_the_rest_is_counted()
         ("node_modules/x/x.css", RED),
         ("b/B.CSS", RED),
         ("a.css", "a { color: red /* garzone-disable-line */ }"),
-        ("x.scss", RED),
-        ("y.scss", RED),
+        ("x.styl", RED),
+        ("y.styl", RED),
         ("package.json", r#"{"name": "app", "type": "module"}"#),
     ]);
     let report = lint_paths([folder.path(), &folder.path().join("b/../b/B.CSS")], &seeded()).unwrap();
     assert_eq!(
         report.summary(),
-        "1 finding in 2 files; 1 waived. Skipped 3 files: 2 .scss, 1 .json with no readable design."
+        "1 finding in 2 files; 1 waived. Skipped 3 files: 2 .styl, 1 .json with no readable design."
     );
     assert!(report.checked[0].ends_with("/a.css"));
     assert_eq!(report.exit_status(), 1);

@@ -37,7 +37,7 @@ fn only_what_a_browser_resolves_is_a_reference() {
 #[test]
 fn sound_css_has_no_findings() {
     let css = "
-        :root { --text-primary: #000; --mine: #f00; --gutter: 13px; --rgb: 1, 2, 3 }
+        :root { --text-primary: #000; --mine: currentcolor; --unused: #f00; --gutter: 13px; --rgb: var(--js) }
         @property --angle { syntax: '<angle>'; inherits: false; initial-value: 0deg }
         @font-face { font-family: Brown; font-weight: 100 900; font-size: 13px }
         @media (forced-colors: active) { a { border: 1px solid CanvasText } }

@@ -30,6 +30,40 @@ pub fn read_template(
     read_masked(reading, &css, span.start, holes, spelling)
 }
 
+/// Reads CSS that a build step completes. Its `$variables`, and Vue's `v-bind()`, are computed.
+pub fn read_postcss(reading: &mut Reading<'_>, span: Range<usize>) -> Result<()> {
+    let css = &reading.text[span.clone()];
+    let (mut holes, mut end) = (Vec::new(), 0);
+    for (at, mark) in css.match_indices(['$', '(']) {
+        let rest = &css[at + 1..];
+        let hole = match mark {
+            _ if at < end => continue,
+            "(" if css[..at].ends_with("v-bind") => at - "v-bind".len()..at + 1 + length_in_parentheses(rest),
+            "$" if rest.starts_with(char::is_alphabetic) => {
+                let is_in_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
+                at..css.len() - rest.trim_start_matches(is_in_name).len()
+            }
+            _ => continue,
+        };
+        // A definition of such a variable is no value.
+        if hole.start >= end && !css[hole.end..].starts_with(':') {
+            holes.push(Hole { span: span.start + hole.start..span.start + hole.end, css: None });
+        }
+        end = hole.end;
+    }
+    read_template(reading, span, &holes, None)
+}
+
+/// The bytes up to and with the `)` that closes what was opened before `text`.
+fn length_in_parentheses(text: &str) -> usize {
+    let mut depth = 1;
+    let is_last = |letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        depth == 0
+    };
+    text.find(is_last).map_or(text.len(), |at| at + 1)
+}
+
 /// The bytes of each `// comment`, with its mark. The `//` of an address is none.
 fn line_comments(css: &str) -> Vec<Range<usize>> {
     let (mut found, mut at) = (Vec::new(), 0);

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::css;
 use super::reading::Reading;
-use crate::error::Result;
+use super::{css, qt};
+use crate::error::{Error, Result};
 use crate::paths::extension;
 use crate::tokens::Catalog;
 
@@ -15,22 +15,86 @@ pub const STACK_BYTES: usize = 256 << 20;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Language {
     Css,
+    PostCss,
+    Qt,
+    Obs,
+    Scss,
+    Sass,
+    Less,
+    Html,
+    Vue,
+    Svelte,
+    Astro,
+    Script,
 }
+
+/// Each language with its name and its extensions.
+const LANGUAGES: &[(Language, &str, &[&str])] = &[
+    (Language::Css, "CSS", &["css"]),
+    (Language::PostCss, "PostCSS", &["pcss", "postcss"]),
+    (Language::Qt, "Qt style sheets", &["qss"]),
+    (Language::Obs, "OBS themes", &["obt", "ovt", "oha"]),
+    (Language::Scss, "SCSS", &["scss"]),
+    (Language::Sass, "Sass", &["sass"]),
+    (Language::Less, "Less", &["less"]),
+    (Language::Html, "HTML", &["html", "htm"]),
+    (Language::Vue, "Vue", &["vue"]),
+    (Language::Svelte, "Svelte", &["svelte"]),
+    (Language::Astro, "Astro", &["astro"]),
+    (Language::Script, "scripts", &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"]),
+];
 
 impl Language {
     pub fn of(path: &Path) -> Option<Self> {
-        Some(match extension(path).as_str() {
-            "css" => Self::Css,
-            _ => return None,
-        })
+        let own = extension(path);
+        LANGUAGES.iter().find(|(.., extensions)| extensions.contains(&&*own)).map(|(language, ..)| *language)
+    }
+
+    /// The language of a file that must have one.
+    pub fn named(path: &Path) -> Result<Self> {
+        let unknown = || format!("its extension names no language that lint reads: {}", Self::extensions());
+        Self::of(path).ok_or_else(|| Error::invalid_input(unknown()))
+    }
+
+    /// The extensions that this build reads, as a list for people.
+    pub fn extensions() -> String {
+        let read = LANGUAGES.iter().filter(|(language, ..)| language.is_built());
+        read.flat_map(|(.., extensions)| *extensions)
+            .map(|one| format!(".{one}"))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    /// Whether a parser of CSS finds all its rules and custom properties.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Css | Self::Qt | Self::Obs)
+    }
+
+    /// Whether this build has its reader.
+    pub fn is_built(self) -> bool {
+        self.is_plain() || self == Self::PostCss
+    }
+
+    pub fn refusal(self) -> Error {
+        let name = LANGUAGES.iter().find(|(language, ..)| *language == self).map_or("", |(_, name, _)| name);
+        let advice = "the command, the Python package and Rust's feature `lint-code` do";
+        Error::invalid_input(format!("this build does not read {name}; {advice}"))
     }
 
     /// Reads a whole file. The declarations are then in the order of their places.
-    pub fn read<'a>(self, text: &'a str, catalog: &'a Catalog) -> Result<Reading<'a>> {
-        let mut reading = Reading::new(text, catalog);
+    pub fn read<'a>(
+        self,
+        text: &'a str,
+        path: Option<&'a Path>,
+        catalog: &'a Catalog,
+    ) -> Result<Reading<'a>> {
+        let mut reading = Reading::new(text, path, catalog);
         let whole = text.len() - text.trim_start_matches('\u{feff}').len()..text.len();
         match self {
             Self::Css => css::read(&mut reading, whole)?,
+            Self::PostCss => css::read_postcss(&mut reading, whole)?,
+            Self::Qt | Self::Obs => qt::read(&mut reading, whole, self == Self::Obs)?,
+            _ => return Err(self.refusal()),
         }
         if !reading.declarations.is_sorted_by_key(|(_, declaration)| declaration.at) {
             reading.declarations.sort_by_key(|(_, declaration)| declaration.at);

@@ -7,5 +7,7 @@
 pub(super) mod css;
 pub(super) mod holes;
 pub(super) mod language;
+pub(super) mod local;
+mod qt;
 pub(super) mod reading;
 pub(super) mod spelling;

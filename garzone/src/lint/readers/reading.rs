@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::Range;
+use std::path::Path;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
@@ -80,26 +81,35 @@ struct Rule {
 /// One file, and what has been read of it.
 pub struct Reading<'a> {
     pub text: &'a str,
+    /// Where the file is, or would be.
+    pub path: Option<&'a Path>,
     pub catalog: &'a Catalog,
     pub lines: Lines<'a>,
     pub declarations: Vec<(RuleId, Declaration)>,
     /// The bytes of each comment that may be a waiver.
     pub comments: Vec<Range<usize>>,
+    /// The bytes of start tags. No comment can stand within one, so a waiver of its first line covers it all.
+    pub tags: Vec<Range<usize>>,
     /// How many values were left alone because they are computed.
     pub computed: usize,
+    /// Each block that has no reader, as a plural such as `Stylus blocks`, with a rough count of its values.
+    pub unread: Vec<(String, usize)>,
     rules: Vec<Rule>,
     current: RuleId,
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(text: &'a str, catalog: &'a Catalog) -> Self {
+    pub fn new(text: &'a str, path: Option<&'a Path>, catalog: &'a Catalog) -> Self {
         Self {
             text,
+            path,
             catalog,
             lines: Lines::new(text),
             declarations: Vec::new(),
             comments: Vec::new(),
+            tags: Vec::new(),
             computed: 0,
+            unread: Vec::new(),
             rules: Vec::new(),
             current: None,
         }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::guard::Reason;
 use crate::guard::stored::bind_with;
+use crate::guard::{Reason, push_short};
 use crate::tokens::{Catalog, Token};
 use crate::tree::Text;
 
@@ -117,14 +117,22 @@ impl Written<'_> {
             false => self.text.get(self.offset_in_text(part.start)..self.offset_in_text(part.end))?,
         };
         let (css, rest) = complaint.message.split_once(" is ")?;
-        let mut message = String::new();
-        crate::guard::push_short(&mut message, subject);
-        match complaint.reason {
-            Reason::RawColour if is_inside => message.extend([" holds ", css, ", which is ", rest]),
-            _ => message.extend([" is ", rest]),
-        }
-        Some(message)
+        Some(match complaint.reason {
+            Reason::RawColour if is_inside => held_color(subject, css),
+            _ => format!("{} is {rest}", short(subject)),
+        })
     }
+}
+
+/// The message on a raw colour behind a variable.
+pub fn held_color(variable: &str, color: &str) -> String {
+    format!("{} holds the raw colour {}, not a design token.", short(variable), short(color))
+}
+
+pub fn short(text: &str) -> String {
+    let mut out = String::new();
+    push_short(&mut out, text);
+    out
 }
 
 /// How a [`Written::value`] refers to a token.
