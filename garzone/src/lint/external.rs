@@ -38,6 +38,8 @@ pub(super) struct ExternalProperties<'a> {
     cancel: &'a Cancel,
     /// The rest of the project of each file that came alone, so that it is judged as in a whole run.
     around: OnceLock<Around>,
+    #[cfg(feature = "lint-code")]
+    pub tailwind: super::readers::tailwind::project::Themes,
     names: OnceLock<HashSet<Text>>,
     resolved: OnceLock<(Properties, Vec<Error>)>,
 }
@@ -72,6 +74,8 @@ impl<'a> ExternalProperties<'a> {
             is_listed,
             cancel,
             around: OnceLock::new(),
+            #[cfg(feature = "lint-code")]
+            tailwind: Default::default(),
             names: OnceLock::new(),
             resolved: OnceLock::new(),
         }

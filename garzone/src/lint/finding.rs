@@ -82,6 +82,8 @@ pub enum Withheld {
     Fallback,
     /// A file that may define the token cannot be read.
     Unread,
+    /// The new class may bring a line height or lose to another class, or a script may use the value as more than CSS.
+    SideEffect,
 }
 
 impl Withheld {
@@ -94,6 +96,7 @@ impl Withheld {
             Self::Notation => "the token has another unit or colour space",
             Self::Fallback => "some browsers need the raw value",
             Self::Unread => "a file that may redefine the token cannot be read",
+            Self::SideEffect => "more than the value may change",
         }
     }
 }

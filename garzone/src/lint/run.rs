@@ -109,6 +109,8 @@ pub(crate) fn lint_projects(
         }
         report.add(&file.path, outcome);
     }
+    #[cfg(feature = "lint-code")]
+    report.errors.extend(external.tailwind.errors());
     let may_be_empty = (may_be_empty || has_excluded_named) && report.errors.is_empty();
     if report.checked.is_empty() && !may_be_empty {
         return Err(nothing_checked(&report));

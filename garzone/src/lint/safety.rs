@@ -66,6 +66,8 @@ impl<'a> FixSafety<'a> {
         let (properties, is_complete) = external.map_or_else(|| self.alone(), ExternalProperties::properties);
         match access {
             Access::Unknown => return Err(Withheld::Undefined),
+            #[cfg(feature = "lint-code")]
+            Access::SideEffect => return Err(Withheld::SideEffect),
             Access::Direct if !computes_alike(raw, &token.value) => return Err(Withheld::Notation),
             Access::Direct if properties.is_reassigned(token, catalog) => return Err(Withheld::Redefined),
             Access::Direct => {}

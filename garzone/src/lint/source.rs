@@ -18,7 +18,7 @@ use super::lookalikes::{TokenLookalikes, misspelt_in_definition};
 use super::own::OwnProperties;
 use super::parallel::in_parallel;
 use super::readers::language::Language;
-use super::readers::reading::{COMPUTED, RuleId};
+use super::readers::reading::{COMPUTED, Reading, RuleId};
 use super::readers::spelling::Access;
 use super::safety::{FixContext, FixSafety, Source};
 use super::syntax::is_plainly_valid;
@@ -118,7 +118,12 @@ enum Fault<'a> {
 pub(super) fn check(source: Source<'_>) -> Result<CheckedSource> {
     let Source { text, language, path, catalog, external, disabled } = source;
     require_tokens(catalog)?;
-    let reading = language.read(text, path, catalog)?;
+    let reading = Reading::new(text, path, catalog);
+    #[cfg(feature = "lint-code")]
+    let reading = reading.with_themes(external.map(|run| &run.tailwind));
+    let reading = language.read(reading)?;
+    #[cfg(feature = "lint-code")]
+    reading.tailwind.check()?;
     let waivers = Waivers::of(&reading);
     let own = OwnProperties::of(&reading, &waivers);
     let lookalikes = LazyCell::new(|| TokenLookalikes::of(catalog, &own));
@@ -142,10 +147,12 @@ pub(super) fn check(source: Source<'_>) -> Result<CheckedSource> {
     let checks_definitions = !disabled.iter().any(|kind| kind == Reason::UnknownToken.as_str());
     let (safety, repeated) = (FixSafety::new(source), LazyCell::new(|| fallbacks::repeated(&reading)));
 
-    let (mut cache, mut checked) = (FindingCache::without(disabled), CheckedSource::default());
+    let (mut caches, mut checked) = ([disabled; 2].map(FindingCache::without), CheckedSource::default());
     let (mut latest, mut latest_span): (Option<RuleContext>, _) = (None, None);
     for (rule, declaration) in &reading.declarations {
         let (name, value, span) = (&declaration.name, &declaration.value, &declaration.span);
+        let wider = declaration.spelling().catalog();
+        let (cache, catalog) = (&mut caches[usize::from(wider.is_some())], wider.unwrap_or(catalog));
         let mut audit = |value: &str| cache.declaration(name, value, catalog, CheckMode::Sheet(&resolve));
         let audited = audit(value);
         checked.coverage.checked += usize::from(audited.is_some());

@@ -2,6 +2,8 @@
 
 #![cfg(feature = "lint")]
 
+#[cfg(feature = "lint-code")]
+mod code;
 #[path = "../support/corpus.rs"]
 mod corpus;
 mod documents;
@@ -10,7 +12,11 @@ mod fixes;
 mod folder;
 mod reports;
 mod runs;
+#[cfg(feature = "lint-code")]
+mod scripts;
 mod sheets;
+#[cfg(feature = "lint-code")]
+mod tailwind;
 
 use garzone::Catalog;
 use garzone::lint::Settings;

@@ -104,6 +104,10 @@ fn read_masked(
     let mut entered: Vec<*const u8> = Vec::new();
     let walked = walk(css, |item| match item {
         Item::Comment(comment) => reading.comment(place(comment)),
+        #[cfg(feature = "lint-code")]
+        Item::AtRule(rule) if let Some(classes) = rule.strip_prefix("@apply") => {
+            super::tailwind::read(reading, place(classes));
+        }
         Item::AtRule(_) => {}
         Item::Declaration(sheet::Declaration { path, name, value, span, start: at, .. }) => {
             let shared = entered.iter().zip(path).take_while(|(held, head)| **held == head.as_ptr()).count();

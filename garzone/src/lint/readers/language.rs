@@ -6,7 +6,6 @@ use super::reading::Reading;
 use super::{css, qt};
 use crate::error::{Error, Result};
 use crate::paths::extension;
-use crate::tokens::Catalog;
 
 /// The stack of the thread on which any language but CSS is read. A reader whose parser recurses refuses the nesting
 /// that this would not hold.
@@ -72,7 +71,7 @@ impl Language {
 
     /// Whether this build has its reader.
     pub fn is_built(self) -> bool {
-        self.is_plain() || self == Self::PostCss
+        self.is_plain() || self == Self::PostCss || self == Self::Script && cfg!(feature = "lint-code")
     }
 
     pub fn refusal(self) -> Error {
@@ -82,18 +81,15 @@ impl Language {
     }
 
     /// Reads a whole file. The declarations are then in the order of their places.
-    pub fn read<'a>(
-        self,
-        text: &'a str,
-        path: Option<&'a Path>,
-        catalog: &'a Catalog,
-    ) -> Result<Reading<'a>> {
-        let mut reading = Reading::new(text, path, catalog);
+    pub fn read(self, mut reading: Reading<'_>) -> Result<Reading<'_>> {
+        let text = reading.text;
         let whole = text.len() - text.trim_start_matches('\u{feff}').len()..text.len();
         match self {
             Self::Css => css::read(&mut reading, whole)?,
             Self::PostCss => css::read_postcss(&mut reading, whole)?,
             Self::Qt | Self::Obs => qt::read(&mut reading, whole, self == Self::Obs)?,
+            #[cfg(feature = "lint-code")]
+            Self::Script => super::script::read_file(&mut reading, whole)?,
             _ => return Err(self.refusal()),
         }
         if !reading.declarations.is_sorted_by_key(|(_, declaration)| declaration.at) {

@@ -10,4 +10,8 @@ pub(super) mod language;
 pub(super) mod local;
 mod qt;
 pub(super) mod reading;
+#[cfg(feature = "lint-code")]
+pub(super) mod script;
 pub(super) mod spelling;
+#[cfg(feature = "lint-code")]
+pub(super) mod tailwind;

@@ -8,6 +8,8 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::spelling::{Css, Replaced, Spelling, Written};
+#[cfg(feature = "lint-code")]
+use super::tailwind::project::{FileTheme, Themes};
 use crate::css::sheet::MAX_NESTING;
 use crate::error::Error;
 use crate::lint::lines::Lines;
@@ -16,6 +18,10 @@ use crate::tree::Text;
 
 /// Stands in a value for a part that is only known when the program runs. It passes wherever it is.
 pub const COMPUTED: &str = "var(--garzone-computed)";
+
+/// Stands for a value that a theme gives, and that is right whatever it comes to, as that of `shadow-md` is.
+#[cfg(feature = "lint-code")]
+pub const ON_THEME: &str = "initial";
 
 /// A property and its value, as CSS would have them.
 pub struct Declaration {
@@ -94,6 +100,8 @@ pub struct Reading<'a> {
     pub computed: usize,
     /// Each block that has no reader, as a plural such as `Stylus blocks`, with a rough count of its values.
     pub unread: Vec<(String, usize)>,
+    #[cfg(feature = "lint-code")]
+    pub tailwind: FileTheme<'a>,
     rules: Vec<Rule>,
     current: RuleId,
 }
@@ -110,9 +118,17 @@ impl<'a> Reading<'a> {
             tags: Vec::new(),
             computed: 0,
             unread: Vec::new(),
+            #[cfg(feature = "lint-code")]
+            tailwind: FileTheme::new(catalog, path, None),
             rules: Vec::new(),
             current: None,
         }
+    }
+
+    /// With the Tailwind themes that its run has found.
+    #[cfg(feature = "lint-code")]
+    pub fn with_themes(self, themes: Option<&'a Themes>) -> Self {
+        Self { tailwind: FileTheme::new(self.catalog, self.path, themes), ..self }
     }
 
     /// Adds a declaration to the rule that was entered last. They may come in any order.
@@ -191,6 +207,7 @@ impl<'a> Reading<'a> {
 
     pub fn written<'d>(&'d self, declaration: &'d Declaration) -> Written<'d> {
         let Declaration { name, value, span, replaced, .. } = declaration;
-        Written { name, value, text: &self.text[span.clone()], replaced, catalog: self.catalog }
+        let catalog = declaration.spelling().catalog().unwrap_or(self.catalog);
+        Written { name, value, text: &self.text[span.clone()], replaced, catalog }
     }
 }

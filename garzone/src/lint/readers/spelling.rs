@@ -48,10 +48,18 @@ pub enum Access {
     Direct,
     /// Nothing shows that the reference works here.
     Unknown,
+    /// It has the value, but the way that it is written may change something else.
+    #[cfg(feature = "lint-code")]
+    SideEffect,
 }
 
 /// The defaults suit a text that is CSS but for its [`Replaced`] parts.
 pub trait Spelling {
+    /// The tokens to judge by, if there are more than the project's, as Tailwind's theme has. A file has one such set.
+    fn catalog(&self) -> Option<&Catalog> {
+        None
+    }
+
     /// A finding's `key` and `value`, by which a baseline knows it too.
     fn subject(&self, written: Written<'_>) -> (Text, Text) {
         (written.name.into(), written.text.into())
