@@ -13,7 +13,7 @@ export GARZONE_BIN := $(TARGET)/debug/garzone
 export PYTHONDONTWRITEBYTECODE := 1
 
 .PHONY: install header build-c-tests test-c test-c-sizes test-live-c
-.PHONY: test test-rust test-wire test-cli test-browser test-token-sets lint binary demo test-live test-live-rust test-live-seeing
+.PHONY: test test-rust test-wire test-cli test-browser test-token-sets test-tailwind lint binary demo test-live test-live-rust test-live-seeing
 .PHONY: check-crate bench bench-instructions module test-python test-packaging test-live-python
 .PHONY: test-server test-tools test-core test-release check-features check-fuzz
 
@@ -56,7 +56,7 @@ test-server:
 
 # Needs Chromium on the PATH.
 test-browser: binary module
-	$(BIN)/pytest tests/browser
+	$(BIN)/pytest tests/browser --ignore tests/browser/test_tailwind.py
 
 # The Python package, as a debug build in the virtual environment.
 module: $(VENV)/ready
@@ -73,6 +73,12 @@ test-packaging: $(VENV)/ready
 test-token-sets:
 	sets=$$(scripts/fetch-token-sets) && GARZONE_TOKEN_SETS=$$sets \
 		cargo test $(CARGO_PACKAGES) --test tokens sets:: -- --ignored --nocapture
+
+# Fixes of classes, built by Tailwind 3 and 4 from npm and compared in Chromium.
+test-tailwind: binary $(VENV)/ready
+	npm install --silent --no-save --ignore-scripts --prefix build/tailwind \
+		tailwind3@npm:tailwindcss@3.4.19 tailwindcss@4.3.6
+	NODE_PATH="$(CURDIR)/build/tailwind/node_modules" $(BIN)/pytest tests/browser/test_tailwind.py
 
 install:
 	scripts/install-c "$(PREFIX)" $(C_BUILD)

@@ -134,6 +134,9 @@ mod manual {
     mod layout {}
     #[doc = include_str!("../../docs/lint.md")]
     mod lint {}
+    #[cfg(feature = "lint-code")]
+    #[doc = include_str!("../../docs/lint-code.md")]
+    mod lint_code {}
     #[doc = include_str!("../../docs/port.md")]
     mod port {}
     #[doc = include_str!("../../docs/preview.md")]

@@ -29,6 +29,7 @@ fn styles_are_found_wherever_a_library_takes_them() {
         "<Box sx={{ color: { xs: 'text.primary', md: 'RAW' } }} />",
         "<a css={(theme) => ({ color: 'RAW' })} />",
         "<Icon color='RAW' />",
+        "<motion.a whileHover={{ scale: 1.1, color: 'RAW' }} />",
         "<Chart contentStyle={{ color: 'RAW' }} />",
         "<style jsx>{`a { color: RAW }`}</style>",
         "styled.div({ color: 'RAW' })",
@@ -145,9 +146,10 @@ fn the_tokens_of_a_theme_are_named_as_it_names_them() {
     let source = "styled.a`color: #111; background: ${(p) => p.theme.background}; fill: ${s('text')};`;
         <a style={{ color: '#111' }} />; styled.b`color: ${({ theme }) => theme.background};`";
     let found = findings(&[THEME, ("a.tsx", source)]);
-    assert_eq!(found.iter().map(|one| one.reason).collect::<Vec<_>>(), {
-        [Reason::RawColour, Reason::RawColour, Reason::WrongRole]
-    });
+    assert_eq!(values(&found), ["#111", "#111"]);
+    let options = Options { strict: true, ..Options::default() };
+    let (report, _) = run(&[THEME, ("a.tsx", source)], Settings { options, ..Settings::default() });
+    assert_eq!(report.findings[2].reason, Reason::WrongRole);
     assert_eq!(found[0].candidates[0], "theme.text");
     assert_eq!(found[0].unsafe_fix.as_deref(), Some("${({ theme }) => theme.text}"));
     assert_eq!((&found[0].fix, &found[1].fix, &found[1].unsafe_fix), (&None, &None, &None));
@@ -197,6 +199,7 @@ fn deep_nesting_is_read_or_refused_and_never_overflows_the_stack() {
         ("a=>", "a", ""),
         ("a?b:", "c", ""),
         ("a**", "a", ""),
+        ("f<A>(", "a", ")"),
         ("new\n", "a", ""),
         ("if(a)\n", ";", ""),
         ("if(a);else ", ";", ""),
@@ -219,6 +222,12 @@ fn deep_nesting_is_read_or_refused_and_never_overflows_the_stack() {
             );
         }
     }
+}
+
+#[test]
+fn a_chain_that_may_be_types_counts_as_brackets() {
+    let (report, _) = run(&[TOKENS, ("a.ts", &("a<".repeat(5_000) + "b"))], Settings::default());
+    assert!(report.errors[0].message().contains("line 1: the code is nested too deeply"));
 }
 
 #[test]

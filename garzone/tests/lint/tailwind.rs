@@ -1,6 +1,7 @@
 //! Tailwind's classes. `make test-tailwind` holds the fixes and the default theme to Tailwind itself.
 
 use garzone::lint::{Finding, Settings, Withheld, lint_paths};
+use garzone::tokens::Options;
 use garzone::{Catalog, Reason};
 
 use crate::code::{findings, fixed, run, values};
@@ -81,6 +82,12 @@ fn the_theme_and_all_that_takes_no_token_pass() {
 #[test]
 fn a_key_is_held_to_the_role_of_its_token_and_a_slip_is_unknown() {
     assert_each(in_four, "bg-(--text-faint)", Reason::WrongRole);
+    assert_each(in_four, "text-border", Reason::WrongRole);
+    assert_eq!(in_four("bg-foreground text-background before:bg-border border-background"), []);
+    let options = Options { strict: true, ..Options::default() };
+    let (report, _) =
+        run(&[FOUR, ("a.jsx", &element("bg-border p-2"))], Settings { options, ..Settings::default() });
+    assert_eq!(values(&report.findings), ["bg-border"]);
     assert_each(in_four, "bg-backgruond text-primary-fg", Reason::UnknownToken);
     assert_eq!(in_four("bg-backgruond")[0].candidates[0], "bg-background");
     let preset = (

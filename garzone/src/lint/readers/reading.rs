@@ -19,9 +19,16 @@ use crate::tree::Text;
 /// Stands in a value for a part that is only known when the program runs. It passes wherever it is.
 pub const COMPUTED: &str = "var(--garzone-computed)";
 
-/// Stands for a value that a theme gives, and that is right whatever it comes to, as that of `shadow-md` is.
+/// Stands for a value that a theme gives, as it does that of `shadow-md`. It passes too, and counts as checked.
 #[cfg(feature = "lint-code")]
-pub const ON_THEME: &str = "initial";
+pub const ON_THEME: &str = "var(--garzone-computed, initial)";
+
+/// Whether a token's roles are more than a guess from its name, or the project wants guesses enforced.
+#[cfg(feature = "lint-code")]
+pub fn has_firm_roles(token: &crate::tokens::Token, catalog: &Catalog) -> bool {
+    use crate::tokens::Rule;
+    catalog.options().strict || matches!(token.rule, None | Some(Rule::Option | Rule::Metadata))
+}
 
 /// A property and its value, as CSS would have them.
 pub struct Declaration {

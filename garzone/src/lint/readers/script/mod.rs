@@ -50,15 +50,15 @@ impl Dialect {
     }
 
     /// The ways to parse it, in the order in which they are tried.
-    fn source_types(self) -> [SourceType; 3] {
+    fn source_types(self) -> impl Iterator<Item = SourceType> {
         let own = match self {
             Self::JavaScript => SourceType::jsx(),
             Self::TypeScript => SourceType::ts(),
             Self::Tsx => SourceType::tsx(),
         };
-        // Babel takes types in a `.js` file too, and a `.d.ts` file has constants without values.
-        let other = if self == Self::TypeScript { SourceType::d_ts() } else { SourceType::tsx() };
-        [own.with_module(true), own.with_script(true), other.with_module(true)]
+        // Babel takes types in a `.js` file too.
+        let typed = (self == Self::JavaScript).then(SourceType::tsx);
+        [own.with_module(true), own.with_script(true)].into_iter().chain(typed)
     }
 }
 
@@ -75,6 +75,11 @@ pub enum Bound<'a> {
 
 /// Reads a file in the dialect of its extension.
 pub fn read_file(reading: &mut Reading<'_>, span: Range<usize>) -> Result<()> {
+    let name = reading.path.and_then(|path| path.file_stem()).unwrap_or_default();
+    // A `.d.ts` file has only types.
+    if name.as_encoded_bytes().ends_with(b".d") {
+        return Ok(());
+    }
     let dialect = reading.path.and_then(|path| Dialect::named(&extension(path)));
     read(reading, span, dialect.unwrap_or(Dialect::Tsx))
 }

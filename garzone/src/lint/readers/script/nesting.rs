@@ -32,8 +32,16 @@ const NESTING_WORDS: [&[u8]; 16] = [
 #[derive(Clone, Copy, Default)]
 struct Open {
     operators: usize,
-    /// Elements and lists of types, which a comma does not end.
-    angles: usize,
+    /// Elements, which a comma does not end.
+    elements: usize,
+    /// What may be lists of types. The parser tries each as one and as a comparison, so they count as brackets.
+    types: usize,
+}
+
+impl Open {
+    fn levels(self) -> usize {
+        self.operators + 2 * self.elements + BRACKET * self.types
+    }
 }
 
 /// The offset at which the source nests too deeply, if it does.
@@ -56,24 +64,28 @@ pub fn too_deep(source: &str) -> Option<usize> {
         if has_ended && piece != b"else" {
             open = Open::default();
         } else if starts_line && follows_operand && is_word(byte) && piece != b"else" {
-            open.operators = 0;
+            (open.operators, open.types) = (0, 0);
         }
         let is_nesting_word = is_word(byte) && NESTING_WORDS.contains(&piece);
         match byte {
             b'(' | b'[' | b'{' => {
-                outside += BRACKET + open.operators + open.angles;
+                outside += BRACKET + open.levels();
                 outer.push(std::mem::take(&mut open));
             }
             b')' | b']' | b'}' => {
                 if let Some(around) = outer.pop() {
-                    outside -= BRACKET + around.operators + around.angles;
+                    outside -= BRACKET + around.levels();
                     open = around;
                 }
             }
             b',' => open.operators = 0,
-            b'<' if next == b'/' => open.angles = open.angles.saturating_sub(2),
-            b'/' if next == b'>' => open.angles = open.angles.saturating_sub(2),
-            b'<' => open.angles += 2,
+            b'<' | b'/' if matches!([byte, next], [b'<', b'/'] | [b'/', b'>']) => {
+                open.elements = open.elements.saturating_sub(1);
+            }
+            b'<' => {
+                (open.elements, open.types) = (open.elements + 1, open.types + usize::from(follows_operand))
+            }
+            b'>' => open.types = open.types.saturating_sub(1),
             // An attribute's value holds nothing else.
             b'=' if matches!(next, b'"' | b'\'' | b'{') => {}
             b'=' | b'?' | b':' | b'!' | b'~' | b'@' => open.operators += 1,
@@ -81,7 +93,7 @@ pub fn too_deep(source: &str) -> Option<usize> {
             b'+' | b'-' if !follows_operand && bytes[..start].last() != Some(&b')') => open.operators += 1,
             _ => open.operators += usize::from(is_nesting_word),
         }
-        if outside + open.operators + open.angles > MOST_LEVELS {
+        if outside + open.levels() > MOST_LEVELS {
             return Some(start);
         }
         // After `if (a)` the statement is yet to come, so `)` ends no operand.

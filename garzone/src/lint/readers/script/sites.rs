@@ -33,7 +33,11 @@ impl<'a> Source<'_, '_, 'a> {
                 _ => {}
             }
         }
-        nodes.iter().for_each(|&(node, owner)| self.guess(node, owner));
+        // What looks like a style in a test is most often its data.
+        let name = self.reading.path.and_then(|path| path.file_name()).unwrap_or_default().to_string_lossy();
+        if !name.contains(".test.") && !name.contains(".spec.") {
+            nodes.iter().for_each(|&(node, owner)| self.guess(node, owner));
+        }
     }
 
     fn element(&mut self, element: &'a JSXElement<'a>) {
@@ -62,6 +66,12 @@ impl<'a> Source<'_, '_, 'a> {
             "style" => Some(Usage::PLAIN),
             "css" => Some(Usage::THEMED),
             "sx" => Some(Usage::SX),
+            // Motion's.
+            "animate" | "initial" | "exit" | "whileHover" | "whileTap" | "whileFocus"
+                if expression.is_some() =>
+            {
+                Some(Usage::GUESSED)
+            }
             _ => names_style(name).then_some(Usage::GUESSED),
         };
         if names_classes(name) {
@@ -145,9 +155,8 @@ impl<'a> Source<'_, '_, 'a> {
         let plain = if is_tag { Usage::PLAIN } else { Usage::THEMED };
         Some(match (name, method) {
             (_, Some("attrs" | "withConfig")) => return None,
-            // The second argument of MUI's and Emotion's `styled()` has options, which hold no property.
             ("styled" | "createGlobalStyle", _) => Usage { passes_theme: true, ..plain },
-            // Lit has `css` for a tag, and any program may have an object of that name.
+            // Any program may have an object of that name.
             ("css", Some(_)) if !is_tag => return None,
             ("css", _) if module.contains("styled-system") => Usage::SX,
             ("css", _) => Usage { passes_theme: module.starts_with("styled-components"), ..plain },

@@ -17,7 +17,7 @@ use crate::css::value::{Kind, Value};
 use crate::lint::readers::css;
 use crate::lint::readers::holes::{self, Hole};
 use crate::lint::readers::local::raw_color_in;
-use crate::lint::readers::reading::{COMPUTED, Declaration, ON_THEME};
+use crate::lint::readers::reading::{COMPUTED, Declaration, ON_THEME, has_firm_roles};
 use crate::lint::readers::spelling::{Spelling, css_reference};
 use crate::tokens::Language;
 use crate::tree::Text;
@@ -220,7 +220,8 @@ impl<'a> Source<'_, '_, 'a> {
             }
             _ => through.and_then(named).or_else(|| named(expression.span())),
         };
-        token.filter(|token| token.language == Some(Language::Script)).map(css_reference)
+        let token = token.filter(|token| token.language == Some(Language::Script))?;
+        Some(if has_firm_roles(token, catalog) { css_reference(token) } else { ON_THEME.into() })
     }
 
     /// The CSS of a literal that is a value with a raw colour in it.
@@ -245,7 +246,8 @@ impl<'a> Source<'_, '_, 'a> {
 
 /// Whether a text has a declaration or a rule, and is not just a value.
 fn starts_as_css(text: &str) -> bool {
-    let before_url = text.split("url(").next().unwrap_or_default();
+    const LONGEST: usize = 2_000;
+    let before_url = text[..text.floor_char_boundary(LONGEST)].split("url(").next().unwrap_or_default();
     before_url.split("${").next().is_some_and(|first| first.contains(':'))
         || before_url.contains(':') && before_url.contains(';')
 }

@@ -9,7 +9,7 @@ use super::utilities::{Takes, Utility};
 use crate::css::functions::{BLENDS, GRADIENTS, MATH, is_color_function};
 use crate::css::value::{Kind, Value};
 use crate::guard::{Scale, is_named_color};
-use crate::lint::readers::reading::ON_THEME;
+use crate::lint::readers::reading::{ON_THEME, has_firm_roles};
 use crate::lint::readers::spelling::css_reference;
 use crate::tokens::{Role, Token};
 use crate::tree::Text;
@@ -27,6 +27,8 @@ const OTHER_VALUES: &str = "auto balance base blend bottom center clip clone col
 pub(super) enum Form {
     /// By a key of the theme.
     Key,
+    /// By a key whose token is held to a role that was guessed from its name.
+    GuessedRole,
     /// By a colour of the default palette.
     Palette,
     /// By a key that the theme lacks, as far as it is in sight.
@@ -147,9 +149,14 @@ fn color(utility: Utility, key: &str, theme: &Theme) -> Option<(Utility, Text, F
     let (value, form) = if matches!(key, "transparent" | "current" | "inherit") {
         (ON_THEME.into(), Form::Key)
     } else if let Some(token) = theme.token(utility, key) {
-        // The theme offers a palette colour for use, by giving it a key.
-        let is_offered = token.roles.contains(Role::Primitive) && !theme.catalog.options().strict;
-        (if is_offered || token.rgba.is_none() { ON_THEME.into() } else { css_reference(token) }, Form::Key)
+        // Classes draw lines, dots and tints with any colour of the theme, so a guessed role counts only for text.
+        // A palette colour is offered for use by having a key.
+        let is_text = utility.takes == Takes::Text && !token.roles.contains(Role::Primitive);
+        match token.rgba {
+            Some(_) if has_firm_roles(token, &theme.catalog) => (css_reference(token), Form::Key),
+            Some(_) if is_text => (css_reference(token), Form::GuessedRole),
+            _ => (ON_THEME.into(), Form::Key),
+        }
     } else if let Some(css) = palette::color(key, theme.grammar.version) {
         (css.into(), Form::Palette)
     } else if OTHER_VALUES.split(' ').any(|other| other == first_word) {

@@ -18,7 +18,7 @@ use self::class::Class;
 use self::meaning::{Form, Meaning};
 use self::spelling::AsClass;
 pub use self::spelling::Company;
-use super::reading::{Declaration, Reading};
+use super::reading::{Declaration, ON_THEME, Reading};
 
 /// A longer word is data, and no class.
 const LONGEST_CLASS: usize = 1_000;
@@ -41,13 +41,22 @@ pub fn read_lists(reading: &mut Reading<'_>, lists: &[Range<usize>], company: Co
         if let Some(meaning) = Meaning::of(&class, &theme).filter(|_| !is_exempt) {
             let setter = (class.variants(), meaning.property);
             *setters.entry(setter).or_default() += 1;
-            found.push((setter, Declaration::new(at, meaning.property, meaning.value, at..at + word.len())));
+            found.push((
+                setter,
+                meaning.form == Form::GuessedRole,
+                Declaration::new(at, meaning.property, meaning.value, at..at + word.len()),
+            ));
         }
     }
     let [alone, contested] =
         [company, Company::Unknown].map(|company| Rc::new(AsClass { theme: theme.clone(), company }));
-    for (setter, declaration) in found {
-        let is_contested = setters[&setter] > 1 && company != Company::Merged || has_opacity;
+    let has_background = setters.keys().any(|(_, property)| *property == "background-color");
+    for (setter, is_guessed, mut declaration) in found {
+        // As in `bg-foreground text-background`.
+        if is_guessed && has_background {
+            declaration.value = ON_THEME.into();
+        }
+        let is_contested = setters[&setter] > 1 || has_opacity;
         reading.declare(declaration.spelled(if is_contested { contested.clone() } else { alone.clone() }));
     }
 }

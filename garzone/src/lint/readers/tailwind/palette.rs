@@ -18,7 +18,9 @@ pub(super) fn color(key: &str, version: Version) -> Option<String> {
         |hues: &[(&str, &'static str)]| hues.iter().find(|(name, _)| *name == hue)?.1.split(' ').nth(shade);
     Some(match version {
         Version::Three => format!("#{}", among(HEX)?),
-        Version::Four => format!("oklch({})", among(OKLCH)?.replacen('/', "% ", 1).replace('/', " ")),
+        Version::Four => {
+            format!("oklch({})", among(OKLCH)?.replacen('/', "% ", 1).replace('/', " ").replace(" .", " 0."))
+        }
     })
 }
 

@@ -82,7 +82,7 @@ impl Spelling for AsClass {
             (Form::Key, Reason::OffScale | Reason::RawLength) => {
                 message.extend([" (", written.value, ") is ", complaint.message.split_once(" is ")?.1]);
             }
-            (Form::Key, _) => {
+            (Form::Key | Form::GuessedRole, _) => {
                 message.extend([" uses a token that is ", complaint.message.split_once(" is ")?.1])
             }
         }
@@ -140,6 +140,10 @@ impl Spelling for AsClass {
             }
             // Tailwind finds the colours of a shadow, for `shadow-red-500` to replace, by their look.
             (Some(Takes::Shadow), _) => true,
+            // Tailwind 3 ends a gradient in its first colour made transparent, if it can see that colour.
+            _ if written.name == "stop-color" => {
+                self.theme.grammar.version == Version::Three && token.language.is_none()
+            }
             _ => false,
         };
         if does_more || self.company == Company::Unknown {
