@@ -119,6 +119,8 @@ static void each_text(const char *bad, const char *said) {
   INVALID(said, garzone_document_select, page, &bad, 1);
   INVALID(said, garzone_document_node, page, bad, &text);
   INVALID(said, garzone_lint_css, bad, seed, &text);
+  INVALID(said, garzone_lint_source, bad, "a.css", seed, &text);
+  INVALID(said, garzone_lint_source, "", bad, seed, &text);
   INVALID(said, garzone_fix_css, bad, seed, NULL, &text);
   garzone_agent *scripted = scripted_agent(port, "[]");
   INVALID(said, garzone_agent_run, scripted, bad, NULL, &response);

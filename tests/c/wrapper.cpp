@@ -98,6 +98,7 @@ void lint() {
   const char *css = "a { color: #1c1b22 }";
   size_t fixed = 0;
   CHECK_HAS(lint_css(css, seed), "raw-colour");
+  CHECK_HAS(lint_source("QLabel { color: hsv(0, 255, 255) }", "dark.qss", seed), "raw-colour");
   CHECK(fix_css(css, seed, &fixed) == "a { color: var(--text-primary) }" && fixed == 1);
   const char *unsafe_fixes = R"({"unsafeFixes": true})", *backdrop = "::backdrop { color: #1c1b22 }";
   CHECK(fix_css(backdrop, seed) == backdrop);

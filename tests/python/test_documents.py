@@ -168,3 +168,17 @@ def test_extracting_tokens_is_one_undo_step():
     assert (extraction.bound, extraction.left, extraction.reused) == (2, 1, [])
     assert document.tree("t0").props == {"color": "var(--text-primary)"}
     assert (document.undo(), document.to_text()) == ("Extract tokens", before)
+
+
+def test_lint_source_reads_the_language_of_the_file_name():
+    [finding] = garzone.lint_source("<style lang=scss>$a: red; a { color: $a }</style>", "Card.vue", Catalog.seed())
+    assert (finding.file, finding.value, finding.reason) == ("Card.vue", "$a", "raw-colour")
+    with pytest.raises(garzone.GarzoneError, match=r"a\.scss: line 2"):
+        garzone.lint_source("\na { color: ( }", "a.scss", Catalog.seed())
+
+
+def test_lint_takes_the_flags_of_the_command(tmp_path):
+    (tmp_path / "a.css").write_text(SHEET)
+    report = garzone.lint(tmp_path, tokens=Catalog.seed(), disable=["off-scale"], strict=True)
+    assert [finding.key for finding in report.findings] == ["color"]
+    assert (report.coverage["checked"], report.warning) == (2, None)

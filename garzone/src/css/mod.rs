@@ -3,6 +3,10 @@
 pub(crate) mod calc;
 pub mod color;
 pub(crate) mod functions;
+#[cfg(feature = "lint-code")]
+pub(crate) mod indented;
+#[cfg(feature = "lint-code")]
+pub(crate) mod sass;
 pub(crate) mod sheet;
 pub(crate) mod tailwind;
 pub(crate) mod value;

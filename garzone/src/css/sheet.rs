@@ -16,8 +16,8 @@ pub enum Item<'a, 'i> {
     Declaration(Declaration<'a, 'i>),
     /// What stands between a comment's marks. One within a declaration comes before it.
     Comment(&'i str),
-    /// An at-rule without a block, such as `@import "a.css"`, as written.
-    AtRule(&'i str),
+    /// An at-rule without a block, such as `@import "a.css"`, as written, and the rules around it.
+    AtRule(&'i str, &'a [&'i str]),
 }
 
 /// One `name: value`.
@@ -120,7 +120,7 @@ impl<'i, V: FnMut(Item<'_, 'i>)> Walker<'i, V> {
     fn declare(&mut self, statement: Option<Statement<'i>>) {
         let text = statement.as_ref().map_or("", |statement| &self.text[statement.span.clone()]);
         if text.starts_with('@') {
-            return (self.visit)(Item::AtRule(text));
+            return (self.visit)(Item::AtRule(text, &self.path));
         }
         let Some(Statement { name: Some(name), after_colon: true, span, value, before_bang }) = statement
         else {
@@ -183,7 +183,7 @@ mod tests {
         let mut items = Vec::new();
         walk(css, |item| {
             items.push(match item {
-                Item::AtRule(rule) => rule.to_owned(),
+                Item::AtRule(rule, _) => rule.to_owned(),
                 Item::Comment(comment) => format!("/*{comment}*/"),
                 Item::Declaration(found) => {
                     assert_eq!(&css[found.span.clone()], found.value);

@@ -8,6 +8,7 @@ use compact_str::ToCompactString;
 use smallvec::SmallVec;
 
 use super::finding::{Finding, Withheld};
+use super::readers::reading::COMPUTED;
 use super::readers::spelling::{Complaint, Match, Spelling, Written, held_color};
 use crate::guard::Reason;
 use crate::guard::stored::{CheckMode, audit, bind, is_guarded};
@@ -60,8 +61,8 @@ impl Audited {
         if finding.fix.is_none() { finding } else { self.with_fixes(finding, is_written, check, bound) }
     }
 
-    pub fn is_raw_color(&self) -> bool {
-        self.finding.reason == Reason::RawColour
+    pub fn reason(&self) -> Reason {
+        self.finding.reason
     }
 
     /// The finding of a declaration that has this raw colour behind `reference`. Its fix is not at this place.
@@ -150,8 +151,14 @@ fn audited<'c>(
     disabled: &[String],
     can_hold: impl Fn(&Token) -> bool,
 ) -> Option<Rc<Audited>> {
-    let audit = audit(key, value, catalog, mode)?
-        .without(|reason| disabled.iter().any(|kind| kind == reason.as_str()))?;
+    let is_off = |reason: Reason| {
+        disabled.iter().any(|kind| kind == reason.as_str())
+            // A computed part may be any number of words, or `!important`.
+            || reason == Reason::Unparseable && value.contains(COMPUTED)
+            // It hides the declaration from all but an old Internet Explorer.
+            || matches!(reason, Reason::UnknownToken | Reason::Unparseable) && value.ends_with("\\9")
+    };
+    let audit = audit(key, value, catalog, mode)?.without(is_off)?;
     let refusal = audit.refusal();
     let mut matches = audit.exact_matches();
     matches.retain(|(_, token)| can_hold(token));
@@ -160,12 +167,14 @@ fn audited<'c>(
         fix: bind(value, matches.iter().cloned()),
         ..Finding::new(key, value, refusal.fault.problem.reason(), refusal.statement())
     };
+    let is_all_css =
+        refusal.candidates().chain(matches.iter().map(|(_, token)| *token)).all(|one| one.language.is_none());
     let matches = matches.into_iter().map(|(span, token)| (span, token.clone())).collect();
     Some(Rc::new(Audited {
         finding,
         matches,
         part: refusal.fault.span.clone(),
         is_well_formed: audit.is_well_formed,
-        is_all_css: true,
+        is_all_css,
     }))
 }

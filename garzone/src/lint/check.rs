@@ -71,7 +71,7 @@ pub(super) fn check_source(
     let catalog = match &project.tokens {
         Some(catalog) => catalog,
         // A folder of designs may hold a script or a page.
-        None if !file.is_named && language != Language::Css => {
+        None if !file.is_named && (file.is_alone || language != Language::Css) => {
             return Ok(FileOutcome::Skipped("without tokens".into()));
         }
         None => {

@@ -12,6 +12,7 @@ use super::finding::Withheld;
 use super::own::defined_by;
 use super::reach::Reach;
 use super::readers::language::Language;
+use super::readers::spelling::variable_of;
 use crate::css::sheet::{Item, walk};
 use crate::css::value::{Kind, Parts, Value};
 use crate::error::Result;
@@ -117,6 +118,10 @@ impl Definitions {
     /// Of a script, markup or Sass, only the names can be told.
     pub fn read_source(&mut self, source: &str) {
         named_outside_var(source).for_each(|name| self.add_unknown(name));
+    }
+
+    /// Notes the variables of Sass and Less that a file sets.
+    pub fn read_assignments(&mut self, source: &str) {
         for at in memchr::memchr2_iter(b'$', b'@', source.as_bytes()) {
             let (name, after) = split_name(&source[at + 1..]);
             if after.trim_start_matches(' ').starts_with(':') {
@@ -189,10 +194,7 @@ impl Properties {
     /// Whether a file may give a variable of Sass or Less another value. It may be an alias of any token with its value.
     pub fn is_reassigned(&self, token: &Token, catalog: &Catalog) -> bool {
         let is_assigned = |token: &Token| {
-            let variable = token.name.find(['$', '@']).map(|at| &token.name[at..]);
-            variable.is_some_and(|name| {
-                self.assigned.contains(&*name[..1 + split_name(&name[1..]).0.len()].replace('_', "-"))
-            })
+            variable_of(token).is_some_and(|name| self.assigned.contains(&*name.replace('_', "-")))
         };
         !self.assigned.is_empty()
             && catalog.tokens().iter().any(|one| one.value == token.value && is_assigned(one))

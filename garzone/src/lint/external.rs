@@ -8,10 +8,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::definitions::{Definitions, Name, Properties, SheetOwner, named_outside_var};
 use super::files::{ListedFile, list, read_text, real_path};
-use super::imports::imported_by;
+use super::imports::{imported_by, with_their_imports};
 use super::own::defined_by;
 use super::project::{folder_of, root_of};
 use super::readers::language::Language;
+use super::readers::spelling::variable_of;
 use crate::cancel::Cancel;
 use crate::css::sheet::{Item, walk};
 use crate::error::{Error, Result};
@@ -162,8 +163,17 @@ impl<'a> ExternalProperties<'a> {
             token_sheets.extend(catalog.sheets().map(|sheet| real_path(&sheet.path)));
             imports.extend(catalog.sheets().flat_map(|sheet| imported_by(&sheet.path, &sheet.text)));
         }
+        let has_variables =
+            self.catalogs.iter().flat_map(|one| one.tokens()).any(|one| variable_of(one).is_some());
+        let loaded_by_tokens = LazyCell::new(|| with_their_imports(token_sheets.iter().cloned()));
         let mut read = |path: &Path, text: &str| {
-            if !text.contains("--") && !has_extension(path, "scss sass less vue svelte astro") {
+            if has_variables
+                && has_extension(path, "scss sass less vue svelte astro")
+                && !loaded_by_tokens.contains(&real_path(path))
+            {
+                definitions.read_assignments(text);
+            }
+            if !text.contains("--") {
                 return Ok(());
             }
             if is_plain(path) {

@@ -2,6 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
+
+use super::files::{read_text, real_path};
 use crate::css::sheet::{Item, walk};
 use crate::error::{Error, Result};
 use crate::paths::extension;
@@ -28,12 +31,51 @@ pub(super) fn imported_by(path: &Path, sheet: &str) -> Vec<Result<PathBuf>> {
     } else if sheet.contains("@import") {
         // The sheet's definitions are read too, which reports a failure.
         let _ = walk(sheet, |item| {
-            if let Item::AtRule(rule) = item {
+            if let Item::AtRule(rule, _) = item {
                 follow(rule);
             }
         });
     }
     files
+}
+
+/// The real paths of these sheets, and of all that they load.
+pub(super) fn with_their_imports(sheets: impl Iterator<Item = PathBuf>) -> HashSet<PathBuf> {
+    let (mut found, mut next) = (HashSet::default(), sheets.collect::<Vec<_>>());
+    while let Some(path) = next.pop() {
+        if found.insert(real_path(&path))
+            && let Ok((_, text)) = read_text(&path)
+        {
+            next.extend(imported_by(&path, &text).into_iter().flatten());
+        }
+    }
+    found
+}
+
+/// The variables of Sass or Less that loading a sheet makes visible under their own names. `text` is read if not given.
+#[cfg(feature = "lint-code")]
+pub(super) fn exported_variables(path: &Path, text: Option<&str>) -> HashSet<String> {
+    let (mut names, mut seen) = (HashSet::default(), HashSet::default());
+    let mut next = vec![(path.to_owned(), text.map(str::to_owned))];
+    while let Some((path, text)) = next.pop() {
+        let is_new = seen.insert(real_path(&path));
+        let text =
+            is_new.then(|| text.or_else(|| Some(read_text(&path).ok()?.1))).flatten().unwrap_or_default();
+        for statement in text.trim_start_matches('\u{feff}').split(['\n', ';']).map(str::trim) {
+            let loaded = ["@import", "@forward"].iter().find_map(|rule| statement.strip_prefix(rule));
+            let is_renamed = statement.split(' ').any(|word| matches!(word, "as" | "show" | "hide"));
+            match loaded {
+                Some(rule) if !is_renamed => {
+                    next.extend(target(rule).and_then(|name| Some((find(&path, name)?, None))))
+                }
+                None if statement.starts_with(['$', '@']) => {
+                    names.extend(statement.split_once(':').map(|(name, _)| name.trim_end().to_owned()));
+                }
+                _ => {}
+            }
+        }
+    }
+    names
 }
 
 /// The path in `"a.css" print` or `url(a.css?v=1)`.
@@ -43,11 +85,13 @@ fn target(rule: &str) -> Option<&str> {
 }
 
 /// Build tools let the extension be left out, and Sass also the `_` of a partial.
-fn find(importer: &Path, name: &str) -> Option<PathBuf> {
+pub(super) fn find(importer: &Path, name: &str) -> Option<PathBuf> {
     let (given, own) = (importer.parent()?.join(name), extension(importer));
     let last = given.file_name()?.to_str()?;
+    let endings = [own.as_str(), "scss", "sass", "less", "css"];
     let endings =
-        [String::new(), format!(".{own}"), ".css".into(), format!("/_index.{own}"), format!("/index.{own}")];
-    let names = endings.iter().flat_map(|end| [format!("{last}{end}"), format!("_{last}{end}")]);
+        endings.iter().flat_map(|own| [format!(".{own}"), format!("/_index.{own}"), format!("/index.{own}")]);
+    let endings = std::iter::once(String::new()).chain(endings);
+    let names = endings.flat_map(|end| [format!("{last}{end}"), format!("_{last}{end}")]);
     names.map(|name| given.with_file_name(name)).find(|file| file.is_file())
 }

@@ -12,6 +12,7 @@ mod external;
 mod fallbacks;
 mod files;
 mod finding;
+mod idioms;
 mod imports;
 #[cfg(feature = "layout")]
 mod layout;

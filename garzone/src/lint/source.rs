@@ -14,6 +14,7 @@ use super::coverage::Coverage;
 use super::fallbacks;
 use super::files::display;
 use super::finding::{Finding, Fixes, Withheld};
+use super::idioms::Idioms;
 use super::lookalikes::{TokenLookalikes, misspelt_in_definition};
 use super::own::OwnProperties;
 use super::parallel::in_parallel;
@@ -147,21 +148,33 @@ pub(super) fn check(source: Source<'_>) -> Result<CheckedSource> {
     let checks_definitions = !disabled.iter().any(|kind| kind == Reason::UnknownToken.as_str());
     let (safety, repeated) = (FixSafety::new(source), LazyCell::new(|| fallbacks::repeated(&reading)));
 
-    let (mut caches, mut checked) = ([disabled; 2].map(FindingCache::without), CheckedSource::default());
+    let (idioms, mut checked) = (LazyCell::new(|| Idioms::of(&reading)), CheckedSource::default());
+    // For the project's tokens and for a spelling's own, each with and without roles.
+    let any_role = [disabled, &[Reason::WrongRole.to_string()]].concat();
+    let mut caches = [[disabled, &any_role]; 2].map(|pair| pair.map(FindingCache::without));
     let (mut latest, mut latest_span): (Option<RuleContext>, _) = (None, None);
     for (rule, declaration) in &reading.declarations {
         let (name, value, span) = (&declaration.name, &declaration.value, &declaration.span);
         let wider = declaration.spelling().catalog();
-        let (cache, catalog) = (&mut caches[usize::from(wider.is_some())], wider.unwrap_or(catalog));
+        let ([cache, of_any_role], catalog) =
+            (&mut caches[usize::from(wider.is_some())], wider.unwrap_or(catalog));
         let mut audit = |value: &str| cache.declaration(name, value, catalog, CheckMode::Sheet(&resolve));
-        let audited = audit(value);
+        let audited = match audit(value) {
+            Some(Some(audited))
+                if audited.reason() == Reason::WrongRole && idioms.excuse(*rule, declaration) =>
+            {
+                of_any_role.declaration(name, value, catalog, CheckMode::Sheet(&resolve))
+            }
+            audited => audited,
+        };
         checked.coverage.checked += usize::from(audited.is_some());
         let fault = match audited {
             Some(Some(audited)) => Some(Fault::Value(audited)),
             Some(None) => own.raw_use(value, &is_token).and_then(|raw| {
                 let audited =
                     audit(&[&value[..raw.span.start], raw.color, &value[raw.span.end..]].concat())??;
-                audited.is_raw_color().then(|| Fault::BehindProperty(audited, &value[raw.span]))
+                (audited.reason() == Reason::RawColour)
+                    .then(|| Fault::BehindProperty(audited, &value[raw.span]))
             }),
             None if name.starts_with("--") && checks_definitions => {
                 misspelt_in_definition(name, value, catalog, &is_misspelt)

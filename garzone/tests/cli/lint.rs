@@ -1,4 +1,4 @@
-use crate::project::{CARD, Project};
+use crate::project::{CARD, Project, Ran};
 
 fn with_sheet() -> Project {
     let project = Project::new();
@@ -108,4 +108,77 @@ fn one_projects_sheet_defines_nothing_for_another() {
     project.write("two/app.css", "a { color: #222 }");
     project.run(&["lint", "one", "two", "--fix"]).exits(1).prints("1 fixed");
     assert_eq!(project.read("two/app.css"), "a { color: #222 }");
+}
+
+fn configured(lint: &str) -> Project {
+    let project = with_sheet();
+    project.write("garzone.toml", &format!("tokens = 'tokens.css'\n[lint]\n{lint}"));
+    project
+}
+
+#[test]
+fn garzone_toml_turns_off_kinds_and_leaves_out_paths() {
+    let project = configured("exclude = ['src/vendor/', '*.min.css']");
+    for name in ["src/vendor/a.scss", "src/b.min.css"] {
+        project.write(name, "a { color: red }");
+        project.run(&["lint", name]).exits(0).prints("1 excluded");
+    }
+    project.run(&["lint", "src"]).exits(1).prints("2 findings in 1 file").prints("2 excluded");
+    project.run(&["lint", "src", "tokens.css", "--exclude", "./src/app.css"]).exits(0);
+    project.run(&["lint", "src", "--disable", "raw-colour"]).exits(0);
+    configured("disable = ['raw-colour']").run(&["lint", "src"]).exits(0);
+    configured("disable = ['raw']").run(&["lint", "src"]).exits(2).tells("garzone.toml: cannot disable");
+    configured("off = []").run(&["lint", "src"]).exits(2).tells("line 3");
+}
+
+#[test]
+fn a_file_alone_or_on_stdin_gets_the_findings_of_a_whole_run() {
+    let project = configured("");
+    let sheet = "a { color: var(--text-set); fill: var(--text-gone); stroke: #f00 }\nb { color: #222 }";
+    project.write("src/app.css", sheet);
+    project.write("lib/theme.js", "style.setProperty('--text-set', a); style.setProperty('--text-body', b)");
+    let findings = |args: &[&str]| {
+        let mut command = project.command(&[&["lint", "--format", "json"], args].concat());
+        command.stdin(std::fs::File::open(project.path("src/app.css")).unwrap());
+        Ran::of(&mut command).exits(1).json()["findings"].clone()
+    };
+    let whole = findings(&["src", "lib"]);
+    assert_eq!((whole.as_array().unwrap().len(), &whole[2]["withheld"]), (3, &"redefined".into()));
+    assert_eq!(findings(&["src/app.css"]), whole);
+    assert_eq!(findings(&["--changed", "src/app.css"]), whole);
+    assert_eq!(findings(&["--stdin-filename", "src/app.css"]), whole);
+    assert_eq!(findings(&["--stdin-filename", "src/new/a.scss"]).as_array().unwrap().len(), 3);
+    project.run(&["lint", "--stdin-filename", "a.css", "--fix"]).exits(2).tells("--diff");
+}
+
+#[test]
+fn a_changed_token_file_checks_all_that_it_governs() {
+    let project = with_sheet();
+    project.write("src/garzone.toml", "tokens = '../tokens.css'");
+    project.write("package.json", "{}");
+    project.run(&["lint", "--changed", "package.json"]).exits(0);
+    for changed in ["tokens.css", "src/garzone.toml"] {
+        project.run(&["lint", "--changed", changed]).exits(1).prints("src/app.css:2:");
+    }
+    project
+        .run(&["lint", "--changed", "--tokens", "tokens.css", "tokens.css"])
+        .exits(1)
+        .prints("src/app.css:2:");
+}
+
+#[test]
+fn github_gets_paths_from_the_root_of_the_repository() {
+    let project = configured("");
+    project.write(".git/HEAD", "");
+    let lint = |format| {
+        Ran::of(project.command(&["lint", "app.css", "--format", format]).current_dir(project.path("src")))
+    };
+    lint("github").prints("file=src/app.css");
+    let run = &lint("sarif").json()["runs"][0];
+    assert_eq!(
+        run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "src/app.css"
+    );
+    let rule = &run["tool"]["driver"]["rules"][0];
+    assert!(rule["help"]["text"].is_string() && rule["fullDescription"]["text"].is_string());
 }

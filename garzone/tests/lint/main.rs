@@ -10,8 +10,13 @@ mod documents;
 mod fixes;
 #[path = "../support/folder.rs"]
 mod folder;
+#[cfg(feature = "lint-code")]
+mod markup;
+mod qt;
 mod reports;
 mod runs;
+#[cfg(feature = "lint-code")]
+mod sass;
 #[cfg(feature = "lint-code")]
 mod scripts;
 mod sheets;

@@ -34,12 +34,12 @@ fn a_folder_is_walked_in_order_without_what_is_ignored_and_the_rest_is_counted()
 #[test]
 fn a_run_that_checks_nothing_fails() {
     let folder =
-        folder(&[("css/a.css", RED), ("scss/a.scss", RED), ("bare/a.json", r#"{"id":"a","type":"frame"}"#)]);
+        folder(&[("css/a.css", RED), ("styl/a.styl", RED), ("bare/a.json", r#"{"id":"a","type":"frame"}"#)]);
     let fail = |name, settings: &Settings| lint_paths([folder.path().join(name)], settings).unwrap_err();
     assert_eq!(fail("css", &Settings::default()).kind(), ErrorKind::Config);
     assert_eq!(fail("bare/a.json", &Settings::default()).kind(), ErrorKind::Config);
     assert!(fail("bare", &Settings::default()).message().ends_with("Skipped 1 file: 1 without tokens."));
-    assert!(fail("scss", &seeded()).message().ends_with("Skipped 1 file: 1 .scss."));
+    assert!(fail("styl", &seeded()).message().ends_with("Skipped 1 file: 1 .styl."));
     assert!(fail("absent.css", &seeded()).message().contains("absent.css"));
 }
 
@@ -133,4 +133,37 @@ fn a_cancelled_run_fixes_no_more_files_and_writes_no_baseline() {
     }
     assert_eq!(fs::read_to_string(folder.path().join("a.css")).unwrap(), BINDABLE);
     assert!(!baseline.exists());
+}
+
+#[test]
+fn a_run_that_saw_little_says_so_first() {
+    let stylus = "a\n  color red\n".repeat(30);
+    let report = lint_paths([folder(&[("a.css", RED), ("b.styl", &stylus)]).path()], &seeded()).unwrap();
+    let warning = "Only about 3% of the styling was checked. Values not checked: about 30 in .styl files.";
+    assert!(report.render(Format::Text).starts_with(&format!("warning: {warning}\n")));
+    assert!(report.render(Format::Github).starts_with("::warning") && report.summary().starts_with(warning));
+    assert!(report.render(Format::Json).contains(warning));
+
+    let report =
+        lint_paths([folder(&[("a.css", &RED.repeat(99)), ("b.styl", &stylus)]).path()], &seeded()).unwrap();
+    assert_eq!(report.coverage.warning(), None);
+}
+
+#[test]
+fn a_disabled_kind_is_not_found_or_fixed_and_hides_no_other() {
+    let css =
+        ":root { --text-primary: #1c1b22 } a { color: #1c1b22; gap: 13px; padding: 13px var(--space-88) }";
+    let folder = folder(&[("a.css", css), ("app.pen", PEN)]);
+    let disable = vec!["raw-colour".into(), "off-scale".into()];
+    let report = lint_paths([folder.path()], &Settings { disable, fix: true, ..seeded() }).unwrap();
+    let in_css = report.findings.iter().filter(|finding| finding.node.is_none());
+    assert_eq!(in_css.map(|finding| finding.reason.as_str()).collect::<Vec<_>>(), ["unknown-token"]);
+    assert!(
+        report.findings.iter().all(|finding| !matches!(finding.reason.as_str(), "raw-colour" | "off-scale"))
+    );
+    assert_eq!(report.fixed, 0);
+
+    let error =
+        lint_paths([folder.path()], &Settings { disable: vec!["raw-color".into()], ..seeded() }).unwrap_err();
+    assert!(error.message().contains("\"raw-color\"") && error.message().contains("raw-colour"), "{error}");
 }

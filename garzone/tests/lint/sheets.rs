@@ -190,3 +190,51 @@ fn a_fix_in_minified_css_does_not_run_into_the_word_before_it() {
         fix_css("a{border:1px solid#111;box-shadow:0 0#111,0 1px#111,#111 0 0}", &catalog).unwrap();
     assert_eq!(fixed.replace("var(--border-a)", "X"), "a{border:1px solid X;box-shadow:0 0 X,0 1px X,X 0 0}");
 }
+
+#[test]
+fn a_raw_colour_behind_a_property_of_the_same_file_is_raw() {
+    let css = "a { --own: #c0ffee; --same: var(--own); --rgb: 1, 2, 3; --text-primary: #f00; --none: #0000 }
+a { --logo: #e00; /* garzone-disable-line */ fill: var(--logo); color: var(--text-primary); stroke: var(--none) }
+a { color: var(--same) }
+a { border: 1px solid var(--own) }
+a { background: rgba(var(--rgb), .5) }";
+    assert_eq!(found(css, &Catalog::seed()), ["3:5 raw-colour", "4:5 raw-colour", "5:5 raw-colour"]);
+    let finding = &lint_css(css, &Catalog::seed()).unwrap()[0];
+    assert_eq!(&*finding.message, "var(--same) holds the raw colour #c0ffee, not a design token.");
+    assert_eq!(fix_css("a { --own: #1c1b22; color: var(--own) }", &Catalog::seed()).unwrap().1, 0);
+}
+
+#[test]
+fn a_definition_that_refers_to_a_misspelt_token_is_a_finding() {
+    let css = "a { --a: var(--text-primry); --b: var(--from-script); --c: var(--text-hook, red); --d: var(--text-link) }";
+    let findings = lint_css(css, &Catalog::seed()).unwrap();
+    assert_eq!((findings.len(), &*findings[0].key, &*findings[0].candidates[0]), (1, "--a", "text-primary"));
+}
+
+#[test]
+fn a_rule_may_show_why_a_token_has_another_role() {
+    let roles = ":root { --text-main: #111; --bg-page: #fff; --border-line: #ddd; --icon-main: #333 }";
+    for css in [
+        "i { mask-image: url(a.svg); background-color: var(--text-main) } i:hover { background: var(--icon-main) }",
+        "i { height: 1px; background: var(--border-line) }",
+        ".menu-divider { background: var(--border-line) }",
+        "i { background: var(--bg-page); border: 1px solid var(--bg-page) }",
+        "i { background: var(--text-main); color: var(--bg-page) }",
+    ] {
+        assert_eq!(found(css, &tokens(roles)), [""; 0], "{css}");
+    }
+    let css = "i { height: 40px; background: var(--border-line) }\ni { color: var(--bg-page) }\n\
+               i { height: 1px; background: linear-gradient(var(--border-line), red) }";
+    assert_eq!(found(css, &tokens(roles)), ["1:19 wrong-role", "2:5 wrong-role", "3:18 raw-colour"]);
+}
+
+#[test]
+fn a_text_needs_the_name_of_a_language() {
+    let error = garzone::lint::lint_source("", "notes.md", &Catalog::seed()).unwrap_err();
+    assert!(error.message().starts_with("notes.md: ") && error.message().contains(".qss"), "{error}");
+    let scss = garzone::lint::lint_source("", "a.scss", &Catalog::seed());
+    assert_eq!(
+        scss.is_err_and(|error| error.message().contains("does not read SCSS")),
+        cfg!(not(feature = "lint-code"))
+    );
+}

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::holes::{self, Hole};
 use super::reading::{Declaration, Reading};
-use super::spelling::Spelling;
+use super::spelling::{Css, Spelling};
 use crate::css::sheet::{self, Item, walk};
 use crate::error::{Error, Result};
 
@@ -102,34 +102,50 @@ fn read_masked(
     };
     // Heads are slices of the sheet, so their address tells one rule from another.
     let mut entered: Vec<*const u8> = Vec::new();
+    let mut enter = |reading: &mut Reading<'_>, path: &[&str]| {
+        let shared = entered.iter().zip(path).take_while(|(held, head)| **held == head.as_ptr()).count();
+        entered.drain(shared..).for_each(|_| reading.leave());
+        for head in &path[shared..] {
+            reading.enter(if head.is_empty() { "" } else { &text[place(head)] });
+            entered.push(head.as_ptr());
+        }
+    };
     let walked = walk(css, |item| match item {
         Item::Comment(comment) => reading.comment(place(comment)),
-        #[cfg(feature = "lint-code")]
-        Item::AtRule(rule) if let Some(classes) = rule.strip_prefix("@apply") => {
-            super::tailwind::read(reading, place(classes));
-        }
-        Item::AtRule(_) => {}
-        Item::Declaration(sheet::Declaration { path, name, value, span, start: at, .. }) => {
-            let shared = entered.iter().zip(path).take_while(|(held, head)| **held == head.as_ptr()).count();
-            entered.drain(shared..).for_each(|_| reading.leave());
-            for head in &path[shared..] {
-                reading.enter(if head.is_empty() { "" } else { &text[place(head)] });
-                entered.push(head.as_ptr());
+        Item::AtRule(rule, path) => {
+            if let Some(classes) = rule.strip_prefix("@apply") {
+                enter(reading, path);
+                read_apply(reading, place(classes));
             }
-            let (at, span) = (start + at, start + span.start..start + span.end);
-            let declaration = match holes::within(holes, &(at..span.end)) {
+        }
+        Item::Declaration(sheet::Declaration { path, name, value, span, start: at, .. }) => {
+            enter(reading, path);
+            let (at, in_file) = (start + at, start + span.start..start + span.end);
+            let declaration = match holes::within(holes, &(at..in_file.end)) {
                 [] => Declaration::new(at, name, value, span),
-                [first, ..] if first.span.start < span.start => return reading.computed += 1,
+                [first, ..] if first.span.start < in_file.start => return reading.computed += 1,
                 holes => {
-                    let parts = holes::replacements(value, span.start, holes);
-                    Declaration::with_parts(at, name, text, span, parts)
+                    let parts = holes::replacements(value, in_file.start, holes).into_iter();
+                    let parts = parts.map(|(part, css)| (part.start - start..part.end - start, css));
+                    Declaration::with_parts(at, name, css, span, parts)
                 }
             };
-            reading.declare(Declaration { spelling: spelling.cloned(), ..declaration });
+            // With a spelling, a finding and its fix keep a comment that was masked.
+            let is_masked = || *value != text[in_file.clone()];
+            let spelling = spelling.cloned().or_else(|| is_masked().then(|| Rc::new(Css) as _));
+            reading.declare(Declaration { spelling, span: in_file, ..declaration });
         }
     });
-    entered.iter().for_each(|_| reading.leave());
+    enter(reading, &[]);
     walked.map_err(|error| on_line_of_file(error, reading.lines.line(start)))
+}
+
+/// Reads the classes that follow Tailwind's `@apply`.
+pub fn read_apply(reading: &mut Reading<'_>, span: Range<usize>) {
+    #[cfg(feature = "lint-code")]
+    super::tailwind::read(reading, span);
+    #[cfg(not(feature = "lint-code"))]
+    reading.unread.push(("@apply rules".into(), crate::lint::coverage::estimate(&reading.text[span])));
 }
 
 /// The walk's error names a line of the piece that it was given.

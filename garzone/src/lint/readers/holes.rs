@@ -22,6 +22,23 @@ pub fn within<'h>(holes: &'h [Hole], span: &Range<usize>) -> &'h [Hole] {
     &rest[..rest.partition_point(|hole| hole.span.start < span.end)]
 }
 
+/// The holes that lie wholly in `span`.
+#[cfg(feature = "lint-code")]
+pub fn inside<'h>(holes: &'h [Hole], span: &Range<usize>) -> &'h [Hole] {
+    let rest = &holes[holes.partition_point(|hole| hole.span.start < span.start)..];
+    &rest[..rest.partition_point(|hole| hole.span.end <= span.end)]
+}
+
+/// The `span` of `text`, with a word of the same length in the place of each hole.
+#[cfg(feature = "lint-code")]
+pub fn masked_value(text: &str, span: Range<usize>, holes: &[Hole]) -> String {
+    let mut masked = text[span.clone()].to_owned();
+    for Hole { span: hole, .. } in holes {
+        masked.replace_range(hole.start - span.start..hole.end - span.start, &"_".repeat(hole.len()));
+    }
+    masked
+}
+
 /// The `span` of `text` as CSS of the same length. A hole is a word, or white space if it stands for whole
 /// statements.
 pub fn masked(text: &str, span: Range<usize>, holes: &[Hole]) -> String {

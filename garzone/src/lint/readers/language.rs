@@ -1,5 +1,6 @@
 //! The languages that lint reads, and the reader of each.
 
+use std::ops::Range;
 use std::path::Path;
 
 use super::reading::Reading;
@@ -71,7 +72,7 @@ impl Language {
 
     /// Whether this build has its reader.
     pub fn is_built(self) -> bool {
-        self.is_plain() || self == Self::PostCss || self == Self::Script && cfg!(feature = "lint-code")
+        self.is_plain() || self == Self::PostCss || cfg!(feature = "lint-code")
     }
 
     pub fn refusal(self) -> Error {
@@ -88,14 +89,33 @@ impl Language {
             Self::Css => css::read(&mut reading, whole)?,
             Self::PostCss => css::read_postcss(&mut reading, whole)?,
             Self::Qt | Self::Obs => qt::read(&mut reading, whole, self == Self::Obs)?,
-            #[cfg(feature = "lint-code")]
-            Self::Script => super::script::read_file(&mut reading, whole)?,
-            _ => return Err(self.refusal()),
+            _ => self.read_code(&mut reading, whole)?,
         }
         if !reading.declarations.is_sorted_by_key(|(_, declaration)| declaration.at) {
             reading.declarations.sort_by_key(|(_, declaration)| declaration.at);
         }
         reading.comments.sort_unstable_by_key(|comment| comment.start);
         Ok(reading)
+    }
+
+    #[cfg(feature = "lint-code")]
+    fn read_code(self, reading: &mut Reading<'_>, whole: Range<usize>) -> Result<()> {
+        use super::markup::{self, Flavor};
+        use super::sass::{self, Syntax};
+        match self {
+            Self::Scss => sass::read(reading, whole, Syntax::Scss),
+            Self::Sass => sass::read(reading, whole, Syntax::Sass),
+            Self::Less => sass::read(reading, whole, Syntax::Less),
+            Self::Html => markup::read(reading, whole, Flavor::Html),
+            Self::Vue => markup::read(reading, whole, Flavor::Vue),
+            Self::Svelte => markup::read(reading, whole, Flavor::Svelte),
+            Self::Astro => markup::read(reading, whole, Flavor::Astro),
+            _ => super::script::read_file(reading, whole),
+        }
+    }
+
+    #[cfg(not(feature = "lint-code"))]
+    fn read_code(self, _: &mut Reading<'_>, _: Range<usize>) -> Result<()> {
+        Err(self.refusal())
     }
 }

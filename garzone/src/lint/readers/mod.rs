@@ -8,8 +8,12 @@ pub(super) mod css;
 pub(super) mod holes;
 pub(super) mod language;
 pub(super) mod local;
+#[cfg(feature = "lint-code")]
+mod markup;
 mod qt;
 pub(super) mod reading;
+#[cfg(feature = "lint-code")]
+mod sass;
 #[cfg(feature = "lint-code")]
 pub(super) mod script;
 pub(super) mod spelling;

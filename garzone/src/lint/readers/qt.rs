@@ -53,6 +53,8 @@ fn css_name<'a>(name: &'a str, value: &str, catalog: &Catalog) -> &'a str {
     };
     match name {
         "spacing" => "gap",
+        // Qt takes it for a colour too.
+        _ if value == "none" => "content",
         // A widget's own property may be of any type, and may paint anything.
         _ if name.starts_with("qproperty-") && is_color() => "accent-color",
         _ if name.starts_with("qproperty-") && !name.to_ascii_lowercase().ends_with("color") => "content",
@@ -155,7 +157,9 @@ impl Spelling for Qt {
             parts.is_empty()
         };
         self.access?;
-        written.bind(matches, |token| is_read_alike(token).then(|| token.reference()))
+        written.bind(matches, |token| {
+            (token.language.is_none() && is_read_alike(token)).then(|| token.reference())
+        })
     }
 
     fn access(&self, _: Written<'_>, _: &Token) -> Access {

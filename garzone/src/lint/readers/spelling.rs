@@ -72,12 +72,12 @@ pub trait Spelling {
 
     /// How a token is offered, if it can be used here.
     fn candidate(&self, _written: Written<'_>, token: &Token) -> Option<String> {
-        Some(token.id.clone())
+        Some(offered(token))
     }
 
     /// What replaces [`Written::text`] to bind these matches, of which there is at least one. `None` gives no fix.
     fn fix(&self, written: Written<'_>, matches: &[Match<'_>]) -> Option<Text> {
-        written.bind(matches, |token| Some(token.reference()))
+        written.bind(matches, |token| token.language.is_none().then(|| token.reference()))
     }
 
     fn access(&self, _written: Written<'_>, _token: &Token) -> Access {
@@ -130,6 +130,17 @@ impl Written<'_> {
             _ => format!("{} is {rest}", short(subject)),
         })
     }
+}
+
+/// A custom property is offered by its id, and any other variable as its language writes it.
+pub fn offered(token: &Token) -> String {
+    if token.language.is_none() { token.id.clone() } else { token.in_code() }
+}
+
+/// The variable of Sass or Less that a token is, or whose map holds it.
+pub fn variable_of(token: &Token) -> Option<&str> {
+    let name = &token.name[token.language.and(token.name.find(['$', '@']))?..];
+    name.split(',').next()
 }
 
 /// The message on a raw colour behind a variable.

@@ -62,7 +62,7 @@ impl Block<'_> {
 pub(super) fn read(import: &mut Import, provenance: &Provenance, css: &str) -> Result<()> {
     let mut blocks = Blocks::default();
     walk(css, |item| {
-        if let Item::AtRule(rule) = item
+        if let Item::AtRule(rule, _) = item
             && let Some(prefix) = tailwind_prefix(rule)
         {
             import.tailwind_prefix = Some(prefix.to_owned());

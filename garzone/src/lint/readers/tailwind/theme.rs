@@ -207,7 +207,7 @@ impl Imports {
         // The sheets were read before, so this cannot fail.
         let _ = walk(css, |item| {
             let rule = match item {
-                Item::AtRule(rule) if rule.starts_with("@import") || rule.starts_with("@plugin") => rule,
+                Item::AtRule(rule, _) if rule.starts_with("@import") || rule.starts_with("@plugin") => rule,
                 Item::Declaration(found)
                     if found.path.last().is_some_and(|head| head.starts_with("@plugin")) =>
                 {

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
+use raffia::Syntax;
 use raffia::ast::{
     AtRule, AtRulePrelude, ImportPreludeHref, InterpolableStr, SassModuleConfig, SassUseNamespaceKind,
-    Statement, Stylesheet,
+    Statement,
 };
-use raffia::{Parser, Syntax};
 
 use super::sources::{Sources, error_at};
+use crate::css::indented::to_scss;
 use crate::error::Result;
 use crate::paths::{extension, normalized};
 use crate::tokens::variable::Provenance;
@@ -55,12 +56,13 @@ impl<'s, 'a> Sheets<'s, 'a> {
         }
         let syntax = match extension(path).as_str() {
             "less" => Syntax::Less,
-            "sass" => Syntax::Sass,
             _ => Syntax::Scss,
         };
-        let text = self.sources.admit(text)?;
-        let parsed = Parser::new(text, syntax).parse::<Stylesheet<'a>>();
-        let statements = parsed.map_err(|cause| error_at(text, cause.span.start, cause.kind))?.statements;
+        let text = text.trim_start_matches('\u{feff}');
+        let converted = (extension(path) == "sass").then(|| to_scss(text).scss);
+        let text = self.sources.admit(converted.as_deref().unwrap_or(text))?;
+        let parsed = crate::css::sass::parse(text, syntax, None);
+        let statements = parsed.map_err(|(at, cause)| error_at(text, at, cause))?.statements;
         let wanted: Vec<_> = (statements.iter().enumerate())
             .flat_map(|(at, statement)| loaded_by(statement).into_iter().map(move |load| (at, load)))
             .collect();

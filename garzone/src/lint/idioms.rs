@@ -1,0 +1,89 @@
+//! Rules in which a property paints something other than it usually does, so that a token of another role is right.
+
+use foldhash::HashMap;
+
+use super::readers::reading::{Declaration, Reading, RuleId};
+use crate::css::value::{Kind, Value};
+use crate::tokens::words::words;
+use crate::tokens::{Catalog, Role, Token, TokenKind};
+
+/// A box no thicker than this is a line.
+const THIN_PX: f64 = 4.0;
+/// A rule with one of these words in its selector draws a line or a small shape.
+const SHAPE_WORDS: &[&str] = &["divider", "separator", "hr", "before", "after", "thumb", "arrow", "caret"];
+
+/// What a rule says of its element.
+#[derive(Clone, Copy, Default)]
+struct Element<'a> {
+    has_mask: bool,
+    is_thin: bool,
+    background: Option<&'a Token>,
+    color: Option<&'a Token>,
+}
+
+pub(super) struct Idioms<'a> {
+    reading: &'a Reading<'a>,
+    elements: HashMap<RuleId, Element<'a>>,
+    has_mask: bool,
+}
+
+/// The first colour token in a value.
+fn color_token<'c>(value: &str, catalog: &'c Catalog) -> Option<&'c Token> {
+    Value::parse(value).parts().find_map(|part| match part.kind {
+        Kind::Var(name) => catalog.property(name).filter(|token| token.kind == TokenKind::Color),
+        _ => None,
+    })
+}
+
+impl<'a> Idioms<'a> {
+    pub fn of(reading: &'a Reading<'a>) -> Self {
+        let mut elements: HashMap<_, Element<'a>> = HashMap::default();
+        for (rule, Declaration { name, value, .. }) in &reading.declarations {
+            let element = elements.entry(*rule).or_default();
+            match name.strip_prefix("-webkit-").unwrap_or(name) {
+                "mask" | "mask-image" => element.has_mask = true,
+                "background" | "background-color" => element.background = color_token(value, reading.catalog),
+                "color" => element.color = color_token(value, reading.catalog),
+                "width" | "height" | "max-width" | "max-height" | "inline-size" | "block-size" => {
+                    let px = Value::parse(value)
+                        .parts()
+                        .only()
+                        .and_then(|part| part.px(reading.catalog.options().rem));
+                    element.is_thin |= value == "0" || px.is_some_and(|px| px <= THIN_PX);
+                }
+                _ => {}
+            }
+        }
+        Self { reading, has_mask: elements.values().any(|element| element.has_mask), elements }
+    }
+
+    /// Whether the rule shows why a declaration has a token of another role.
+    pub fn excuse(&self, rule: RuleId, declaration: &Declaration) -> bool {
+        let (catalog, name) = (self.reading.catalog, &declaration.name);
+        let (element, token) = (self.elements[&rule], color_token(&declaration.value, catalog));
+        let has_role = |token: Option<&Token>, role| token.is_some_and(|token| token.roles.contains(role));
+        let is_background = name.starts_with("background");
+        // Through a mask, the background is the colour of an icon. Its states may have rules of their own.
+        if is_background && (element.has_mask || self.has_mask && has_role(token, Role::Icon)) {
+            return true;
+        }
+        let names_shape = || {
+            let head = self.reading.head(rule).and_then(|head| head.rsplit([' ', '>']).next());
+            words(head.unwrap_or_default()).iter().any(|word| SHAPE_WORDS.contains(&word.as_str()))
+        };
+        let is_inverted = has_role(element.color, Role::Surface) && element.background.is_some();
+        !catalog.options().strict
+            && match name.as_str() {
+                "color" => is_inverted,
+                _ if is_background => is_inverted || element.is_thin || names_shape(),
+                // A border that continues the background, or that draws a triangle.
+                _ if name.starts_with("border") => {
+                    token.is_some() && token == element.background
+                        || declaration.value.contains("transparent")
+                        || element.is_thin
+                        || names_shape()
+                }
+                _ => false,
+            }
+    }
+}
