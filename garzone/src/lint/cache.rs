@@ -162,10 +162,12 @@ fn audited<'c>(
     let refusal = audit.refusal();
     let mut matches = audit.exact_matches();
     matches.retain(|(_, token)| can_hold(token));
+    // A value may span lines.
+    let message = refusal.statement().split_whitespace().collect::<Vec<_>>().join(" ");
     let finding = Finding {
         candidates: refusal.candidates().map(|token| token.id.clone()).collect(),
         fix: bind(value, matches.iter().cloned()),
-        ..Finding::new(key, value, refusal.fault.problem.reason(), refusal.statement())
+        ..Finding::new(key, value, refusal.fault.problem.reason(), message)
     };
     let is_all_css =
         refusal.candidates().chain(matches.iter().map(|(_, token)| *token)).all(|one| one.language.is_none());

@@ -6,9 +6,10 @@ use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 
-use super::definitions::{Definitions, Name, Properties, SheetOwner, named_outside_var};
+use super::definitions::{Definitions, Properties, SheetOwner};
 use super::files::{ListedFile, list, read_text, real_path};
 use super::imports::{imported_by, with_their_imports};
+use super::mentions::{Name, named_outside_var};
 use super::own::defined_by;
 use super::project::{folder_of, root_of};
 use super::readers::language::Language;

@@ -19,6 +19,7 @@ mod layout;
 mod libraries;
 mod lines;
 mod lookalikes;
+mod mentions;
 mod own;
 mod parallel;
 mod project;

@@ -61,7 +61,7 @@ fn svelte_has_expressions_and_directives() {
 fn astro_has_front_matter_and_markup_within_expressions() {
     let astro = "---\nconst a: Array<b> = css`color: red`;\n---\n\
         {items.map((item) => <li style={{ gap: '13px' }} {...rest}>It's {item}</li>)}\n\
-        {/* garzone-disable-next-line */}\n<p style=\"color: red\" />\n<style define:vars={{ a: b > c }}>a { color: blue }</style>";
+        {/* garzone-disable-next-line */}\n<p style=\"color: red\" />\n<style define:vars={{ 'text-own': b > c }}>a { color: blue; fill: var(--text-own) }</style>";
     let lines: Vec<_> =
         lint_source(astro, "a.astro", &Catalog::seed()).unwrap().iter().map(|one| one.line).collect();
     assert_eq!(lines, [2, 4, 7]);

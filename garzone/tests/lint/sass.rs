@@ -76,7 +76,9 @@ fn indented_sass_is_read_with_its_shorthands() {
         +wide\n    &:hover\n      color: red\n  // garzone-disable-next-line\n  fill: red\n@if $a\n  i\n    gap: 14px\n@else\n  b\n    gap: 15px";
     let expected = ["6:3 gap: 13px", "13:7 color: red", "18:5 gap: 14px", "21:5 gap: 15px"];
     assert_eq!(found("a.sass", sass), expected);
-    assert_eq!(found("a.sass", &sass.replace('\n', "\r\n")), expected);
+    for ending in ["\r\n", "\r"] {
+        assert_eq!(found("a.sass", &sass.replace('\n', ending)), expected);
+    }
     assert_eq!(
         fixed(&[PROPERTIES, ("a.sass", "a\n  +b\n  color: #222\n")]),
         "a\n  +b\n  color: var(--text-body)\n"

@@ -1,5 +1,6 @@
 //! What readers yield: declarations, the rules around them, and comments.
 
+#[cfg(feature = "lint-code")]
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
@@ -11,6 +12,7 @@ use super::spelling::{Css, Replaced, Spelling, Written};
 #[cfg(feature = "lint-code")]
 use super::tailwind::project::{FileTheme, Themes};
 use crate::css::sheet::MAX_NESTING;
+#[cfg(feature = "lint-code")]
 use crate::error::Error;
 use crate::lint::lines::Lines;
 use crate::tokens::Catalog;
@@ -95,6 +97,7 @@ struct Rule {
 pub struct Reading<'a> {
     pub text: &'a str,
     /// Where the file is, or would be.
+    #[cfg_attr(not(feature = "lint-code"), allow(dead_code))]
     pub path: Option<&'a Path>,
     pub catalog: &'a Catalog,
     pub lines: Lines<'a>,
@@ -160,6 +163,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Opens what holds declarations and has no selector, such as an element. Findings and baselines know it by `name`.
+    #[cfg(feature = "lint-code")]
     pub fn enter_named(&mut self, name: &str) {
         self.open(name, false);
     }
@@ -175,6 +179,7 @@ impl<'a> Reading<'a> {
     }
 
     /// The error of a file that does not parse at this offset.
+    #[cfg(feature = "lint-code")]
     pub fn error(&self, at: usize, cause: impl Display) -> Error {
         Error::invalid_input(format!("line {}: {cause}", self.lines.line(at)))
     }

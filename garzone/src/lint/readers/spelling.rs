@@ -20,6 +20,7 @@ pub struct Replaced {
 #[derive(Clone, Copy)]
 pub struct Written<'a> {
     pub name: &'a str,
+    #[cfg_attr(not(feature = "lint-code"), allow(dead_code))]
     pub value: &'a str,
     /// What the file has in the declaration's span.
     pub text: &'a str,
@@ -45,6 +46,7 @@ pub enum Access {
     /// Through the token's custom property, so the run must show that to be defined, and never redefined.
     Property,
     /// From the token's own definition, when the project is built.
+    #[cfg_attr(not(feature = "lint-code"), allow(dead_code))]
     Direct,
     /// Nothing shows that the reference works here.
     Unknown,
@@ -155,6 +157,7 @@ pub fn short(text: &str) -> String {
 }
 
 /// How a [`Written::value`] refers to a token.
+#[cfg(feature = "lint-code")]
 pub fn css_reference(token: &Token) -> Text {
     ["var(--", &token.id, ")"].into_iter().collect()
 }

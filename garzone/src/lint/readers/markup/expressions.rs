@@ -23,11 +23,17 @@ pub struct Stretch {
     pub expressions: Vec<Range<usize>>,
 }
 
+/// For each pair of marks, the offset before which its end is known not to come. It is searched for only once.
+pub type MissingEnds = [usize; TEMPLATE_MARKS.len()];
+
 /// The stretch that starts at `start`, or the offset of an expression that is never closed.
-pub fn stretch(text: &str, start: usize, flavor: Flavor) -> Result<Stretch, usize> {
+pub fn stretch(
+    text: &str,
+    start: usize,
+    flavor: Flavor,
+    missing: &mut MissingEnds,
+) -> Result<Stretch, usize> {
     let (mut at, mut end, mut expressions, mut is_raw) = (start, text.len(), Vec::new(), false);
-    // Once a mark's end is missing, it is missing for all that follow.
-    let mut is_unclosed = [false; TEMPLATE_MARKS.len()];
     while let Some(next) = text[at..end].find(['<', '{', '$', '`']).map(|next| at + next) {
         let (before, rest) = (&text[start..next], &text[next..end]);
         let is_value = || before.trim_end().ends_with('=');
@@ -57,9 +63,13 @@ pub fn stretch(text: &str, start: usize, flavor: Flavor) -> Result<Stretch, usiz
             }
         } else if let Some(mark) = marks.iter().position(|(open, _)| rest.starts_with(open)) {
             let close = marks[mark].1;
-            length =
-                (!is_unclosed[mark]).then(|| rest[2..].find(close)).flatten().map(|at| 2 + at + close.len());
-            is_unclosed[mark] = length.is_none();
+            length = (next >= missing[mark])
+                .then(|| rest[2..].find(close))
+                .flatten()
+                .map(|at| 2 + at + close.len());
+            if length.is_none() {
+                missing[mark] = missing[mark].max(end);
+            }
         } else if rest.starts_with("<!--") && !is_raw {
             at = rest.find("-->").map_or(end, |close| next + close);
         } else if let Some(name) = RAW_ELEMENTS

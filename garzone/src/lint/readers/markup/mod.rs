@@ -11,12 +11,13 @@ pub use self::expressions::Flavor;
 use self::tags::Tag;
 use super::css;
 use super::holes::{self, Hole};
-use super::reading::Reading;
+use super::reading::{COMPUTED, Declaration, Reading};
 use super::sass::{self, Syntax};
 use super::script::{self, Dialect};
 use super::spelling::{Access, Spelling, Written};
 use crate::error::Result;
 use crate::lint::coverage::estimate;
+use crate::lint::mentions::defined_by_astro;
 use crate::tokens::Token;
 
 /// `span` reaches to the end of the file.
@@ -36,7 +37,13 @@ pub fn read(reading: &mut Reading<'_>, span: Range<usize>, flavor: Flavor) -> Re
         loads_styles |=
             name == "link" && attribute("rel") == "stylesheet" && !attribute("href").contains("//");
         match (&*name, tag.content.clone()) {
-            ("style", Some(content)) => read_style(reading, content, &attribute("lang"), flavor, holes),
+            ("style", Some(content)) => {
+                let Range { start, end } = tag.span;
+                for name in defined_by_astro(&text[start..end]) {
+                    reading.declare(Declaration::new(start, name, COMPUTED, start..start));
+                }
+                read_style(reading, content, &attribute("lang"), flavor, holes)
+            }
             ("script", Some(content)) => {
                 let is_script =
                     matches!(&*attribute("type"), "" | "module" | "text/javascript" | "text/babel");

@@ -7,7 +7,7 @@ use html5gum::{Span, Tokenizer};
 
 use super::super::holes::{Hole, masked_value};
 use super::super::reading::Reading;
-use super::expressions::{Flavor, RAW_ELEMENTS, Stretch, end_tag, stretch};
+use super::expressions::{Flavor, MissingEnds, RAW_ELEMENTS, Stretch, end_tag, stretch};
 use crate::error::Result;
 
 #[derive(Default)]
@@ -39,10 +39,10 @@ pub fn each<'t>(
     flavor: Flavor,
     mut visit: impl FnMut(&mut Reading<'t>, &Tag, &[Hole]) -> Result<()>,
 ) -> Result<()> {
-    let text = reading.text;
+    let (text, mut missing) = (reading.text, MissingEnds::default());
     while start < text.len() {
-        let Stretch { span, expressions } =
-            stretch(text, start, flavor).map_err(|at| reading.error(at, "an expression is never closed"))?;
+        let Stretch { span, expressions } = stretch(text, start, flavor, &mut missing)
+            .map_err(|at| reading.error(at, "an expression is never closed"))?;
         for one in &expressions {
             if let Some(inside) =
                 text[one.clone()].strip_prefix("{/*").and_then(|rest| rest.strip_suffix("*/}"))

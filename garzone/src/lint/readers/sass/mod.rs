@@ -27,9 +27,13 @@ use crate::lint::waiver::Waivers;
 pub fn read(reading: &mut Reading<'_>, span: Range<usize>, syntax: Syntax) -> Result<()> {
     // The parser would drop a byte order mark, and count from after it.
     let text = reading.text[span.clone()].trim_start_matches('\u{feff}');
+    let start = span.end - text.len();
+    // It would also let a comment run on past a line that ends in a lone carriage return.
+    let with_line_feeds = text.contains('\r').then(|| text.split("\r\n").map(|run| run.replace('\r', "\n")));
+    let with_line_feeds = with_line_feeds.map(|runs| runs.collect::<Vec<_>>().join("\r\n"));
+    let text = with_line_feeds.as_deref().unwrap_or(text);
     let converted = if syntax == Syntax::Sass { Some(to_scss(text)) } else { None };
-    let (places, mut comments) =
-        (Places { start: span.end - text.len(), converted: converted.as_ref() }, Vec::new());
+    let (places, mut comments) = (Places { start, converted: converted.as_ref() }, Vec::new());
     let (text, syntax) =
         converted.as_ref().map_or((text, syntax), |converted| (&converted.scss, Syntax::Scss));
     let sheet = crate::css::sass::parse(text, syntax, Some(&mut comments))
