@@ -108,7 +108,7 @@ lint: $(VENV)/ready
 
 # Each feature alone, and each smaller build of the C library. `make lint` has them all together.
 check-features:
-	for feature in "" document lint preview layout render eval mcp http cli; do \
+	for feature in "" document lint lint-code preview layout render eval mcp http cli; do \
 		cargo clippy --quiet -p garzone --no-default-features --features "$$feature" -- -D warnings || exit; \
 	done
 	for build in "" host agent; do \
