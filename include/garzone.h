@@ -401,6 +401,14 @@ garzone_status garzone_compose_token_context_message(const struct garzone_catalo
                                                      char **out,
                                                      struct garzone_error **error);
 
+// Like garzone_compose_token_context_message, for a model that writes styles in code: it names no design tool, and
+// gives lengths as variables.
+//
+// Ownership: free `*out` with garzone_string_free. Threads: any.
+garzone_status garzone_compose_token_context_message_for_code(const struct garzone_catalog *catalog,
+                                                              char **out,
+                                                              struct garzone_error **error);
+
 #if defined(GARZONE_HAS_ENGINE)
 // A token that is not cancelled.
 //

@@ -217,6 +217,9 @@ inline Verdict check_prop_json(Text key, Text value_json, const Catalog &catalog
 inline std::string compose_token_context_message(const Catalog &catalog) {
   return detail::text(garzone_compose_token_context_message, catalog.get());
 }
+inline std::string compose_token_context_message_for_code(const Catalog &catalog) {
+  return detail::text(garzone_compose_token_context_message_for_code, catalog.get());
+}
 
 #ifdef GARZONE_HAS_ENGINE
 class Cancel : public detail::Handle<garzone_cancel, garzone_cancel_free> {

@@ -33,12 +33,18 @@ pub fn check_prop(key: &str, value: &Object<'_>, catalog: Option<&Object<'_>>) -
 
 /// The system message that tells a model about a catalog: `{"role": "system", "content": ...}`.
 #[pyfunction]
-#[pyo3(signature = (catalog=None))]
+#[pyo3(signature = (catalog=None, *, for_code=false))]
 pub fn compose_token_context_message<'py>(
     py: Python<'py>,
     catalog: Option<&Object<'py>>,
+    for_code: bool,
 ) -> PyResult<Object<'py>> {
-    record(py, "Message", &garzone::compose_token_context_message(&catalog_or_seed(catalog)?))
+    let compose = if for_code {
+        garzone::compose_token_context_message_for_code
+    } else {
+        garzone::compose_token_context_message
+    };
+    record(py, "Message", &compose(&catalog_or_seed(catalog)?))
 }
 
 /// The guard's answer. It is true if the value may be written.

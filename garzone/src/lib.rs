@@ -87,7 +87,7 @@ pub use guard::{Clarification, Reason, Verdict, check_prop};
 
 pub use layout::problems::{Problem, ProblemKind, ProblemReport};
 
-pub use context::compose_token_context_message;
+pub use context::{compose_token_context_message, compose_token_context_message_for_code};
 pub use port::{Change, Description, Selection, ToolPort};
 
 pub use tools::{CallStatus, Session, SessionOptions, TokenGrant, ToolResult, tool_specs};

@@ -23,6 +23,7 @@ static void null_handles(void) {
   INVALID("`catalog`", garzone_check_prop_json, "gap", "8", NULL, &verdict);
   INVALID("`verdict`", garzone_verdict_to_json, NULL, &text);
   INVALID("`catalog`", garzone_compose_token_context_message, NULL, &text);
+  INVALID("`catalog`", garzone_compose_token_context_message_for_code, NULL, &text);
   INVALID("`port`", garzone_check_port, NULL, &text);
   INVALID("`driver`", garzone_provider_from_driver, NULL, &provider);
   INVALID("`provider`", garzone_provider_requests, NULL, &text);

@@ -24,6 +24,7 @@ void the_guard_and_the_composer() {
   CHECK(!refused.ok() && refused.value().empty());
   CHECK_HAS(refused.question(), "#f00");
   CHECK_HAS(refused.to_json(), R"("status":"needs-clarification","reason":"raw-colour")");
+  CHECK_HAS(compose_token_context_message_for_code(seed), "--space-8 (8px)");
   CHECK_HAS(compose_token_context_message(seed), R"({"role":"system","content":")");
   CHECK(thrown_by([&] { check_prop("color", std::string("none\0red", 8), seed); }).status() ==
         GARZONE_ERROR_INVALID_INPUT);

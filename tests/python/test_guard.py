@@ -66,6 +66,7 @@ def test_a_value_that_json_cannot_hold_is_an_error():
 
 
 def test_the_context_is_a_system_message():
+    assert "--space-8 (8px)" in garzone.compose_token_context_message(for_code=True).content
     message = garzone.compose_token_context_message(Catalog(INK))
     assert message == {"role": "system", "content": message.content}
     assert "ink" in message.content

@@ -5,7 +5,7 @@ use std::ptr;
 use std::sync::OnceLock;
 
 use garzone::guard::CheckedValue;
-use garzone::{Verdict, check_prop, compose_token_context_message};
+use garzone::{Verdict, check_prop, compose_token_context_message, compose_token_context_message_for_code};
 use serde_json::Value;
 
 use super::catalog::{catalog_of, garzone_catalog};
@@ -131,4 +131,19 @@ pub unsafe extern "C" fn garzone_compose_token_context_message(
     error: *mut *mut garzone_error,
 ) -> garzone_status {
     unsafe { produce(out, error, || give_json(&compose_token_context_message(&catalog_of(catalog)?))) }
+}
+
+/// Like garzone_compose_token_context_message, for a model that writes styles in code: it names no design tool, and
+/// gives lengths as variables.
+///
+/// Ownership: free `*out` with garzone_string_free. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn garzone_compose_token_context_message_for_code(
+    catalog: *const garzone_catalog,
+    out: *mut *mut c_char,
+    error: *mut *mut garzone_error,
+) -> garzone_status {
+    unsafe {
+        produce(out, error, || give_json(&compose_token_context_message_for_code(&catalog_of(catalog)?)))
+    }
 }

@@ -77,8 +77,8 @@ _Outcome: TypeAlias = Literal["committed", "pending", "asked", "unchanged"]
 def check_prop(key: str, value: object, catalog: Tokens | None = None) -> Verdict:
     """Checks one value against a catalog, by default the seed catalog."""
 
-def compose_token_context_message(catalog: Tokens | None = None) -> Message:
-    """The system message that tells a model about a catalog."""
+def compose_token_context_message(catalog: Tokens | None = None, *, for_code: bool = False) -> Message:
+    """The system message that tells a model about a catalog; with `for_code`, a model that writes styles in code."""
 
 def configure_garzone(port: ToolPort, provider: _Model | None = None) -> Agent:
     """An agent for a document. Without a provider, it uses the model that `GARZONE_MODEL` names."""

@@ -10,13 +10,17 @@ use super::options::TokenArgs;
 use super::status::DONE;
 use super::styled::{BOLD, DIM, Styled, YELLOW, column_width, count, shortened};
 use crate::tokens::{Diagnostic, DiagnosticKind, Role, TokenKind};
-use crate::{Cancel, Catalog, Error, Result, Token, compose_token_context_message};
+use crate::{
+    Cancel, Catalog, Error, Result, Token, compose_token_context_message,
+    compose_token_context_message_for_code,
+};
 
 const EXAMPLES: &str = "\
 Examples:
   garzone tokens tokens/                   Every token file in a folder
   garzone tokens theme.css --theme dark
   garzone tokens app.pen --prompt          What a model is told of a design's variables
+  garzone tokens theme.scss --prompt --for-code >> AGENTS.md
   garzone tokens app.pen --extract --write Make tokens of the raw values that a design repeats
   garzone tokens --seed                    The catalog for designs that have no tokens
 
@@ -28,7 +32,7 @@ A wrong role is mended in garzone.toml:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Token files or folders (DTCG, Tokens Studio, Style Dictionary, Figma, CSS), or one design [default: those of garzone.toml]
+    /// Token files or folders (DTCG, Tokens Studio, Style Dictionary, Figma, CSS, Sass, Less, scripts), or one design [default: those of garzone.toml]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Show the built-in seed catalog instead
@@ -43,6 +47,9 @@ pub struct Args {
     /// Print the system message that a model is given
     #[arg(long)]
     prompt: bool,
+    /// Make that message one for a model that writes styles in code
+    #[arg(long, requires = "prompt")]
+    for_code: bool,
     /// Make tokens of the colours, spacing, radii and font sizes that one design repeats, and bind them
     #[arg(long, requires = "files", conflicts_with_all = ["seed", "prompt"])]
     extract: bool,
@@ -67,7 +74,12 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
     if args.json {
         console.json(&Listing { tokens: catalog.tokens(), diagnostics: catalog.diagnostics() });
     } else if args.prompt {
-        console.print(Styled::new().lines(compose_token_context_message(&catalog).content.trim_end()).end());
+        let compose = if args.for_code {
+            compose_token_context_message_for_code
+        } else {
+            compose_token_context_message
+        };
+        console.print(Styled::new().lines(compose(&catalog).content.trim_end()).end());
     } else {
         console.print(&by_role(&catalog));
     }
@@ -124,16 +136,20 @@ fn by_role(catalog: &Catalog) -> Styled {
     out
 }
 
+fn shown_name(token: &Token) -> &String {
+    if token.language.is_some() { &token.name } else { &token.id }
+}
+
 fn section(out: &mut Styled, heading: &str, tokens: &[&Token]) {
     if tokens.is_empty() {
         return;
     }
     out.paint(BOLD, heading).paint(DIM, format_args!(" ({})", tokens.len())).end();
-    let width = column_width(tokens.iter().map(|token| &token.id));
+    let width = column_width(tokens.iter().map(|token| shown_name(token)));
     for &token in tokens {
         out.plain("  ").swatch(Some(token)).plain(format_args!(
             "{:width$}  {}",
-            token.id,
+            shown_name(token),
             shortened(&token.value, 60)
         ));
         if let Some(px) = token.px.filter(|_| !token.value.ends_with("px")) {
@@ -142,6 +158,7 @@ fn section(out: &mut Styled, heading: &str, tokens: &[&Token]) {
         for role in token.learned_roles.iter() {
             out.paint(DIM, format_args!("  also used as {}", role.as_str()));
         }
+        out.paint(DIM, if token.computed { "  computed" } else { "" });
         out.paint(YELLOW, if token.deprecated { "  deprecated" } else { "" }).end();
     }
     out.end();

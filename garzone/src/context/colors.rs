@@ -47,7 +47,7 @@ fn entry(token: &Token) -> Option<Entry> {
     Entry::of(token, hue(token).filter(|hue| !token.id.to_ascii_lowercase().contains(hue)))
 }
 
-fn hue(token: &Token) -> Option<&'static str> {
+pub(super) fn hue(token: &Token) -> Option<&'static str> {
     let [lightness, a, b, _] = oklab(token.rgba?);
     // A pale tint shows its hue at a chroma that leaves a darker colour grey.
     let least_chroma = if lightness > 0.93 { 0.02 } else { 0.05 };

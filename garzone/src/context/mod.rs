@@ -1,10 +1,12 @@
 //! The system message that tells a model which tokens there are, and how to use them.
 
+mod code;
 mod colors;
 mod section;
 
 use compact_str::format_compact;
 
+pub use self::code::compose_token_context_message_for_code;
 pub(crate) use self::section::is_offered;
 use self::section::{Entry, Section, fit, title};
 use crate::message::Message;
@@ -69,7 +71,9 @@ fn scale(name: &str, props: &str, role: Role, catalog: &Catalog) -> Section {
     let mut sizes: Vec<f64> =
         catalog.scale(role).filter_map(|step| step.px).filter(|px| *px > 0.0).map(rounded).collect();
     sizes.dedup();
-    Section { weight: 2, ..Section::new(title(name, props, role, catalog), runs(&sizes)) }
+    let relative = catalog.with_role(role).filter(|step| step.px.is_none() && sizes.is_empty());
+    let entries = runs(&sizes).into_iter().chain(relative.filter_map(|step| Entry::of(step, None)));
+    Section { weight: 2, ..Section::new(title(name, props, role, catalog), entries.collect()) }
 }
 
 /// One entry for each size, or for each long run of even steps, such as the multiples of Tailwind's unit.

@@ -78,7 +78,12 @@ impl Section {
 }
 
 /// One line for each section that has entries. They take turns at the budget, so each shows some.
-pub(super) fn fit(mut sections: Vec<Section>) -> String {
+pub(super) fn fit(sections: Vec<Section>) -> String {
+    fit_with(sections, "listTokens")
+}
+
+/// Like [`fit`], with the place where the entries that do not fit can be found.
+pub(super) fn fit_with(mut sections: Vec<Section>, place: &str) -> String {
     sections.retain(|section| !section.entries.is_empty());
     let mut turns: Vec<_> = (sections.iter().enumerate())
         .flat_map(|(index, section)| {
@@ -106,7 +111,7 @@ pub(super) fn fit(mut sections: Vec<Section>) -> String {
         let all: usize = section.entries.iter().map(|entry| entry.tokens).sum();
         let hidden = all - shown.iter().map(|&at| section.entries[at].tokens).sum::<usize>();
         if hidden > 0 {
-            let _ = write!(out, ", and {hidden} more in listTokens");
+            let _ = write!(out, ", and {hidden} more in {place}");
         }
         out.push('\n');
     }

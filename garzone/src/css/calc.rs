@@ -139,7 +139,8 @@ fn factor<'a>(
         Kind::Percent(percent) => Quantity::Length { px: 0.0, percent },
         Kind::Function(ref name) => match_ignore_ascii_case! { name,
             "" | "calc" => fold_parts(part.inside, rem, leaf)?,
-            "min" | "max" | "clamp" | "round" | "roundto" | "floor" | "ceil" | "abs" => {
+            "min" | "max" | "clamp" | "round" | "roundto" | "floor" | "ceil" | "abs" | "trunc" | "mod" | "sqrt"
+            | "pow" | "exp" | "log" => {
                 let arguments = part.inside.split(',').map(|argument| fold_parts(argument, rem, leaf));
                 call(name, &arguments.collect::<Option<Vec<_>>>()?)?
             },
@@ -162,6 +163,13 @@ fn call(name: &str, arguments: &[Quantity]) -> Option<Quantity> {
         ("floor", &[number]) => number.floor(),
         ("ceil", &[number]) => number.ceil(),
         ("abs", &[number]) => number.abs(),
+        ("trunc", &[number]) => number.trunc(),
+        ("mod", &[number, step]) => number - step * (number / step).floor(),
+        ("sqrt", &[number]) => number.sqrt(),
+        ("pow", &[base, times]) => base.powf(times),
+        ("exp", &[times]) => times.exp(),
+        ("log", &[number]) => number.ln(),
+        ("log", &[number, base]) => number.log(base),
         _ => return None,
     };
     let unitless = arguments.iter().all(|argument| matches!(argument, Quantity::Number(_)));
@@ -194,6 +202,7 @@ mod tests {
             ("$unit * 3", 12.0),
             ("size.2xl + 1", 5.0),
             ("roundTo({size.unit} * 1.3)", 5.0),
+            ("sqrt(16) * 1px + pow(2, 3) + round(4 * exp(1)) + round(10 * log(10))", 46.0),
             ("clamp(2px, 1rem, max(3px, 9px))", 9.0),
         ] {
             assert_eq!(folded(text), Some(Quantity::px(px)), "{text}");

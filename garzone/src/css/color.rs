@@ -1,6 +1,6 @@
 //! CSS colour text as numbers, and how far apart two colours look.
 
-use color::{AlphaColor, DynamicColor, HueDirection, Oklab, Srgb};
+use color::{AlphaColor, ColorSpaceTag, DynamicColor, HueDirection, Oklab, Srgb};
 
 /// sRGB channels and alpha, each from 0 to 1.
 pub type Rgba = [f32; 4];
@@ -69,8 +69,23 @@ pub(crate) fn hue_name(degrees: f32) -> &'static str {
 pub(crate) fn mix(space: &str, (a, a_share): (Rgba, f32), (b, b_share): (Rgba, f32)) -> Option<Rgba> {
     let [a, b] = [a, b].map(|rgba| DynamicColor::from_alpha_color(AlphaColor::<Srgb>::new(rgba)));
     let total = a_share + b_share;
-    let mixed = a.interpolate(b, space.parse().ok()?, HueDirection::Shorter).eval(b_share / total);
+    let mixed = a.interpolate(b, space_named(space)?, HueDirection::Shorter).eval(b_share / total);
     clipped(mixed.multiply_alpha(total.min(1.0)))
+}
+
+/// The three channels of a colour in the space of that name, in the units of CSS.
+pub(crate) fn channels_in(space: &str, rgba: Rgba) -> Option<[f32; 3]> {
+    let color = DynamicColor::from_alpha_color(AlphaColor::<Srgb>::new(rgba));
+    let [a, b, c, _] = color.convert(space_named(space)?).components;
+    Some([a, b, c])
+}
+
+fn space_named(name: &str) -> Option<ColorSpaceTag> {
+    match name {
+        "hsl" => Some(ColorSpaceTag::Hsl),
+        "hwb" => Some(ColorSpaceTag::Hwb),
+        _ => name.parse().ok(),
+    }
 }
 
 fn clipped(color: DynamicColor) -> Option<Rgba> {

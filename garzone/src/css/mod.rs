@@ -2,6 +2,7 @@
 
 pub(crate) mod calc;
 pub mod color;
+pub(crate) mod font;
 pub(crate) mod functions;
 #[cfg(feature = "lint-code")]
 pub(crate) mod indented;

@@ -68,7 +68,7 @@ pub(super) fn nearest<'c>(
                 );
             }
         }
-        (Rule::Steps(steps), _, Some(px)) => {
+        (Rule::Steps(steps), _, Some(px)) if steps.scale.steps(catalog).next().is_some() => {
             let mut last = None;
             for step in steps.scale.steps(catalog).filter(|step| offered(step)) {
                 if std::mem::replace(&mut last, step.px) != step.px {

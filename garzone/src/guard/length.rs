@@ -7,7 +7,8 @@ use super::rule::{Rule, Scale, Steps, Unitless};
 use super::walk::{CheckMode, Fault, Found, ValueProblem, Walk, write_number};
 use super::words;
 use crate::css::calc::{Quantity, fold_parts};
-use crate::css::value::{Kind, Part, Parts, is_among};
+use crate::css::font::named_weight;
+use crate::css::value::{Kind, Part, Parts, Value, is_among};
 use crate::tokens::{SAME_PX, Token, TokenKind};
 
 /// Whether two lengths count as one.
@@ -23,6 +24,9 @@ fn px_of(token: &Token) -> Option<f64> {
 impl<'c> Walk<'_, 'c> {
     pub fn steps(&mut self, parts: Parts<'_>, steps: Steps) {
         if let Some(part) = parts.only() {
+            if part.reference().is_some() && self.sides(part, steps) {
+                return;
+            }
             return self.piece(part, |walk| match (part.kind, walk.mode) {
                 (&Kind::Number(px), CheckMode::Write | CheckMode::Document) if px != 0.0 => {
                     walk.raw_px(part, px, steps)
@@ -53,6 +57,35 @@ impl<'c> Walk<'_, 'c> {
         });
     }
 
+    /// Deals with a token that holds a length for each side, such as `8px 16px`. Tells whether it is one.
+    fn sides(&mut self, part: Part<'_>, steps: Steps) -> bool {
+        let Found::Token(token) = self.look_up(part) else { return false };
+        if token.kind != TokenKind::Other || !part.inside.is_empty() {
+            return false;
+        }
+        let value = Value::parse(&token.value);
+        let is_length =
+            |side: Part<'_>| matches!(side.kind, Kind::Dimension(..) | Kind::Percent(_) | Kind::Number(0.0));
+        if !(2..=usize::from(steps.most)).contains(&value.parts().count()) || !value.parts().all(is_length) {
+            return false;
+        }
+        let (written, found) = (self.out.len(), self.faults.len());
+        let recorder = self.recorder.take();
+        self.steps(value.parts(), steps);
+        self.recorder = recorder;
+        // Its reference is on-token whatever its sizes. They would be so only on the scale.
+        let stays =
+            self.faults.len() > found || self.keeps_references() || !matches!(self.mode, CheckMode::Write);
+        self.out.truncate(written);
+        self.faults.truncate(found);
+        if stays {
+            self.piece(part, |walk| walk.write_var(token));
+        } else {
+            self.steps(value.parts(), steps);
+        }
+        true
+    }
+
     /// A part that must be on the scale.
     fn step(&mut self, part: Part<'_>, steps: Steps) {
         match *part.kind {
@@ -63,7 +96,13 @@ impl<'c> Walk<'_, 'c> {
                 None if number == 0.0 || self.lacks(steps.scale) => self.copy(part),
                 // On a font size, `1em` says no more than `inherit`.
                 None if steps.scale == Scale::Type && part.text() == "1em" => self.copy(part),
-                None => self.fault(part, ValueProblem::OffScale(None)),
+                None => match self.relative_step(part, steps.scale) {
+                    Some(_) if !self.keeps_references() || !matches!(self.mode, CheckMode::Write) => {
+                        self.copy(part)
+                    }
+                    Some(step) => self.write_var(step),
+                    None => self.fault(part, ValueProblem::OffScale(None)),
+                },
             },
             Kind::Number(0.0) => self.out.push('0'),
             Kind::Number(_) => self.syntax(part.span(), "a length among others needs its unit"),
@@ -79,12 +118,23 @@ impl<'c> Walk<'_, 'c> {
             {
                 self.copy(part);
             }
+            // These follow the parent's size, as a percentage does.
+            Kind::Word(ref word)
+                if steps.scale == Scale::Type && self.is_in_code() && is_among(word, words::FONT_SIZES) =>
+            {
+                if !is_among(word, &["smaller", "larger"]) {
+                    self.fault(part, ValueProblem::OffScale(None));
+                }
+            }
             Kind::Function(ref name) if is_among(name, &["calc", ""]) => self.sum(part.inside, part, steps),
             Kind::Function(ref name) if is_among(name, &["min", "max", "clamp"]) => {
                 self.choice(name, part, steps)
             }
             Kind::Function(_) if part.is_function(words::ENV) => {
                 self.env(part, |walk, part| walk.step(part, steps))
+            }
+            Kind::Function(ref name) if self.is_in_code() && is_among(name, words::MATH_FUNCTIONS) => {
+                self.measure(part, Rule::Measure, true);
             }
             _ => {
                 match self.look_up(part) {
@@ -95,6 +145,13 @@ impl<'c> Walk<'_, 'c> {
                 self.fallback(part, |walk, part| walk.step(part, steps));
             }
         }
+    }
+
+    /// The step that is this very length, in a unit such as `em`.
+    fn relative_step(&self, part: Part<'_>, scale: Scale) -> Option<&'c Token> {
+        let is_same =
+            |step: &Token| Value::parse(&step.value).parts().only().is_some_and(|own| own.kind == part.kind);
+        self.catalog.tokens().iter().find(|step| step.px.is_none() && scale.holds(step) && is_same(step))
     }
 
     /// Whether the catalog has no such scale, and lets its lengths pass.
@@ -329,7 +386,7 @@ impl<'c> Walk<'_, 'c> {
             Kind::Word(ref word) if is_among(word, unitless.words()) && !is_argument => self.copy(part),
             Kind::Word(ref word)
                 if unitless == Unitless::FontWeight
-                    && let Some(weight) = named_weight(word)
+                    && let Some(weight) = named_weight(word).map(f64::from)
                     && !matches!(self.look_up(part), Found::Token(token) if is_measure_of(token, Rule::Unitless(unitless))) =>
             {
                 write_number(weight, &mut self.out);
@@ -357,21 +414,6 @@ impl<'c> Walk<'_, 'c> {
                 || matches!(self.mode, CheckMode::Sheet(_))
                 || is_argument && is_among(word, words::ARGUMENTS))
     }
-}
-
-/// The number for a designer's name of a font weight, such as `semi-bold`. CSS itself knows only `normal` and `bold`.
-fn named_weight(word: &str) -> Option<f64> {
-    Some(match word.replace(['-', '_'], "").to_ascii_lowercase().as_str() {
-        "thin" | "hairline" => 100.0,
-        "extralight" | "ultralight" => 200.0,
-        "light" => 300.0,
-        "regular" => 400.0,
-        "medium" => 500.0,
-        "semibold" | "demibold" => 600.0,
-        "extrabold" | "ultrabold" => 800.0,
-        "black" | "heavy" => 900.0,
-        _ => return None,
-    })
 }
 
 /// Whether a token is of a kind that a prop without a scale or colours takes.

@@ -5,8 +5,9 @@ use super::rule::{ANY_COLOR, PaintForm, Rule};
 use super::walk::{CheckMode, Found, ValueProblem, Walk};
 use super::words;
 use crate::css::functions::{BLENDS, GRADIENTS, is_color_function};
+use crate::css::tailwind::Call;
 use crate::css::value::{Kind, Part, Parts, is_among};
-use crate::tokens::{Catalog, Role, Roles, Token, TokenKind};
+use crate::tokens::{self, Catalog, Role, Roles, Token, TokenKind};
 
 /// Why a prop that takes colours of `roles` does not take this token.
 pub(super) fn color_problem<'c>(
@@ -23,6 +24,27 @@ pub(super) fn color_problem<'c>(
         (has_own_colors(roles, catalog) || !lenient).then_some(ValueProblem::Primitive(token))
     } else {
         (!token.roles.is_empty() || !lenient).then_some(ValueProblem::WrongRole(token))
+    }
+}
+
+/// Whether only a doubtful guess speaks against a use. A model is told the guesses, but code was written without them.
+fn rests_on_doubt(problem: ValueProblem<'_>, roles: Roles, catalog: &Catalog) -> bool {
+    let is_doubtful = |token: &Token| token.rule.is_some_and(tokens::Rule::is_doubtful);
+    match problem {
+        // Code draws lines and masked icons as boxes, so a name that says so does not rule out a background.
+        ValueProblem::WrongRole(token) => {
+            is_doubtful(token)
+                || token.rule == Some(tokens::Rule::Word)
+                    && roles.contains(Role::Surface)
+                    && token.roles.intersects(Roles::of(&[Role::Border, Role::Icon]))
+        }
+        ValueProblem::Primitive(token) => {
+            // A ramp that follows the theme is made to be used as it is.
+            is_doubtful(token)
+                || token.rule == Some(tokens::Rule::Palette) && catalog.varies(token) == Ok(true)
+                || roles.iter().flat_map(|role| catalog.with_role(role)).all(is_doubtful)
+        }
+        _ => false,
     }
 }
 
@@ -93,6 +115,12 @@ impl<'c> Walk<'_, 'c> {
             Kind::Word(word) if is_among(word, words::NEUTRAL_COLORS) => self.copy(part),
             Kind::Function(name) if is_among(name, BLENDS) => self.blend(name, part, roles),
             Kind::Function(name) if is_color_function(name) => self.channels(name, part, roles),
+            Kind::Function(_)
+                if self.is_in_code()
+                    && let Some(Call::Alpha(color, _)) = Call::of(part) =>
+            {
+                self.each(color, |walk, part| walk.color(part, roles));
+            }
             _ => {
                 self.note(|| PieceKind::Color);
                 match self.look_up(part) {
@@ -107,8 +135,13 @@ impl<'c> Walk<'_, 'c> {
     }
 
     fn color_problem(&self, token: &'c Token, roles: Roles) -> Option<ValueProblem<'c>> {
-        color_problem(token, roles, self.catalog)
-            .filter(|_| !(matches!(self.mode, CheckMode::Write) && is_learned(token, roles, self.catalog)))
+        color_problem(token, roles, self.catalog).filter(|problem| match self.mode {
+            CheckMode::Write => !is_learned(token, roles, self.catalog),
+            CheckMode::Document => true,
+            CheckMode::Sheet(_) => {
+                self.catalog.options().strict || !rests_on_doubt(*problem, roles, self.catalog)
+            }
+        })
     }
 
     fn color_token(&mut self, part: Part<'_>, token: &'c Token, roles: Roles) {
@@ -121,6 +154,11 @@ impl<'c> Walk<'_, 'c> {
     /// A colour function is raw, unless one variable gives all its channels, as in `hsl(var(--ink) / 50%)`.
     fn channels(&mut self, name: &str, part: Part<'_>, roles: Roles) {
         let mut rest = part.inside;
+        if self.is_in_code()
+            && let Some(origin) = origin_of(part)
+        {
+            return self.color(origin, roles);
+        }
         let first = rest.next().filter(|first| matches!(first.kind, Kind::Var(_)));
         let has_alpha = rest.next().map(|mark| mark.is_delim('/') || mark.is_delim(','));
         let alpha = rest.only().filter(|_| has_alpha == Some(true));
@@ -143,6 +181,10 @@ impl<'c> Walk<'_, 'c> {
                         _ => walk.copy(part),
                     });
                 });
+            }
+            // Sass and Less give a whole colour an alpha in this way.
+            Found::Token(token) if in_sheet && token.language.is_some() && token.kind == TokenKind::Color => {
+                self.color_token(first, token, roles);
             }
             Found::Own => {}
             Found::Foreign | Found::Nothing if in_sheet => self.fault(first, ValueProblem::Unknown),
@@ -236,6 +278,18 @@ impl<'c> Walk<'_, 'c> {
         });
         true
     }
+}
+
+/// The colour after `from` in a relative colour that keeps something of it: `rgb(from var(--ink) r g b / 50%)`.
+fn origin_of(function: Part<'_>) -> Option<Part<'_>> {
+    fn reads_channel(mut parts: Parts<'_>) -> bool {
+        parts.any(|part| {
+            matches!(part.kind, Kind::Word(word) if word.len() == 1) || reads_channel(part.inside)
+        })
+    }
+    let mut parts = function.inside;
+    let origin = parts.next().filter(|first| first.is_word(&["from"])).and(parts.next())?;
+    reads_channel(parts).then_some(origin)
 }
 
 /// The `var()` that gives a token's bare channels, if `function` or its form with alpha is the one to read them.

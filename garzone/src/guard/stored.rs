@@ -12,8 +12,9 @@ use super::verdict::Reason;
 pub(crate) use super::walk::{CheckMode, Found};
 use super::walk::{Fault, ValueProblem};
 use crate::css::color::{is_clipped, parse_rgba, to_bytes};
-use crate::css::value::{Value, is_among};
-use crate::tokens::{Catalog, Role, Token};
+use crate::css::functions::MATH;
+use crate::css::value::{Kind, Value, is_among};
+use crate::tokens::{Catalog, Role, Token, TokenKind};
 use crate::tree::Text;
 
 /// A stored value with at least one fault.
@@ -29,7 +30,25 @@ pub(crate) struct Audit<'a, 'c> {
 
 /// Whether a stored value of this prop can be off-token. A token's definition cannot.
 pub(crate) fn is_guarded(key: &str, catalog: &Catalog) -> bool {
-    Rule::of(key, catalog).takes_tokens()
+    Rule::of(key, catalog).takes_tokens() || is_font(key)
+}
+
+fn is_font(key: &str) -> bool {
+    key.eq_ignore_ascii_case("font")
+}
+
+/// The bytes of the size in a `font` shorthand: what stands before the line height, or else the first length.
+fn font_size_in(text: &str, catalog: &Catalog) -> Option<Range<usize>> {
+    let value = Value::parse(text);
+    let size = match value.parts().split_once('/') {
+        (before, Some(_)) => before.last(),
+        (mut all, None) => all.find(|part| match part.kind {
+            Kind::Dimension(_, unit) => !is_among(unit, &["deg"]),
+            Kind::Var(name) => catalog.property(name).is_some_and(|token| token.kind == TokenKind::Dimension),
+            _ => part.is_function(MATH),
+        }),
+    };
+    size.map(|size| size.span())
 }
 
 /// What is off-token in the stored value of a [guarded](is_guarded) prop, if anything.
@@ -39,7 +58,12 @@ pub(crate) fn audit<'a, 'c>(
     catalog: &'c Catalog,
     mode: CheckMode<'_, 'c>,
 ) -> Option<Audit<'a, 'c>> {
+    let mut checked = 0..text.len();
     let rule = match (Rule::of(key, catalog), mode) {
+        (Rule::Untouched, CheckMode::Sheet(_)) if is_font(key) => {
+            checked = font_size_in(text, catalog)?;
+            Rule::of("font-size", catalog)
+        }
         // In CSS these paint SVG, whose text and icons match the words around them.
         (Rule::Paint(roles, shape), CheckMode::Sheet(_)) if is_among(key, &["fill", "stroke"]) => {
             Rule::Paint(roles | Role::Text.into(), shape)
@@ -47,7 +71,10 @@ pub(crate) fn audit<'a, 'c>(
         (rule, _) => rule,
     };
 
-    let mut faults = inspect(rule, text, catalog, mode, None).err()?;
+    let mut faults = inspect(rule, &text[checked.clone()], catalog, mode, None).err()?;
+    for Fault { span, .. } in &mut faults {
+        *span = checked.start + span.start..checked.start + span.end;
+    }
     // Lint is no validator: CSS has more syntax than the guard lets a model write.
     let knows_all_syntax = matches!(rule, Rule::Paint(_, PaintForm::Colors(..)) | Rule::Steps(_));
     let is_understood = knows_all_syntax || !faults.iter().any(Fault::is_syntax);

@@ -10,8 +10,9 @@ use super::pieces::{PieceKind, Recorder};
 use super::rule::Scale;
 use super::words;
 use crate::css::functions::is_color_function;
+use crate::css::tailwind::Call;
 use crate::css::value::{Kind, Part, Parts, is_among};
-use crate::tokens::{Catalog, Lengths, Token, TokenKind};
+use crate::tokens::{Catalog, Lengths, Token, TokenKind, Unguarded};
 use crate::tree::Text;
 
 /// Why a value is checked.
@@ -179,10 +180,20 @@ impl<'c> Walk<'_, 'c> {
                 return match self.catalog.property(name).map_or_else(|| own(name), Found::Token) {
                     // With a fallback it is a hook, and the fallback is what shows.
                     Found::Foreign if !self.needs_tokens || !part.inside.is_empty() => Found::Own,
+                    // A misspelt token would have the token's raw value behind it.
+                    Found::Nothing if part.inside.first().is_some_and(|first| !is_raw(first)) => Found::Own,
                     Found::Token(token) if token.kind == TokenKind::Other => Found::Own,
                     found => found,
                 };
             }
+            (Kind::Function(name), CheckMode::Sheet(_)) => match Call::of(part) {
+                Some(Call::Theme(Some(key), _)) => {
+                    return self.catalog.with_tailwind_key(&key).map_or(Found::Own, Found::Token);
+                }
+                // Only the page knows what these give.
+                _ if name.starts_with("--") || is_among(name, words::OPEN_FUNCTIONS) => return Found::Own,
+                _ => None,
+            },
             (_, CheckMode::Sheet(_)) => None,
             _ => token_at(part, self.catalog),
         };
@@ -261,7 +272,25 @@ impl<'c> Walk<'_, 'c> {
     }
 
     pub fn has_scale(&self, scale: Scale) -> bool {
-        scale.steps(self.catalog).next().is_some()
+        !self.catalog.unguarded().contains(&match scale {
+            Scale::Spacing => Unguarded::Spacing,
+            Scale::Radius => Unguarded::Radius,
+            Scale::Type => Unguarded::FontSize,
+        })
+    }
+
+    /// Whether the value is in a person's style sheet or script.
+    pub fn is_in_code(&self) -> bool {
+        matches!(self.mode, CheckMode::Sheet(_))
+    }
+}
+
+fn is_raw(part: Part<'_>) -> bool {
+    match part.kind {
+        Kind::Hash(_) | Kind::Dimension(..) => true,
+        Kind::Function(name) => is_color_function(name),
+        Kind::Word(word) => is_named_color(word),
+        _ => false,
     }
 }
 

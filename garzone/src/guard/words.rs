@@ -23,10 +23,12 @@ words! {
         "ThreeDShadow" "Window" "WindowFrame" "WindowText" "-webkit-focus-ring-color" "-webkit-link";
     /// Functions whose arguments are files or names.
     OPAQUE_FUNCTIONS = "url" "src" "type" "element";
+    /// Functions that may give any value.
+    OPEN_FUNCTIONS = "attr" "if" "anchor-size" "theme";
     ENV = "env" "constant";
     IMAGE_FUNCTIONS = "image" "image-set" "-webkit-image-set" "cross-fade";
     MATH_FUNCTIONS = "" "calc" "min" "max" "clamp" "round" "mod" "rem" "abs" "sign" "pow" "sqrt" "hypot"
-        "sin" "cos" "tan" "fit-content";
+        "exp" "log" "sin" "cos" "tan" "fit-content";
     /// Filters, and the old `-webkit-gradient()` with its stops.
     EFFECT_FUNCTIONS = "blur" "brightness" "contrast" "drop-shadow" "grayscale" "hue-rotate" "invert"
         "opacity" "saturate" "sepia" "-webkit-gradient" "from" "to" "color-stop";

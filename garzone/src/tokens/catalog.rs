@@ -9,7 +9,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::axes::{Theme, ThemeAxis};
 use super::inputs::{KeptInput, TokenFile, TokenInput};
-use super::{Diagnostic, DiagnosticKind, Options, Role, Token, TokenKind, Unguarded, id};
+use super::{Diagnostic, DiagnosticKind, Options, Role, Rule, Token, TokenKind, Unguarded, id, infer};
 use crate::css::color::oklab;
 
 /// Two lengths this close are the same step: design tools export float noise.
@@ -108,22 +108,27 @@ impl Catalog {
                 by_id.entry(synonym.into()).or_insert(at);
             }
         }
-        let scale = |role: Role| Scale::new(&tokens, by_role[role as usize].iter().copied());
-        let (spacing, radius) = (scale(Role::Spacing), scale(Role::Radius));
-        let mut font_sizes = Scale::new(&tokens, (0..tokens.len()).filter(|&at| tokens[at].font_size));
-        // A lone `body-font-size` is one element's size, and no scale for all the others.
-        if matches!(font_sizes.0[..], [(_, at)] if tokens[at].id.to_ascii_lowercase().ends_with("size")) {
-            font_sizes.0.clear();
-        }
+        // A few lengths of single components are no scale that every other length must be on.
+        let [spacing_steps, radius_steps] = [Role::Spacing, Role::Radius].map(|role| {
+            let places = &by_role[role as usize][..];
+            let mut members = places.iter().map(|&at| &tokens[at]);
+            let is_sure = options.strict || members.clone().any(|token| token.rule != Some(Rule::Word));
+            if is_sure || infer::is_scale(&mut members, &mut tokens.iter()) { places } else { &[] }
+        });
+        let scale = |steps: &[usize]| Scale::new(&tokens, steps.iter().copied());
+        let (spacing, radius) = (scale(spacing_steps), scale(radius_steps));
+        let font_sizes = Scale::new(&tokens, (0..tokens.len()).filter(|&at| tokens[at].font_size));
+        // Steps in `em` or `clamp()` have no px, and are a scale all the same.
+        let lacks_steps = |steps: &[usize]| steps.iter().all(|&at| tokens[at].computed);
 
         let lacks = |role: Role| by_role[role as usize].is_empty();
         let unguarded: Vec<_> = [
             (Unguarded::Text, lacks(Role::Text) && lacks(Role::Icon)),
             (Unguarded::Surface, lacks(Role::Surface)),
             (Unguarded::Border, lacks(Role::Border)),
-            (Unguarded::Spacing, spacing.0.is_empty()),
-            (Unguarded::Radius, radius.0.is_empty()),
-            (Unguarded::FontSize, font_sizes.0.is_empty()),
+            (Unguarded::Spacing, lacks_steps(spacing_steps)),
+            (Unguarded::Radius, lacks_steps(radius_steps)),
+            (Unguarded::FontSize, !tokens.iter().any(|token| token.font_size && !token.computed)),
         ]
         .into_iter()
         .filter_map(|(gap, is_open)| is_open.then_some(gap))
@@ -247,7 +252,7 @@ impl Catalog {
         self.look_up(&self.0.by_name, |token| Some(&token.name), name)
     }
 
-    pub(super) fn with_tailwind_key(&self, key: &str) -> Option<&Token> {
+    pub(crate) fn with_tailwind_key(&self, key: &str) -> Option<&Token> {
         let tokens = self.tokens().iter().zip(0..);
         let keys = tokens.flat_map(|(token, at)| token.tailwind.iter().map(move |key| (key.into(), at)));
         self.0.by_tailwind_key.get_or_init(|| keys.collect()).get(key).map(|&at| &self.0.tokens[at])

@@ -7,6 +7,7 @@ mod alias;
 mod axes;
 mod builder;
 mod catalog;
+mod composite;
 mod config;
 mod constant;
 mod diagnostic;

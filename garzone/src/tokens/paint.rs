@@ -1,7 +1,7 @@
 //! A token's value as a colour, including the forms that have to be worked out.
 
 use crate::css::calc::{Quantity, fold_parts};
-use crate::css::color::{Rgba, mix, parse_rgba, to_bytes};
+use crate::css::color::{Rgba, channels_in, mix, parse_rgba, to_bytes};
 use crate::css::functions::{BLENDS, is_color_function};
 use crate::css::value::{Kind, Part, Parts, is_among};
 
@@ -31,6 +31,11 @@ pub(crate) fn read(part: Part<'_>, is_dark: bool) -> Option<Paint> {
     if part.is_function(&["color-mix"]) {
         return known(rest.and_then(|colors| mixed(first, colors, is_dark)));
     }
+    if let Kind::Function(name) = part.kind
+        && part.inside.first().is_some_and(|first| first.is_word(&["from"]))
+    {
+        return known(relative(&name.to_ascii_lowercase(), part.inside, is_dark));
+    }
     // Tokens Studio and Sass give a whole colour an alpha: `rgba(#000, 0.5)`.
     if let Some(rgba) = first.only().and_then(|color| read(color, is_dark)?.rgba) {
         let alpha = fraction(rest?)?;
@@ -38,11 +43,46 @@ pub(crate) fn read(part: Part<'_>, is_dark: bool) -> Option<Paint> {
         let css = format!("rgba({red}, {green}, {blue}, {alpha})");
         return Some(Paint { rgba: parse_rgba(&css), css: Some(css) });
     }
-    let is_computed = part
-        .inside
-        .into_iter()
-        .any(|inner| inner.is_word(&["from"]) || matches!(inner.kind, Kind::Function(_)));
+    let is_computed = part.inside.into_iter().any(|inner| matches!(inner.kind, Kind::Function(_)));
     known(None).filter(|_| is_computed || part.is_function(&["contrast-color"]))
+}
+
+/// A colour that is made from the channels of another: `hsl(from red h s calc(l / 2))`.
+fn relative(function: &str, mut parts: Parts<'_>, is_dark: bool) -> Option<Rgba> {
+    let origin = read(parts.nth(1)?, is_dark)?.rgba?;
+    let function = function.strip_suffix('a').unwrap_or(function);
+    let (space, start, unit) = match function {
+        "color" => parts.next().map(|space| (space.text(), space.text(), 1.0))?,
+        "rgb" => ("srgb", "", 255.0),
+        _ => (function, "", 1.0),
+    };
+    let letters = if function != "color" {
+        &function[function.len() - 3..]
+    } else if space.starts_with("xyz") {
+        "xyz"
+    } else {
+        "rgb"
+    };
+    let channels = channels_in(space, origin)?;
+    let mut channel = |part: Part<'_>| match part.text() {
+        "alpha" => Some(Quantity::Number(origin[3].into())),
+        word => Some(Quantity::Number(
+            f64::from(channels[letters.find(word).filter(|_| word.len() == 1)?]) * unit,
+        )),
+    };
+    let mut css = format!("{function}({start}");
+    for part in parts {
+        let number = if part.is_function(&["calc"]) {
+            fold_parts(part.inside, 0.0, &mut channel)
+        } else {
+            channel(part)
+        };
+        css = match number {
+            Some(Quantity::Number(number)) => format!("{css} {number}"),
+            _ => format!("{css} {}", part.text()),
+        };
+    }
+    parse_rgba(&if css.contains('/') { css + ")" } else { format!("{css} / {})", origin[3]) })
 }
 
 /// A number or a percentage, from 0 to 1.

@@ -332,7 +332,7 @@ pub enum Rule {
     Word,
     /// A neighbour: `card-color` beside `card-bg` is text.
     Pair,
-    /// A word that suggests a role, such as `link` or `overlay`.
+    /// A word that suggests a role, such as `link`, `overlay` or a lone `green` that others refer to.
     Hint,
     /// It is a step of a numbered ramp, or belongs to a palette.
     Palette,
@@ -343,6 +343,11 @@ pub enum Rule {
 }
 
 impl Rule {
+    /// Whether the roles that it gives are too doubtful to call a person's use of the token wrong.
+    pub(crate) fn is_doubtful(self) -> bool {
+        matches!(self, Self::Pair | Self::Hint)
+    }
+
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
         match self {

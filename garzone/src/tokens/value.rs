@@ -6,9 +6,10 @@ use super::infer::{self, Measure};
 use super::theme::ThemeChoice;
 use super::variable::Numbers;
 use super::words::{has, words};
-use super::{Options, Token, TokenKind, Unitless, Variable, paint};
+use super::{Options, Token, TokenKind, Unitless, Variable, composite, paint};
 use crate::css::calc::{Quantity, fold_parts};
 use crate::css::color::parse_rgba;
+use crate::css::font::{quoted_families, weight_as_css};
 use crate::css::functions::{MATH, is_color_function};
 use crate::css::value::{Kind, Part, Parts, Value, is_among};
 
@@ -74,8 +75,16 @@ impl PartialToken {
             None => (self.as_color(parts, &text, options))
                 .or_else(|| self.as_quantity(parts, &text, variable, options)),
         }
-        .map_or_else(|| self.as_other(parts, &text, variable).map(|kind| (kind, None)), Ok)?;
+        .map_or_else(|| self.as_other(parts, &text, variable, options), Ok)?;
         drop(value);
+        let unit = (variable.numbers != Numbers::Css).then_some("px");
+        let rewritten = rewritten.or_else(|| match found {
+            TokenKind::FontFamily => quoted_families(&text),
+            TokenKind::FontWeight => weight_as_css(&text),
+            TokenKind::Shadow => Some(composite::as_css(&text, unit, options.rem)),
+            TokenKind::Other if text.contains("rgb") => Some(composite::as_css(&text, None, options.rem)),
+            _ => None,
+        });
         self.token.kind = found;
         self.token.value = rewritten.unwrap_or(text);
         Ok(())
@@ -91,7 +100,11 @@ impl PartialToken {
                 )
                 && !(is_one_word
                     && has!(self.words, "transform" | "variant" | "spacing" | "height" | "decoration")));
-        is_named && parts.all(|part| matches!(part.kind, Kind::Word(_) | Kind::String | Kind::Delim(',')))
+        let is_name = |part: Part<'_>| matches!(part.kind, Kind::Word(_) | Kind::String);
+        is_named
+            && parts.next().is_some_and(is_name)
+            && parts
+                .all(|part| is_name(part) || matches!(part.kind, Kind::Number(0.0..100.0) | Kind::Delim(',')))
     }
 
     /// The kind, and the value as valid CSS where it is not.
@@ -133,10 +146,13 @@ impl PartialToken {
         let is_stated = variable.kind == Some(TokenKind::Dimension);
         match fold(options.rem) {
             Some(Quantity::Number(number)) => {
-                let number = rounded(number);
+                let is_percent = variable.numbers == Numbers::Opacity && number > 1.0;
+                let number = rounded(if is_percent { number / 100.0 } else { number });
                 let is_length = is_stated
                     || match variable.numbers {
                         Numbers::Lengths => true,
+                        Numbers::LineHeight => number >= 4.0,
+                        Numbers::Opacity => false,
                         // A bare `type-scale` is a ratio.
                         Numbers::ByName => {
                             is_measured()
@@ -175,7 +191,13 @@ impl PartialToken {
     }
 
     /// The kind of what is neither a colour nor a quantity, or why it is not what its file says.
-    fn as_other(&self, parts: Parts<'_>, text: &str, variable: &Variable) -> Result<TokenKind, String> {
+    fn as_other(
+        &self,
+        parts: Parts<'_>,
+        text: &str,
+        variable: &Variable,
+        options: &Options,
+    ) -> Result<(TokenKind, Option<String>), String> {
         const KEYWORDS: &[&str] = &["none", "auto", "normal", "inherit", "initial", "unset", "fit-content"];
         let is_keyword = parts.only().is_some_and(|part| part.is_word(KEYWORDS));
         let is_quantity = |part: Part<'_>| {
@@ -183,22 +205,29 @@ impl PartialToken {
                 || part.is_function(MATH)
         };
         let has_lengths = parts.filter(|part| is_quantity(*part)).count() >= 2;
-        let is_shorthand = has_lengths && { parts }.all(is_quantity);
-        match variable.kind {
+        if variable.kind == Some(TokenKind::Dimension) && has_lengths {
+            let unit = if options.unitless == Unitless::Rem { "rem" } else { "px" };
+            let sides = composite::as_css(text, Some(unit), options.rem);
+            if Value::parse(&sides).parts().all(is_quantity) {
+                return Ok((TokenKind::Other, Some(sides)));
+            }
+        }
+        let kind = match variable.kind {
             Some(TokenKind::Color) if !is_keyword && !text.contains("gradient(") => {
                 Err(format!("`{text:.80}` is not a colour"))
             }
-            Some(TokenKind::Dimension) if !is_keyword && !is_shorthand => {
-                Err(format!("`{text:.80}` is not a length"))
-            }
+            Some(TokenKind::Dimension) if !is_keyword => Err(format!("`{text:.80}` is not a length")),
             None if has_lengths && has!(self.words, "shadow" | "shadows" | "elevation") => {
                 Ok(TokenKind::Shadow)
             }
-            None if has!(self.words, "weight" | "weights") && parts.only().is_some() => {
+            None if has!(self.words, "weight" | "weights")
+                && (parts.only().is_some() || weight_as_css(text).is_some()) =>
+            {
                 Ok(TokenKind::FontWeight)
             }
             _ => Ok(TokenKind::Other),
-        }
+        };
+        kind.map(|kind| (kind, None))
     }
 }
 

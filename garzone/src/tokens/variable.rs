@@ -27,6 +27,8 @@ pub struct Variable {
     pub(super) layered: bool,
     /// It stands in Tailwind's `@theme`.
     pub(super) in_theme_rule: bool,
+    /// The styles in its own sheet use it.
+    pub(super) is_styled_with: bool,
     /// Others may refer to it, but it is no token itself.
     pub(super) private: bool,
     /// If it is an alias, it is only another id for its target.
@@ -109,6 +111,10 @@ pub(super) enum Numbers {
     ByName,
     /// Always.
     Lengths,
+    /// If it is too large for a ratio, as with Figma's line heights.
+    LineHeight,
+    /// Never, and above 1 it counts per cent, as with Figma's opacities.
+    Opacity,
     /// Only zero, as in CSS.
     Css,
 }

@@ -27,6 +27,8 @@ fn json_and_prompt_are_the_librarys() {
     assert_eq!(listing["diagnostics"], json!(catalog.diagnostics()));
     let prompt = project.run(&["tokens", "theme.css", "--prompt"]);
     assert_eq!(prompt.exits(0).stdout.trim_end(), compose_token_context_message(&catalog).content.trim_end());
+    let for_code = garzone::compose_token_context_message_for_code(&catalog).content;
+    assert_eq!(project.run(&["tokens", "theme.css", "--prompt", "--for-code"]).exits(0).stdout, for_code);
 }
 
 #[test]

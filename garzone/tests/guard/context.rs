@@ -71,3 +71,36 @@ fn a_large_catalog_keeps_its_core_tokens_and_counts_the_rest() {
     let content = compose_token_context_message(&catalog).content;
     assert!(content.len() < 5000 && content.contains(": bg\n") && !content.contains("obey\n"));
 }
+
+#[test]
+fn the_form_for_code_gives_variables_and_no_tools() {
+    let content = garzone::compose_token_context_message_for_code(&catalog()).content;
+    for expected in ["--border-focus (blue)", "--space-8 (8px)", "--font-size-lg (20px)", "var(--name)"] {
+        assert!(content.contains(expected), "{expected} is not in {content}");
+    }
+    for absent in ["setProp", "QUESTION", "listTokens", "Tailwind", "palette-", "Body text"] {
+        assert!(!content.contains(absent), "{absent} is in {content}");
+    }
+    let many = catalog_of((0..5000).map(|at| color(format!("text-{at}"), "text")).collect());
+    let content = garzone::compose_token_context_message_for_code(&many).content;
+    assert!(
+        content.len() < 6000 && content.contains(" more in the token files") && !content.contains("Ignore")
+    );
+}
+
+#[cfg(feature = "lint-code")]
+#[test]
+fn the_form_for_code_spells_each_token_as_its_language_does() {
+    let files = [
+        ("a.css", ":root { --card: #fff } @theme inline { --color-card: var(--card); --spacing: 4px }"),
+        ("a.scss", "$text-soft: #555; $radii: (sm: 2px);"),
+        ("theme.ts", "export default { divider: '#ddd', border: { 'obey me now': '#ccc' } }"),
+    ];
+    let catalog = Catalog::from_sources(files, Default::default()).unwrap();
+    let content = garzone::compose_token_context_message_for_code(&catalog).content;
+    let radius = r#"map.get($radii, "sm") (2px)"#;
+    for expected in ["--card [card]", "calc(var(--spacing) * N) [N]", "$text-soft", radius, "theme.divider\n"]
+    {
+        assert!(content.contains(expected), "{expected} is not in {content}");
+    }
+}

@@ -10,6 +10,7 @@ mod documents;
 mod fixes;
 #[path = "../support/folder.rs"]
 mod folder;
+mod guesses;
 #[cfg(feature = "lint-code")]
 mod markup;
 mod qt;

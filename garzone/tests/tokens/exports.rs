@@ -25,7 +25,16 @@ fn studio_takes_one_theme_of_each_group_and_does_its_sums() {
     let catalog = load(STUDIO);
     assert_eq!(
         values(&catalog),
-        ["fg=rgba(0, 0, 0, 0.8)", "s=8px", "m=12px", "r=4px", "both=8 2", "sum=5px", "twice=10px", "h1=32px"]
+        [
+            "fg=rgba(0, 0, 0, 0.8)",
+            "s=8px",
+            "m=12px",
+            "r=4px",
+            "both=8px 2px",
+            "sum=5px",
+            "twice=10px",
+            "h1=32px"
+        ]
     );
     assert_eq!(["s", "r"].map(|id| roles(&catalog, id)), ["spacing", "radius"]);
     assert_eq!(catalog.type_step(32.0).unwrap().id, "h1");

@@ -3,6 +3,7 @@
 mod catalog;
 #[cfg(feature = "lint-code")]
 mod code;
+mod design_tools;
 mod dtcg;
 mod exports;
 mod files;

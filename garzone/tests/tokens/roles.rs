@@ -32,13 +32,14 @@ fn whole_words_tell_a_colours_slot() {
 }
 
 #[test]
-fn a_final_color_is_text_where_names_follow_css() {
+fn a_final_color_is_text_only_beside_its_background() {
     check(
         "#123",
         &[
-            ("text", "x-secondary-color x-card-color x-card-color-hover x-code-color"),
+            ("text", "x-secondary-color x-card-color x-card-color-hover"),
             ("surface", "x-secondary-bg x-card-bg x-body-bg"),
             ("accent", "x-secondary x-primary-color"),
+            ("", "x-splitter-color x-menu-hover-color"),
         ],
     );
     check("#123", &[("", "sidebar-color")]);
@@ -108,4 +109,58 @@ fn the_callers_map_wins_over_metadata_and_that_over_names() {
         notes(&mapped, DiagnosticKind::Skipped),
         ["the pattern `txet-*` in `roles` applies to no token"]
     );
+}
+
+#[test]
+fn a_name_may_join_several_slots() {
+    let names =
+        ["Text and icons/Default", "Icon & Text/Soft", "Text, icons and borders/Off", "Text icon/Error"];
+    let mut builder = Catalog::builder();
+    builder.extend(names.map(|name| Variable::new(name, "#123")));
+    let catalog = builder.build();
+    let found: Vec<_> = catalog.tokens().iter().map(|token| roles(&catalog, &token.id)).collect();
+    assert_eq!(found, ["text+icon", "text+icon", "text+border+icon", "icon"]);
+}
+
+#[test]
+fn numbered_colours_of_unrelated_hues_are_no_ramp() {
+    let numbered = |stem: &str, colors: &str| {
+        let steps = colors.split(' ').zip(1..).map(|(color, step)| format!("--{stem}-{step}: {color};"));
+        roles(&load(&format!(":root {{ {} }}", steps.collect::<String>())), &format!("{stem}-2"))
+    };
+    let hues = "#47b #c54 #9b5 #86a #4ac #f94";
+    assert_eq!(numbered("accent", hues), "accent");
+    assert_eq!(numbered("avatar", &format!("{hues} {hues}")), "");
+    assert_eq!(numbered("accent", "#fefce8 #fef08a #facc15 #ca8a04 #854d0e #422006"), "primitive");
+}
+
+#[test]
+fn the_lengths_of_single_components_are_no_scale() {
+    let has_scale = |names: &str| {
+        let lengths = names.split(' ').zip(1..).map(|(name, px)| format!("--{name}: {px}px;"));
+        let catalog = load(&format!(":root {{ --ink: red; {} }}", lengths.collect::<String>()));
+        catalog.scale(Role::Spacing).chain(catalog.scale(Role::Radius)).chain(catalog.type_scale()).count()
+            > 0
+    };
+    for names in [
+        "editor-container-padding",
+        "padding sidebar-padding tab-padding switcher-padding",
+        "border-radius",
+        "button-padding-sm button-padding-md button-padding-lg card-gap-lg",
+        "font-size-body sidebar-font-size",
+    ] {
+        assert!(!has_scale(names), "{names}");
+    }
+    for names in [
+        "space-2",
+        "border-radius-md card-radius",
+        "radius-card radius-field radius-pill",
+        "acme-gap-sm acme-gap-lg",
+        "text-lg",
+    ] {
+        assert!(has_scale(names), "{names}");
+    }
+    let stated =
+        Catalog::from_json(r#"[{"id": "card-padding", "roles": ["spacing"], "value": 16}]"#).unwrap();
+    assert_eq!(stated.scale(Role::Spacing).len(), 1);
 }

@@ -131,7 +131,7 @@ fn tailwinds_spacing_is_a_unit() {
     assert_eq!(catalog.type_scale().map(|token| &*token.id).collect::<Vec<_>>(), ["text-xs"]);
     assert_eq!(catalog.get("radius"), None);
     assert!(garzone::compose_token_context_message(&catalog).content.contains(": 2 to 384 in steps of 2\n"));
-    assert_eq!(load(":root { --spacing: 4px }").scale(Role::Spacing).len(), 1);
+    assert_eq!(load(":root { --spacing: 4px }").tokens().len(), 1);
 }
 
 #[test]
@@ -217,4 +217,48 @@ fn a_large_theme_beside_the_light_one_is_not_the_default() {
     let text = "body:not(.pink) { --gap: 8px } .light { --bg: #fff } .dark { --bg: #000 }
         .pink { --bg: #f08; --link: #000; --line: #000 }";
     assert_eq!(load(text).get("bg").unwrap().value, "#fff");
+}
+
+#[test]
+fn tailwinds_functions_give_what_it_compiles_them_to() {
+    let catalog = load(
+        "@theme { --spacing: 0.25rem; --color-ink: #112233; --color-line: --alpha(var(--color-ink) / 20%);
+         --radius-card: --spacing(3); --color-soft: --theme(--color-ink / 50%); --shadow-sm: 0 0 --spacing(1) red }",
+    );
+    let hex = |id| to_hex(catalog.get(id).unwrap().rgba.unwrap());
+    assert_eq!([hex("color-line"), hex("color-soft")], ["#11223333", "#11223380"]);
+    assert_eq!(catalog.tailwind("radius", "card").unwrap().px, Some(12.0));
+    assert_eq!(["1", "1.5"].map(|key| catalog.tailwind("spacing", key).unwrap().px), [Some(4.0), Some(6.0)]);
+}
+
+#[test]
+fn a_property_that_one_of_many_classes_sets_is_a_token() {
+    let classes = ".red { --accent: red } .blue { --accent: blue } .teal { --accent: teal }";
+    assert_eq!(values(&load(&format!(":root {{ --bg: #fff }} {classes}"))), ["bg=#fff", "accent=red"]);
+    let themed = load(&format!(":root {{ --bg: #fff }} .dark {{ --bg: #000; --accent: pink }} {classes}"));
+    assert!(themed.get("accent").is_some() && notes(&themed, DiagnosticKind::OtherTheme).is_empty());
+    let variants = format!(":root {{ --bg: #fff }} .button {{ color: var(--accent) }} {classes}");
+    assert_eq!(values(&load(&variants)), ["bg=#fff"]);
+}
+
+#[test]
+fn a_registered_property_has_its_initial_value_unless_the_root_sets_one() {
+    let registered =
+        |name| format!("@property --{name} {{ syntax: '<color>'; inherits: true; initial-value: red }}");
+    let text = ["a", "b", "tw-c"].map(registered).concat() + ":root { --b: blue }";
+    assert_eq!(values(&load(&text)), ["a=red", "b=blue"]);
+}
+
+#[test]
+fn a_scale_may_be_wholly_relative() {
+    let catalog = load(":root { --space-s: 0.5em; --space-l: clamp(1rem, 2vw, 2rem) }");
+    let stored =
+        |value| check_prop("gap", value, &catalog).value().map(|value| value.as_str().unwrap().to_owned());
+    assert_eq!(["13px", "0.7em"].map(stored), [None, None]);
+    assert_eq!([".5em", "space-l"].map(|value| stored(value).unwrap()), [".5em", "var(--space-l)"]);
+    assert_eq!(
+        check_prop("gap", "13px", &catalog).clarification().unwrap().candidates,
+        ["space-s", "space-l"]
+    );
+    assert!(garzone::compose_token_context_message(&catalog).content.contains("space-s, space-l"));
 }

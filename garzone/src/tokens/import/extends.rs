@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::json::Json;
 use super::literal;
+use super::pointer::Documents;
 use crate::error::{Error, Result};
 use crate::tokens::variable::Provenance;
 use crate::tokens::{Diagnostic, DiagnosticKind, Variable};
@@ -24,9 +25,7 @@ pub(super) struct Extension {
 
 impl Extension {
     pub(super) fn new(group: &str, target: &Json<'_>, provenance: &Provenance) -> Self {
-        let text = target.str().or(target.at("$ref").str()).unwrap_or_default();
-        let target = literal::token_name(text).unwrap_or_else(|| text.trim_matches(['{', '}']).to_owned());
-        Self { group: format!("{group}."), target: target + ".", provenance: provenance.clone() }
+        Self { group: format!("{group}."), target: name_in(target) + ".", provenance: provenance.clone() }
     }
 
     fn diagnostic(&self, why: &str) -> Diagnostic {
@@ -39,6 +38,43 @@ impl Extension {
             format!("extends `{}`, {why}", self.target.trim_end_matches('.')),
         )
     }
+}
+
+/// The name in a `$extends` or a `$ref`.
+fn name_in(target: &Json<'_>) -> String {
+    let text = target.str().or(target.at("$ref").str()).unwrap_or_default();
+    literal::token_name(text).unwrap_or_else(|| text.trim_matches(['{', '}']).to_owned())
+}
+
+fn keys_in(target: &Json<'_>) -> Vec<String> {
+    name_in(target).split('.').map(str::to_owned).collect()
+}
+
+/// What a node extends, if it is such a group. A `$ref` to a group means the same as `$extends`.
+pub(super) fn target_of<'a>(node: &'a Json<'a>, documents: &Documents<'_>) -> Option<&'a Json<'a>> {
+    let has_members = |node: &Json<'_>| {
+        node.get("$value").is_none()
+            && node.entries().iter().any(|(key, child)| !key.starts_with('$') && child.is_object())
+    };
+    let is_group = |target: &&Json<'_>| {
+        let is_whole = target.str().and_then(literal::token_name).is_some();
+        is_whole && (has_members(node) || documents.at(&keys_in(target)).is_some_and(has_members))
+    };
+    node.get("$extends").or_else(|| node.get("$ref").filter(is_group))
+}
+
+/// The `$type` that a group gets from the one that it extends.
+pub(super) fn type_from<'a>(target: &Json<'_>, documents: &Documents<'a>) -> Option<&'a str> {
+    let mut keys = keys_in(target);
+    for _ in 0..MAX_CHAIN {
+        let group = documents.at(&keys)?;
+        match (group.at("$type").str(), target_of(group, documents)) {
+            (Some(kind), _) => return Some(kind),
+            (None, Some(next)) => keys = keys_in(next),
+            (None, None) => _ = keys.pop()?,
+        }
+    }
+    None
 }
 
 /// Adds the inherited tokens to `variables`, and gives the place of the original of each.

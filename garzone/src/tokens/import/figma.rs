@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::figma_modes::{Choice, choose, name_of};
 use super::json::Json;
 use super::pointer::Documents;
 use super::state::Import;
@@ -20,21 +21,11 @@ fn members<'a>(list: &'a Json<'a>) -> impl Iterator<Item = (&'a str, &'a Json<'a
     list.entries().iter().map(|(id, item)| (&**id, item)).chain(items)
 }
 
-fn name_of<'a>(item: &'a Json<'a>) -> &'a str {
-    item.at("name").str().unwrap_or_default()
-}
-
 pub(super) fn read(import: &mut Import, provenance: &Provenance, meta: &Json<'_>) {
-    let collections: HashMap<_, _> = members(meta.at("variableCollections"))
-        .map(|(id, collection)| {
-            let modes = collection.at("modes").items();
-            let chosen = import.themes.pick(Some(name_of(collection)), modes.iter().map(name_of));
-            let mode = chosen.map_or(collection.at("defaultModeId"), |at| modes[at].at("modeId"));
-            (id, (name_of(collection), mode.str()))
-        })
-        .collect();
+    let collections: Vec<_> = members(meta.at("variableCollections")).collect();
+    let (choices, unknown) = (choose(&collections, &mut import.themes), Choice::default());
     let collection_of = |item: &Json<'_>| {
-        item.at("variableCollectionId").str().and_then(|id| collections.get(id)).copied().unwrap_or_default()
+        item.at("variableCollectionId").str().and_then(|id| choices.get(id)).unwrap_or(&unknown)
     };
     let is_deleted = |item: &Json<'_>| item.at("deletedButReferenced").is_set();
 
@@ -47,7 +38,8 @@ pub(super) fn read(import: &mut Import, provenance: &Provenance, meta: &Json<'_>
     let names: HashMap<_, _> = (in_turn.into_iter())
         .map(|(id, item)| {
             let name = name_of(item);
-            let longer = [collection_of(item).0, id].into_iter().map(|group| format!("{group:.200}/{name}"));
+            let longer =
+                [collection_of(item).name, id].into_iter().map(|group| format!("{group:.200}/{name}"));
             let mut spellings = std::iter::once(name.to_owned()).chain(longer);
             (id, spellings.find(|name| taken.insert(name.clone())).unwrap_or_default())
         })
@@ -55,14 +47,18 @@ pub(super) fn read(import: &mut Import, provenance: &Provenance, meta: &Json<'_>
 
     for (id, item) in members(meta.at("variables")) {
         let values = item.at("valuesByMode");
-        let value = collection_of(item).1.and_then(|mode| values.get(mode));
+        let Choice { mode, overrides, .. } = collection_of(item);
+        let value =
+            overrides.iter().find_map(|(all, mode)| all.at(id).get(mode)).or_else(|| values.get((*mode)?));
         let value = value.or(values.entries().first().map(|(_, value)| value)).unwrap_or(&Json::Null);
         let read = |value: &Json<'_>| match value.at("id").str() {
             Some(target) => Value::Alias(names.get(target).map_or(target, String::as_str).to_owned()),
             None => literal::to_css(value, &Documents::default()).map_or_else(Value::Broken, Value::Text),
         };
         if import.themes.wants_all {
-            for (_, value) in values.entries() {
+            let overrides =
+                collections.iter().flat_map(|(_, one)| one.at("variableOverrides").at(id).entries());
+            for (_, value) in values.entries().iter().chain(overrides) {
                 import.add(
                     Variable { name: names[id].clone(), value: read(value), ..Variable::default() },
                     provenance,

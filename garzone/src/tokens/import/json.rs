@@ -67,6 +67,21 @@ impl<'a> Json<'a> {
         if let Self::Number(number) = self { Some(*number) } else { self.str()?.trim().parse().ok() }
     }
 
+    /// A copy that borrows nothing.
+    pub(super) fn detached(&self) -> Json<'static> {
+        let own = |text: &str| Cow::Owned(text.to_owned());
+        match self {
+            Self::Null => Json::Null,
+            Self::Bool(flag) => Json::Bool(*flag),
+            Self::Number(number) => Json::Number(*number),
+            Self::String(text) => Json::String(own(text)),
+            Self::Array(items) => Json::Array(items.iter().map(Self::detached).collect()),
+            Self::Object(entries) => {
+                Json::Object(entries.iter().map(|(key, value)| (own(key), value.detached())).collect())
+            }
+        }
+    }
+
     pub(super) fn is_object(&self) -> bool {
         matches!(self, Self::Object(_))
     }

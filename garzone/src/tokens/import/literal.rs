@@ -5,6 +5,7 @@ use std::cell::Cell;
 use super::json::Json;
 use super::pointer::{self, Documents};
 use crate::css::color::{to_bytes, to_hex};
+use crate::css::font::weight_as_css;
 use crate::tokens::value::rounded;
 
 /// The most parts of one value, counting those that its `$ref`s lead to. It also bounds the recursion.
@@ -107,7 +108,8 @@ impl<'a> Reader<'a> {
             let size = self.length(object.get("fontSize"))?
                 + &line.map(|line| format!("/{line}")).unwrap_or_default();
             let part = |key| object.get(key).map(|part| self.css(part));
-            joined([part("fontWeight"), Some(Ok(size)), part("fontFamily")].into_iter().flatten())
+            let weight = part("fontWeight").map(|name| name.map(|name| weight_as_css(&name).unwrap_or(name)));
+            joined([weight, Some(Ok(size)), part("fontFamily")].into_iter().flatten())
         } else if has("position") && has("color") {
             Ok(format!("{} calc({} * 100%)", self.css(object.at("color"))?, self.css(object.at("position"))?))
         } else if has("width") && has("color") {
@@ -185,17 +187,24 @@ pub(super) fn modified(color: String, modifier: &Json<'_>) -> CssResult {
     let Some(kind) = modifier.at("type").str() else { return Ok(color) };
     let amount = to_css(modifier.at("value"), &Documents::default())?;
     let space = modifier.at("space").str().unwrap_or("srgb");
-    let mix =
-        |space: &str, other: &str| format!("color-mix(in {space}, {color}, {other} calc({amount} * 100%))");
-    let lighter = format!("calc(l + (100 - l) * {amount})");
-    let darker = format!("calc(l * (1 - {amount}))");
+    let space = if space == "p3" { "display-p3" } else { space };
+    // Each channel goes that share of the way to its end.
+    let toward = |channel: &str, most: u8| {
+        format!("calc({channel} + ({} - {channel}) * ({amount}))", if kind == "lighten" { most } else { 0 })
+    };
+    let rgb = |most: u8| ["r", "g", "b"].map(|channel| toward(channel, most)).join(" ");
     Ok(match (kind, space) {
         ("alpha", _) => format!("rgba({color}, {amount})"),
-        ("mix", _) => mix("srgb", modifier.at("color").str().ok_or("is mixed with no colour")?),
-        ("lighten", "hsl") => format!("hsl(from {color} h s {lighter})"),
-        ("darken", "hsl") => format!("hsl(from {color} h s {darker})"),
-        ("lighten", _) => mix(if space == "p3" { "display-p3" } else { space }, "white"),
-        ("darken", _) => mix(if space == "p3" { "display-p3" } else { space }, "black"),
+        ("mix", _) => {
+            let other = modifier.at("color").str().ok_or("is mixed with no colour")?;
+            format!("color-mix(in {space}, {color}, {other} calc(({amount}) * 100%))")
+        }
+        ("lighten" | "darken", "hsl") => format!("hsl(from {color} h s {})", toward("l", 100)),
+        ("lighten" | "darken", "lch") => {
+            format!("lch(from {color} {} {} h)", toward("l", 100), toward("c", 0))
+        }
+        ("lighten" | "darken", "srgb") => format!("rgb(from {color} {})", rgb(255)),
+        ("lighten" | "darken", _) => format!("color(from {color} {space} {})", rgb(1)),
         _ => return Err(format!("has the unknown modifier `{kind}`")),
     })
 }

@@ -2,6 +2,7 @@
 
 use super::json::Json;
 use crate::tokens::variable::Numbers;
+use crate::tokens::words::{has, words};
 use crate::tokens::{Role, Roles, Rule, TokenKind, Variable};
 
 /// Applies a DTCG, Tokens Studio or Figma type.
@@ -68,6 +69,22 @@ pub(super) fn apply_extensions(variable: &mut Variable, extensions: &Json<'_>) {
 pub(super) fn apply_scopes(variable: &mut Variable, scopes: &Json<'_>) {
     let Json::Array(scopes) = scopes else { return };
     let names = || scopes.iter().filter_map(Json::str);
+    // Figma's numbers are px or per cent, by where they are used. One that may be used anywhere says so by name.
+    let is_anywhere = scopes.is_empty() || names().any(|name| name == "ALL_SCOPES");
+    let words = if is_anywhere && variable.kind == Some(TokenKind::Number) {
+        words(&variable.name)
+    } else {
+        Vec::new()
+    };
+    let is_only = |scope: &str| !scopes.is_empty() && names().all(|name| name.ends_with(scope));
+    if is_only("OPACITY") || has!(words, "opacity") {
+        variable.numbers = Numbers::Opacity;
+    } else if is_only("LINE_HEIGHT")
+        || has!(words, "leading" | "lineheight")
+        || has!(words, "line") && has!(words, "height")
+    {
+        variable.numbers = Numbers::LineHeight;
+    }
     if names().any(|name| matches!(name, "ALL_SCOPES" | "ALL_FILLS" | "all")) {
         return;
     }
@@ -93,11 +110,14 @@ pub(super) fn apply_scopes(variable: &mut Variable, scopes: &Json<'_>) {
     if names().any(|name| matches!(name, "FONT_SIZE" | "fontSize")) {
         variable.font_size = Some(true);
     }
-    if names()
-        .any(|name| matches!(name, "GAP" | "CORNER_RADIUS" | "FONT_SIZE" | "WIDTH_HEIGHT" | "STROKE_FLOAT"))
-    {
+    if names().any(|name| {
+        matches!(
+            name,
+            "GAP" | "CORNER_RADIUS" | "FONT_SIZE" | "WIDTH_HEIGHT" | "STROKE_FLOAT" | "EFFECT_FLOAT"
+        ) || matches!(name, "LETTER_SPACING" | "PARAGRAPH_SPACING" | "PARAGRAPH_INDENT")
+    }) {
         variable.numbers = Numbers::Lengths;
-    } else if names().eq(["FONT_WEIGHT"]) {
+    } else if is_only("FONT_WEIGHT") || is_only("FONT_STYLE") {
         variable.kind = Some(TokenKind::FontWeight);
     }
 }

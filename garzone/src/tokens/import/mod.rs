@@ -4,6 +4,7 @@
 mod code;
 mod extends;
 mod figma;
+mod figma_modes;
 mod files;
 mod finish;
 mod json;

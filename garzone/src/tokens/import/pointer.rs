@@ -33,10 +33,11 @@ impl<'a> Documents<'a> {
 
     /// What `reference` points at, or why there is nothing.
     pub(super) fn follow(&self, reference: &str) -> Result<&'a Json<'a>, String> {
-        let keys = keys(reference);
-        let within = |root| keys.iter().try_fold(root, |json, key| self.member(json, key));
-        let target = self.roots.iter().copied().find_map(within);
-        target.ok_or_else(|| format!("refers to `{reference}`, which is not defined"))
+        self.at(&keys(reference)).ok_or_else(|| format!("refers to `{reference}`, which is not defined"))
+    }
+
+    pub(super) fn at(&self, keys: &[String]) -> Option<&'a Json<'a>> {
+        self.roots.iter().find_map(|&root| keys.iter().try_fold(root, |json, key| self.member(json, key)))
     }
 
     fn member(&self, json: &'a Json<'a>, key: &str) -> Option<&'a Json<'a>> {

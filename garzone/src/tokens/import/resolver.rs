@@ -47,11 +47,9 @@ pub(super) fn read(
     path: &Path,
     files: &Files<'_>,
 ) -> Result<()> {
-    let own = [root];
-    let own = Documents::new(&own);
     let mut resolver =
-        Resolver { themes: &mut import.themes, own, path, steps: 0, inline: Vec::new(), files: Vec::new() };
-    resolver.each(root.at("resolutionOrder"), 0)?;
+        Resolver { themes: &mut import.themes, disk: files, steps: 0, inline: Vec::new(), files: Vec::new() };
+    resolver.each(root.at("resolutionOrder"), Place { root, path, depth: 0 })?;
     let Resolver { inline, files: named, .. } = resolver;
 
     let texts = named.iter().map(|(_, file, _)| files.read(file)).collect::<Result<Vec<_>>>()?;
@@ -59,7 +57,7 @@ pub(super) fn read(
         .map(|((_, file, _), text)| Json::parse(text).map_err(|error| error.at(file.display())))
         .collect::<Result<Vec<_>>>()?;
     let mut trees: Vec<_> =
-        inline.into_iter().map(|(step, tree)| (step, provenance.file.clone(), tree)).collect();
+        inline.iter().map(|(step, tree)| (*step, provenance.file.clone(), tree)).collect();
     let roots: Vec<_> = parsed.iter().collect();
     for ((step, file, reference), root) in named.iter().zip(roots.chunks(1)) {
         let tree = Documents::new(root).follow(reference).map_err(Error::invalid_input)?;
@@ -77,60 +75,108 @@ pub(super) fn read(
 }
 
 /// Lists the sources that apply, each with the step at which it was reached.
-struct Resolver<'a, 't> {
-    themes: &'t mut Themes,
-    own: Documents<'a>,
-    path: &'a Path,
+struct Resolver<'a> {
+    themes: &'a mut Themes,
+    disk: &'a Files<'a>,
     steps: usize,
-    inline: Vec<(usize, &'a Json<'a>)>,
-    files: Vec<(usize, PathBuf, &'a str)>,
+    inline: Vec<(usize, Json<'static>)>,
+    files: Vec<(usize, PathBuf, String)>,
 }
 
-impl<'a> Resolver<'a, '_> {
-    fn each(&mut self, sources: &'a Json<'a>, depth: usize) -> Result<()> {
-        sources.items().iter().try_for_each(|source| self.step(source, source.at("name").str(), depth + 1))
+/// The file that a node stands in, and how many references and lists lead to it.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    root: &'a Json<'a>,
+    path: &'a Path,
+    depth: usize,
+}
+
+fn is_modifier(node: &Json<'_>) -> bool {
+    matches!(node.at("contexts").entries(), [(_, Json::Array(_)), ..])
+}
+
+fn is_set(node: &Json<'_>) -> bool {
+    matches!(node.at("sources"), Json::Array(_))
+}
+
+impl Resolver<'_> {
+    fn each(&mut self, sources: &Json<'_>, place: Place<'_>) -> Result<()> {
+        sources.items().iter().try_for_each(|source| self.step(source, None, None, place))
     }
 
-    fn step(&mut self, node: &'a Json<'a>, name: Option<&str>, depth: usize) -> Result<()> {
+    /// `name` and `default` are those of the reference that led here, which win over the node's own.
+    fn step(
+        &mut self,
+        node: &Json<'_>,
+        name: Option<&str>,
+        default: Option<&str>,
+        place: Place<'_>,
+    ) -> Result<()> {
         self.steps += 1;
-        if depth > MAX_DEPTH || self.steps > MAX_STEPS {
+        let place = Place { depth: place.depth + 1, ..place };
+        if place.depth > MAX_DEPTH || self.steps > MAX_STEPS {
             let message = format!(
                 "its sets form a cycle, nest over {MAX_DEPTH} deep or add up to over {MAX_STEPS} sources"
             );
             return Err(Error::invalid_input(message));
         }
-        if let Some(reference) = node.at("$ref").str() {
-            return self.follow(reference, depth);
+        let reference = node.at("$ref").str();
+        let name =
+            name.or(node.at("name").str()).or(reference.and_then(|reference| reference.rsplit('/').next()));
+        let default = default.or(node.at("default").str());
+        if is_set(node) {
+            return self.each(node.at("sources"), place);
         }
-        if let sources @ Json::Array(_) = node.at("sources") {
-            return self.each(sources, depth);
-        }
-        let contexts = node.at("contexts");
-        if matches!(contexts.entries(), [(_, Json::Array(_)), ..]) {
-            let default = contexts.keys().position(|context| Some(context) == node.at("default").str());
+        if is_modifier(node) {
+            let contexts = node.at("contexts");
+            let default = contexts.keys().position(|context| Some(context) == default);
             let light = contexts.keys().position(|context| matches!(context, "light" | "default"));
             let chosen = self.themes.pick(name, contexts.keys()).or(default).or(light).unwrap_or(0);
             let wanted = self.themes.wanted(contexts.entries(), chosen);
-            return wanted.iter().try_for_each(|(_, sources)| self.each(sources, depth));
+            return wanted.iter().try_for_each(|(_, sources)| self.each(sources, place));
         }
-        self.inline.push((self.steps, node));
+        if let Some(reference) = reference {
+            self.follow(reference, name, default, place)?;
+        }
+        // Groups beside a `$ref` come after what it refers to.
+        let groups = node.entries().iter().filter(|(key, _)| key != "$ref");
+        let own: Vec<_> = groups.map(|(key, group)| (key.to_string().into(), group.detached())).collect();
+        if own.iter().any(|(_, group)| group.is_object()) {
+            self.steps += 1;
+            self.inline.push((self.steps, Json::Object(own)));
+        }
         Ok(())
     }
 
-    fn follow(&mut self, reference: &'a str, depth: usize) -> Result<()> {
+    fn follow(
+        &mut self,
+        reference: &str,
+        name: Option<&str>,
+        default: Option<&str>,
+        place: Place<'_>,
+    ) -> Result<()> {
         if reference.contains("://") || reference.starts_with("//") || reference.starts_with(r"\\") {
             let message = format!(
                 "`{reference}` is remote, and nothing is fetched: save the file and refer to its path"
             );
             return Err(Error::invalid_input(message));
         }
-        match file_of(reference, self.path) {
-            Some(file) => self.files.push((self.steps, file, reference)),
-            None => {
-                let target = self.own.follow(reference).map_err(Error::invalid_input)?;
-                self.step(target, reference.rsplit('/').next(), depth + 1)?;
+        let Some(file) = file_of(reference, place.path) else {
+            let roots = [place.root];
+            let target = Documents::new(&roots).follow(reference).map_err(Error::invalid_input)?;
+            return self.step(target, name, default, place);
+        };
+        // A whole file among a set's sources holds tokens. Any other reference may lead to a set or a modifier.
+        if place.depth == 1 || reference.contains("#/") {
+            let text = self.disk.read(&file)?;
+            let root = Json::parse(&text).map_err(|error| error.at(file.display()))?;
+            let roots = [&root];
+            let target = Documents::new(&roots).follow(reference).map_err(Error::invalid_input)?;
+            if is_set(target) || is_modifier(target) || target.at("$ref").str().is_some() {
+                return self.step(target, name, default, Place { root: &root, path: &file, ..place });
             }
         }
+        self.files.push((self.steps, file, reference.to_owned()));
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! CSS custom properties, with Tailwind 4's `@theme` and shadcn/ui's use of it.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::qt;
 use super::selector::{RuleScope, names_class, scopes};
@@ -15,6 +15,8 @@ use crate::tokens::{Role, Rule, Variable};
 const THEME_SIZE: usize = 48;
 /// A class with this many is a theme if it mostly redefines tokens.
 const SMALL_THEME_SIZE: usize = 4;
+/// A property that this many classes set is a choice, such as that of an accent.
+const CHOICES: usize = 3;
 /// The largest multiple of Tailwind's spacing unit that is a step.
 const MOST_UNITS: u16 = 96;
 
@@ -33,17 +35,36 @@ struct Property<'i> {
 
 /// The custom properties of one sheet.
 #[derive(Default)]
-pub(super) struct Blocks<'i>(Vec<Block<'i>>);
+pub(super) struct Blocks<'i> {
+    all: Vec<Block<'i>>,
+    /// The initial values of `@property` rules.
+    registered: Vec<(String, Property<'i>)>,
+    /// The properties that the sheet's own styles read.
+    used: HashSet<&'i str>,
+}
 
 impl<'i> Blocks<'i> {
-    /// Adds a property that stands within the rules of `path`.
+    /// Takes in a declaration that stands within the rules of `path`.
     pub(super) fn push(&mut self, path: &[&'i str], name: &str, value: &'i str, is_computed: bool) {
+        if !name.starts_with("--") {
+            let registered = path.last().and_then(|head| head.strip_prefix("@property")).map(str::trim);
+            match registered.filter(|_| name.eq_ignore_ascii_case("initial-value")) {
+                // Tailwind registers its utilities' own.
+                Some(name) if name.starts_with("--") && !name.starts_with("--tw-") => {
+                    self.registered.push((name.to_owned(), Property { value, is_computed }));
+                }
+                _ => self
+                    .used
+                    .extend(value.split("var(").skip(1).filter_map(|call| call.split([',', ')']).next())),
+            }
+            return;
+        }
         let property = (name.to_owned(), Property { value, is_computed });
         let is_same_rule =
             |other: &[&str]| other.iter().map(|head| head.as_ptr()).eq(path.iter().map(|head| head.as_ptr()));
-        match self.0.last_mut().filter(|block| is_same_rule(&block.path)) {
+        match self.all.last_mut().filter(|block| is_same_rule(&block.path)) {
             Some(block) => block.properties.push(property),
-            None => self.0.push(Block {
+            None => self.all.push(Block {
                 path: path.to_vec(),
                 scopes: scopes(path, None),
                 properties: vec![property],
@@ -67,9 +88,7 @@ pub(super) fn read(import: &mut Import, provenance: &Provenance, css: &str) -> R
         {
             import.tailwind_prefix = Some(prefix.to_owned());
         }
-        if let Item::Declaration(found) = item
-            && found.name.starts_with("--")
-        {
+        if let Item::Declaration(found) = item {
             blocks.push(found.path, found.name, found.value, false);
         }
     })?;
@@ -77,7 +96,8 @@ pub(super) fn read(import: &mut Import, provenance: &Provenance, css: &str) -> R
     Ok(())
 }
 
-pub(super) fn read_blocks(import: &mut Import, provenance: &Provenance, Blocks(mut blocks): Blocks<'_>) {
+pub(super) fn read_blocks(import: &mut Import, provenance: &Provenance, blocks: Blocks<'_>) {
+    let Blocks { all: mut blocks, registered, used } = blocks;
     import.has_sheets = true;
     promote_app_class(&mut blocks);
 
@@ -90,6 +110,25 @@ pub(super) fn read_blocks(import: &mut Import, provenance: &Provenance, Blocks(m
         .flat_map(|block| &block.properties)
         .map(|(name, _)| name.as_str())
         .collect();
+    let on_root = blocks.iter().filter(|block| block.scopes.contains(&RuleScope::Root));
+    let on_root: HashSet<&str> =
+        on_root.flat_map(|block| &block.properties).map(|(name, _)| name.as_str()).collect();
+    let fallback = Provenance { rank: Rank::Conditional, layered: true, ..provenance.clone() };
+    let no_rule = Block { path: Vec::new(), scopes: Vec::new(), properties: Vec::new() };
+    for (name, property) in registered.iter().filter(|(name, _)| !on_root.contains(name.as_str())) {
+        add(import, &fallback, &no_rule, name, *property);
+    }
+    let is_class = |block: &Block<'_>| block.scopes.iter().any(|scope| matches!(scope, RuleScope::Class(_)));
+    let mut classes: HashMap<&str, usize> = HashMap::default();
+    for (name, _) in blocks.iter().filter(|block| is_class(block)).flat_map(|block| &block.properties) {
+        *classes.entry(name).or_default() += 1;
+    }
+    // The page has one of `.red`, `.blue` and so on. A component's variants differ: the sheet styles it with them.
+    let is_choice = |name: &str| {
+        classes.get(name).is_some_and(|&count| count >= CHOICES)
+            && !on_root.contains(name)
+            && (global.contains(name) || !provenance.is_found && !used.contains(name))
+    };
     for block in &blocks {
         let redefined = block.properties.iter().filter(|(name, _)| global.contains(name.as_str())).count();
         // In a folder, a sheet with nothing global is more likely a component's than a theme's.
@@ -109,7 +148,12 @@ pub(super) fn read_blocks(import: &mut Import, provenance: &Provenance, Blocks(m
         let provenance =
             Provenance { rank, theme, private: rank == Rank::Local, layered: true, ..provenance.clone() };
         for (name, property) in &block.properties {
-            add(import, &provenance, block, name, *property);
+            let is_chosen = rank <= Rank::Other && is_class(block) && is_choice(name);
+            let first = import.count();
+            add(import, if is_chosen { &fallback } else { &provenance }, block, name, *property);
+            if let Some(variable) = import.builder.variables.get_mut(first) {
+                variable.is_styled_with = used.contains(name.as_str());
+            }
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use super::extends::Extension;
 use super::theme::Themes;
+use crate::css::font::weight_as_css;
 use crate::error::{Error, Result};
-use crate::tokens::variable::Provenance;
-use crate::tokens::{Builder, Catalog, Diagnostic, DiagnosticKind, Options, Variable};
+use crate::tokens::variable::{Provenance, Value};
+use crate::tokens::{Builder, Catalog, Diagnostic, DiagnosticKind, Options, TokenKind, Variable};
 
 /// The most definitions in one catalog's files.
 const MAX_VARIABLES: usize = 1_000_000;
@@ -36,7 +37,11 @@ impl Import {
         }
     }
 
-    pub fn add(&mut self, variable: Variable, provenance: &Provenance) {
+    pub fn add(&mut self, mut variable: Variable, provenance: &Provenance) {
+        // Done this early, it holds in the typography tokens that refer to the weight too.
+        if let (Some(TokenKind::FontWeight), Value::Text(name)) = (variable.kind, &mut variable.value) {
+            *name = weight_as_css(name).unwrap_or_else(|| std::mem::take(name));
+        }
         let Provenance { rank, layered, .. } = *provenance;
         self.has_light_dark |= variable.is_light_dark();
         let private = variable.private || provenance.private;

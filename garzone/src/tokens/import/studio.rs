@@ -1,12 +1,12 @@
 //! Tokens Studio: sets, the themes that choose among them, and colour modifiers.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::json::Json;
 use super::pointer::Documents;
 use super::state::Import;
 use super::tree;
-use crate::tokens::variable::Provenance;
+use crate::tokens::variable::{Provenance, Rank};
 use crate::tokens::words::words;
 
 /// A set: its name, its tokens and its file.
@@ -48,7 +48,10 @@ pub(super) fn read_sets(import: &mut Import, mut sets: Vec<Set<'_>>, themes: &Js
     let order: HashMap<_, _> =
         metadata.at("tokenSetOrder").items().iter().filter_map(Json::str).zip(0..).collect();
     sets.sort_by_key(|(name, ..)| order.get(name).copied().unwrap_or(usize::MAX));
-    let selected = selected_sets(import, themes);
+    // Penpot says which sets and themes are switched on.
+    let listed = |key| metadata.at(key).items().iter().filter_map(Json::str).collect::<HashSet<_>>();
+    let active = listed("activeSets");
+    let selected = selected_sets(import, themes, &listed("activeThemes"), &active);
     if !selected.is_empty() {
         sets.retain(|(name, ..)| selected.contains_key(name));
         sets.sort_by_key(|(name, ..)| selected[name]);
@@ -56,6 +59,14 @@ pub(super) fn read_sets(import: &mut Import, mut sets: Vec<Set<'_>>, themes: &Js
     for (name, set, provenance) in sets {
         let provenance = match selected.get(name) {
             Some(is_enabled) => Provenance { private: !is_enabled, layered: true, ..provenance },
+            None if active.contains(name) => Provenance { layered: true, ..provenance },
+            None if !active.is_empty() => {
+                let rank = import.themes.provenance_of_path(name).rank.max(import.themes.rank_of_rule(name));
+                if rank < Rank::NearChosen && !import.themes.wants_all {
+                    continue;
+                }
+                Provenance { rank, layered: true, ..provenance }
+            }
             None => {
                 Provenance { file: provenance.file, layered: true, ..import.themes.provenance_of_path(name) }
             }
@@ -65,22 +76,34 @@ pub(super) fn read_sets(import: &mut Import, mut sets: Vec<Set<'_>>, themes: &Js
 }
 
 /// Each selected set, and whether it is enabled rather than only a source for references.
-fn selected_sets<'a>(import: &mut Import, themes: &'a Json<'a>) -> HashMap<&'a str, bool> {
+fn selected_sets<'a>(
+    import: &mut Import,
+    themes: &'a Json<'a>,
+    active_themes: &HashSet<&str>,
+    active_sets: &HashSet<&'a str>,
+) -> HashMap<&'a str, bool> {
     let mut groups: HashMap<_, Vec<_>> = HashMap::default();
     for theme in themes.items() {
         groups.entry(theme.at("group").str().map(words)).or_default().push(theme);
     }
-    let mut selected = HashMap::default();
+    let (mut selected, mut is_picked) = (HashMap::default(), import.themes.wants_all);
     for themes in groups.into_values() {
         let group = themes[0].at("group").str();
         let names = themes.iter().map(|theme| theme.at("name").str().unwrap_or_default());
-        let chosen = import.themes.pick(group, names).unwrap_or(0);
+        let picked = import.themes.pick(group, names.clone());
+        is_picked |= picked.is_some();
+        let is_active =
+            |name: &str| active_themes.contains(&*format!("{}/{name}", group.unwrap_or_default()));
+        let chosen = picked.or_else(|| names.clone().position(is_active)).unwrap_or(0);
         let wanted = import.themes.wanted(&themes, chosen);
         for (set, status) in wanted.iter().flat_map(|theme| theme.at("selectedTokenSets").entries()) {
             if let Some(status @ ("enabled" | "source")) = status.str() {
                 *selected.entry(&**set).or_default() |= status == "enabled";
             }
         }
+    }
+    if !is_picked && !selected.is_empty() && !active_sets.is_empty() {
+        selected = active_sets.iter().map(|&set| (set, true)).collect();
     }
     selected
 }

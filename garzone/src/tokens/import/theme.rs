@@ -75,6 +75,13 @@ impl Themes {
         self.pick_from(None, names, NameFit::WithoutFiller)
     }
 
+    /// Whether the option chooses one of these themes by the name of their axis.
+    pub(super) fn names_axis<'a>(&self, axis: &str, mut names: impl Iterator<Item = &'a str>) -> bool {
+        names.any(|name| {
+            self.choices.iter().any(|(one, _)| one.has_axis() && one.fit(Some(axis), name).is_some())
+        })
+    }
+
     fn pick_from<'a>(
         &mut self,
         axis: Option<&str>,

@@ -1,6 +1,6 @@
 //! Nested groups of tokens: DTCG 2025.10, its older draft, Style Dictionary 3, and a set of Tokens Studio.
 
-use super::extends::Extension;
+use super::extends::{self, Extension};
 use super::json::Json;
 use super::literal;
 use super::metadata;
@@ -52,16 +52,19 @@ fn value_of<'a>(node: &'a Json<'a>) -> Option<&'a Json<'a>> {
 
 impl<'a> Reader<'a> {
     fn node(&mut self, node: &'a Json<'a>, inherited: Inherited<'a>) {
+        let extended = extends::target_of(node, self.documents);
+        let own = node.at("$type").str().or_else(|| node.at("type").str());
         let inherited = Inherited {
-            kind: node.at("$type").str().or_else(|| node.at("type").str()).or(inherited.kind),
+            kind: own.or_else(|| extends::type_from(extended?, self.documents)).or(inherited.kind),
             deprecated: node.get("$deprecated").map_or(inherited.deprecated, Json::is_set),
         };
         // A bare `$ref` is an alias.
-        let value =
-            value_of(node).or_else(|| node.get("$ref").map(|_| node)).filter(|_| !self.path.is_empty());
+        let value = value_of(node)
+            .or_else(|| node.get("$ref").filter(|_| extended.is_none()).map(|_| node))
+            .filter(|_| !self.path.is_empty());
         if let Some(value) = value {
             self.token(node, value, inherited);
-        } else if let Some(target) = node.get("$extends") {
+        } else if let Some(target) = extended {
             self.import.extensions.push(Extension::new(&self.path, target, self.provenance));
         } else if node.get("$type").is_some() && !self.path.is_empty() && lacks_value(node) {
             self.broken("has a `$type` but no `$value`".into());

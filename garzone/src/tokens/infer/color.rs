@@ -5,17 +5,22 @@ use compact_str::CompactString;
 use super::neighbours::{Neighbours, numbered};
 use super::vocabulary::{hint, is_brand, is_component, is_decoration, is_hue, is_palette, slot};
 use crate::tokens::words::has;
-use crate::tokens::{Role, Roles, Rule};
+use crate::tokens::{Role, Roles, Rule, Token};
 
 type Words = [CompactString];
 
 /// The roles and the rule that gave them; none if the name does not tell.
-pub(super) fn roles(words: &Words, is_aliased: bool, neighbours: &Neighbours<'_>) -> Option<(Roles, Rule)> {
+pub(super) fn roles(
+    words: &Words,
+    token: &Token,
+    is_aliased: bool,
+    neighbours: &Neighbours<'_>,
+) -> Option<(Roles, Rule)> {
     // What follows `on` is the colour behind this one.
     let on = words.iter().position(|word| word == "on").filter(|at| at + 1 < words.len());
     let own = &words[..on.unwrap_or(words.len())];
-    if let Some(role) = named_slot(own).or(on.map(|_| Role::Text)) {
-        return Some((role.into(), Rule::Word));
+    if let Some(roles) = named_slots(own).or(on.map(|_| Role::Text.into())) {
+        return Some((roles, Rule::Word));
     }
     if words.iter().any(|word| is_decoration(word)) {
         return None;
@@ -23,12 +28,22 @@ pub(super) fn roles(words: &Words, is_aliased: bool, neighbours: &Neighbours<'_>
     let by = |rule| move |role: Role| (role.into(), rule);
     (paired_text(words, neighbours).or_else(|| paired_fill(words, neighbours)).map(by(Rule::Pair)))
         .or_else(|| hinted_slot(words).map(by(Rule::Hint)))
-        .or_else(|| ramp(words, neighbours).map(|roles| (roles, Rule::Palette)))
+        .or_else(|| ramp(words, token, neighbours))
         .or_else(|| words.iter().any(|word| is_brand(word)).then_some(Role::Accent).map(by(Rule::Brand)))
-        .or_else(|| {
-            in_palette(words, is_aliased, neighbours).then_some(Role::Primitive).map(by(Rule::Palette))
-        })
+        .or_else(|| in_palette(words, is_aliased, neighbours).map(|rule| (Role::Primitive.into(), rule)))
         .or_else(|| by_convention(words, neighbours).map(by(Rule::Pair)))
+}
+
+/// The last slot that is named, and those that `and` joins to it, as in `Text and icons`.
+fn named_slots(words: &Words) -> Option<Roles> {
+    let last = named_slot(words)?;
+    let mut roles = Roles::from(last);
+    for three in words.windows(3).rev().filter(|three| matches!(three[1].as_str(), "and" | "or")) {
+        if let Some((role, _)) = slot(&three[0]).zip(slot(&three[2]).filter(|role| roles.contains(*role))) {
+            roles = roles | role.into();
+        }
+    }
+    Some(roles)
 }
 
 /// The last word that names a slot.
@@ -84,7 +99,7 @@ fn hinted_slot(words: &Words) -> Option<Role> {
     hinted.or((is_focus && numbered(words).is_none()).then_some(Role::Border))
 }
 
-fn ramp(words: &Words, neighbours: &Neighbours<'_>) -> Option<Roles> {
+fn ramp(words: &Words, token: &Token, neighbours: &Neighbours<'_>) -> Option<(Roles, Rule)> {
     let (stem, step) = numbered(words)?;
     let primitive = Roles::from(Role::Primitive);
     if neighbours.is_twelve_steps(stem) && !has!(stem, "black" | "white") {
@@ -94,17 +109,21 @@ fn ramp(words: &Words, neighbours: &Neighbours<'_>) -> Option<Roles> {
             9..=10 => Role::Accent,
             _ => Role::Text,
         };
-        return Some(primitive | role.into());
+        return Some((primitive | role.into(), Rule::Palette));
     }
     let is_shade = || step >= 5 && stem.iter().rev().take(2).any(|word| is_hue(word));
-    (neighbours.is_ramp(stem) || is_shade()).then_some(primitive)
+    // Steps of transparency are laid over other colours as they are.
+    let is_sure = token.rgba.is_none_or(|[.., alpha]| alpha == 1.0);
+    (neighbours.is_ramp(stem) || is_shade())
+        .then_some((primitive, if is_sure { Rule::Palette } else { Rule::Hint }))
 }
 
 /// A hue's name alone does not make a primitive: many files have a `green` that designs use directly.
-fn in_palette(words: &Words, is_aliased: bool, neighbours: &Neighbours<'_>) -> bool {
+fn in_palette(words: &Words, is_aliased: bool, neighbours: &Neighbours<'_>) -> Option<Rule> {
     let is_among_ramps = |at: usize| neighbours.is_palette(&words[..at]) || neighbours.is_ramp(&words[..=at]);
-    words.iter().any(|word| is_palette(word))
-        || words.iter().position(|word| is_hue(word)).is_some_and(|at| is_aliased || is_among_ramps(at))
+    let hue = words.iter().position(|word| is_hue(word));
+    (words.iter().any(|word| is_palette(word)).then_some(Rule::Palette))
+        .or(hue.filter(|&at| is_aliased || is_among_ramps(at)).map(|_| Rule::Hint))
 }
 
 fn by_convention(words: &Words, neighbours: &Neighbours<'_>) -> Option<Role> {
@@ -112,9 +131,6 @@ fn by_convention(words: &Words, neighbours: &Neighbours<'_>) -> Option<Role> {
         _ if neighbours.has_foreground(words) => Some(Role::Surface),
         // shadcn/ui draws its inputs' borders with it.
         "input" if neighbours.has_foreground(&words[..words.len() - 1]) => Some(Role::Border),
-        "color" if neighbours.names_backgrounds() && !words.iter().any(|word| is_hue(word)) => {
-            Some(Role::Text)
-        }
         _ => None,
     }
 }

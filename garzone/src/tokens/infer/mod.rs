@@ -4,6 +4,7 @@ mod color;
 mod length;
 mod neighbours;
 mod pattern;
+mod scale;
 mod vocabulary;
 
 use compact_str::CompactString;
@@ -11,9 +12,13 @@ use compact_str::CompactString;
 pub(super) use self::length::{Measure, measure};
 use self::neighbours::Neighbours;
 use self::pattern::RoleMap;
+pub(super) use self::scale::is_scale;
 use self::vocabulary::is_known;
 use super::words::words;
 use super::{Diagnostic, Options, Role, Roles, Rule, Token, TokenKind, Variable};
+
+/// So many palette colours in a sheet's own styles are a habit, and no slip.
+const OPEN_PALETTE: usize = 8;
 
 /// A token whose kind is settled, with the evidence for its roles.
 pub(super) struct Subject<'a> {
@@ -31,9 +36,10 @@ pub(super) fn assign_roles(
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     let is_color = |subject: &&Subject<'_>| subject.token.kind == TokenKind::Color;
-    let neighbours = Neighbours::new(subjects.iter().filter(is_color).map(|subject| subject.words));
+    let neighbours =
+        Neighbours::new(subjects.iter().filter(is_color).map(|subject| (subject.words, subject.token.rgba)));
     let mut map = RoleMap::new(&options.roles);
-    for Subject { token, words, variable, is_aliased } in subjects {
+    for Subject { token, words, variable, is_aliased } in subjects.iter_mut() {
         let measure = if token.kind == TokenKind::Dimension { measure(words) } else { Measure::Unknown };
         // Roles for another kind say nothing: `button-*` may match a colour and a radius alike.
         let fitting = |roles: Roles| {
@@ -47,7 +53,7 @@ pub(super) fn assign_roles(
                 Measure::Spacing => Some((Role::Spacing.into(), Rule::Word)),
                 Measure::Radius => Some((Role::Radius.into(), Rule::Word)),
                 _ if token.kind != TokenKind::Color => None,
-                _ => color::roles(words, *is_aliased, &neighbours),
+                _ => color::roles(words, token, *is_aliased, &neighbours),
             };
             inferred.map_or_else(Default::default, |(roles, rule)| (roles, Some(rule)))
         });
@@ -57,6 +63,18 @@ pub(super) fn assign_roles(
             && variable.font_size.unwrap_or(measure == Measure::FontSize && token.roles.is_empty());
     }
     diagnostics.extend(map.unused());
+    // A palette that the token sheet itself styles with is not only for other tokens to refer to.
+    let is_palette = |one: &Subject<'_>| one.token.rule == Some(Rule::Palette);
+    if subjects.iter().filter(|one| is_palette(one) && one.variable.is_styled_with).count() >= OPEN_PALETTE {
+        subjects.iter_mut().filter(|one| is_palette(one)).for_each(|one| one.token.rule = Some(Rule::Hint));
+    }
+    // A font size has no `rule` to say later that it was only guessed.
+    let sizes = || subjects.iter().filter(|one| one.token.font_size);
+    let is_sure = options.strict || sizes().any(|one| one.variable.font_size.is_some());
+    if !is_sure && !is_scale(&mut sizes().map(|one| &*one.token), &mut subjects.iter().map(|one| &*one.token))
+    {
+        subjects.iter_mut().for_each(|one| one.token.font_size = false);
+    }
 }
 
 /// The words of a variable's name; or of its id, where only that says anything, as with `Soft` and `border-soft`.
@@ -67,7 +85,12 @@ pub(super) fn telling_words(variable: &Variable) -> Vec<CompactString> {
     if let Some(id) = variable.language.and(variable.id.as_deref()) {
         return words(id);
     }
-    let own = words(&variable.name[variable.alias_bytes..]);
+    let name = &variable.name[variable.alias_bytes..];
+    let own = if name.contains(['&', '+', ',']) {
+        words(&name.replace(['&', '+', ','], " and "))
+    } else {
+        words(name)
+    };
     match variable.id.as_deref().filter(|id| !variable.name.ends_with(id) && !tells(&own)).map(words) {
         Some(other) if tells(&other) => other,
         _ => own,

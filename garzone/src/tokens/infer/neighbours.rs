@@ -4,6 +4,7 @@ use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 
 use super::vocabulary::{is_hue, slot};
+use crate::css::color::{Rgba, oklab};
 use crate::tokens::Role;
 
 type Words = [CompactString];
@@ -16,13 +17,32 @@ struct Steps {
     round: usize,
     least: u32,
     most: u32,
+    /// The sum of a unit vector for the hue of each step that has one, and how many do.
+    hues: ([f32; 2], f32),
 }
 
 impl Steps {
     /// `brand-1` to `brand-3` are three colours, not shades of one, and `status-404` is a code.
     fn is_ramp(self) -> bool {
         let is_long = self.count >= 6 || (self.count >= 3 && self.most >= 20);
-        is_long && (self.most <= 100 || self.round * 2 > self.count)
+        is_long && (self.most <= 100 || self.round * 2 > self.count) && self.has_one_hue()
+    }
+
+    /// A ramp's hue drifts, as from yellow to brown. That of a set of accents goes round the circle.
+    fn has_one_hue(self) -> bool {
+        let ([a, b], count) = self.hues;
+        a.hypot(b) >= count * 0.8
+    }
+
+    fn add(&mut self, step: u32, color: Option<Rgba>) {
+        self.count += 1;
+        self.round += usize::from(step % 5 == 0);
+        (self.least, self.most) = (self.least.min(step), self.most.max(step));
+        let [_, a, b, _] = color.map_or([0.0; 4], oklab);
+        let (chroma, ([sum_a, sum_b], count)) = (a.hypot(b), self.hues);
+        if chroma > 0.04 {
+            self.hues = ([sum_a + a / chroma, sum_b + b / chroma], count + 1.0);
+        }
     }
 }
 
@@ -45,18 +65,12 @@ pub(super) fn numbered(words: &Words) -> Option<(&Words, u32)> {
 }
 
 impl<'a> Neighbours<'a> {
-    pub(super) fn new(names: impl Iterator<Item = &'a Words> + Clone) -> Self {
-        let mut all = Self::default();
-        for words in names.clone() {
+    pub(super) fn new(colors: impl Iterator<Item = (&'a Words, Option<Rgba>)> + Clone) -> Self {
+        let (mut all, names) = (Self::default(), colors.clone().map(|(words, _)| words));
+        for (words, color) in colors {
             if let Some((stem, step)) = numbered(words).filter(|(stem, _)| stem.len() + 1 == words.len()) {
-                let steps =
-                    all.steps.entry(stem).or_insert(Steps { count: 0, round: 0, least: step, most: step });
-                *steps = Steps {
-                    count: steps.count + 1,
-                    round: steps.round + usize::from(step % 5 == 0),
-                    least: steps.least.min(step),
-                    most: steps.most.max(step),
-                };
+                let first = Steps { count: 0, round: 0, least: step, most: step, hues: ([0.0; 2], 0.0) };
+                all.steps.entry(stem).or_insert(first).add(step, color);
             }
             if let Some(at) = words.iter().position(|word| slot(word) == Some(Role::Surface)) {
                 all.with_background.insert(&words[..at]);
@@ -80,7 +94,9 @@ impl<'a> Neighbours<'a> {
 
     /// Radix numbers its ramps from 1 to 12, and gives each step a use.
     pub(super) fn is_twelve_steps(&self, stem: &Words) -> bool {
-        self.steps.get(stem).is_some_and(|steps| (steps.count, steps.least, steps.most) == (12, 1, 12))
+        self.steps
+            .get(stem)
+            .is_some_and(|steps| (steps.count, steps.least, steps.most) == (12, 1, 12) && steps.has_one_hue())
     }
 
     pub(super) fn is_palette(&self, group: &Words) -> bool {
@@ -98,10 +114,5 @@ impl<'a> Neighbours<'a> {
 
     pub(super) fn has_foreground(&self, stem: &Words) -> bool {
         self.with_foreground.contains(stem)
-    }
-
-    /// Whether names are built as CSS props are, so that a final `color` means text.
-    pub(super) fn names_backgrounds(&self) -> bool {
-        self.with_background.len() >= 3
     }
 }

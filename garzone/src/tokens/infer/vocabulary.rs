@@ -36,7 +36,11 @@ pub(super) fn hint(word: &str) -> Option<Role> {
 
 /// Whether the two words name a component, so that the first is no slot: `text-field`.
 pub(super) fn is_component(word: &str, next: &str) -> bool {
-    matches!((word, next), ("text", "field" | "area" | "box") | ("icon" | "outline", "button" | "btn"))
+    matches!(
+        (word, next),
+        ("text", "field" | "area" | "box" | "input" | "highlight" | "selection")
+            | ("icon" | "outline", "button" | "btn")
+    )
 }
 
 /// A word for colours that no role fits.

@@ -186,12 +186,13 @@ impl<'f, 'a> Writer<'f, 'a> {
     fn declaration(&mut self, declaration: &Declaration<'a>, scope: &Scope<'a>) {
         let name =
             scope.source(&Span { start: declaration.span.start, end: declaration.colon_span.start }).trim();
-        let name =
-            name.starts_with(['-', '#', '@']).then(|| self.variables.interpolated(name, scope)).flatten();
-        let Some(name) = name.filter(|name| name.starts_with("--")) else { return };
+        let Some(name) = self.variables.interpolated(name, scope) else { return };
         let Some((first, last)) = declaration.value.first().zip(declaration.value.last()) else { return };
         let source = scope.source(&Span { start: first.span().start, end: last.span().end });
         let source = source.strip_suffix("!important").unwrap_or(source).trim();
+        if !name.starts_with("--") {
+            return self.blocks.push(&self.path, &name, source, false);
+        }
         let sheets = self.variables.sheets;
         // Sass works out only what is interpolated. Less works out the whole value.
         let value = if sheets.all[scope.sheet].syntax == Syntax::Less
