@@ -15,7 +15,7 @@ export GARZONE_BIN := $(TARGET)/debug/garzone
 export PYTHONDONTWRITEBYTECODE := 1
 
 .PHONY: install header build-c-tests test-c test-c-sizes test-live-c
-.PHONY: test test-rust test-wire test-cli test-browser test-token-sets lint binary demo test-live test-live-rust test-live-seeing
+.PHONY: test test-rust test-wire test-cli test-browser test-token-sets test-tailwind lint binary demo test-live test-live-rust test-live-seeing
 .PHONY: check-crate bench bench-instructions module test-python test-packaging test-live-python test-live-ollama
 .PHONY: test-server test-tools test-core test-release check-features check-fuzz
 .PHONY: test-windows test-windows-rust test-windows-c check-macos
@@ -59,7 +59,7 @@ test-server:
 
 # Needs Chromium on the PATH.
 test-browser: binary module
-	$(BIN)/pytest tests/browser
+	$(BIN)/pytest tests/browser --ignore tests/browser/test_tailwind.py
 
 # The Python package, as a debug build in the virtual environment.
 module: $(VENV)/ready
@@ -76,6 +76,12 @@ test-packaging: $(VENV)/ready
 test-token-sets:
 	sets=$$(scripts/fetch-token-sets) && GARZONE_TOKEN_SETS=$$sets \
 		cargo test $(CARGO_PACKAGES) --test tokens sets:: -- --ignored --nocapture
+
+# Fixes of classes, built by Tailwind 3 and 4 from npm and compared in Chromium.
+test-tailwind: binary $(VENV)/ready
+	npm install --silent --no-save --ignore-scripts --prefix build/tailwind \
+		tailwind3@npm:tailwindcss@3.4.19 tailwindcss@4.3.6
+	NODE_PATH="$(CURDIR)/build/tailwind/node_modules" $(BIN)/pytest tests/browser/test_tailwind.py
 
 # Few shells expand the tilde of `make install PREFIX=~/.local`.
 install: prefix = $(if $(filter ~%,$(firstword $(PREFIX))),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
@@ -149,7 +155,7 @@ lint: $(VENV)/ready
 
 # Each feature alone, and each smaller build of the C library. `make lint` has them all together.
 check-features:
-	for feature in "" document lint preview layout render compressed-fonts eval mcp http cli; do \
+	for feature in "" document lint lint-code preview layout render compressed-fonts eval mcp http cli; do \
 		cargo clippy --quiet -p garzone --no-default-features --features "$$feature" -- -D warnings || exit; \
 	done
 	for build in "" host agent; do \

@@ -263,6 +263,9 @@ inline Verdict check_prop_json(Text key, Text value_json, const Catalog &catalog
 inline std::string compose_token_context_message(const Catalog &catalog) {
   return detail::text(garzone_compose_token_context_message, catalog.get());
 }
+inline std::string compose_token_context_message_for_code(const Catalog &catalog) {
+  return detail::text(garzone_compose_token_context_message_for_code, catalog.get());
+}
 
 #ifdef GARZONE_HAS_ENGINE
 class Cancel : public detail::Handle<garzone_cancel, garzone_cancel_free> {
@@ -592,6 +595,9 @@ public:
 #ifdef GARZONE_HAS_FILES
 inline std::string lint_css(Text css, const Catalog &catalog) {
   return detail::text(garzone_lint_css, css, catalog.get());
+}
+inline std::string lint_source(Text source, Text filename, const Catalog &catalog) {
+  return detail::text(garzone_lint_source, source, filename, catalog.get());
 }
 inline std::string fix_css(Text css, const Catalog &catalog, size_t *fixed = nullptr, Text options = {}) {
   return detail::text(garzone_fix_css_with, css, catalog.get(), options.or_null(), fixed);

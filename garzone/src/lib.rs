@@ -88,7 +88,7 @@ pub use guard::{Clarification, Reason, Verdict, check_prop};
 
 pub use layout::problems::{Problem, ProblemKind, ProblemReport};
 
-pub use context::compose_token_context_message;
+pub use context::{compose_token_context_message, compose_token_context_message_for_code};
 pub use port::{Change, Description, Selection, ToolPort};
 
 pub use tools::{CallStatus, Session, SessionOptions, TokenGrant, ToolResult, tool_specs};
@@ -135,6 +135,9 @@ mod manual {
     mod layout {}
     #[doc = include_str!("../../docs/lint.md")]
     mod lint {}
+    #[cfg(feature = "lint-code")]
+    #[doc = include_str!("../../docs/lint-code.md")]
+    mod lint_code {}
     #[doc = include_str!("../../docs/port.md")]
     mod port {}
     #[doc = include_str!("../../docs/preview.md")]

@@ -23,6 +23,7 @@ static void null_handles(void) {
   INVALID("`catalog`", garzone_check_prop_json, "gap", "8", NULL, &verdict);
   INVALID("`verdict`", garzone_verdict_to_json, NULL, &text);
   INVALID("`catalog`", garzone_compose_token_context_message, NULL, &text);
+  INVALID("`catalog`", garzone_compose_token_context_message_for_code, NULL, &text);
   INVALID("`port`", garzone_check_port, NULL, &text);
   INVALID("`driver`", garzone_provider_from_driver, NULL, &provider);
   INVALID("`provider`", garzone_provider_requests, NULL, &text);
@@ -119,6 +120,8 @@ static void each_text(const char *bad, const char *said) {
   INVALID(said, garzone_document_select, page, &bad, 1);
   INVALID(said, garzone_document_node, page, bad, &text);
   INVALID(said, garzone_lint_css, bad, seed, &text);
+  INVALID(said, garzone_lint_source, bad, "a.css", seed, &text);
+  INVALID(said, garzone_lint_source, "", bad, seed, &text);
   INVALID(said, garzone_fix_css, bad, seed, NULL, &text);
   garzone_agent *scripted = scripted_agent(port, "[]");
   INVALID(said, garzone_agent_run, scripted, bad, NULL, &response);

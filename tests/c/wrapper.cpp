@@ -24,6 +24,7 @@ void the_guard_and_the_composer() {
   CHECK(!refused.ok() && refused.value().empty());
   CHECK_HAS(refused.question(), "#f00");
   CHECK_HAS(refused.to_json(), R"("status":"needs-clarification","reason":"raw-colour")");
+  CHECK_HAS(compose_token_context_message_for_code(seed), "--space-8 (8px)");
   CHECK_HAS(compose_token_context_message(seed), R"({"role":"system","content":")");
   CHECK(thrown_by([&] { check_prop("color", std::string("none\0red", 8), seed); }).status() ==
         GARZONE_ERROR_INVALID_INPUT);
@@ -114,6 +115,7 @@ void lint() {
   const char *css = "a { color: #1c1b22 }";
   size_t fixed = 0;
   CHECK_HAS(lint_css(css, seed), "raw-colour");
+  CHECK_HAS(lint_source("QLabel { color: hsv(0, 255, 255) }", "dark.qss", seed), "raw-colour");
   CHECK(fix_css(css, seed, &fixed) == "a { color: var(--text-primary) }" && fixed == 1);
   const char *unsafe_fixes = R"({"unsafeFixes": true})", *backdrop = "::backdrop { color: #1c1b22 }";
   CHECK(fix_css(backdrop, seed) == backdrop);

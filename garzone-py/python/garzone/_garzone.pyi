@@ -59,6 +59,7 @@ __all__ = [
     "fix_css",
     "lint",
     "lint_css",
+    "lint_source",
     "run_command",
     "subscribe_garzone_config",
     "tool_specs",
@@ -76,8 +77,8 @@ _Outcome: TypeAlias = Literal["committed", "pending", "asked", "unchanged"]
 def check_prop(key: str, value: object, catalog: Tokens | None = None) -> Verdict:
     """Checks one value against a catalog, by default the seed catalog."""
 
-def compose_token_context_message(catalog: Tokens | None = None) -> Message:
-    """The system message that tells a model about a catalog."""
+def compose_token_context_message(catalog: Tokens | None = None, *, for_code: bool = False) -> Message:
+    """The system message that tells a model about a catalog; with `for_code`, a model that writes styles in code."""
 
 def configure_garzone(port: ToolPort, provider: _Model | None = None) -> Agent:
     """An agent for a document. Without a provider, it uses the model that `GARZONE_MODEL` names."""
@@ -101,14 +102,19 @@ def lint(
     diff: bool = False,
     baseline: StrPath | None = None,
     update_baseline: bool = False,
+    disable: list[str] = ...,
+    exclude: list[str] = ...,
     layout: bool = False,
     fonts: _Paths | None = None,
     **options: Unpack[Options],
 ) -> LintReport:
-    """Checks style sheets, design files and the folders that hold them."""
+    """Checks code, design files and the folders that hold them."""
 
 def lint_css(css: str, tokens: Tokens) -> list[Finding]:
     """The findings in the text of a style sheet."""
+
+def lint_source(text: str, filename: StrPath, tokens: Tokens) -> list[Finding]:
+    """The findings in the text of a file that need not exist. The extension of `filename` tells the language."""
 
 def fix_css(css: str, tokens: Tokens, *, unsafe_fixes: bool = False) -> tuple[str, int]:
     """The sheet with raw values bound to tokens where that keeps the look, and how many changed."""
@@ -545,6 +551,10 @@ class LintReport:
     def waived(self) -> int: ...
     @property
     def baselined(self) -> int: ...
+    @property
+    def coverage(self) -> _Json: ...
+    @property
+    def warning(self) -> str | None: ...
     def render(self, format: Literal["text", "json", "github", "sarif"] = "text") -> str: ...
     def to_dict(self) -> _Json: ...
     def __bool__(self) -> bool: ...

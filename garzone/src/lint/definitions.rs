@@ -1,15 +1,18 @@
 //! Every definition of a custom property that is in sight, and what follows for a `var()` of it.
 
-use std::cell::LazyCell;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::files::real_path;
 use super::finding::Withheld;
+use super::mentions::{Name, defined_by_astro, named_outside_var, split_name};
 use super::own::defined_by;
 use super::reach::Reach;
+use super::readers::language::Language;
+use super::readers::spelling::variable_of;
 use crate::css::sheet::{Item, walk};
 use crate::css::value::{Kind, Parts, Value};
 use crate::error::Result;
@@ -36,10 +39,6 @@ impl SheetOwner {
     }
 }
 
-pub(super) fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
-}
-
 /// A rule of a sheet.
 pub(super) struct Site {
     pub owner: SheetOwner,
@@ -60,6 +59,8 @@ pub(super) struct Definitions {
     prefixes: HashSet<Text>,
     /// The ends of those that it starts, as in `--${prefix}ink`.
     suffixes: HashSet<Text>,
+    /// The variables of Sass and Less that are assigned outside the token files.
+    assigned: HashSet<Text>,
 }
 
 impl Definitions {
@@ -67,7 +68,7 @@ impl Definitions {
         for sheet in catalog.sheets() {
             let start = self.all.len();
             self.read_sheet(&sheet.text, &SheetOwner::new(project, &sheet.path), Some(catalog))?;
-            if extension(&sheet.path) != "css" {
+            if !Language::of(&sheet.path).is_some_and(Language::is_plain) {
                 // Sass and Less have syntax that hides a declaration from a parser of CSS.
                 let mut read: HashMap<Text, usize> = HashMap::default();
                 self.all[start..].iter().for_each(|one| *read.entry(one.name.clone()).or_default() += 1);
@@ -86,7 +87,7 @@ impl Definitions {
         let mut latest: Option<(Option<*const u8>, Arc<Site>)> = None;
         walk(css, |item| {
             let Item::Declaration(declaration) = item else { return };
-            let Some(name) = defined_by(&declaration) else { return };
+            let Some(name) = defined_by(declaration.name, declaration.path.last().copied()) else { return };
             let (value, innermost) = (declaration.value, declaration.path.last());
             if name != declaration.name {
                 // Of `@property`. One that is not inherited has its initial value on most elements.
@@ -117,6 +118,17 @@ impl Definitions {
     /// Of a script, markup or Sass, only the names can be told.
     pub fn read_source(&mut self, source: &str) {
         named_outside_var(source).for_each(|name| self.add_unknown(name));
+        defined_by_astro(source).for_each(|name| self.add_unknown(Name::Whole(&name)));
+    }
+
+    /// Notes the variables of Sass and Less that a file sets.
+    pub fn read_assignments(&mut self, source: &str) {
+        for at in memchr::memchr2_iter(b'$', b'@', source.as_bytes()) {
+            let (name, after) = split_name(&source[at + 1..]);
+            if after.trim_start_matches(' ').starts_with(':') {
+                self.assigned.insert(source[at..at + 1 + name.len()].replace('_', "-").into());
+            }
+        }
     }
 
     fn add_unknown(&mut self, name: Name<'_>) {
@@ -158,8 +170,8 @@ impl Definitions {
                 None => Variable::unknown(name.as_str()),
             }
         });
-        properties.values = constant_values(&variables.collect::<Vec<_>>());
-        properties
+        let values = constant_values(&variables.collect::<Vec<_>>());
+        Properties { values, assigned: self.assigned, ..properties }
     }
 }
 
@@ -170,6 +182,7 @@ pub(super) struct Properties {
     values: HashMap<String, Option<String>>,
     /// The rules that define each, by project.
     sites: HashMap<(usize, Text), Vec<Arc<Site>>>,
+    assigned: HashSet<Text>,
 }
 
 impl Properties {
@@ -177,6 +190,15 @@ impl Properties {
         self.sites.get(&(at.owner.project, name.into())).into_iter().flatten().any(|site| {
             site.reach.is_everywhere() || site.owner.module == at.owner.module && site.reach.covers(&at.reach)
         })
+    }
+
+    /// Whether a file may give a variable of Sass or Less another value. It may be an alias of any token with its value.
+    pub fn is_reassigned(&self, token: &Token, catalog: &Catalog) -> bool {
+        let is_assigned = |token: &Token| {
+            variable_of(token).is_some_and(|name| self.assigned.contains(&*name.replace('_', "-")))
+        };
+        !self.assigned.is_empty()
+            && catalog.tokens().iter().any(|one| one.value == token.value && is_assigned(one))
     }
 
     /// Whether a reference to `token` at this site always gives what `raw` does. With `is_trusted`, the token
@@ -214,86 +236,4 @@ fn variables_in(value: &str) -> Vec<(Text, Range<usize>)> {
     let mut found = Vec::new();
     collect(Value::parse(value).parts(), &mut found);
     found
-}
-
-/// What a source spells out of a property's name. The rest is filled in when it runs.
-#[derive(Clone, Copy)]
-pub(super) enum Name<'s> {
-    Whole(&'s str),
-    Start(&'s str),
-    End(&'s str),
-}
-
-impl<'s> Name<'s> {
-    pub fn whole(self) -> Option<&'s str> {
-        if let Self::Whole(name) = self { Some(name) } else { None }
-    }
-}
-
-const QUOTES: [char; 3] = ['"', '\'', '`'];
-
-/// Each `--name` that a source does not merely read, as in `setProperty("--name", …)` or `style="--name: …"`.
-pub(super) fn named_outside_var(source: &str) -> impl Iterator<Item = Name<'_>> {
-    let sets_properties = LazyCell::new(|| source.contains("setProperty("));
-    memchr::memmem::find_iter(source.as_bytes(), "--").filter_map(move |at| {
-        let (before, rest) = source.split_at(at);
-        if before.ends_with(is_in_name) {
-            return None;
-        }
-        let call = before.strip_suffix(QUOTES).unwrap_or(before).trim_end();
-        if call.ends_with("var(") || call.ends_with("getPropertyValue(") {
-            return None;
-        }
-        let (start, after) = split_name(rest);
-        let mut after = &after[..after.floor_char_boundary(200)];
-        let mut end = None;
-        while let Some(rest) = skip_placeholder(after) {
-            let (letters, rest) = split_name(rest);
-            (end, after) = (Some(letters), rest);
-        }
-        let is_key = after.trim_start_matches(['"', '\'', '`', ']']).starts_with(':');
-        match (start, end) {
-            ("--", None) => None,
-            // A prefix that is kept in a variable.
-            (_, None) if start.ends_with('-') && after.starts_with(QUOTES) => Some(Name::Start(start)),
-            (_, None) => Some(Name::Whole(start)),
-            // A bare `--` before a placeholder may also be a modifier of a class, or a command's option.
-            ("--", _) if before.ends_with('}') => None,
-            ("--", Some("")) => {
-                (is_key || before.ends_with(QUOTES) && *sets_properties).then_some(Name::Start(start))
-            }
-            ("--", Some(end)) => Some(Name::End(end)),
-            _ => Some(Name::Start(start)),
-        }
-    })
-}
-
-fn is_in_name(letter: char) -> bool {
-    letter.is_alphanumeric() || matches!(letter, '-' | '_')
-}
-
-fn split_name(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|letter| !is_in_name(letter)).unwrap_or(text.len()))
-}
-
-/// What follows the placeholder that `text` starts with, or the `" + value + "` that stands for one.
-fn skip_placeholder(text: &str) -> Option<&str> {
-    const MARKS: [(&str, &str); 8] = [
-        ("{{", "}}"),
-        ("{", "}"),
-        ("${", "}"),
-        ("#{", "}"),
-        ("@{", "}"),
-        ("@(", ")"),
-        ("<%", "%>"),
-        ("<?", "?>"),
-    ];
-    if let Some(joined) = text.strip_prefix(QUOTES).and_then(|rest| rest.trim_start().strip_prefix('+')) {
-        let next = joined.split([',', ';', '\n']).next().and_then(|joined| joined.find('+'));
-        return Some(
-            next.and_then(|at| joined[at + 1..].trim_start().strip_prefix(QUOTES)).unwrap_or_default(),
-        );
-    }
-    let (_, close) = MARKS.iter().find(|(open, _)| text.starts_with(open))?;
-    Some(text.split_once(close).map_or("", |(_, rest)| rest))
 }

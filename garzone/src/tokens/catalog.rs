@@ -10,7 +10,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::axes::{Theme, ThemeAxis};
 use super::inputs::{KeptInput, TokenFile, TokenInput};
-use super::{Diagnostic, DiagnosticKind, Options, Role, Roles, Token, TokenKind, Unguarded, id};
+use super::{Diagnostic, DiagnosticKind, Options, Role, Roles, Rule, Token, TokenKind, Unguarded, id, infer};
 use crate::css::color::oklab;
 
 /// Two lengths this close are the same step: design tools export float noise.
@@ -61,6 +61,7 @@ struct Indexed {
     by_id: HashMap<CompactString, usize>,
     by_name: OnceCell<HashMap<CompactString, usize>>,
     by_css: OnceCell<HashMap<CompactString, usize>>,
+    by_tailwind_key: OnceCell<HashMap<CompactString, usize>>,
     /// `None` for a name that several libraries have.
     by_name_in_library: OnceCell<HashMap<CompactString, Option<usize>>>,
     by_role: [Vec<usize>; Role::ALL.len()],
@@ -108,26 +109,32 @@ impl Catalog {
                 by_id.entry(synonym.into()).or_insert(at);
             }
         }
-        let scale = |role: Role| Scale::new(&tokens, by_role[role as usize].iter().copied());
-        let (spacing, radius) = (scale(Role::Spacing), scale(Role::Radius));
-        let mut font_sizes = Scale::new(&tokens, (0..tokens.len()).filter(|&at| tokens[at].font_size));
-        // A lone `body-font-size` is one element's size, and no scale for all the others.
-        if matches!(font_sizes.0[..], [(_, at)] if tokens[at].id.to_ascii_lowercase().ends_with("size")) {
-            font_sizes.0.clear();
-        }
+        // A few lengths of single components are no scale that every other length must be on.
+        let [spacing_steps, radius_steps] = [Role::Spacing, Role::Radius].map(|role| {
+            let places = &by_role[role as usize][..];
+            let mut members = places.iter().map(|&at| &tokens[at]);
+            let is_sure = options.strict || members.clone().any(|token| token.rule != Some(Rule::Word));
+            if is_sure || infer::is_scale(&mut members, &mut tokens.iter()) { places } else { &[] }
+        });
+        let scale = |steps: &[usize]| Scale::new(&tokens, steps.iter().copied());
+        let (spacing, radius) = (scale(spacing_steps), scale(radius_steps));
+        let font_sizes = Scale::new(&tokens, (0..tokens.len()).filter(|&at| tokens[at].font_size));
+        // Steps in `em` or `clamp()` have no px, and are a scale all the same.
+        let lacks_steps = |steps: &[usize]| steps.iter().all(|&at| tokens[at].computed);
 
         let lacks = |role: Role| by_role[role as usize].is_empty();
         let unguarded: Vec<_> = [
             (Unguarded::Text, lacks(Role::Text) && lacks(Role::Icon)),
             (Unguarded::Surface, lacks(Role::Surface)),
             (Unguarded::Border, lacks(Role::Border)),
-            (Unguarded::Spacing, spacing.0.is_empty()),
-            (Unguarded::Radius, radius.0.is_empty()),
-            (Unguarded::FontSize, font_sizes.0.is_empty()),
+            (Unguarded::Spacing, lacks_steps(spacing_steps)),
+            (Unguarded::Radius, lacks_steps(radius_steps)),
+            (Unguarded::FontSize, !tokens.iter().any(|token| token.font_size && !token.computed)),
         ]
         .into_iter()
         .filter_map(|(gap, is_open)| is_open.then_some(gap))
         .collect();
+        diagnostics.extend(report_computed(&tokens));
         diagnostics.extend(report_unassigned(&tokens));
         diagnostics
             .extend(unguarded.iter().map(|gap| Diagnostic::new(DiagnosticKind::Unguarded, gap.to_string())));
@@ -146,6 +153,7 @@ impl Catalog {
             by_id,
             by_name: OnceCell::new(),
             by_css: OnceCell::new(),
+            by_tailwind_key: OnceCell::new(),
             by_name_in_library: OnceCell::new(),
             by_role,
             spacing,
@@ -189,7 +197,12 @@ impl Catalog {
     pub(super) fn notes_from_loading(&self) -> Vec<Diagnostic> {
         let notes = self.diagnostics().iter().cloned();
         notes
-            .filter(|note| !matches!(note.kind, DiagnosticKind::NoRole | DiagnosticKind::Unguarded))
+            .filter(|note| {
+                !matches!(
+                    note.kind,
+                    DiagnosticKind::Computed | DiagnosticKind::NoRole | DiagnosticKind::Unguarded
+                )
+            })
             .collect()
     }
 
@@ -250,6 +263,12 @@ impl Catalog {
     /// The token that its file calls `name`.
     pub fn named(&self, name: &str) -> Option<&Token> {
         self.look_up(&self.0.by_name, |token| Some(&token.name), name)
+    }
+
+    pub(crate) fn with_tailwind_key(&self, key: &str) -> Option<&Token> {
+        let tokens = self.tokens().iter().zip(0..);
+        let keys = tokens.flat_map(|(token, at)| token.tailwind.iter().map(move |key| (key.into(), at)));
+        self.0.by_tailwind_key.get_or_init(|| keys.collect()).get(key).map(|&at| &self.0.tokens[at])
     }
 
     /// The token whose `field` is `wanted`. Few catalogs are asked, so `index` is made on first use.
@@ -425,14 +444,24 @@ fn is_unassigned(token: &&Token) -> bool {
 }
 
 fn report_unassigned(tokens: &[Token]) -> Option<Diagnostic> {
-    let mut ids = tokens.iter().filter(is_unassigned).map(|token| token.id.as_str());
-    let shown = ids.by_ref().take(5).collect::<Vec<_>>().join(", ");
-    let rest = match ids.count() {
-        0 => String::new(),
-        count => format!(" and {count} more"),
-    };
-    let message = format!("no role could be told for {shown}{rest}; such colours pass on any colour prop");
-    (!shown.is_empty()).then(|| Diagnostic::new(DiagnosticKind::NoRole, message))
+    let ids = first_few(&mut tokens.iter().filter(is_unassigned).map(|token| token.id.as_str()))?;
+    let message = format!("no role could be told for {ids}; such colours pass on any colour prop");
+    Some(Diagnostic::new(DiagnosticKind::NoRole, message))
+}
+
+fn report_computed(tokens: &[Token]) -> Option<Diagnostic> {
+    let names =
+        first_few(&mut tokens.iter().filter(|token| token.computed).map(|token| token.name.as_str()))?;
+    let message = format!("no code is run, so no value is known for {names}; such tokens pass by name");
+    Some(Diagnostic::new(DiagnosticKind::Computed, message))
+}
+
+fn first_few(names: &mut dyn Iterator<Item = &str>) -> Option<String> {
+    let shown = (&mut *names).take(5).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => (!shown.is_empty()).then_some(shown),
+        count => Some(format!("{shown} and {count} more")),
+    }
 }
 
 /// Equal tokens and options. Clones compare at once.

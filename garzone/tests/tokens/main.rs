@@ -1,6 +1,9 @@
 //! The catalog, the roles of its tokens, and the importers.
 
 mod catalog;
+#[cfg(feature = "lint-code")]
+mod code;
+mod design_tools;
 mod dtcg;
 mod exports;
 mod files;

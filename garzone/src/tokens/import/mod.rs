@@ -1,7 +1,10 @@
 //! Token files of every format, read into one catalog.
 
+#[cfg(feature = "lint-code")]
+mod code;
 mod extends;
 mod figma;
+mod figma_modes;
 mod files;
 mod finish;
 mod json;
@@ -11,11 +14,13 @@ mod load;
 mod metadata;
 mod other_themes;
 mod pointer;
+mod qt;
 mod resolver;
 mod selector;
 mod sheet;
 mod state;
 mod studio;
+mod tailwind;
 mod theme;
 mod themed;
 mod tree;

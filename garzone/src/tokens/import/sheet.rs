@@ -1,7 +1,8 @@
 //! CSS custom properties, with Tailwind 4's `@theme` and shadcn/ui's use of it.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
+use super::qt;
 use super::selector::{RuleScope, names_class, scopes};
 use super::state::Import;
 use super::theme::{Themes, is_default, is_variant};
@@ -14,6 +15,8 @@ use crate::tokens::{Role, Rule, Variable};
 const THEME_SIZE: usize = 48;
 /// A class with this many is a theme if it mostly redefines tokens.
 const SMALL_THEME_SIZE: usize = 4;
+/// A property that this many classes set is a choice, such as that of an accent.
+const CHOICES: usize = 3;
 /// The largest multiple of Tailwind's spacing unit that is a step.
 const MOST_UNITS: u16 = 96;
 
@@ -21,7 +24,53 @@ const MOST_UNITS: u16 = 96;
 struct Block<'i> {
     path: Vec<&'i str>,
     scopes: Vec<RuleScope>,
-    properties: Vec<(String, &'i str)>,
+    properties: Vec<(String, Property<'i>)>,
+}
+
+#[derive(Clone, Copy)]
+struct Property<'i> {
+    value: &'i str,
+    is_computed: bool,
+}
+
+/// The custom properties of one sheet.
+#[derive(Default)]
+pub(super) struct Blocks<'i> {
+    all: Vec<Block<'i>>,
+    /// The initial values of `@property` rules.
+    registered: Vec<(String, Property<'i>)>,
+    /// The properties that the sheet's own styles read.
+    used: HashSet<&'i str>,
+}
+
+impl<'i> Blocks<'i> {
+    /// Takes in a declaration that stands within the rules of `path`.
+    pub(super) fn push(&mut self, path: &[&'i str], name: &str, value: &'i str, is_computed: bool) {
+        if !name.starts_with("--") {
+            let registered = path.last().and_then(|head| head.strip_prefix("@property")).map(str::trim);
+            match registered.filter(|_| name.eq_ignore_ascii_case("initial-value")) {
+                // Tailwind registers its utilities' own.
+                Some(name) if name.starts_with("--") && !name.starts_with("--tw-") => {
+                    self.registered.push((name.to_owned(), Property { value, is_computed }));
+                }
+                _ => self
+                    .used
+                    .extend(value.split("var(").skip(1).filter_map(|call| call.split([',', ')']).next())),
+            }
+            return;
+        }
+        let property = (name.to_owned(), Property { value, is_computed });
+        let is_same_rule =
+            |other: &[&str]| other.iter().map(|head| head.as_ptr()).eq(path.iter().map(|head| head.as_ptr()));
+        match self.all.last_mut().filter(|block| is_same_rule(&block.path)) {
+            Some(block) => block.properties.push(property),
+            None => self.all.push(Block {
+                path: path.to_vec(),
+                scopes: scopes(path, None),
+                properties: vec![property],
+            }),
+        }
+    }
 }
 
 impl Block<'_> {
@@ -32,30 +81,23 @@ impl Block<'_> {
 }
 
 pub(super) fn read(import: &mut Import, provenance: &Provenance, css: &str) -> Result<()> {
-    let mut blocks: Vec<Block<'_>> = Vec::new();
+    let mut blocks = Blocks::default();
     walk(css, |item| {
-        if let Item::AtRule(rule) = item
+        if let Item::AtRule(rule, _) = item
             && let Some(prefix) = tailwind_prefix(rule)
         {
             import.tailwind_prefix = Some(prefix.to_owned());
         }
-        let Item::Declaration(found) = item else { return };
-        if !found.name.starts_with("--") {
-            return;
-        }
-        let property = (found.name.to_owned(), found.value);
-        let is_same_rule = |path: &[&str]| {
-            path.iter().map(|head| head.as_ptr()).eq(found.path.iter().map(|head| head.as_ptr()))
-        };
-        match blocks.last_mut().filter(|block| is_same_rule(&block.path)) {
-            Some(block) => block.properties.push(property),
-            None => blocks.push(Block {
-                path: found.path.to_vec(),
-                scopes: scopes(found.path, None),
-                properties: vec![property],
-            }),
+        if let Item::Declaration(found) = item {
+            blocks.push(found.path, found.name, found.value, false);
         }
     })?;
+    read_blocks(import, provenance, blocks);
+    Ok(())
+}
+
+pub(super) fn read_blocks(import: &mut Import, provenance: &Provenance, blocks: Blocks<'_>) {
+    let Blocks { all: mut blocks, registered, used } = blocks;
     import.has_sheets = true;
     promote_app_class(&mut blocks);
 
@@ -68,6 +110,25 @@ pub(super) fn read(import: &mut Import, provenance: &Provenance, css: &str) -> R
         .flat_map(|block| &block.properties)
         .map(|(name, _)| name.as_str())
         .collect();
+    let on_root = blocks.iter().filter(|block| block.scopes.contains(&RuleScope::Root));
+    let on_root: HashSet<&str> =
+        on_root.flat_map(|block| &block.properties).map(|(name, _)| name.as_str()).collect();
+    let fallback = Provenance { rank: Rank::Conditional, layered: true, ..provenance.clone() };
+    let no_rule = Block { path: Vec::new(), scopes: Vec::new(), properties: Vec::new() };
+    for (name, property) in registered.iter().filter(|(name, _)| !on_root.contains(name.as_str())) {
+        add(import, &fallback, &no_rule, name, *property);
+    }
+    let is_class = |block: &Block<'_>| block.scopes.iter().any(|scope| matches!(scope, RuleScope::Class(_)));
+    let mut classes: HashMap<&str, usize> = HashMap::default();
+    for (name, _) in blocks.iter().filter(|block| is_class(block)).flat_map(|block| &block.properties) {
+        *classes.entry(name).or_default() += 1;
+    }
+    // The page has one of `.red`, `.blue` and so on. A component's variants differ: the sheet styles it with them.
+    let is_choice = |name: &str| {
+        classes.get(name).is_some_and(|&count| count >= CHOICES)
+            && !on_root.contains(name)
+            && (global.contains(name) || !provenance.is_found && !used.contains(name))
+    };
     for block in &blocks {
         let redefined = block.properties.iter().filter(|(name, _)| global.contains(name.as_str())).count();
         // In a folder, a sheet with nothing global is more likely a component's than a theme's.
@@ -86,11 +147,15 @@ pub(super) fn read(import: &mut Import, provenance: &Provenance, css: &str) -> R
         let theme = theme.map(Into::into).or_else(|| provenance.theme.clone());
         let provenance =
             Provenance { rank, theme, private: rank == Rank::Local, layered: true, ..provenance.clone() };
-        for (name, value) in &block.properties {
-            add(import, &provenance, block, name, value);
+        for (name, property) in &block.properties {
+            let is_chosen = rank <= Rank::Other && is_class(block) && is_choice(name);
+            let first = import.count();
+            add(import, if is_chosen { &fallback } else { &provenance }, block, name, *property);
+            if let Some(variable) = import.builder.variables.get_mut(first) {
+                variable.is_styled_with = used.contains(name.as_str());
+            }
         }
     }
-    Ok(())
 }
 
 /// Where `.app` holds the tokens and a theme such as `.app.theme--dark` overrides some, `.app` is the root.
@@ -161,7 +226,8 @@ fn standing<'a>(
     }
 }
 
-fn add(import: &mut Import, provenance: &Provenance, block: &Block<'_>, name: &str, value: &str) {
+fn add(import: &mut Import, provenance: &Provenance, block: &Block<'_>, name: &str, property: Property<'_>) {
+    let Property { value, is_computed: computed } = property;
     let flags = block.theme_flags();
     if value.eq_ignore_ascii_case("initial") || name.ends_with('*') {
         if flags.is_some() {
@@ -173,8 +239,21 @@ fn add(import: &mut Import, provenance: &Provenance, block: &Block<'_>, name: &s
     if value.is_empty() || target == Some(name) {
         return;
     }
-    let mut variable =
-        Variable { numbers: Numbers::Css, ..Variable::new(name, on_one_line(value)).id(&name[2..]) };
+    // OBS sets some variables itself, from its settings.
+    let is_qt = block.path.last().is_some_and(|head| head.eq_ignore_ascii_case("@OBSThemeVars"));
+    let text = is_qt.then(|| qt::color_as_css(value)).flatten().unwrap_or_else(|| on_one_line(value));
+    let mut variable = Variable {
+        numbers: Numbers::Css,
+        computed,
+        is_in_code: is_qt,
+        ..Variable::new(name, text).id(&name[2..])
+    };
+    let is_tailwinds = flags.is_some() || block.path.contains(&"@layer theme");
+    if is_tailwinds {
+        variable.tailwind.push(name[2..].to_owned());
+        // The unit is the first step too.
+        variable.tailwind.extend((name == "--spacing").then(|| "spacing-1".to_owned()));
+    }
     let mut provenance = provenance.clone();
     if let Some(flags) = flags {
         variable.in_theme_rule = true;
@@ -191,7 +270,7 @@ fn add(import: &mut Import, provenance: &Provenance, block: &Block<'_>, name: &s
         }
     }
     import.add(variable, &provenance);
-    if name == "--spacing" && (flags.is_some() || block.path.contains(&"@layer theme")) {
+    if name == "--spacing" && is_tailwinds {
         // A step that the sheet states wins over its multiple.
         add_multiples(import, &Provenance { rank: Rank::Other, theme: None, ..provenance });
     }
@@ -207,6 +286,7 @@ fn add_multiples(import: &mut Import, provenance: &Provenance) {
         let variable = Variable {
             roles: Some((Role::Spacing.into(), Some(Rule::Multiple))),
             css: Some(css.clone()),
+            tailwind: vec![format!("spacing-{units}")],
             ..Variable::new(format!("--spacing-{units}"), css).id(format!("spacing-{units}"))
         };
         import.add(variable, provenance);

@@ -2,9 +2,10 @@
 
 use super::extends::Extension;
 use super::theme::Themes;
+use crate::css::font::weight_as_css;
 use crate::error::{Error, Result};
-use crate::tokens::variable::Provenance;
-use crate::tokens::{Builder, Catalog, Options, Variable};
+use crate::tokens::variable::{Provenance, Value};
+use crate::tokens::{Builder, Catalog, Diagnostic, DiagnosticKind, Options, TokenKind, Variable};
 
 /// The most definitions in one catalog's files.
 const MAX_VARIABLES: usize = 1_000_000;
@@ -36,7 +37,11 @@ impl Import {
         }
     }
 
-    pub fn add(&mut self, variable: Variable, provenance: &Provenance) {
+    pub fn add(&mut self, mut variable: Variable, provenance: &Provenance) {
+        // Done this early, it holds in the typography tokens that refer to the weight too.
+        if let (Some(TokenKind::FontWeight), Value::Text(name)) = (variable.kind, &mut variable.value) {
+            *name = weight_as_css(name).unwrap_or_else(|| std::mem::take(name));
+        }
         let Provenance { rank, layered, .. } = *provenance;
         self.has_light_dark |= variable.is_light_dark();
         let private = variable.private || provenance.private;
@@ -46,6 +51,18 @@ impl Import {
 
     pub fn count(&self) -> usize {
         self.builder.variables.len()
+    }
+
+    pub fn note(&mut self, kind: DiagnosticKind, provenance: &Provenance, message: &str) {
+        let file = provenance.file.as_deref().map(str::to_owned);
+        self.builder.diagnostics.push(Diagnostic { file, ..Diagnostic::new(kind, message) });
+    }
+
+    /// Notes a file that has added nothing since the [`count`](Self::count) was `before`.
+    pub fn note_if_empty(&mut self, before: usize, provenance: &Provenance) {
+        if self.count() == before {
+            self.note(DiagnosticKind::Skipped, provenance, "holds no tokens");
+        }
     }
 
     pub fn check_size(&self) -> Result<()> {
