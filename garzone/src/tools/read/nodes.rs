@@ -77,7 +77,8 @@ pub(in crate::tools) fn read_subtree(tools: &mut ToolContext<'_>, args: &Args<'_
     let is_page = cursor.is_none() && query.filter.is_none() && query.roots == [tools.selection.root.clone()];
     // A caller with a loop of its own, as over MCP, may have shown no overview.
     if is_page && !tools.memory.has_shown_host_facts {
-        push_host_facts(&mut out, tools, tools.read_budget / 8);
+        let budget = tools.read_budget / 8;
+        push_host_facts(&mut out, tools, budget);
     }
     let limits = Limits { bytes: room_after(&out, tools), lines: usize::MAX, has_parents: true };
     match &query.filter {
