@@ -146,7 +146,7 @@ fn help(reason: Reason) -> &'static str {
             "Correct the name, or add the token. `garzone tokens` lists those that exist."
         }
         Reason::OffScale => "Use one of the steps that the message names, or add this one to the scale.",
-        Reason::Unparseable | Reason::TokenWrite | Reason::Ambiguous => {
+        Reason::Unparseable | Reason::TokenWrite | Reason::Ambiguous | Reason::Vetoed => {
             "Correct the value, which is now ignored."
         }
     }
