@@ -37,7 +37,7 @@ impl Replica {
                     let said = shown(&record.parent);
                     require!(
                         record.parent.as_ref() == Some(&parent),
-                        "{id:?} is a child of {parent:?}, but its parent is {said}"
+                        "{id:?} is a child of {parent:?}, but its parent is {said}; ids must be unique, also across pages"
                     );
                 }
                 next.extend(record.children.iter().map(|child| (child.clone(), Some(id.clone()))));
@@ -175,9 +175,9 @@ impl Replica {
     }
 }
 
-/// `8` and `"8px"` are one value.
+/// `8` and `"8px"` are one value. So is what a host's 32-bit floats or its sums of page coordinates make of it.
 pub(super) fn is_same(a: &Scalar, b: &Scalar) -> bool {
-    a == b || a.as_px().is_some() && a.as_px() == b.as_px()
+    a == b || a.as_px().zip(b.as_px()).is_some_and(|(a, b)| (a - b).abs() <= 1e-6 * a.abs().max(1e3))
 }
 
 pub(super) fn shown(value: impl serde::Serialize) -> String {

@@ -110,6 +110,15 @@ fn each_value_arrives_in_one_form() {
 }
 
 #[test]
+fn a_new_frame_that_spaces_its_children_arrives_with_a_layout() {
+    for (props, display) in [(json!({"gap": 8}), json!("flex")), (json!({"name": "Plain"}), Value::Null)] {
+        let mut editor = editor();
+        run(&mut editor, &[("insertNode", json!({"parentId": "box", "type": "frame", "props": props}))]);
+        assert_eq!(json!(editor.commits[0].edits[0])["node"]["props"]["display"], display);
+    }
+}
+
+#[test]
 fn what_is_not_declared_goes_back_to_the_model() {
     let insert = |parent: &str, kind: &str| ("insertNode", json!({"parentId": parent, "type": kind}));
     for ((tool, arguments), lesson) in [
@@ -256,6 +265,16 @@ fn the_check_covers_all_that_a_host_has() {
             report.problems.first().filter(|first| first.check == check && first.message.contains(said));
         assert!(first.is_some(), "{flaw:?}: {report}");
     }
+}
+
+#[test]
+fn the_check_allows_for_a_hosts_floats() {
+    let mut editor = editor();
+    editor.described["props"]["width"] = json!({"min": 0.1, "max": 4000.1});
+    editor.flaw = Some(Flaw::HasSinglePrecision);
+    let report = check_port(&mut editor).unwrap();
+    assert!(report.ok, "{report}");
+    assert!(editor.commits.iter().any(|change| json!(change.edits[0])["value"] == "4000.1px"));
 }
 
 #[test]

@@ -16,6 +16,8 @@ use serde_json::{Value, json};
 pub enum Flaw {
     RejectsHug,
     RoundsLengths,
+    /// The one that the check lets pass.
+    HasSinglePrecision,
     MeasuresWithoutChange,
     MeasuresFromPage,
     RendersWithoutChange,
@@ -202,11 +204,13 @@ impl Editor {
                 let id = self.resolve(id)?;
                 let node = self.read(&id).unwrap();
                 self.require_prop(&node.kind, &node.props, key, value.as_ref())?;
-                let is_rounded = self.flaw == Some(Flaw::RoundsLengths) && *value == Some("12.5px".into());
+                let value = match (self.flaw, value.as_ref().and_then(Scalar::as_px)) {
+                    (Some(Flaw::RoundsLengths), Some(12.5)) => Some("13px".into()),
+                    (Some(Flaw::HasSinglePrecision), Some(px)) => Some(f64::from(px as f32).into()),
+                    _ => value.clone(),
+                };
                 if key != "component" || self.flaw != Some(Flaw::KeepsPartsOnSwap) {
-                    self.node(&id)
-                        .props
-                        .set(key, if is_rounded { Some("13px".into()) } else { value.clone() });
+                    self.node(&id).props.set(key, value);
                 }
             }
             Edit::Insert { parent, index, node } => {

@@ -5,8 +5,9 @@ use crate::guard::check_scalar;
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
 use crate::tools::described::{is_enforced, value_fault};
-use crate::tree::Scalar;
+use crate::tools::geometry::spaces_children;
 use crate::tree::vocabulary::{PropKind, prop_kind};
+use crate::tree::{Props, Scalar};
 
 /// The word that `value` is, if the host declares it for `key`. It need not be CSS, so the guard is not asked.
 pub(super) fn declared_word(
@@ -50,4 +51,18 @@ pub(super) fn expand_for_host(
         }
     }
     Ok(())
+}
+
+/// Models leave `display` out beside a gap or a direction, and a host would then give the new node no layout.
+pub(super) fn state_implied_layout(tools: &ToolContext<'_>, kind: &str, props: &mut Props) {
+    let (host, flex) = (&tools.host, Scalar::from("flex"));
+    let has_gap = ["rowGap", "columnGap"].iter().any(|key| props.get(key).is_some());
+    let is_implied = props.get("display").is_none() && (has_gap || spaces_children(props));
+    if is_implied
+        && kind != "instance"
+        && host.has_specs()
+        && host.holds(kind, "display", &flex, &tools.catalog)
+    {
+        props.set("display", Some(flex));
+    }
 }

@@ -3,6 +3,7 @@
 use super::component_names::component_id;
 use super::divider::{is_divider, move_color};
 use super::fit::check_new;
+use super::host_values::state_implied_layout;
 use super::meanings::{Target, flow_in, plain_props};
 use super::new_fills::NewFills;
 use super::new_node::NewNode;
@@ -130,6 +131,7 @@ impl NewNode {
         }
         tools.memory.faults.are_on(mark, layer);
 
+        state_implied_layout(tools, &kind, &mut props);
         let has_flow = match props.text("display") {
             None => position.is_pencil || props.get("flexDirection").is_some(),
             Some(_) => is_flex(&props),
