@@ -14,7 +14,7 @@ BUILD = MAKEFLAGS=--no-print-directory cmake --build
 export GARZONE_BIN := $(TARGET)/debug/garzone
 export PYTHONDONTWRITEBYTECODE := 1
 
-.PHONY: install header build-c-tests test-c test-c-sizes test-live-c
+.PHONY: install header build-c-tests test-c test-c-sizes install-for-tests build-qt-tests test-qt test-live-qt
 .PHONY: test test-rust test-wire test-cli test-browser test-token-sets test-tailwind lint binary demo test-live test-live-rust test-live-seeing
 .PHONY: check-crate bench bench-instructions module test-python test-packaging test-live-python test-live-ollama
 .PHONY: test-server test-tools test-core test-release check-features check-fuzz
@@ -96,9 +96,11 @@ install:
 header:
 	GARZONE_WRITE_HEADER=1 cargo test --quiet $(CARGO_PACKAGES) --test header
 
-build-c-tests:
+install-for-tests:
 	@scripts/require cmake c-tests
 	$(MAKE) install PREFIX=build/c/prefix DESTDIR= C_BUILD=http C_PROFILE=dev
+
+build-c-tests: install-for-tests
 	cmake -S tests/c -B build/c/tests -DCMAKE_PREFIX_PATH="$(CURDIR)/build/c/prefix" --log-level=WARNING
 	$(BUILD) build/c/tests --parallel $$(getconf _NPROCESSORS_ONLN)
 
@@ -108,6 +110,15 @@ test-c: build-c-tests binary
 	$(CONFIGURE) -S tests/c/portable -B build/c/fetched -DFROM_SOURCE=ON -DGARZONE_PROFILE=dev
 	$(BUILD) build/c/fetched --target shared static
 	ctest --test-dir build/c/fetched --output-on-failure -R 'shared|static|notices'
+
+build-qt-tests: install-for-tests
+	@scripts/require qt
+	cmake -S tests/qt -B build/qt -DCMAKE_PREFIX_PATH="$(CURDIR)/build/c/prefix" --log-level=WARNING
+	$(BUILD) build/qt --parallel $$(getconf _NPROCESSORS_ONLN)
+
+# The Qt editor with scripted turns, on no screen.
+test-qt: build-qt-tests
+	ctest --test-dir build/qt --output-on-failure --timeout 120
 
 test-c-sizes:
 	tests/c/sizes "$(CURDIR)/build/c/dist"
@@ -187,7 +198,7 @@ demo:
 	@scripts/with-model scripts/demo
 
 test-live:
-	scripts/with-model $(MAKE) test-live-rust test-live-c test-live-python
+	scripts/with-model $(MAKE) test-live-rust test-live-qt test-live-python
 	scripts/with-model --sees $(MAKE) test-live-seeing
 
 test-live-rust:
@@ -203,5 +214,7 @@ test-live-ollama:
 test-live-python: module binary
 	$(BIN)/pytest tests/python -m live
 
-test-live-c: build-c-tests
-	build/c/tests/editor_test live
+# The Qt editor on an X server of its own, with real key presses. It leaves screenshots in build/qt/shots.
+test-live-qt: build-qt-tests
+	@scripts/require x11
+	scripts/with-model xvfb-run --auto-servernum build/qt/live build/qt/shots

@@ -338,6 +338,58 @@ public:
   virtual std::string measure(std::string_view /*change_json*/, std::string_view /*ids_json*/) { return {}; }
 };
 
+// A port for a worker thread, whose answers come from a port that belongs to another thread. `run` must have that thread
+// make the call, and return when it has: in Qt, by a BlockingQueuedConnection. What `port` throws is thrown on the worker.
+class ForwardingPort : public Port {
+public:
+  using Run = std::function<void(const std::function<void()> &call)>;
+
+  // Make it on the thread of `port`, which must outlive it.
+  ForwardingPort(Port &port, Run run) : port_(port), run_(std::move(run)), can_render_(port.can_render()) {}
+
+  std::string get_selection() override { return ask(&Port::get_selection); }
+  std::string read_nodes(std::string_view ids) override { return ask(&Port::read_nodes, ids); }
+  void commit(std::string_view change) override {
+    forward([&] { port_.commit(change); });
+  }
+  std::optional<Catalog> list_tokens() override { return ask(&Port::list_tokens); }
+  std::string check_edit(std::string_view edit) override { return ask(&Port::check_edit, edit); }
+  std::string check_edits(std::string_view edits) override { return ask(&Port::check_edits, edits); }
+  std::string new_id() override { return ask(&Port::new_id); }
+  std::string describe() override { return ask(&Port::describe); }
+  std::string render(std::string_view change, std::string_view id) override { return ask(&Port::render, change, id); }
+  bool can_render() const noexcept override { return can_render_; }
+  std::string measure(std::string_view change, std::string_view ids) override {
+    return ask(&Port::measure, change, ids);
+  }
+
+private:
+  template <class Answer, class... Views> Answer ask(Answer (Port::*method)(Views...), Views... views) {
+    Answer answer;
+    forward([&] { answer = (port_.*method)(views...); });
+    return answer;
+  }
+  void forward(const std::function<void()> &call) {
+    bool was_made = false;
+    std::exception_ptr exception;
+    run_([&] {
+      was_made = true;
+      try {
+        call();
+      } catch (...) {
+        exception = std::current_exception();
+      }
+    });
+    // An event loop that is shutting down drops calls. A dropped commit must not pass for one that was made.
+    if (!was_made) throw Error(GARZONE_ERROR_PORT, "the port's thread did not make the call");
+    detail::rethrow_any(exception);
+  }
+
+  Port &port_;
+  Run run_;
+  bool can_render_;
+};
+
 // What a call takes as its port: a Document, which it shares, or a Port, which must outlive its use.
 class PortRef {
 public:

@@ -223,6 +223,25 @@ void an_exception_in_any_callback_comes_out_as_itself() {
   }
 }
 
+void a_forwarding_port_is_answered_on_another_thread_and_throws_on_its_own() {
+  struct : ThrowingPort {
+    std::thread::id asked_on;
+    std::string describe() override { return asked_on = std::this_thread::get_id(), ""; }
+  } port;
+  ForwardingPort forwarding(port, [](const std::function<void()> &call) { std::thread(call).join(); });
+  const auto run = [](Port &port) { return Agent(port, Provider::scripted(insert_script)).run("Add"); };
+  for (const char *place : {"get_selection", "read_nodes", "commit", "list_tokens", "check_edit", "new_id"}) {
+    port.place = place;
+    CHECK(thrown_by<Own>([&] { run(forwarding); }).number == 7);
+  }
+  port.place.clear();
+  CHECK(run(forwarding).outcome() == Outcome::committed && port.commits == 1);
+  CHECK(port.asked_on != std::thread::id() && port.asked_on != std::this_thread::get_id());
+
+  ForwardingPort dropping(port, [](const std::function<void()> &) {});
+  CHECK(thrown_by([&] { dropping.commit("{}"); }).status() == GARZONE_ERROR_PORT);
+}
+
 void an_exception_after_the_commit_says_so() {
   ThrowingPort port;
   RunOptions options;
@@ -396,6 +415,7 @@ int main() {
   RUN(previews);
   RUN(a_driver_on_its_own_http_stack_uses_the_wire_formats);
   RUN(an_exception_in_any_callback_comes_out_as_itself);
+  RUN(a_forwarding_port_is_answered_on_another_thread_and_throws_on_its_own);
   RUN(an_exception_after_the_commit_says_so);
   RUN(a_drivers_exception_comes_out_of_the_turn_that_relays_a_question);
   RUN(an_error_that_the_loop_got_over_hides_no_later_exception);
