@@ -37,6 +37,8 @@ mod file;
 mod paths;
 #[cfg(any(feature = "document", feature = "render"))]
 mod project_files;
+#[cfg(feature = "lint-code")]
+mod script_nesting;
 
 pub mod message;
 pub mod tokens;

@@ -123,7 +123,7 @@ void lint() {
   std::ofstream("sheet.css") << css;
   CHECK_HAS(lint_paths({"sheet.css"}, seed, R"({"fix": true})"), R"("withheld":{"undefined":1})");
   CHECK_HAS(lint_paths({"sheet.css"}, seed, R"({"unsafeFixes": true, "diff": true})"), "+a { color: var(");
-  CHECK_HAS(lint_paths({"sheet.css"}, seed), R"("findings")");
+  CHECK_HAS(lint_paths({"sheet.css"}, seed, R"({"readConfig": true})"), R"("findings")");
   CHECK_HAS(lint_paths({"sheet.css"}, seed, R"({"format": "github"})"), "file=sheet.css");
   const Cancel cancel;
   cancel.request();

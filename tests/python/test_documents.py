@@ -177,6 +177,15 @@ def test_lint_source_reads_the_language_of_the_file_name():
         garzone.lint_source("\na { color: ( }", "a.scss", Catalog.seed())
 
 
+def test_lint_can_hold_files_to_their_garzone_toml(tmp_path):
+    (tmp_path / "garzone.toml").write_text("tokens = 'tokens.scss'\n[lint]\nexclude = ['old.vue']")
+    (tmp_path / "tokens.scss").write_text("$text-ink: #111;")
+    for name in ("new.vue", "old.vue"):
+        (tmp_path / name).write_text("<style lang=scss>a { color: #123 }</style>")
+    [finding] = garzone.lint(tmp_path, read_config=True).findings
+    assert (finding.file.rpartition("/")[2], list(finding.candidates)) == ("new.vue", ["$text-ink"])
+
+
 def test_lint_takes_the_flags_of_the_command(tmp_path):
     (tmp_path / "a.css").write_text(SHEET)
     report = garzone.lint(tmp_path, tokens=Catalog.seed(), disable=["off-scale"], strict=True)

@@ -135,7 +135,8 @@ pub unsafe extern "C" fn garzone_fix_document_with(
 /// Lints files and folders, and gives the report. `catalog` may be NULL if there are only documents. `options_json`
 /// may be NULL, or hold "format" ("json", the default, "text", "github" or "sarif"), "fix", "unsafeFixes",
 /// "diff", "baseline", "updateBaseline", "disable", "exclude", "layout", "fonts", and the "options" for a document's
-/// own tokens. `cancel` may be NULL.
+/// own tokens. With "readConfig" each file is held to its nearest garzone.toml, and `catalog` may be NULL for code too.
+/// `cancel` may be NULL.
 ///
 /// Ownership: free `*out` with garzone_string_free. Threads: any. It works on threads of its own, and joins them.
 #[unsafe(no_mangle)]

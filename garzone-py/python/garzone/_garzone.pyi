@@ -97,6 +97,7 @@ def check_port(port: ToolPort) -> PortReport:
 def lint(
     *paths: _Paths,
     tokens: Tokens | None = None,
+    read_config: bool = False,
     fix: bool = False,
     unsafe_fixes: bool = False,
     diff: bool = False,

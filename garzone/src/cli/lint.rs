@@ -1,15 +1,14 @@
 //! `garzone lint`.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console::Console;
 use super::lint_files::{changed, from_stdin};
-use super::options::{TokenArgs, TokenSource, config_for, note_broken_tokens};
+use super::options::{TokenArgs, note_broken_tokens};
 use super::styled::{BOLD, RED, Styled, YELLOW};
-use crate::lint::{Format, Project, Settings, lint_projects, list};
+use crate::lint::{Format, Settings, by_config, lint_projects, list};
 use crate::tokens::Config;
 use crate::{Cancel, Error, Result};
 
@@ -67,17 +66,13 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
         None if args.changed => changed(&args.paths, &args.tokens, cancel),
         None => list(&args.paths, cancel),
     };
-    // Each file is held to its nearest garzone.toml, whether it was named or found in a folder.
-    let mut loaded: Vec<(Config, Result<Arc<Project>>)> = Vec::new();
-    let report = lint_projects(listing, &settings, |file| {
-        let config = config_for(file.ancestors().find(|path| path.exists()).unwrap_or(Path::new(".")))?;
-        if let Some((_, project)) = loaded.iter().find(|(known, _)| *known == config) {
-            return project.clone();
-        }
-        let project = load(&args.tokens.over(&config), &settings, &config, console);
-        loaded.push((config, project.clone()));
-        project
-    })?;
+    let tokens_of = |config: &Config| {
+        let source = args.tokens.over(config);
+        let tokens = source.catalog()?;
+        tokens.iter().for_each(|catalog| note_broken_tokens(catalog, console));
+        Ok((tokens, source.options))
+    };
+    let report = lint_projects(listing, &settings, by_config(&settings, tokens_of))?;
     let tell_summary = || {
         report.errors.iter().for_each(|error| console.error(error));
         console.tell(Styled::new().plain(report.summary()).end());
@@ -96,17 +91,6 @@ pub fn run(args: &Args, console: &Console, cancel: &Cancel) -> Result<u8> {
         }
     }
     settings.cancel.poll().map(|()| report.exit_status())
-}
-
-fn load(
-    source: &TokenSource,
-    settings: &Settings,
-    config: &Config,
-    console: &Console,
-) -> Result<Arc<Project>> {
-    let tokens = source.catalog()?;
-    tokens.iter().for_each(|catalog| note_broken_tokens(catalog, console));
-    Project::new(tokens, source.options.clone(), settings, config).map(Arc::new)
 }
 
 /// Colours the reason that heads each group, and the closing counts.

@@ -7,10 +7,10 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::console::Console;
 use super::styled::count;
-use crate::document::Format;
+use crate::document::{Format, catalog_of};
 use crate::file::TrackedFile;
 use crate::provider::Effort;
-use crate::tokens::{Config, DiagnosticKind, Options, is_design};
+use crate::tokens::{Config, DiagnosticKind, Options};
 use crate::{
     Catalog, Document, Error, ErrorKind, NodeId, Provider, ProviderOptions, Result, TokenGrant, ToolPort,
 };
@@ -72,7 +72,7 @@ pub struct TokenArgs {
 impl TokenArgs {
     /// These options, over those of the nearest `garzone.toml` in the folder of `path` or above it.
     pub fn source_for(&self, path: &Path) -> Result<TokenSource> {
-        Ok(self.over(&config_for(path)?))
+        Ok(self.over(&Config::governing(path)?))
     }
 
     pub fn over(&self, config: &Config) -> TokenSource {
@@ -82,13 +82,6 @@ impl TokenArgs {
             options: Options { theme: self.theme.clone().or(config.options.theme), ..config.options },
         }
     }
-}
-
-/// The nearest `garzone.toml` in the folder of `path` or above it, or else an empty one.
-pub fn config_for(path: &Path) -> Result<Config> {
-    let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-    // Whoever opens a path that is not there says so.
-    Ok(if path.exists() { Config::discover(folder)? } else { None }.unwrap_or_default())
 }
 
 /// How writes are checked for problems.
@@ -150,36 +143,8 @@ pub struct TokenSource {
 impl TokenSource {
     /// The catalog of the files, if there are any. One design stands for its own tokens.
     pub fn catalog(&self) -> Result<Option<Catalog>> {
-        let design = match &self.files[..] {
-            [] => return Ok(None),
-            [path] => match Format::from_path(path) {
-                // Token files have this extension too.
-                Some(Format::Garzone) => match Document::open(path) {
-                    Err(fault) if holds_design(path) => return Err(fault),
-                    opened => opened.ok(),
-                },
-                Some(_) => Some(Document::open(path)?),
-                None => None,
-            },
-            _ => None,
-        };
-        let Some(mut design) = design else {
-            return Catalog::load_with(&self.files, self.options.clone()).map(Some);
-        };
-        design.set_options(self.options.clone()).map_err(|error| error.at(self.files[0].display()))?;
-        let catalog = design.catalog();
-        if catalog.is_seed() {
-            return Err(Error::invalid_input("the design has no tokens").at(self.files[0].display()));
-        }
-        Ok(Some(catalog))
+        catalog_of(&self.files, &self.options)
     }
-}
-
-/// Whether a file that does not open as a design was meant as one, as when it has a comment.
-fn holds_design(path: &Path) -> bool {
-    const MOST_BYTES: u64 = 128 << 20;
-    let is_readable = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MOST_BYTES);
-    is_readable && std::fs::read_to_string(path).is_ok_and(|text| is_design(&text))
 }
 
 /// Opens designs with their tokens, loading each source once.

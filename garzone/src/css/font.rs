@@ -5,17 +5,18 @@ use super::value::{Kind, Value};
 /// The number for a name of a weight, such as `semi-bold` or `Bold Italic`.
 pub(crate) fn named_weight(name: &str) -> Option<u16> {
     let name = name.replace(['-', '_', ' '], "").to_ascii_lowercase();
+    // Tokens Studio also knows the German names, which some typefaces have.
     Some(match name.strip_suffix("italic").or(name.strip_suffix("oblique")).unwrap_or(&name) {
         "thin" | "hairline" => 100,
-        "extralight" | "ultralight" => 200,
-        "light" => 300,
-        "regular" | "normal" | "book" => 400,
-        "medium" => 500,
-        "semibold" | "demibold" => 600,
-        "bold" => 700,
-        "extrabold" | "ultrabold" => 800,
-        "black" | "heavy" => 900,
-        "extrablack" | "ultrablack" => 950,
+        "extralight" | "ultralight" | "extraleicht" => 200,
+        "light" | "leicht" => 300,
+        "regular" | "normal" | "book" | "buch" => 400,
+        "medium" | "kraeftig" | "kräftig" => 500,
+        "semibold" | "demibold" | "halbfett" => 600,
+        "bold" | "dreiviertelfett" => 700,
+        "extrabold" | "ultrabold" | "fett" => 800,
+        "black" | "heavy" | "super" | "extrafett" => 900,
+        "extrablack" | "ultrablack" | "ultra" => 950,
         _ => return None,
     })
 }

@@ -39,14 +39,21 @@ pub struct Declaration<'a, 'i> {
 ///
 /// It fails only on rules nested deeper than [`MAX_NESTING`].
 pub fn walk<'i>(css: &'i str, visit: impl FnMut(Item<'_, 'i>)) -> Result<()> {
+    walk_with(css, false, visit)
+}
+
+/// Like [`walk`]. If the sheet `must_be_whole`, it also fails on a bracket or comment that hides the rules after it.
+pub fn walk_with<'i>(css: &'i str, must_be_whole: bool, visit: impl FnMut(Item<'_, 'i>)) -> Result<()> {
     let text = css.strip_prefix('\u{feff}').unwrap_or(css);
-    Walker { text, offset: css.len() - text.len(), path: Vec::new(), visit }.block(&mut Parser::new(text))
+    let offset = css.len() - text.len();
+    Walker { text, offset, must_be_whole, path: Vec::new(), visit }.block(&mut Parser::new(text))
 }
 
 struct Walker<'i, V> {
     text: &'i str,
     /// The length of the byte order mark.
     offset: usize,
+    must_be_whole: bool,
     path: Vec<&'i str>,
     visit: V,
 }
@@ -72,7 +79,12 @@ impl<'i, V: FnMut(Item<'_, 'i>)> Walker<'i, V> {
             };
             match token {
                 Token::WhiteSpace(_) | Token::CDO | Token::CDC => {}
-                Token::Comment(text) => (self.visit)(Item::Comment(text)),
+                Token::Comment(text) => {
+                    if start + "/*".len() + text.len() == self.text.len() {
+                        self.check_rest(start, location, "a comment")?;
+                    }
+                    (self.visit)(Item::Comment(text));
+                }
                 Token::Semicolon => self.declare(statement.take()),
                 Token::CurlyBracketBlock if !statement.as_ref().is_some_and(Statement::takes_braces) => {
                     let head = statement.take().map_or("", |head| &self.text[head.span]);
@@ -86,8 +98,15 @@ impl<'i, V: FnMut(Item<'_, 'i>)> Walker<'i, V> {
                             | Token::SquareBracketBlock
                             | Token::CurlyBracketBlock
                     ) {
-                        // Entering a block and leaving it at once moves the parser past it.
-                        let _ = parser.parse_nested_block(|_| Ok::<_, ParseError<()>>(()));
+                        let mut end_inside = 0;
+                        let _ = parser.parse_nested_block(|inside| {
+                            while inside.next().is_ok() {}
+                            end_inside = inside.position().byte_index();
+                            Ok::<_, ParseError<()>>(())
+                        });
+                        if end_inside == self.text.len() {
+                            self.check_rest(start, location, "a bracket")?;
+                        }
                     }
                     let span = start..parser.position().byte_index();
                     match &mut statement {
@@ -97,6 +116,14 @@ impl<'i, V: FnMut(Item<'_, 'i>)> Walker<'i, V> {
                 }
             }
         }
+    }
+
+    /// `what` is open from `start` to the end of the sheet.
+    fn check_rest(&self, start: usize, location: SourceLocation, what: &str) -> Result<()> {
+        if self.must_be_whole && self.text.as_bytes()[start + 1..].contains(&b'{') {
+            return Err(Error::invalid_input(format!("line {}: {what} is never closed", location.line + 1)));
+        }
+        Ok(())
     }
 
     fn rule(&mut self, head: &'i str, location: SourceLocation, parser: &mut Parser<'i>) -> Result<()> {

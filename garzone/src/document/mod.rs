@@ -49,6 +49,8 @@ mod survey;
 mod swap;
 mod themed_values;
 mod themes;
+#[cfg(feature = "lint")]
+mod token_files;
 mod tokens;
 mod usage;
 
@@ -56,3 +58,5 @@ pub use design_file::Document;
 pub use extract::{BoundToken, Extraction, NearTwin};
 pub use format::{Format, Shape, Theme, ThemeAxis};
 pub use query::{Position, Stated};
+#[cfg(feature = "lint")]
+pub(crate) use token_files::catalog_of;

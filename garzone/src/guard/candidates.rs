@@ -41,10 +41,7 @@ pub(super) fn nearest<'c>(
         ValueProblem::WrongRole(token) | ValueProblem::Primitive(token) | ValueProblem::WrongKind(token) => {
             (token.rgba, token.px)
         }
-        ValueProblem::OffScale(px) => {
-            let ems = || written.strip_suffix("em")?.parse::<f64>().ok();
-            (None, px.or_else(|| Some(ems()? * catalog.options().rem)))
-        }
+        ValueProblem::OffScale(px) => (None, px.or_else(|| usual_px(written, catalog))),
         ValueProblem::Negative(px) => (None, Some(-px)),
         ValueProblem::RawLength(px) => (None, Some(px)),
         ValueProblem::Unknown | ValueProblem::Syntax(_) | ValueProblem::TokenWrite => (None, None),
@@ -78,6 +75,12 @@ pub(super) fn nearest<'c>(
             // The end of a scale is the answer to a length beyond it.
             farthest = best.0[0].map_or(0.0, |(_, nearest)| nearest).max(px.abs() / 2.0).max(FARTHEST_PX);
         }
+        (Rule::Steps(_), _, Some(px)) => {
+            for (_, token) in tokens {
+                let size = usual_px(&token.value, catalog);
+                best.offer(token, size.map_or(f64::MAX, |size| (size.abs() - px.abs()).abs()));
+            }
+        }
         (Rule::Paint(..) | Rule::Steps(_), ..)
             if !matches!(problem, ValueProblem::Unknown | ValueProblem::Syntax(_)) =>
         {
@@ -92,6 +95,11 @@ pub(super) fn nearest<'c>(
     }
     let is_near = move |(_, distance): &(&Token, f64)| *distance <= farthest || best.1 <= OFFERED;
     best.0.into_iter().flatten().filter(is_near).map(|(token, _)| token)
+}
+
+/// The px of a length in `em`, where the font has the root's size.
+fn usual_px(length: &str, catalog: &Catalog) -> Option<f64> {
+    Some(length.strip_suffix("em")?.parse::<f64>().ok()? * catalog.options().rem)
 }
 
 /// The nearest so far, in order, and of how many. The earlier of two equals stays ahead.

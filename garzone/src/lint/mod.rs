@@ -49,7 +49,7 @@ pub use source::{fix_css, fix_css_with, lint_css, lint_source};
 #[cfg(feature = "cli")]
 pub(crate) use {
     files::{ListedFile, Listing, MAX_SHEET_BYTES, list, real_path},
-    project::Project,
+    project::by_config,
     readers::language::Language,
     run::lint_projects,
 };

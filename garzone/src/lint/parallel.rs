@@ -3,9 +3,14 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 
-use super::readers::language::STACK_BYTES;
 use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind, Result};
+#[cfg(feature = "lint-code")]
+use crate::script_nesting::STACK_BYTES;
+
+/// That of a main thread, since only the parsers of code recurse far.
+#[cfg(not(feature = "lint-code"))]
+const STACK_BYTES: usize = 8 << 20;
 
 /// `work` of each job, in their order. The calling thread only waits, and polls `cancel`.
 pub(super) fn in_parallel<J: Sync, T: Send>(

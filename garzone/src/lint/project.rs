@@ -1,7 +1,9 @@
 //! What a group of files is held to, and where their project begins.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use foldhash::HashMap;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::files::real_path;
@@ -47,6 +49,23 @@ impl Project {
             let within = file.strip_prefix(patterns.path());
             within.is_ok_and(|file| patterns.matched_path_or_any_parents(file, false).is_ignore())
         })
+    }
+}
+
+/// Gives each file the project of its nearest `garzone.toml`. `tokens_of` is asked once for each of those.
+pub(crate) fn by_config(
+    settings: &Settings,
+    mut tokens_of: impl FnMut(&Config) -> Result<(Option<Catalog>, Options)>,
+) -> impl FnMut(&Path) -> Result<Arc<Project>> {
+    let mut loaded: HashMap<PathBuf, Result<Arc<Project>>> = HashMap::default();
+    move |file| {
+        let config =
+            Config::governing(file.ancestors().find(|path| path.exists()).unwrap_or(Path::new(".")))?;
+        let load = || {
+            let (tokens, options) = tokens_of(&config)?;
+            Project::new(tokens, options, settings, &config).map(Arc::new)
+        };
+        loaded.entry(config.path.clone()).or_insert_with(load).clone()
     }
 }
 

@@ -12,20 +12,21 @@ use super::external::ExternalProperties;
 use super::files::{self, FileKind, ListedFile, Listing, real_path};
 use super::finding::{Fixes, Withheld};
 use super::parallel::in_parallel;
-use super::project::{Project, repository_of};
+use super::project::{Project, by_config, repository_of};
 use super::readers::language::Language;
 use super::report::Report;
 use super::settings::Settings;
 use super::source::require_tokens;
+use crate::document::catalog_of;
 use crate::error::{Error, ErrorKind, Result};
 use crate::paths::extension;
-use crate::tokens::Config;
+use crate::tokens::{Config, Options};
 
 /// Lints code and documents, in parallel. Folders are walked, honouring `.gitignore`.
 ///
 /// A file that cannot be checked is one of the report's `errors`, and does not stop the others. The run itself
 /// fails if the tokens are empty, if the baseline cannot be read, or if no file at all was checked. It reads no
-/// `garzone.toml`: every file is held to `settings`.
+/// `garzone.toml` unless [`Settings::read_config`] is set.
 ///
 /// ```no_run
 /// use garzone::Catalog;
@@ -37,10 +38,18 @@ use crate::tokens::Config;
 /// # Ok::<(), garzone::Error>(())
 /// ```
 pub fn lint_paths<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>, settings: &Settings) -> Result<Report> {
-    let project =
-        Project::new(settings.tokens.clone(), settings.options.clone(), settings, &Config::default())?;
-    let (project, paths) = (Arc::new(project), paths.into_iter().collect::<Vec<_>>());
-    lint_projects(files::list(&paths, &settings.cancel), settings, |_| Ok(project.clone()))
+    let listing = files::list(&paths.into_iter().collect::<Vec<_>>(), &settings.cancel);
+    let Settings { tokens, options, .. } = settings;
+    if settings.read_config {
+        let tokens_of = |config: &Config| {
+            let options = if *options == Options::default() { &config.options } else { options };
+            let tokens = if tokens.is_some() { tokens.clone() } else { catalog_of(&config.tokens, options)? };
+            Ok((tokens, options.clone()))
+        };
+        return lint_projects(listing, settings, by_config(settings, tokens_of));
+    }
+    let project = Arc::new(Project::new(tokens.clone(), options.clone(), settings, &Config::default())?);
+    lint_projects(listing, settings, |_| Ok(project.clone()))
 }
 
 /// [`lint_paths`], with each file held to the project of its folder. `project_of` is asked once for each folder,

@@ -21,6 +21,11 @@ pub struct Settings {
     #[serde(skip_serializing)]
     #[cfg_attr(feature = "cli", arg(skip))]
     pub options: Options,
+    /// Hold each file to its nearest `garzone.toml`, as the command does. `tokens`, and `options` that are not the
+    /// default, take the place of that file's.
+    #[serde(alias = "readConfig")]
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub read_config: bool,
     /// Bind each raw value that exactly one token has, if that looks the same in every theme, and save.
     #[cfg_attr(feature = "cli", arg(long))]
     pub fix: bool,

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::Variable;
-use super::variable::{Rank, Value};
+use super::variable::{LEAST_LINE_PX, Numbers, Rank, Value};
+use super::{TokenKind, Variable};
 use crate::css::calc::{Quantity, fold_parts};
 use crate::css::value::Value as Parsed;
 
@@ -128,6 +128,15 @@ fn as_operand(text: &str) -> Cow<'_, str> {
         Some(Quantity::Number(number)) => number.to_string().into(),
         Some(_) => format!("calc({text})").into(),
         None => text.into(),
+    }
+}
+
+/// The unit that a design tool's bare number needs as a part of a colour or a font.
+fn unit_within(whole: &Variable, part: &Variable, text: &str) -> &'static str {
+    match (whole.kind, part.numbers, text.parse::<f64>()) {
+        (Some(TokenKind::Color), Numbers::Opacity, Ok(number)) if number > 1.0 => "%",
+        (Some(TokenKind::Other), Numbers::LineHeight, Ok(LEAST_LINE_PX..)) => "px",
+        _ => "",
     }
 }
 
@@ -256,6 +265,9 @@ fn splice(
         })?;
         let is_operand = span.len() < source.len() && source[span.start..].starts_with('{');
         text.push_str(&if is_operand { as_operand(&value.text) } else { Cow::from(&value.text) });
+        if is_operand {
+            text.push_str(unit_within(&variables[frame.at], &variables[at], &value.text));
+        }
         is_computed |= value.is_computed;
         (target, targets) = (Some(at), targets + 1);
     }

@@ -3,7 +3,7 @@
 use super::paint;
 use super::value::rounded;
 use crate::css::calc::{Quantity, fold_parts};
-use crate::css::value::{Kind, Part, Value};
+use crate::css::value::{Kind, Part, Parts, Value};
 
 /// The value with each colour in a form that CSS has. `unit` is that of a bare number, if those are lengths.
 pub(super) fn as_css(text: &str, unit: Option<&str>, rem: f64) -> String {
@@ -34,6 +34,15 @@ pub(super) fn as_css(text: &str, unit: Option<&str>, rem: f64) -> String {
         }
     }
     out + &text[copied..]
+}
+
+/// A bare sum that is no fixed length, such as `20% * 2`, as CSS.
+pub(super) fn sum_as_css(parts: Parts<'_>, rem: f64) -> Option<String> {
+    parts.only().is_none().then_some(match fold_parts(parts, rem, &mut |_| None)? {
+        Quantity::Number(number) => rounded(number).to_string(),
+        Quantity::Length { px: 0.0, percent } => format!("{}%", rounded(percent)),
+        Quantity::Length { px, percent } => format!("calc({}% + {}px)", rounded(percent), rounded(px)),
+    })
 }
 
 fn continues_sum(last: Part<'_>, next: Part<'_>) -> bool {

@@ -77,6 +77,14 @@ impl Config {
             .transpose()
     }
 
+    /// The nearest one in the folder of `path` or above it, or else an empty one.
+    #[cfg(feature = "lint")]
+    pub(crate) fn governing(path: &Path) -> Result<Self> {
+        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        // Whoever opens a path that is not there says so.
+        Ok(if path.exists() { Self::discover(folder)? } else { None }.unwrap_or_default())
+    }
+
     /// Reads the file at `path`, or for a folder the nearest one. Finding none is an error.
     pub fn locate(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();

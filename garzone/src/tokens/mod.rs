@@ -38,7 +38,7 @@ pub use config::{Config, LintConfig};
 pub(crate) use constant::{computes_alike, constant_values};
 pub use diagnostic::{Diagnostic, DiagnosticKind, Unguarded};
 pub use edit::TokenEdit;
-#[cfg(feature = "cli")]
+#[cfg(feature = "lint")]
 pub(crate) use import::is_design;
 pub use options::{Lengths, Options, Unitless};
 pub use token::{Language, Role, Roles, Rule, ThemedValue, Token, TokenKind};

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 
 use super::infer::{self, Measure};
 use super::theme::ThemeChoice;
-use super::variable::Numbers;
+use super::variable::{LEAST_LINE_PX, Numbers};
 use super::words::{has, words};
 use super::{Options, Token, TokenKind, Unitless, Variable, composite, paint};
 use crate::css::calc::{Quantity, fold_parts};
@@ -76,6 +76,10 @@ impl PartialToken {
                 .or_else(|| self.as_quantity(parts, &text, variable, options)),
         }
         .map_or_else(|| self.as_other(parts, &text, variable, options), Ok)?;
+        let is_numeric = found == TokenKind::FontWeight
+            || matches!(variable.kind, Some(TokenKind::Number | TokenKind::Dimension));
+        let rewritten =
+            rewritten.or_else(|| is_numeric.then(|| composite::sum_as_css(parts, options.rem))?);
         drop(value);
         let unit = (variable.numbers != Numbers::Css).then_some("px");
         let rewritten = rewritten.or_else(|| match found {
@@ -151,7 +155,7 @@ impl PartialToken {
                 let is_length = is_stated
                     || match variable.numbers {
                         Numbers::Lengths => true,
-                        Numbers::LineHeight => number >= 4.0,
+                        Numbers::LineHeight => number >= LEAST_LINE_PX,
                         Numbers::Opacity => false,
                         // A bare `type-scale` is a ratio.
                         Numbers::ByName => {

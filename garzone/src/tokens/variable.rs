@@ -119,6 +119,9 @@ pub(super) enum Numbers {
     Css,
 }
 
+/// A design tool's bare line height is px from here on, and a ratio below.
+pub(super) const LEAST_LINE_PX: f64 = 4.0;
+
 impl Variable {
     /// A variable with a CSS value, in which `{name}` and `var(--name)` may refer to others.
     pub fn new(name: impl Into<String>, value: impl Into<String>) -> Self {

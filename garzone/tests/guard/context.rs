@@ -75,7 +75,7 @@ fn a_large_catalog_keeps_its_core_tokens_and_counts_the_rest() {
 #[test]
 fn the_form_for_code_gives_variables_and_no_tools() {
     let content = garzone::compose_token_context_message_for_code(&catalog()).content;
-    for expected in ["--border-focus (blue)", "--space-8 (8px)", "--font-size-lg (20px)", "var(--name)"] {
+    for expected in ["--border-focus (blue)", "--space-100 (8px)", "--font-size-lg (20px)", "var(--name)"] {
         assert!(content.contains(expected), "{expected} is not in {content}");
     }
     for absent in ["setProp", "QUESTION", "listTokens", "Tailwind", "palette-", "Body text"] {

@@ -162,12 +162,12 @@ fn fixing_real_files_removes_what_it_promised_and_then_rests() {
 #[test]
 fn one_radius_is_one_finding_which_a_baseline_of_its_corners_excuses() {
     let card = json!({"type": "frame", "id": "card", "cornerRadius": 8});
-    let design = json!({"version": "2.17", "variables": {"radius-card": {"type": "number", "value": 8}}, "children": [card]});
+    let design = json!({"version": "2.17", "variables": {"radius-2": {"type": "number", "value": 8}}, "children": [card]});
     let mut document = Document::parse(&design.to_string()).unwrap();
     let findings = lint_document(&document).unwrap();
     assert_eq!(findings.iter().map(|found| found.key.as_str()).collect::<Vec<_>>(), ["borderRadius"]);
     assert_eq!(fix_document(&mut document).unwrap(), 1);
-    assert!(document.to_text().contains(r#""cornerRadius":"$radius-card""#));
+    assert!(document.to_text().contains(r#""cornerRadius":"$radius-2""#));
 
     let folder = tempfile::tempdir().unwrap();
     let (file, baseline) = (folder.path().join("card.pen"), folder.path().join("known.json"));

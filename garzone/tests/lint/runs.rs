@@ -167,3 +167,20 @@ fn a_disabled_kind_is_not_found_or_fixed_and_hides_no_other() {
         lint_paths([folder.path()], &Settings { disable: vec!["raw-color".into()], ..seeded() }).unwrap_err();
     assert!(error.message().contains("\"raw-color\"") && error.message().contains("raw-colour"), "{error}");
 }
+
+#[test]
+fn with_read_config_each_file_is_held_to_its_garzone_toml() {
+    let folder = folder(&[
+        ("garzone.toml", "tokens = 'a.css'\n[lint]\ndisable = ['off-scale']\nexclude = ['old/']"),
+        ("a.css", ":root { --text-own: red; --space-2: 8px }"),
+        ("b.css", "a { color: red; gap: 13px }"),
+        ("old/c.css", RED),
+    ]);
+    let fixes = |settings: Settings| {
+        let findings = lint_paths([folder.path()], &settings).unwrap().findings.into_iter();
+        findings.map(|finding| finding.fix.unwrap_or_default().to_string()).collect::<Vec<_>>()
+    };
+    assert_eq!(fixes(Settings { read_config: true, ..Settings::default() }), ["var(--text-own)"]);
+    assert_eq!(fixes(Settings { read_config: true, ..seeded() }), [""]);
+    assert_eq!(fixes(seeded()).len(), 3);
+}

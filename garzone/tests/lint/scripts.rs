@@ -192,6 +192,14 @@ fn deep_nesting_is_read_or_refused_and_never_overflows_the_stack() {
         ("`${", "a", "}`"),
         ("<a>,", "", "</a>"),
         ("<a b={", "1", "}/>"),
+        ("<a>;", "", "</a>"),
+        ("(<a>){", "1", "}</a>)"),
+        ("[']',", "a", "]"),
+        ("[/]/,", "a", "]"),
+        ("[`]`,", "a", "]"),
+        ("(/*)*/", "a", ")"),
+        ("(//)\n", "a", ")"),
+        ("a?',':", "c", ""),
         ("css({a:", "1", "})"),
         ("!", "a", ""),
         ("- ", "a", ""),
@@ -222,6 +230,13 @@ fn deep_nesting_is_read_or_refused_and_never_overflows_the_stack() {
             );
         }
     }
+}
+
+#[test]
+fn brackets_in_text_that_do_not_pair_up_refuse_no_script() {
+    let source = "f('(' + a + ')', /[(]\\)/, `${b})`); // :)\n<p>It's {g('x')} (so</p>;\n".repeat(20);
+    let source = format!("function a() {{ {source} }}\n").repeat(200) + "css`color: red`";
+    assert_eq!(values(&in_script(&source)), ["red"]);
 }
 
 #[test]

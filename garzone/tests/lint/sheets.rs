@@ -60,7 +60,7 @@ fn an_undefined_variable_is_a_finding_if_it_was_meant_to_be_a_token() {
     let css = "a { width: var(--panel); color: var(--hook, var(--text-link)); fill: var(--text-link, var(--old)) }\n\
                a { color: var(--panel) }\n\
                a { color: var(--hook, red) }\n\
-               a { color: var(--text-lnk, var(--text-link)) }\n\
+               a { color: var(--text-lnk, #2456d6) }\n\
                a { color: var(--txet-link) }";
     let always = ["3:5 raw-colour", "4:5 unknown-token", "5:5 unknown-token"];
     assert_eq!(found(css, &Catalog::seed()), always);
@@ -176,7 +176,9 @@ fn exports_paper_and_the_text_box_are_no_findings() {
 
 #[test]
 fn a_hook_named_like_the_sheets_own_properties_is_no_misspelt_token() {
-    let catalog = tokens(":root { --ui-v6-text-body: #111; --ui-v6-space-md: 8px }");
+    let catalog = tokens(
+        ":root { --ui-v6-text-body: #111; --ui-v6-space-sm: 4px; --ui-v6-space-md: 8px; --ui-v6-space-lg: 16px }",
+    );
     let css = "a { --ui-v6-button-gap: 0; gap: var(--ui-v6-button-row-gap, 8px) }
 b { gap: var(--ui-v6-space-mdd, 8px) }
 i { gap: var(--ui-v6-button-column-gap, 9px) }";
@@ -216,14 +218,14 @@ fn a_rule_may_show_why_a_token_has_another_role() {
     let roles = ":root { --text-main: #111; --bg-page: #fff; --border-line: #ddd; --icon-main: #333 }";
     for css in [
         "i { mask-image: url(a.svg); background-color: var(--text-main) } i:hover { background: var(--icon-main) }",
-        "i { height: 1px; background: var(--border-line) }",
-        ".menu-divider { background: var(--border-line) }",
+        "i { height: 1px; background: var(--text-main) }",
+        ".menu-divider { background: var(--text-main) }",
         "i { background: var(--bg-page); border: 1px solid var(--bg-page) }",
         "i { background: var(--text-main); color: var(--bg-page) }",
     ] {
         assert_eq!(found(css, &tokens(roles)), [""; 0], "{css}");
     }
-    let css = "i { height: 40px; background: var(--border-line) }\ni { color: var(--bg-page) }\n\
+    let css = "i { height: 40px; background: var(--text-main) }\ni { color: var(--bg-page) }\n\
                i { height: 1px; background: linear-gradient(var(--border-line), red) }";
     assert_eq!(found(css, &tokens(roles)), ["1:19 wrong-role", "2:5 wrong-role", "3:18 raw-colour"]);
 }
@@ -237,4 +239,21 @@ fn a_text_needs_the_name_of_a_language() {
         scss.is_err_and(|error| error.message().contains("does not read SCSS")),
         cfg!(not(feature = "lint-code"))
     );
+}
+
+#[test]
+fn a_bracket_or_comment_that_hides_the_rest_of_a_sheet_is_an_error() {
+    for (start, what) in [
+        ("a { rotate: calc(3deg; }", "a bracket"),
+        (".a:not(.b { top: 0 }", "a bracket"),
+        ("@media (min-width: 1px {", "a bracket"),
+        ("a[href { top: f(0) }", "a bracket"),
+        ("/* old", "a comment"),
+    ] {
+        let error = lint_css(&format!("\n{start}\nb {{ color: red }}\n"), &Catalog::seed()).unwrap_err();
+        assert_eq!(error.message(), format!("line 2: {what} is never closed"));
+    }
+    for whole in ["a { color: red } /* b { } */", "a { color: red; b: url('{')", "a { color: red; b: f(0"] {
+        assert_eq!(lint_css(whole, &Catalog::seed()).unwrap().len(), 1, "{whole}");
+    }
 }

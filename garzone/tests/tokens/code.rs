@@ -252,6 +252,16 @@ fn code_that_does_not_parse_or_never_ends_is_an_error() {
         ("a.less", "a{".repeat(10_000), "nested more than 48"),
         ("a.js", format!("export const a = {}", "[".repeat(10_000)), "nested more than 48"),
         (
+            "a.js",
+            format!("export const a = {}1", "!".repeat(1_000_000)),
+            "line 1: the code is nested too deeply",
+        ),
+        (
+            "a.ts",
+            format!("export const a = {}", "[']',".repeat(200_000)),
+            "line 1: the code is nested too deeply",
+        ),
+        (
             "a.scss",
             "@mixin a { @include a; @include a } :root { @include a }".to_owned(),
             "expand to too much",
@@ -266,8 +276,7 @@ fn code_that_does_not_parse_or_never_ends_is_an_error() {
 
 #[test]
 fn the_deepest_nesting_that_is_allowed_is_read() {
-    let nested = |open: &str, close: &str| format!("{}1{}", open.repeat(47), close.repeat(47));
-    let (sass, script) =
-        (format!("$a: {};", nested("(", ")")), format!("export const b = {}", nested("(", ")")));
+    let nested = |depth: usize| format!("{}1{}", "(".repeat(depth), ")".repeat(depth));
+    let (sass, script) = (format!("$a: {};", nested(12)), format!("export const b = {}", nested(48)));
     assert_eq!(named(&read(&[("a.scss", &sass), ("b.js", &script)])), ["b=1", "$a=1"]);
 }

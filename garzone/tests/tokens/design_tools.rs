@@ -30,6 +30,50 @@ fn figmas_numbers_are_px_or_per_cent_by_their_use() {
 }
 
 #[test]
+fn figma_composes_a_colour_with_an_opacity() {
+    let alias = |id: &str| json!({"type": "VARIABLE_ALIAS", "id": id});
+    let variable = |name: &str, kind: &str, value: Value| json!({"id": name, "name": name, "resolvedType": kind, "valuesByMode": {"m": value}, "scopes": ["ALL_SCOPES"]});
+    let variables = [
+        variable("brand/ink", "COLOR", json!({"r": 1, "g": 0, "b": 0, "a": 1})),
+        variable("alpha/half", "FLOAT", json!(50)),
+        variable("a", "COLOR", json!({"color": alias("brand/ink"), "opacity": 20})),
+        variable("b", "COLOR", json!({"color": alias("brand/ink"), "opacity": alias("alpha/half")})),
+        variable("c", "COLOR", json!({"color": {"r": 0, "g": 0, "b": 1}, "opacity": alias("alpha/half")})),
+    ];
+    let catalog = load(&json!({"variableCollections": [], "variables": variables}).to_string());
+    assert_eq!(
+        values(&catalog)[2..],
+        ["a=rgba(255, 0, 0, 0.2)", "b=rgba(255, 0, 0, 0.5)", "c=rgba(0, 0, 255, 0.5)"]
+    );
+}
+
+#[test]
+fn studios_and_penpots_type_becomes_css() {
+    let typography = |value: Value| json!({"type": "typography", "value": value});
+    let catalog = studio(json!({
+        "line": {"type": "lineHeights", "value": "24"},
+        "ratio": {"type": "lineHeights", "value": "1.5"},
+        "tight": {"type": "letterSpacing", "value": "-2%"},
+        "strong": {"type": "fontWeights", "value": "Halbfett"},
+        "a": typography(json!({"fontSize": "16", "lineHeight": "24", "fontWeight": "Medium", "fontFamily": "Source Sans 3"})),
+        "b": typography(json!({"fontSize": "16", "lineHeight": "AUTO", "fontFamily": "Inter"})),
+        "c": typography(json!({"fontSizes": "16", "lineHeights": "{line}", "fontWeights": "{strong}", "fontFamilies": ["Inter", "serif"]})),
+    }));
+    assert_eq!(
+        values(&catalog),
+        [
+            "a=500 16px/24px \"Source Sans 3\"",
+            "b=16px/normal Inter",
+            "c=600 16px/24px Inter, serif",
+            "line=24px",
+            "ratio=1.5",
+            "strong=600",
+            "tight=-0.02em",
+        ]
+    );
+}
+
+#[test]
 fn an_extended_collection_counts_only_when_it_is_named() {
     let modes = |own: &str, parent: &str| {
         ["Light", "Dark"].map(|name| json!({"name": name, "modeId": format!("{own}{name}"), "parentModeId": format!("{parent}{name}")}))
@@ -88,6 +132,9 @@ fn studios_values_of_several_parts_become_css() {
         "line": {"type": "border", "value": {"width": 1, "color": "rgba({ink}, 50%)"}},
         "strong": {"type": "fontWeights", "value": "Semi Bold"},
         "plain": {"type": "fontWeight", "value": "regular"},
+        "heavy": {"type": "fontWeights", "value": "200 * 2 + 100"},
+        "faint": {"type": "opacity", "value": "10% * 2 + 0"},
+        "wide": {"type": "sizing", "value": "50% + {s}"},
         "face": {"type": "fontFamilies", "value": "Source Sans 3, Open Sans"},
     }));
     for (id, expected) in [
@@ -97,6 +144,9 @@ fn studios_values_of_several_parts_become_css() {
         ("line", "1px solid rgba(17, 34, 51, 0.5)"),
         ("strong", "600"),
         ("plain", "400"),
+        ("heavy", "500"),
+        ("faint", "20%"),
+        ("wide", "calc(50% + 8px)"),
         ("face", "\"Source Sans 3\", Open Sans"),
     ] {
         assert_eq!(catalog.get(id).unwrap().value, expected);

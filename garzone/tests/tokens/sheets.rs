@@ -261,4 +261,6 @@ fn a_scale_may_be_wholly_relative() {
         ["space-s", "space-l"]
     );
     assert!(garzone::compose_token_context_message(&catalog).content.contains("space-s, space-l"));
+    let catalog = load(":root { --space-1: .25em; --space-2: .5em; --space-3: 1em; --space-4: 2em }");
+    assert_eq!(check_prop("gap", "1.8em", &catalog).clarification().unwrap().candidates[0], "space-4");
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::holes::{self, Hole};
 use super::reading::{Declaration, Reading};
 use super::spelling::{Css, Spelling};
-use crate::css::sheet::{self, Item, walk};
+use crate::css::sheet::{self, Item, walk_with};
 use crate::error::{Error, Result};
 
 /// Reads rules, or bare declarations.
@@ -110,7 +110,8 @@ fn read_masked(
             entered.push(head.as_ptr());
         }
     };
-    let walked = walk(css, |item| match item {
+    // A spelling marks a piece of a script, which may only look like CSS.
+    let walked = walk_with(css, spelling.is_none(), |item| match item {
         Item::Comment(comment) => reading.comment(place(comment)),
         Item::AtRule(rule, path) => {
             if let Some(classes) = rule.strip_prefix("@apply") {

@@ -8,10 +8,6 @@ use super::{css, qt};
 use crate::error::{Error, Result};
 use crate::paths::extension;
 
-/// The stack of the thread on which any language but CSS is read. A reader whose parser recurses refuses the nesting
-/// that this would not hold.
-pub const STACK_BYTES: usize = 256 << 20;
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Language {
     Css,

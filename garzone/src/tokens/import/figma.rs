@@ -8,7 +8,7 @@ use super::pointer::Documents;
 use super::state::Import;
 use super::{literal, metadata};
 use crate::tokens::Variable;
-use crate::tokens::variable::{Provenance, Value};
+use crate::tokens::variable::{Numbers, Provenance, Value};
 
 /// The part that holds the variables, if `root` is such an answer.
 pub(super) fn find<'a>(root: &'a Json<'a>) -> Option<&'a Json<'a>> {
@@ -45,16 +45,18 @@ pub(super) fn read(import: &mut Import, provenance: &Provenance, meta: &Json<'_>
         })
         .collect();
 
+    let overrides = collections.iter().flat_map(|(_, one)| one.at("variableOverrides").entries());
+    let by_mode = members(meta.at("variables")).map(|(_, item)| item.at("valuesByMode"));
+    let values = by_mode.chain(overrides.map(|(_, by_mode)| by_mode)).flat_map(Json::entries);
+    let opacities: HashSet<_> = values.filter_map(|(_, value)| value.at("opacity").at("id").str()).collect();
+
     for (id, item) in members(meta.at("variables")) {
         let values = item.at("valuesByMode");
         let Choice { mode, overrides, .. } = collection_of(item);
         let value =
             overrides.iter().find_map(|(all, mode)| all.at(id).get(mode)).or_else(|| values.get((*mode)?));
         let value = value.or(values.entries().first().map(|(_, value)| value)).unwrap_or(&Json::Null);
-        let read = |value: &Json<'_>| match value.at("id").str() {
-            Some(target) => Value::Alias(names.get(target).map_or(target, String::as_str).to_owned()),
-            None => literal::to_css(value, &Documents::default()).map_or_else(Value::Broken, Value::Text),
-        };
+        let read = |value: &Json<'_>| value_of(value, &names);
         if import.themes.wants_all {
             let overrides =
                 collections.iter().flat_map(|(_, one)| one.at("variableOverrides").at(id).entries());
@@ -73,8 +75,32 @@ pub(super) fn read(import: &mut Import, provenance: &Provenance, meta: &Json<'_>
         };
         metadata::apply_type(&mut variable, item.at("resolvedType").str().unwrap_or_default());
         metadata::apply_scopes(&mut variable, item.at("scopes"));
+        if opacities.contains(id) {
+            variable.numbers = Numbers::Opacity;
+        }
         metadata::apply_code_syntax(&mut variable, item.at("codeSyntax"));
         metadata::apply_description(&mut variable, item.at("description"));
         import.add(variable, provenance);
     }
+}
+
+/// `names` has the name of each variable by its id.
+fn value_of(value: &Json<'_>, names: &HashMap<&str, String>) -> Value {
+    let target =
+        |value: &Json<'_>| value.at("id").str().map(|id| names.get(id).map_or(id, String::as_str).to_owned());
+    if let Some(name) = target(value) {
+        return Value::Alias(name);
+    }
+    let css = |part: &Json<'_>| {
+        target(part)
+            .map_or_else(|| literal::to_css(part, &Documents::default()), |name| Ok(format!("{{{name}}}")))
+    };
+    let text = match (value.get("color"), value.get("opacity")) {
+        (Some(color), Some(opacity)) => {
+            let unit = if opacity.number().is_some() { "%" } else { "" };
+            css(color).and_then(|color| Ok(format!("rgba({color}, {}{unit})", css(opacity)?)))
+        }
+        _ => css(value),
+    };
+    text.map_or_else(Value::Broken, Value::Text)
 }

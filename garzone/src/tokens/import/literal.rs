@@ -5,8 +5,9 @@ use std::cell::Cell;
 use super::json::Json;
 use super::pointer::{self, Documents};
 use crate::css::color::{to_bytes, to_hex};
-use crate::css::font::weight_as_css;
+use crate::css::font::{quoted_families, weight_as_css};
 use crate::tokens::value::rounded;
+use crate::tokens::variable::LEAST_LINE_PX;
 
 /// The most parts of one value, counting those that its `$ref`s lead to. It also bounds the recursion.
 const MAX_PARTS: usize = 400;
@@ -103,13 +104,8 @@ impl<'a> Reader<'a> {
             let lengths = lengths.map(|[key, other]| self.length(object.get(key).or(object.get(other))));
             let color = object.get("color").map(|color| Ok(with_alpha(self.css(color)?, object.at("alpha"))));
             joined(is_inset.then(|| Ok("inset".into())).into_iter().chain(lengths).chain(color))
-        } else if has("fontSize") {
-            let line = object.get("lineHeight").map(|height| self.css(height)).transpose()?;
-            let size = self.length(object.get("fontSize"))?
-                + &line.map(|line| format!("/{line}")).unwrap_or_default();
-            let part = |key| object.get(key).map(|part| self.css(part));
-            let weight = part("fontWeight").map(|name| name.map(|name| weight_as_css(&name).unwrap_or(name)));
-            joined([weight, Some(Ok(size)), part("fontFamily")].into_iter().flatten())
+        } else if has("fontSize") || has("fontSizes") {
+            self.font(object)
         } else if has("position") && has("color") {
             Ok(format!("{} calc({} * 100%)", self.css(object.at("color"))?, self.css(object.at("position"))?))
         } else if has("width") && has("color") {
@@ -118,6 +114,26 @@ impl<'a> Reader<'a> {
         } else {
             joined(object.entries().iter().map(|(_, part)| self.css(part)))
         }
+    }
+
+    /// A typography token as the `font` shorthand. Penpot writes its keys in the plural.
+    fn font(&self, object: &'a Json<'a>) -> CssResult {
+        let part = |keys: [&str; 2]| keys.into_iter().find_map(|key| object.get(key));
+        let css = |keys| part(keys).map(|part| self.css(part)).transpose();
+        let weight = css(["fontWeight", "fontWeights"])?.map(|name| weight_as_css(&name).unwrap_or(name));
+        let mut size = self.length(part(["fontSize", "fontSizes"]))?;
+        match css(["lineHeight", "lineHeights"])? {
+            Some(line) if line.eq_ignore_ascii_case("auto") => size.push_str("/normal"),
+            Some(line) if line.parse::<f64>().is_ok_and(|px| px >= LEAST_LINE_PX) => {
+                size.extend(["/", &line, "px"])
+            }
+            Some(line) => size.extend(["/", &line]),
+            None => {}
+        }
+        let family = css(["fontFamily", "fontFamilies"])?;
+        let family =
+            family.map(|list| quoted_families(&list).filter(|_| !list.contains('{')).unwrap_or(list));
+        joined([weight, Some(size), family].into_iter().flatten().map(Ok))
     }
 
     /// A part in which a bare number is px.
@@ -180,6 +196,12 @@ pub(super) fn with_alpha(color: String, alpha: &Json<'_>) -> String {
 
 fn joined(parts: impl IntoIterator<Item = CssResult>) -> CssResult {
     Ok(parts.into_iter().collect::<Result<Vec<_>, _>>()?.join(" "))
+}
+
+/// A letter spacing in per cent is a share of the font's size.
+pub(super) fn letter_spacing(text: String) -> String {
+    let percent = text.strip_suffix('%').and_then(|digits| digits.parse::<f64>().ok());
+    percent.map_or(text, |percent| format!("{}em", rounded(percent / 100.0)))
 }
 
 /// `color` after its modifier, if it has one.

@@ -177,7 +177,7 @@ fn read_input(import: &mut Import, input: &TokenInput) -> Result<()> {
 }
 
 /// Whether a text is a design in JSON or JSON5, and so no token file. In those, `children` is no list.
-#[cfg(feature = "cli")]
+#[cfg(feature = "lint")]
 pub(crate) fn is_design(text: &str) -> bool {
     Json::parse(text).is_ok_and(|root| {
         matches!(root.at("children"), Json::Array(_))

@@ -29,8 +29,12 @@ pub(super) fn apply_type(variable: &mut Variable, name: &str) {
             TokenKind::Dimension
         }
         "number" | "FLOAT" => TokenKind::Number,
-        "opacity" | "lineHeights" | "lineHeight" => {
+        "opacity" => {
             variable.numbers = Numbers::Css;
+            TokenKind::Number
+        }
+        "lineHeights" | "lineHeight" => {
+            variable.numbers = Numbers::LineHeight;
             TokenKind::Number
         }
         "fontFamily" | "fontFamilies" => TokenKind::FontFamily,

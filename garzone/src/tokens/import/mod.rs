@@ -25,5 +25,5 @@ mod theme;
 mod themed;
 mod tree;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "lint")]
 pub(crate) use load::is_design;

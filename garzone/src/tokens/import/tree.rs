@@ -121,6 +121,11 @@ impl<'a> Reader<'a> {
             let (holder, value) =
                 mode.and_then(|mode| Some((mode, mode.get("$value")?))).unwrap_or((node, value));
             let text = literal::to_css(value, self.documents).and_then(|text| {
+                let text = if inherited.kind == Some("letterSpacing") {
+                    literal::letter_spacing(text)
+                } else {
+                    text
+                };
                 let text = literal::with_alpha(text, holder.at("alpha"));
                 literal::modified(text, extensions.at("studio.tokens").at("modify"))
             });

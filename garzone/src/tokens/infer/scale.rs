@@ -21,7 +21,10 @@ fn common_prefix<'a>(all: &mut dyn Iterator<Item = &'a Token>) -> Option<&'a str
         *counts.entry(token.id.split(['-', '_']).next().unwrap_or_default()).or_default() += 1;
         total += 1;
     }
-    counts.into_iter().find(|&(_, count)| count > 1 && count * 2 > total).map(|(word, _)| word)
+    counts
+        .into_iter()
+        .find(|&(word, count)| count > 1 && count * 2 > total && !is_component(word))
+        .map(|(word, _)| word)
 }
 
 /// Whether the `members`, among `all` tokens, are a scale.

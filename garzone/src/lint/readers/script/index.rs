@@ -8,7 +8,7 @@ use oxc_ast::ast::{
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 
-use super::nesting::MOST_LEVELS;
+use crate::script_nesting::MOST_LEVELS;
 
 /// What a name stands for.
 #[derive(Clone, Copy)]

@@ -3,7 +3,6 @@
 mod classes;
 mod index;
 mod keys;
-mod nesting;
 mod outcomes;
 mod sites;
 mod source;
@@ -26,8 +25,7 @@ use self::styles::Usage;
 use super::reading::Reading;
 use crate::error::{Error, Result};
 use crate::paths::extension;
-
-const TOO_DEEP: &str = "the code is nested too deeply: the limit is 1,000 brackets, or 20,000 operators";
+use crate::script_nesting::{TOO_DEEP, too_deep};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
@@ -142,7 +140,7 @@ pub fn read_bound(reading: &mut Reading<'_>, span: Range<usize>, bound: Bound<'_
 /// The text of `span`, if the parser has the stack for it.
 fn shallow<'t>(reading: &Reading<'t>, span: &Range<usize>) -> Result<&'t str> {
     let text = &reading.text[span.clone()];
-    nesting::too_deep(text).map_or(Ok(text), |at| Err(reading.error(span.start + at, TOO_DEEP)))
+    too_deep(text).map_or(Ok(text), |at| Err(reading.error(span.start + at, TOO_DEEP)))
 }
 
 fn unparsed(reading: &Reading<'_>, at: usize, message: &str) -> Error {

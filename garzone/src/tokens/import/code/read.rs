@@ -12,6 +12,7 @@ use super::script_values::Scripts;
 use super::sources::Sources;
 use super::{script_themes, tailwind_config};
 use crate::error::{Error, ErrorKind, Result};
+use crate::script_nesting::STACK_BYTES;
 use crate::tokens::inputs::TokenFile;
 use crate::tokens::variable::Provenance;
 use crate::tokens::{DiagnosticKind, Language};
@@ -28,7 +29,7 @@ pub(in crate::tokens::import) fn read(
 /// The parsers recurse, and the caller's own stack may be small.
 fn on_deep_stack(work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, work);
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         let thread = thread
             .map_err(|cause| Error::new(ErrorKind::Io, format!("no thread could be started: {cause}")))?;
         thread

@@ -17,6 +17,7 @@ use super::data::{Data, Group};
 use super::sources::{Sources, error_at};
 use crate::error::Result;
 use crate::paths::{extension, normalized};
+use crate::script_nesting::{TOO_DEEP, too_deep};
 use crate::tokens::words::{has, words};
 
 const EXTENSIONS: [&str; 8] = ["ts", "tsx", "js", "jsx", "mjs", "cjs", "mts", "cts"];
@@ -69,6 +70,9 @@ impl<'s, 'a> Scripts<'s, 'a> {
             return Ok(module.clone());
         }
         let text = self.sources.admit(text)?;
+        if let Some(at) = too_deep(text) {
+            return Err(error_at(text, at, TOO_DEEP));
+        }
         let kind = match extension(&path).as_str() {
             "ts" | "mts" | "cts" => SourceType::ts(),
             "tsx" => SourceType::tsx(),
