@@ -119,7 +119,7 @@ class Language:
     extension: str
     peer: str
     component: Callable[[int, Random], str]
-    whole: Callable[[int, str], str] = after("")
+    whole: Callable[[int, str], str]
 
     def write(self, folder: Path, files: int, components: int) -> list[str]:
         """Writes a project with `tokens.css`, and gives the names of its other files."""
@@ -133,9 +133,9 @@ class Language:
 
 
 LANGUAGES = {
-    "CSS": Language("css", "stylelint", flat_rule),
-    "SCSS": Language("scss", "stylelint", nested_rule),
-    "Less": Language("less", "stylelint", nested_rule),
+    "CSS": Language("css", "stylelint", flat_rule, after("")),
+    "SCSS": Language("scss", "stylelint", nested_rule, after("")),
+    "Less": Language("less", "stylelint", nested_rule, after("")),
     "Vue": Language("vue", "stylelint", nested_rule, vue),
     "Svelte": Language("svelte", "stylelint", flat_rule, svelte),
     "styled-components": Language(

@@ -171,7 +171,9 @@ def test_extracting_tokens_is_one_undo_step():
 
 
 def test_lint_source_reads_the_language_of_the_file_name():
-    [finding] = garzone.lint_source("<style lang=scss>$a: red; a { color: $a }</style>", "Card.vue", Catalog.seed())
+    [finding] = garzone.lint_source(
+        "<style lang=scss>$a: red; a { color: $a }</style>", "Card.vue", Catalog.seed()
+    )
     assert (finding.file, finding.value, finding.reason) == ("Card.vue", "$a", "raw-colour")
     with pytest.raises(garzone.GarzoneError, match=r"a\.scss: line 2"):
         garzone.lint_source("\na { color: ( }", "a.scss", Catalog.seed())

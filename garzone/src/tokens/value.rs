@@ -76,8 +76,8 @@ impl PartialToken {
                 .or_else(|| self.as_quantity(parts, &text, variable, options)),
         }
         .map_or_else(|| self.as_other(parts, &text, variable, options), Ok)?;
-        let is_numeric = found == TokenKind::FontWeight
-            || matches!(variable.kind, Some(TokenKind::Number | TokenKind::Dimension));
+        let is_numeric = matches!(found, TokenKind::FontWeight | TokenKind::Dimension)
+            || variable.kind == Some(TokenKind::Number);
         let rewritten =
             rewritten.or_else(|| is_numeric.then(|| composite::sum_as_css(parts, options.rem))?);
         drop(value);
