@@ -28,8 +28,9 @@ pub(super) fn rules(audience: Audience, example: &str) -> String {
 }
 
 pub(super) const METHOD: &str = "\
-Work in few turns, with many calls in each. Reuse first: insert a component's instance, or duplicate something \
-alike, with overrides. as \"x\" names a new node: later calls, even in that turn, use @x as its id, and @x/id for \
+Work in few turns and few calls: any write takes each, a list of its arguments. Read little: a search or an \
+outline, and props only where you copy or change them. Reuse first: insert a component's instance, or duplicate \
+something alike, with overrides. as \"x\" names a new node: later calls, even in that turn, use @x as its id, and @x/id for \
 its copy of the layer id. A write's result lists the layout problems that it adds: mend them, or tell the user. \
 Do not read back what you wrote.";
 

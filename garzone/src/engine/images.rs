@@ -5,8 +5,6 @@ use crate::message::{Image, Message, Speaker};
 
 /// The most images that a request may have.
 const MAX_IMAGES: usize = 8;
-/// The most pictures that the model gets for one turn's calls.
-pub(super) const MAX_PICTURES: usize = 4;
 /// How many turns a picture goes with.
 const PICTURE_TURNS: usize = 3;
 

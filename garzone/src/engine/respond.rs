@@ -466,9 +466,7 @@ impl<'r, 'a> Run<'r, 'a> {
             }
             let (edits_before, tokens_before) =
                 (self.session.edits().len(), self.session.token_edits().to_vec());
-            let has_enough =
-                (pictures >= images::MAX_PICTURES).then_some("this turn has enough; ask in the next");
-            self.session.withhold_pictures(self.no_pictures.or(has_enough));
+            self.session.limit_pictures(self.no_pictures, pictures);
             let ToolResult { status, content, images, clarifications } =
                 self.answer(call, is_relaying, failure.is_some())?;
             pictures += images.len();

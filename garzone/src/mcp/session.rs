@@ -13,7 +13,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::file::{RecoveryCopy, retry_conflicts};
 use crate::message::{Image, ToolSpec};
 use crate::tokens::TokenEdit;
-use crate::tools::{CallStatus, Proposal, Session, SessionOptions, count_all, is_read_tool, list_problems};
+use crate::tools::{CallStatus, Proposal, Session, SessionOptions, count_all, list_problems};
 use crate::tree::Library;
 use crate::tree::quote::quoted_up_to;
 
@@ -65,7 +65,8 @@ impl FileSession {
         let missing = session.port().libraries().iter().find_map(Library::warning);
         let missing = missing.map(|warning| format!("Tell the user that {warning}."));
         let grant = session.grant_note();
-        let parts = [Some(USAGE), seed, missing.as_deref(), grant.as_deref(), Some(&context)];
+        let unselected = session.port().selection().is_empty().then_some("Nothing is selected.");
+        let parts = [Some(USAGE), unselected, seed, missing.as_deref(), grant.as_deref(), Some(&context)];
         let instructions = parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n");
         Ok(Self { open, path, session, read_at: None, instructions })
     }
@@ -106,8 +107,8 @@ impl FileSession {
         }
         let result = self.session.call(name, arguments)?;
         let mut text = result.content;
-        if !is_read_tool(name) && self.uncommitted() > 0 {
-            text += &format!("\nEdits waiting for commit: {}.", self.uncommitted());
+        if !has_edits && self.uncommitted() > 0 {
+            text += "\nNothing is saved until commit.";
         }
         if is_outdated && has_edits {
             text += "\nThe file has changed on disk, which reads will show after commit or discard. \

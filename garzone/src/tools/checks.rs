@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::context::{MeasuredBoards, ToolContext};
 use super::faults::short;
-use super::read::quote::{push, quoted};
+use super::read::quote::{push, quoted, some_ids};
 use crate::error::Result;
 use crate::layout::problems::{Design, Problem, ProblemKind, ProblemReport, measured_layout, problems_on};
 use crate::layout::{Layout, Scene, Source, Theme, Version};
@@ -55,7 +55,11 @@ impl ToolContext<'_> {
             match checks.added.count() {
                 0 if before > 0 => out.push_str("\nNo new problem is left."),
                 left if left < before && out.is_empty() => {
-                    push(&mut out, format_args!("\nNew problems left: {left}."))
+                    let nodes = name_nodes(checks.added.report().problems.iter(), MAX_NODES_NAMED);
+                    push(
+                        &mut out,
+                        format_args!("\nNew problems left: {left}, on {}.", nodes.unwrap_or_default()),
+                    )
                 }
                 _ => {}
             }
@@ -108,26 +112,32 @@ impl ToolContext<'_> {
     }
 }
 
+/// The nodes of these problems, each once, unless there are none.
+fn name_nodes<'a>(problems: impl Iterator<Item = &'a Problem>, most: usize) -> Option<String> {
+    let mut seen = HashSet::default();
+    let ids: Vec<&NodeId> = problems.map(|problem| &problem.node_id).filter(|id| seen.insert(*id)).collect();
+    (!ids.is_empty()).then(|| some_ids(&ids, most))
+}
+
 /// A line for each cause, for a model.
 pub(crate) fn list_problems(problems: &[Problem], mut label: impl FnMut(&str) -> Option<Text>) -> String {
     let mut list = String::new();
     let out = &mut list;
     let groups = Problem::grouped(problems);
+    let mut remedies = HashSet::default();
     for group in groups.iter().take(MAX_CAUSES) {
-        let Problem { kind, node_id, message, .. } = group[0];
+        let Problem { kind, node_id, .. } = group[0];
         let label = label(node_id).map(|label| format!(" ({})", short(&label))).unwrap_or_default();
-        push(out, format_args!("\n- {kind} {}{label}: {message}", quoted(node_id)));
-        for (at, problem) in group.iter().enumerate().take(MAX_NODES_NAMED).skip(1) {
-            push(
-                out,
-                format_args!("{} {}", if at == 1 { " Likewise" } else { "," }, quoted(&problem.node_id)),
-            );
-        }
-        match group.len() {
-            1 => {}
-            ..=MAX_NODES_NAMED => out.push('.'),
-            count => push(out, format_args!(" and {} more.", count - MAX_NODES_NAMED)),
-        }
+        push(
+            out,
+            format_args!(
+                "\n- {kind} {}{label}: {}",
+                quoted(node_id),
+                group[0].message_in_list(&mut remedies)
+            ),
+        );
+        let others = group.iter().copied().filter(|problem| problem.node_id != *node_id);
+        out.extend(name_nodes(others, MAX_NODES_NAMED - 1).map(|others| format!(" Likewise {others}.")));
     }
     if groups.len() > MAX_CAUSES {
         let rest: usize = groups[MAX_CAUSES..].iter().map(Vec::len).sum();

@@ -139,6 +139,8 @@ pub(super) struct ResponseState {
 pub(super) struct Pictures {
     /// Why it is to get none, if so.
     pub withheld: Option<&'static str>,
+    /// How many the earlier calls of this turn have got.
+    pub earlier_in_turn: usize,
     /// The user's words, and the files that came with them. An image that either names may be drawn.
     pub request: String,
     pub request_files: Vec<PathBuf>,

@@ -160,6 +160,7 @@ struct Addition {
 }
 
 const OUTLINE: Argument = ("outline", r#"{"type":"boolean"}"#);
+const STEP: Argument = ("step", r#"{"type":"number"}"#);
 const PICTURE: Argument = ("picture", r#"{"type":"boolean"}"#);
 
 /// Every write takes it, but it is offered only where it often saves calls.
@@ -187,7 +188,7 @@ static ADDITIONS: &[Addition] = &[
         tool: "readSubtree",
         since: 2,
         argument: None,
-        description: "where.problem: true|overflow|overlap|contrast.",
+        description: "where.problem: true|overflow|overlap|contrast. where.has, where.lacks: props.",
     },
     Addition {
         tool: "readSubtree",
@@ -199,7 +200,7 @@ static ADDITIONS: &[Addition] = &[
         tool: "readSubtree",
         since: 2,
         argument: Some(PICTURE),
-        description: "picture: see it drawn.",
+        description: "picture: also see each drawn.",
     },
     Addition {
         tool: "listTokens",
@@ -225,7 +226,13 @@ static ADDITIONS: &[Addition] = &[
         argument: None,
         description: "reusable: true makes a component; component turns copies into its instances, or swaps one.",
     },
-    each("setProp", "each: [{id, ...props}], in place of nodeIds, gives many nodes their own props."),
+    Addition {
+        tool: "alignNodes",
+        since: 2,
+        argument: Some(STEP),
+        description: "On a board or page, it does all inside. step: the grid in px.",
+    },
+    each("setProp", "each: [{id or nodeIds, ...props}] gives many nodes their own props in one call."),
     each(
         "insertSubtree",
         "each: [{parentId, subtree, before}] makes many in one call; outer arguments are defaults.",
@@ -270,7 +277,7 @@ impl ToolOffer {
     fn has(self, addition: &Addition) -> bool {
         addition.since <= self.version
             && (self.pictures || addition.argument != Some(PICTURE))
-            && !(self.is_brief && matches!(addition.argument, Some(EACH_ITEM | NODE_IDS | OUTLINE)))
+            && !(self.is_brief && matches!(addition.argument, Some(EACH_ITEM | NODE_IDS | OUTLINE | STEP)))
     }
 }
 

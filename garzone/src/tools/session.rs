@@ -172,9 +172,10 @@ impl<P: ToolPort> Session<P> {
         });
     }
 
-    /// With a reason, the model is told that in place of a picture.
-    pub(crate) fn withhold_pictures(&mut self, reason: Option<&'static str>) {
-        self.state.pictures.withheld = reason;
+    /// With a reason to withhold them, the model is told that in place of a picture.
+    pub(crate) fn limit_pictures(&mut self, withheld: Option<&'static str>, earlier_in_turn: usize) {
+        self.state.pictures.withheld = withheld;
+        self.state.pictures.earlier_in_turn = earlier_in_turn;
     }
 
     /// What the user is to be told, if the host has vetoed an edit since this was last called.

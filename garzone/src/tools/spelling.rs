@@ -1,5 +1,7 @@
 //! The short spelling of values in a read, and the way back from it: `$name` for a token, and a length without `px`.
 
+use std::fmt::Write;
+
 use crate::tokens::Catalog;
 use crate::tree::vocabulary::{PropKind, prop_kind};
 use crate::tree::{Scalar, Text};
@@ -30,12 +32,18 @@ fn respelled(value: &str, mut respell: impl FnMut(&str, &mut Text) -> Option<()>
     Some(out)
 }
 
+/// To three decimals. Editors save 20/14 as 1.4285714285714286, and no one can see the rest.
+pub(super) fn rounded(number: f64) -> f64 {
+    if (0.01..1e9).contains(&number.abs()) { (number * 1e3).round() / 1e3 } else { number }
+}
+
 /// The short spelling of a value that is only tokens and px lengths.
 pub(super) fn shortened(key: &str, value: &str, catalog: &Catalog) -> Option<Text> {
     let is_length = (value.ends_with("px") || value.ends_with(')')).then(|| holds_lengths(key))??;
     respelled(value, |word, out| {
         if let Some(px) = word.strip_suffix("px") {
-            return (is_length && is_number(px)).then(|| out.push_str(px));
+            let px: f64 = px.parse().ok().filter(|_| is_length && is_number(px))?;
+            return write!(out, "{}", Scalar::Number(rounded(px))).ok();
         }
         let (id, start) = (word.strip_prefix("var(--")?.strip_suffix(')')?, out.len());
         out.extend(["$", id]);

@@ -136,15 +136,25 @@ fn unplaced<'a>(children: &'a [Node], sources: &[Node]) -> &'a Node {
 }
 
 /// For the layers inside the component `old`, their counterparts inside `new`: the same node of a component that
-/// both are variants of, or else one of that type under the same names, or else one of that type and name.
+/// both are variants of, or else one of that type under the same names, or else one of that type and name. Last,
+/// the only text, icon or image of one stands for the only one of the other.
 pub(crate) fn counterparts(old: &Node, new: &Node) -> HashMap<NodeId, NodeId> {
     let [mut old, mut new] = [old, new].map(|component| {
         let mut layers = Vec::new();
         list_layers(component, [0; 2], &mut layers);
+        for (sign, kind) in (0..).zip(["text", "icon", "image"]) {
+            let mut of_kind = component.walk().skip(1).filter(|node| node.kind == kind);
+            if let (Some(only), None) = (of_kind.next(), of_kind.next()) {
+                layers
+                    .iter_mut()
+                    .filter(|(id, _)| **id == only.id)
+                    .for_each(|(_, signs)| signs[3] = Some(sign));
+            }
+        }
         layers
     });
     let mut found = HashMap::default();
-    for sign in 0..3 {
+    for sign in 0..4 {
         let mut free: HashMap<u64, VecDeque<&NodeId>> = HashMap::default();
         for (id, signs) in &new {
             signs[sign].into_iter().for_each(|sign| free.entry(sign).or_default().push_back(id));
@@ -163,7 +173,7 @@ pub(crate) fn counterparts(old: &Node, new: &Node) -> HashMap<NodeId, NodeId> {
 
 /// Each layer inside `parent`, with the hashes of its path of ids, its path of names, and its name alone. One
 /// without a name has only the first.
-fn list_layers<'a>(parent: &'a Node, paths: [u64; 2], layers: &mut Vec<(&'a NodeId, [Option<u64>; 3])>) {
+fn list_layers<'a>(parent: &'a Node, paths: [u64; 2], layers: &mut Vec<(&'a NodeId, [Option<u64>; 4])>) {
     use std::hash::BuildHasher;
     let hasher = foldhash::quality::FixedState::default();
     for node in &parent.children {
@@ -171,7 +181,7 @@ fn list_layers<'a>(parent: &'a Node, paths: [u64; 2], layers: &mut Vec<(&'a Node
         let by_id = hasher.hash_one((paths[0], node.id.rsplit('/').next()));
         let by_names = hasher.hash_one((paths[1], &node.kind, &name));
         let by_name = name.map(|name| hasher.hash_one((&node.kind, name)));
-        layers.push((&node.id, [Some(by_id), by_name.map(|_| by_names), by_name]));
+        layers.push((&node.id, [Some(by_id), by_name.map(|_| by_names), by_name, None]));
         list_layers(node, [by_id, by_names], layers);
     }
 }

@@ -62,7 +62,7 @@ fn values(key: &str) -> Vec<(&'static str, &'static [&'static str])> {
         ("display", _) => vec![("none", &[]), ("flex", &[]), ("block", &["-"]), ("grid", &[])],
         (_, PropKind::Keyword(words)) => {
             let is_default =
-                |word: &str| matches!(word, "none" | "static" | "relative" | "visible" | "solid");
+                |word: &str| matches!(word, "none" | "static" | "relative" | "visible" | "solid" | "nowrap");
             words.iter().map(|word| (*word, if is_default(word) { &["-"][..] } else { &[] })).collect()
         }
         ("fontFamily", _) => {

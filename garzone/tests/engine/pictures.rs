@@ -51,6 +51,22 @@ fn last_result(driver: &ScriptedDriver) -> String {
 }
 
 #[test]
+fn each_node_of_a_read_is_drawn_up_to_a_limit() {
+    let mut host = Host::sample();
+    let leaves = (0..6).map(|at| crate::host::text(&format!("t{at}")));
+    host.root.children.extend(leaves);
+    let mut session = Session::open(Drawing(Host::new(host.root))).unwrap();
+    let mut read = |count: usize| {
+        let ids: Vec<_> = (0..count).map(|at| format!("t{at}")).collect();
+        session.call("readSubtree", &json!({"nodeIds": ids, "picture": true}).to_string()).unwrap()
+    };
+    let two = read(2);
+    assert!(two.images.len() == 2 && two.content.ends_with("Picture of \"t1\"."), "{}", two.content);
+    let six = read(6);
+    assert!(six.images.len() == 4 && six.content.contains("No further picture"), "{}", six.content);
+}
+
+#[test]
 fn the_host_draws_the_change_so_far() {
     let mut session = Session::open(Drawing(Host::sample())).unwrap();
     session.call("setProp", r#"{"nodeIds": ["a", "b"], "props": {"name": "Line"}}"#).unwrap();

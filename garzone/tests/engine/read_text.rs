@@ -30,6 +30,7 @@ pub fn pages(session: &mut Session<impl ToolPort>, mut arguments: Value) -> Vec<
         let after = result.content.rsplit_once("</design>").unwrap().1;
         let cursor = after.split_once("with cursor \"").map(|(_, rest)| json!(rest.split('"').next()));
         pages.push(result.content);
+        assert!(pages.len() < 2_000, "the cursors do not end");
         let Some(cursor) = cursor else { return pages };
         arguments = json!({"cursor": cursor});
     }

@@ -7,7 +7,7 @@ use garzone::{
 };
 use serde_json::{Value, json};
 
-use crate::host::{Host, Virtual, done, node, record, set, text};
+use crate::host::{Host, Virtual, catalog, done, node, record, set, text};
 use crate::read_text::{self, ids};
 
 const BUDGET: usize = 1500;
@@ -122,6 +122,49 @@ fn a_search_gives_the_total_and_pages() {
     ] {
         let answer = Host::sample().call("readSubtree", json!({"where": filter}));
         assert!(answer.contains(found) && answer.ends_with("1 found."), "{answer}");
+    }
+}
+
+#[test]
+fn a_search_can_ask_for_props_that_a_node_has_or_lacks() {
+    let frame = |id: &str, props: Value| node(id, "frame", props, vec![]);
+    let frames = vec![
+        frame("odd", json!({"name": "Odd", "paddingTop": "13px", "backgroundColor": "#123456"})),
+        frame("even", json!({"name": "", "gap": "8px", "backgroundColor": "#123456"})),
+        frame("bare", json!({})),
+    ];
+    let mut host = Host::new(node("page", "frame", json!({"name": "Page"}), frames));
+    let mut find = |filter: Value| host.call("readSubtree", json!({"where": filter}));
+    assert_eq!(ids(&[find(json!({"lacks": "name"}))]), ["even", "bare"]);
+    assert_eq!(ids(&[find(json!({"has": "gap, padding"}))]), ["odd", "even"]);
+    let spacing = find(json!({"has": "gap, padding", "offToken": true}));
+    assert!(
+        spacing.contains("#odd frame \"Odd\" paddingTop=13\n") && spacing.ends_with("1 found."),
+        "{spacing}"
+    );
+    assert!(find(json!({"has": "spacing"})).contains("There is no prop \"spacing\""));
+}
+
+#[test]
+fn a_search_for_a_token_counts_the_layers_with_its_colour_raw() {
+    let mut host = Host::sample();
+    let color = catalog().get("text-strong").unwrap().value.clone();
+    let search = json!({"where": {"token": "text-strong"}});
+    assert!(!host.call("readSubtree", search.clone()).contains("raw"));
+    host.root.children.push(node("twin", "text", json!({"text": "Twin", "color": color}), vec![]));
+    let found = Host::new(host.root).call("readSubtree", search);
+    assert!(
+        found.ends_with(&format!("its colour \"{color}\" raw: 1.")) && !found.contains("#twin"),
+        "{found}"
+    );
+}
+
+#[test]
+fn numbers_are_shown_to_three_decimals() {
+    let props = json!({"text": "A", "lineHeight": 20.0 / 14.0, "width": "33.33333333px", "opacity": 0.0004});
+    let read = Host::new(node("page", "text", props, vec![])).call("readSubtree", json!({}));
+    for shown in ["lineHeight=1.429", "width=33.333", "opacity=0.0004"] {
+        assert!(read.split_whitespace().any(|word| word == shown), "{read}");
     }
 }
 

@@ -140,3 +140,34 @@ fn a_shadow_that_the_design_has_may_be_written_again() {
         Session::open(strict).unwrap().call("insertNode", &insert("0 1px 2px #0000001A").to_string());
     assert_eq!(result.unwrap().status, CallStatus::Refused);
 }
+
+#[test]
+fn the_only_text_of_a_component_passes_its_overrides_to_the_only_text_of_another() {
+    let text =
+        |id: &str| json!({"type": "text", "id": id, "name": id, "content": "Button", "fill": "#111111"});
+    let component = |id: &str, texts: &[&str]| {
+        let children: Vec<_> = texts.iter().copied().map(text).collect();
+        json!({"type": "frame", "id": id, "reusable": true, "children": children})
+    };
+    let reset =
+        json!({"type": "ref", "id": "reset", "ref": "outline", "descendants": {"a": {"content": "Reset"}}});
+    let boards = json!([
+        component("outline", &["a"]),
+        component("solid", &["b"]),
+        component("card", &["c", "d"]),
+        reset
+    ]);
+    let open = || Document::parse(&json!({"version": "2.13", "children": boards}).to_string()).unwrap();
+    let swap = |document: &mut Document, to: &str| {
+        commit_calls(document, &[("setProp", json!({"nodeIds": ["reset"], "props": {"component": to}}))])
+    };
+
+    let mut document = open();
+    assert!(!swap(&mut document, "solid").contains("Lost"));
+    assert_eq!(document.node("reset/b").unwrap().props.text("text"), Some("Reset"));
+    let report = swap(&mut open(), "card");
+    assert!(
+        report.contains(r#"Lost overrides, since "card" has no layer for them: text="Reset""#),
+        "{report}"
+    );
+}

@@ -303,6 +303,11 @@ fn roles_are_stored_where_the_format_can_and_else_must_be_in_the_name() {
     let mut session = granted(pen());
     assert!(call(&mut session, "setTokenValue", cozy).content.contains("a name like space-"));
     ok(&mut session, "setTokenValue", json!({"token": "space-cozy", "value": 20, "roles": ["spacing"]}));
+    ok(
+        &mut session,
+        "setTokenValue",
+        json!({"token": "text-on-promo", "value": "#fff", "roles": ["text", "icon"]}),
+    );
     ok(&mut session, "setProp", json!({"nodeIds": ["one"], "props": {"gap": "20px"}}));
 }
 

@@ -206,6 +206,59 @@ fn the_grid_reports_each_moved_value() {
     assert_eq!(host.props("page"), json!({"padding": "8px 16px", "gap": "8px", "width": 13}));
 }
 
+fn spaced(gaps: &[u32]) -> Host {
+    let row = |(at, gap): (usize, &u32)| {
+        node(&format!("r{at}"), "frame", json!({"gap": format!("{gap}px")}), vec![])
+    };
+    Host::new(node("page", "frame", json!({}), gaps.iter().enumerate().map(row).collect()))
+}
+
+fn gaps(host: &Host) -> Vec<f64> {
+    host.root.children.iter().map(|row| row.props.get("gap").unwrap().as_px().unwrap()).collect()
+}
+
+#[test]
+fn the_grid_says_each_move_once_rounds_ties_up_and_leaves_what_is_far_past_the_scale() {
+    let mut host = spaced(&[7, 7, 7, 7, 7, 7, 12, 18, 57]);
+    let report = host.call("alignNodes", json!({"nodeIds": ["page"], "grid": true}));
+    assert_eq!(gaps(&host), [8.0, 8.0, 8.0, 8.0, 8.0, 8.0, 16.0, 16.0, 57.0]);
+    assert!(
+        report.contains("\n\"r0\", \"r1\", \"r2\", \"r3\" and 2 more gap: \"7px\" to \"8px\"\n"),
+        "{report}"
+    );
+    assert!(report.ends_with("far past the scale: spacing of \"r8\"."), "{report}");
+}
+
+#[test]
+fn the_grid_has_a_step_and_needs_no_scale() {
+    let mut host = spaced(&[5, 13]);
+    host.call("alignNodes", json!({"nodeIds": ["page"], "step": 8}));
+    assert_eq!(gaps(&host), [8.0, 16.0]);
+    assert_malformed(&mut host, "alignNodes", json!({"nodeIds": ["page"], "step": 5}), "no multiple of 5px");
+
+    for (arguments, expected) in [(json!({"grid": true}), "4 12 56"), (json!({"step": 10}), "10 10 60")] {
+        let mut document = garzone::Document::parse(&json!(spaced(&[5, 13, 57]).root).to_string()).unwrap();
+        document.set_tokens(
+            garzone::Catalog::from_json(r##"{"text": {"$type": "color", "$value": "#111"}}"##).unwrap(),
+        );
+        let mut call = arguments.clone();
+        call["nodeIds"] = json!(["page"]);
+        commit_calls(&mut document, &[("alignNodes", call)]);
+        let gap =
+            |id: &str| document.node(id).unwrap().props.get("gap").unwrap().as_px().unwrap().to_string();
+        assert_eq!(["r0", "r1", "r2"].map(gap).join(" "), expected, "{arguments}");
+    }
+}
+
+#[test]
+fn a_duplicate_goes_after_its_source_unless_it_is_given_a_parent() {
+    for (arguments, place) in [(json!({"nodeId": "a"}), 1), (json!({"nodeId": "a", "parentId": "card"}), 3)] {
+        let mut host = Host::sample();
+        host.call("duplicateNode", arguments);
+        assert_eq!(host.get("card").children.iter().position(|child| child.id.len() > 1), Some(place));
+    }
+}
+
 #[test]
 fn a_swap_takes_tokens_and_raw_values_and_is_guarded() {
     let mut host = Host::sample();

@@ -126,7 +126,8 @@ impl FileFormat for Pen {
     fn rules_for_models(&self) -> &'static str {
         "In this file a frame is a flex row that hugs its content, unless it says otherwise; display block places \
          its children by left and top. There is no margin, grow, flexWrap, percentage, or min or max size: use gap, \
-         padding and fill. Nothing shrinks. Text wraps and aligns only with a width, in px or fill."
+         padding and fill. Nothing shrinks. Text wraps and aligns only with a width, in px or fill. A new board \
+         without left goes to free space."
     }
 
     fn describe(&self) -> Description {

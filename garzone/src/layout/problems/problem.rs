@@ -68,6 +68,14 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// A message ends in its remedy, which a list need say only once. `remedies` are those that it has said.
+    pub(crate) fn message_in_list<'a>(&'a self, remedies: &mut foldhash::HashSet<&'a str>) -> &'a str {
+        match self.message.rsplit_once(". ") {
+            Some((facts, remedy)) if !remedies.insert(remedy) => &self.message[..=facts.len()],
+            _ => &self.message,
+        }
+    }
+
     /// The problems by their cause, in the order of each group's first. Say a group once, with that one's message.
     pub fn grouped<'a>(problems: impl IntoIterator<Item = &'a Self>) -> Vec<Vec<&'a Self>> {
         let (mut groups, mut places) = (Vec::<Vec<&Self>>::new(), HashMap::default());

@@ -53,7 +53,10 @@ pub(super) fn serves(token: &Token, roles: Roles) -> bool {
     let suits_any_color =
         token.kind == TokenKind::Color && (token.roles.is_empty() || token.roles.contains(Role::Accent));
     roles.iter().all(|role| {
-        token.roles.contains(role) || suits_any_color && !matches!(role, Role::Spacing | Role::Radius)
+        token.roles.contains(role)
+            || suits_any_color && !matches!(role, Role::Spacing | Role::Radius)
+            // An icon's colour is its `color`, as a text's is.
+            || role == Role::Icon && token.roles.contains(Role::Text)
     })
 }
 

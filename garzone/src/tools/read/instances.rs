@@ -88,10 +88,12 @@ impl Part {
         &self,
         tools: &mut ToolContext<'_>,
         rules: PlacingRules,
+        shows_icons: bool,
         room: Room,
     ) -> Result<Option<Line>> {
         let (node, source) = (&*self.node, tools.copy.effective(self.source)?);
-        let is_telling = self.is_telling(tools) || self.is_hidden() || node.props.get("icon").is_some();
+        let is_telling =
+            self.is_telling(tools) || self.is_hidden() || shows_icons && node.props.get("icon").is_some();
         let idle = [
             has_idle_offsets(tools, rules, self.slot, node)?,
             has_idle_offsets(tools, rules, self.source, &source)?,

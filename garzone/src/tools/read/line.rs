@@ -8,11 +8,13 @@ use super::effect::{PropList, hides};
 use super::notes::icon_set;
 use super::quote::{is_word, push, push_word, quoted, quoted_up_to};
 use crate::tools::context::ToolContext;
-use crate::tools::spelling::shortened;
+use crate::tools::spelling::{rounded, shortened};
 use crate::tree::{NodeRecord, Scalar};
 
-/// The most bytes of a value that says little, such as an image's address, unless its node was asked for by id.
+/// However small the budget, a value is cut no shorter.
 pub(super) const BRIEF_VALUE: usize = 160;
+/// The most bytes of an image's address, which says little, unless its node was asked for by id.
+const BRIEF_SOURCE: usize = 64;
 /// The most bytes of a text or a name in an outline.
 const OUTLINE_VALUE: usize = 40;
 /// Room for ` (+1024 more props)`.
@@ -66,7 +68,13 @@ pub(super) struct Room {
 impl Room {
     /// For one of the many lines that share `bytes`.
     pub fn among_many(bytes: usize) -> Self {
-        Self { value: (bytes / 8).max(BRIEF_VALUE), source: BRIEF_VALUE, line: bytes }
+        Self { value: (bytes / 8).max(BRIEF_VALUE), source: BRIEF_SOURCE, line: bytes }
+    }
+
+    /// For one of several nodes that were asked for by id.
+    pub fn among_named(bytes: usize) -> Self {
+        let room = Self::among_many(bytes);
+        Self { source: room.value, ..room }
     }
 
     pub fn alone(bytes: usize) -> Self {
@@ -170,7 +178,11 @@ impl Line {
             push_word(out, key, 40);
             out.push('=');
         }
-        let Scalar::Text(text) = value else { return push(out, format_args!("{value}")) };
+        let text = match value {
+            Scalar::Text(text) => text,
+            Scalar::Number(number) => return push(out, format_args!("{}", Scalar::Number(rounded(*number)))),
+            Scalar::Bool(_) => return push(out, format_args!("{value}")),
+        };
         match key {
             "component" => push(out, format_args!("{}", quoted(&tools.stand_ins.shorten(text)))),
             "name" | "text" if self.detail == Detail::Outline && text.len() > OUTLINE_VALUE => {

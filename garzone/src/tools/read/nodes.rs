@@ -1,9 +1,11 @@
 //! `getSelection`, `readSubtree`, and the overview that goes with the user's request.
 
+use foldhash::HashSet;
+
 use super::host::{described, pages};
 use super::libraries::push_libraries;
 use super::page::{FETCH_BATCH, Limits, Page};
-use super::picture::add_picture;
+use super::picture::add_pictures;
 use super::query::{Filter, Query};
 use super::quote::{push, quoted, quoted_up_to};
 use super::search::{Summary, push_matches};
@@ -67,7 +69,8 @@ pub(in crate::tools) fn read_subtree(tools: &mut ToolContext<'_>, args: &Args<'_
         }
     };
     let roots = match (&query.roots[..], &query.filter) {
-        ([], None) => vec![tools.root()?],
+        // A cursor may have only the children of earlier roots left.
+        ([], None) if cursor.is_none() => vec![tools.root()?],
         ([], Some(_)) => tools.pages()?,
         (ids, _) => tools.resolve_all(ids)?,
     };
@@ -77,13 +80,15 @@ pub(in crate::tools) fn read_subtree(tools: &mut ToolContext<'_>, args: &Args<'_
     let is_page = cursor.is_none() && query.filter.is_none() && query.roots == [tools.selection.root.clone()];
     // A caller with a loop of its own, as over MCP, may have shown no overview.
     if is_page && !tools.memory.has_shown_host_facts {
-        let budget = tools.read_budget / 8;
-        push_host_facts(&mut out, tools, budget);
+        // On a canvas, the components that are boards get lines of their own.
+        let shows_boards = query.depth > 0 && PlacingRules::of(tools).has_canvas;
+        let boards = if shows_boards { &tools.copy.snapshot(roots[0]).children[..] } else { &[] };
+        push_host_facts(&mut out, tools, &boards.iter().collect());
     }
     let limits = Limits { bytes: room_after(&out, tools), lines: usize::MAX, has_parents: true };
     match &query.filter {
         Some(filter) => {
-            let Summary { total, shown, unchecked } =
+            let Summary { total, shown, notes } =
                 push_matches(&mut out, tools, &roots, (&query, filter), limits.bytes)?;
             push(&mut out, format_args!("{CLOSE}\n{total} found."));
             out.extend(filter.note_on_type(&tools.host).filter(|_| total == 0));
@@ -91,7 +96,7 @@ pub(in crate::tools) fn read_subtree(tools: &mut ToolContext<'_>, args: &Args<'_
                 let cursor = remember(tools, Query { skip, ..query });
                 push(&mut out, format_args!(" {left} more: use readSubtree with cursor \"{cursor}\"."));
             }
-            out.push_str(&unchecked);
+            out.push_str(&notes);
         }
         None if is_page && ids.is_empty() && depth.is_none() && outline.is_none() => {
             push_first_read(&mut out, tools, roots[0], query, limits, [limits.bytes / 2, limits.bytes / 8])?;
@@ -99,7 +104,7 @@ pub(in crate::tools) fn read_subtree(tools: &mut ToolContext<'_>, args: &Args<'_
         None => push_tree(&mut out, tools, &roots, &query, limits)?,
     }
     if args.get("picture")? == Some(true) {
-        add_picture(&mut out, tools, &roots)?;
+        add_pictures(&mut out, tools, &roots)?;
     }
     Ok(out)
 }
@@ -121,7 +126,7 @@ pub(in crate::tools) fn overview(tools: &mut ToolContext<'_>, view: View) -> Res
 
     let share = tools.read_budget / 8;
     let mut out = format!("{title}, as data:\n{OPEN}");
-    push_host_facts(&mut out, tools, share);
+    push_host_facts(&mut out, tools, &HashSet::default());
     let facts_end = out.len();
     // A small model edits whatever is named beside the request, so a lone selected frame, like the page, is not.
     let mut after = String::new();
@@ -245,19 +250,19 @@ fn ids_of(tools: &ToolContext<'_>, slots: &[Slot]) -> Vec<NodeId> {
     slots.iter().map(|&slot| tools.copy.node(slot).id.clone()).collect()
 }
 
-/// The fence, and what the host offers for reuse, each within `budget`.
-fn push_host_facts(out: &mut String, tools: &mut ToolContext<'_>, budget: usize) {
+/// The fence, and what the host offers for reuse, but for the components that are `shown` anyway.
+fn push_host_facts(out: &mut String, tools: &mut ToolContext<'_>, shown: &HashSet<&NodeId>) {
+    let budget = tools.read_budget / 8;
     tools.memory.has_shown_host_facts = true;
     if let Some(within) = &tools.within {
         push_list(out, "You may change only", within.iter().map(|id| quoted(id).to_string()), budget);
     }
-    let components = tools
-        .host
-        .components
-        .iter()
-        .map(|part| format!("{} ({})", quoted(&part.id), quoted_up_to(&part.name, 60)));
+    let others: Vec<_> = tools.host.components.iter().filter(|part| !shown.contains(&part.id)).collect();
+    let title = if others.len() < tools.host.components.len() { "Other components" } else { "Components" };
+    let components =
+        others.iter().map(|part| format!("{} ({})", quoted(&part.id), quoted_up_to(&part.name, 60)));
     // A kit has about a hundred, and a model cannot reuse one that it does not know of.
-    push_list(out, "Components", components, if tools.has_plain_reads { budget } else { 3 * budget });
+    push_list(out, title, components, if tools.has_plain_reads { budget } else { 3 * budget });
     push_libraries(out, &tools.host.libraries, budget);
     push_axes(out, tools, budget);
 }

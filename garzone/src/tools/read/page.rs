@@ -22,6 +22,8 @@ pub(super) const FETCH_BATCH: usize = 40;
 const COUNT_BYTES: usize = 20;
 /// How many nodes a page may read for each line that it may show. An outline and an instance leave most out.
 const NODES_PER_LINE: usize = 4;
+/// In an instance with more icons, such as a card with five stars, only those that are overridden are shown.
+const MOST_ICONS: usize = 2;
 /// No line that tells anything is shorter.
 const LEAST_LINE_BYTES: usize = 16;
 
@@ -254,8 +256,11 @@ impl<'q> Page<'q> {
         let bytes = self.limits.bytes.saturating_sub(
             taken + if depth == 0 && !self.query.is_outline { ThemeNotes::room(tools) } else { 0 },
         );
-        let is_alone = depth == 0 && self.query.roots.len() == 1;
-        let room = if is_alone { Room::alone(bytes) } else { Room::among_many(bytes) };
+        let room = match (depth, self.query.roots.len()) {
+            (0, 1) => Room::alone(bytes),
+            (0, _) => Room::among_named(bytes),
+            _ => Room::among_many(bytes),
+        };
         let mut line = if self.query.is_outline {
             Line::new(tools, node, outline_props(node, is_board), Detail::Outline, room)
         } else {
@@ -297,12 +302,13 @@ impl<'q> Page<'q> {
         self.nodes_read += parts.as_ref().map_or(MOST_PARTS, Vec::len);
         let Some(parts) = parts else { return Ok(None) };
         let (mut unit, mut bytes, room) = (Unit::new(), 0, Room::among_many(self.limits.bytes));
+        let icons = parts.iter().filter(|part| part.node.props.get("icon").is_some()).count();
         let mut stack = vec![(0, None)];
         while let Some((at, mut above)) = stack.pop() {
             let part: &Part = &parts[at];
             let line = match self.query.is_outline {
                 true => part.outline(tools, is_board && at == 0, room),
-                false => part.overrides(tools, self.rules, room)?,
+                false => part.overrides(tools, self.rules, icons <= MOST_ICONS, room)?,
             };
             if let Some(mut line) = line {
                 line.notes += &self.notes(tools, part.slot, &part.node, theme_lines)?;

@@ -12,6 +12,8 @@ use crate::tree::NodeId;
 /// A picture is sent again with the next few turns, beside the request's own images.
 const MAX_BYTES: usize = 768 << 10;
 const MAX_STAND_INS: usize = 8;
+/// In one turn, or for a caller with its own loop in one call.
+const MAX_PICTURES: usize = 4;
 
 struct Drawing {
     /// The node that it shows.
@@ -24,13 +26,22 @@ pub(in crate::tools) fn can_draw(tools: &mut ToolContext<'_>) -> bool {
     tools.copy.port.can_render() || cfg!(feature = "render") && tools.has_layout()
 }
 
-/// Draws the first of `roots`, and says in `out` what the picture shows or why there is none.
-pub(super) fn add_picture(out: &mut String, tools: &mut ToolContext<'_>, roots: &[Slot]) -> Result<()> {
-    let Some(&slot) = roots.first() else { return Ok(()) };
-    if let Some(reason) = tools.pictures.withheld {
-        push(out, format_args!("\nNo picture: {reason}."));
-        return Ok(());
+/// Draws each of `roots`, and says in `out` what each picture shows or why there is none.
+pub(super) fn add_pictures(out: &mut String, tools: &mut ToolContext<'_>, roots: &[Slot]) -> Result<()> {
+    for (tried, &slot) in roots.iter().enumerate() {
+        let has_enough = tools.pictures.earlier_in_turn + tried >= MAX_PICTURES;
+        let reason =
+            tools.pictures.withheld.or(has_enough.then_some("this turn has enough; ask in the next"));
+        if let Some(reason) = reason {
+            push(out, format_args!("\nNo {}picture: {reason}.", if tried > 0 { "further " } else { "" }));
+            break;
+        }
+        add_picture(out, tools, slot)?;
     }
+    Ok(())
+}
+
+fn add_picture(out: &mut String, tools: &mut ToolContext<'_>, slot: Slot) -> Result<()> {
     let id = tools.copy.node(slot).id.clone();
     let change = tools.change_so_far();
     let drawn = match tools.copy.render(&change, &id)? {
@@ -46,7 +57,7 @@ pub(super) fn add_picture(out: &mut String, tools: &mut ToolContext<'_>, roots: 
             tools.pictures.drawn.push(image);
             push(out, format_args!("\nPicture of {}.", quoted(&id)));
             for stand_in in stand_ins.iter().take(MAX_STAND_INS) {
-                push(out, format_args!("\nStand-in: {}", quoted_up_to(stand_in, 200)));
+                push(out, format_args!("\nStand-in: {}", quoted_up_to(stand_in, 240)));
             }
             if stand_ins.len() > MAX_STAND_INS {
                 push(out, format_args!("\n{} more stand-ins.", stand_ins.len() - MAX_STAND_INS));
@@ -71,7 +82,7 @@ mod renderer {
     use super::{Drawing, Error, NodeId, Result, Slot, ToolContext};
     use crate::layout::{Content, Paint, Scene, SceneNode};
     use crate::project_files::ProjectFiles;
-    use crate::render::{Images, Renderer, StandIn, View};
+    use crate::render::{Images, Renderer, StandIn, StandInKind, View};
     use crate::tools::layouts::Version;
 
     /// Claude scales a longer side down, and a screen's text is still legible at this size.
@@ -98,7 +109,13 @@ mod renderer {
         let picture =
             Renderer::new(fonts).render_with(&layout, &id, &view, Images::new(files).only(allowed))?;
         let stand_ins = StandIn::of_libraries(&tools.host.libraries, &id).chain(picture.stand_ins);
-        let stand_ins = stand_ins.map(|stand_in| stand_in.to_string()).collect();
+        // A page of products has many photos, mostly missing for one reason.
+        let (images, others): (Vec<_>, Vec<_>) = stand_ins.partition(|one| one.kind == StandInKind::Image);
+        let image = images.first().map(|first| match images.len() {
+            1 => first.to_string(),
+            count => format!("{count} images, such as {first}"),
+        });
+        let stand_ins = others.iter().map(StandIn::to_string).chain(image).collect();
         Ok(Some(Drawing { id, bytes: picture.png, stand_ins }))
     }
 

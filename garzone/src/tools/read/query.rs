@@ -11,7 +11,7 @@ use crate::tokens::Catalog;
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::read::quote::quoted;
 use crate::tree::memo::PropMemo;
-use crate::tree::vocabulary::TYPES;
+use crate::tree::vocabulary::{TYPES, covers, prop_kind};
 use crate::tree::{NodeId, NodeRecord, Scalar};
 
 #[derive(Clone, Debug)]
@@ -71,6 +71,10 @@ pub(in crate::tools) struct Filter {
     reusable: Option<bool>,
     off_token: Option<bool>,
     problem: Option<WantedProblem>,
+    /// Props, of which a node must have one. `token` and `offToken` then look only at those.
+    has: Option<String>,
+    /// Props, of which a node must have none.
+    lacks: Option<String>,
 }
 
 /// Any problem, or one of a kind.
@@ -84,8 +88,17 @@ enum WantedProblem {
 impl Filter {
     /// Puts each part in the form that `matcher` compares. `None` if it asks for nothing.
     pub fn prepare(mut self, catalog: &Catalog, host: &Description) -> CallResult<Option<Self>> {
-        for part in [&mut self.kind, &mut self.name, &mut self.text, &mut self.component] {
+        let Self { kind, name, text, component, has, lacks, .. } = &mut self;
+        for part in [kind, name, text, component, has, lacks] {
             part.take_if(|text| text.is_empty());
+        }
+        let is_prop =
+            |key: &&str| prop_kind(key).is_some() || host.props.iter().flatten().any(|own| own == key);
+        if let Some(key) = keys(&self.has).chain(keys(&self.lacks)).find(|key| !is_prop(key)) {
+            malformed!(
+                "There is no prop {}. Give props as a read shows them, such as \"gap, padding\".",
+                quoted(key)
+            );
         }
         self.reusable.take_if(|wanted| !*wanted);
         self.off_token.take_if(|wanted| !*wanted);
@@ -149,7 +162,13 @@ impl Filter {
 
     /// Whether it is certain props of a node that match.
     pub fn asks_about_props(&self) -> bool {
-        self.value.is_some() || self.off_token.is_some()
+        self.value.is_some() || self.off_token.is_some() || self.has.is_some()
+    }
+
+    /// If it names a colour token: the same search for that colour written raw, which looks alike and does not follow.
+    pub fn for_raw_twin(&self) -> Option<(Self, &str)> {
+        let Some(Source::Token(token)) = &self.value else { return None };
+        Some((Self { value: Some(Source::Color(token.rgba?)), ..self.clone() }, &token.value))
     }
 
     /// For the rest of the filter.
@@ -173,19 +192,27 @@ impl Matcher<'_> {
                 .as_ref()
                 .is_none_or(|wanted| node.props.text(key).is_some_and(|text| mentions(text, wanted)))
         };
+        let held = || node.props.iter().filter(|(_, value)| value.as_str() != Some(""));
+        let wanted = || held().filter(|(key, _)| filter.has.is_none() || names(&filter.has, key));
         filter.kind.as_ref().is_none_or(|kind| node.kind.eq_ignore_ascii_case(kind))
             && filter.component.as_deref().is_none_or(|id| node.props.text("component") == Some(id))
             && (filter.reusable.is_none() || node.props.get("reusable") == Some(&true.into()))
             && has("name", &filter.name)
             && has("text", &filter.text)
-            && (filter.value.is_none() || node.props.iter().any(|(key, value)| self.has_value(key, value)))
-            && (filter.off_token.is_none()
-                || node.props.iter().any(|(key, value)| self.is_off_token(key, value)))
+            && (filter.lacks.is_none() || !held().any(|(key, _)| names(&filter.lacks, key)))
+            && (filter.has.is_none() || wanted().next().is_some())
+            && (filter.value.is_none() || wanted().any(|(key, value)| self.has_value(key, value)))
+            && (filter.off_token.is_none() || wanted().any(|(key, value)| self.is_off_token(key, value)))
     }
 
     /// Whether this prop is why its node matches.
     pub fn is_asked_about(&mut self, key: &str, value: &Scalar) -> bool {
-        self.has_value(key, value) || self.filter.off_token.is_some() && self.is_off_token(key, value)
+        let Filter { has, value: wanted, off_token, .. } = self.filter;
+        if wanted.is_none() && off_token.is_none() {
+            return names(has, key);
+        }
+        (has.is_none() || names(has, key))
+            && (self.has_value(key, value) || off_token.is_some() && self.is_off_token(key, value))
     }
 
     fn has_value(&mut self, key: &str, value: &Scalar) -> bool {
@@ -217,6 +244,15 @@ impl Matcher<'_> {
             check_scalar(key, value, catalog).is_err() && !value.as_str().is_some_and(is_only_transparent)
         })
     }
+}
+
+fn keys(list: &Option<String>) -> impl Iterator<Item = &str> {
+    list.iter().flat_map(|list| list.split([',', ' ', '|'])).filter(|key| !key.is_empty())
+}
+
+/// Whether the list has the prop, a shorthand of it, or one of its longhands.
+fn names(list: &Option<String>, key: &str) -> bool {
+    keys(list).any(|named| named == key || covers(named, key) || covers(key, named))
 }
 
 /// Whether `text` holds `wanted`, which is in lower case and not empty, in any case.

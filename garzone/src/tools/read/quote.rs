@@ -35,3 +35,12 @@ pub(super) fn push_word(out: &mut String, text: &str, max_bytes: usize) {
 pub(in crate::tools) fn push(out: &mut String, text: fmt::Arguments<'_>) {
     let _ = out.write_fmt(text);
 }
+
+/// `"a", "b" and 3 more`.
+pub(in crate::tools) fn some_ids(ids: &[impl AsRef<str>], most: usize) -> String {
+    let named: Vec<String> = ids.iter().take(most).map(|id| quoted(id.as_ref()).to_string()).collect();
+    match ids.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}

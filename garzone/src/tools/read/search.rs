@@ -31,7 +31,8 @@ pub(super) struct Summary {
     pub total: usize,
     /// On this page.
     pub shown: usize,
-    pub unchecked: String,
+    /// Lines on what went unchecked, and on what nearly matched.
+    pub notes: String,
 }
 
 /// Tells the board of each node of a scan, from the order in which the scan meets them.
@@ -91,15 +92,19 @@ pub(super) fn push_matches(
     (query, filter): (&Query, &Filter),
     bytes: usize,
 ) -> CallResult<Summary> {
-    let (problems, unchecked) = problems_by_node(tools, roots, filter)?;
+    let (problems, mut notes) = problems_by_node(tools, roots, filter)?;
     let (rules, catalog) = (PlacingRules::of(tools), tools.catalog.clone());
     let mut boards = if rules.has_canvas { Boards::of(tools, roots)? } else { Boards::default() };
     let (mut matcher, mut total, mut places) = (filter.matcher(&catalog), 0, Vec::new());
+    let twin = filter.for_raw_twin().filter(|_| query.skip == 0);
+    let (mut twin_matcher, mut twins) = (twin.as_ref().map(|(twin, _)| twin.matcher(&catalog)), 0);
     let slots = tools.copy.scan(roots, query.depth, &mut |node| {
         let board = boards.next(node);
-        if problems.as_ref().is_some_and(|problems| !problems.contains_key(&node.id))
-            || !matcher.matches(node)
-        {
+        if problems.as_ref().is_some_and(|problems| !problems.contains_key(&node.id)) {
+            return false;
+        }
+        if !matcher.matches(node) {
+            twins += usize::from(twin_matcher.as_mut().is_some_and(|twin| twin.matches(node)));
             return false;
         }
         total += 1;
@@ -108,9 +113,15 @@ pub(super) fn push_matches(
         places.extend(is_kept.then_some(board));
         is_kept
     })?;
+    if let Some((_, color)) = twin.as_ref().filter(|_| twins > 0) {
+        push(
+            &mut notes,
+            format_args!("\nOther layers with its colour {} raw: {twins}.", quoted_up_to(color, 60)),
+        );
+    }
 
     // The first page counts the matches of every board that it has room for.
-    let mut room = bytes.saturating_sub(unchecked.len() + SPARE_BYTES);
+    let mut room = bytes.saturating_sub(notes.len() + SPARE_BYTES);
     let (mut headings, mut used) = (HashMap::<usize, String>::default(), 0);
     let with_matches =
         || boards.all.iter().enumerate().filter(|(_, (_, count))| *count > 0).map(|(at, _)| at);
@@ -186,7 +197,7 @@ pub(super) fn push_matches(
     if let (0, left @ 1..) = (query.skip, with_matches().count() - headings.len()) {
         push(out, format_args!("(+{left} more boards)\n"));
     }
-    Ok(Summary { total, shown: lines.len(), unchecked })
+    Ok(Summary { total, shown: lines.len(), notes })
 }
 
 /// What a page has said of problems, so that it says nothing twice.
@@ -206,7 +217,7 @@ impl<'a> Said<'a> {
         bytes: usize,
     ) -> String {
         let mut lines = String::new();
-        for (group, Problem { kind, message, node_id, .. }) in problems {
+        for (group, problem @ Problem { kind, node_id, .. }) in problems {
             if lines.len() >= bytes {
                 break;
             }
@@ -217,8 +228,7 @@ impl<'a> Said<'a> {
                 continue;
             }
             self.contrasts.extend((*kind == ProblemKind::Contrast).then_some((*group, node_id.as_str())));
-            let known = message.rsplit_once(". ").filter(|(_, remedy)| !self.remedies.insert(remedy));
-            lines.push_str(known.map_or(message.as_str(), |(facts, _)| facts));
+            lines.push_str(problem.message_in_list(&mut self.remedies));
         }
         lines
     }

@@ -51,7 +51,8 @@ pub(in crate::tools) fn align_nodes(tools: &mut ToolContext<'_>, args: &Args<'_>
     let slots = tools.resolve_all(&args.require("nodeIds", Args::ids)?)?;
     let edge = args.get::<Edge>("edge")?.map(Edge::goal);
     let distribute = args.get::<Axis>("distribute")?.map(|axis| (axis, Goal::Distribute));
-    let grid = args.get("grid")?.unwrap_or(false);
+    let step = args.get::<f64>("step")?.filter(|px| *px > 0.0);
+    let grid = args.get("grid")?.unwrap_or(step.is_some());
     match (edge, distribute) {
         (None, None) if !grid => malformed!("Give edge, distribute or grid."),
         (Some((a, _)), Some((b, _))) if a == b => {
@@ -64,10 +65,10 @@ pub(in crate::tools) fn align_nodes(tools: &mut ToolContext<'_>, args: &Args<'_>
     for (axis, goal) in edge.into_iter().chain(distribute) {
         align(tools, &slots, axis, goal)?;
     }
-    if grid {
-        snap_to_grid(tools, &slots)?;
-    }
-    let mut report = list_changes(&tools.copy.edits()[edits_before..], tools.read_budget);
+    let notes = if grid { snap_to_grid(tools, &slots, step)? } else { String::new() };
+    let mut report =
+        list_changes(&tools.copy.edits()[edits_before..], tools.read_budget.saturating_sub(notes.len()));
+    report += &notes;
     let has_flow_edit = tools.copy.edits()[edits_before..]
         .iter()
         .any(|edit| matches!(edit, Edit::Set { key, .. } if key == "alignItems" || key == "justifyContent"));

@@ -1,6 +1,5 @@
 //! `removeNodes`, `moveNodes` and `wrapNodes`.
 
-use super::insert::report;
 use super::instance_offsets::shifting_overrides;
 use super::new_node::NewNode;
 use super::place::{InsertionPoint, common_parent, first_node, parent_of};
@@ -66,6 +65,6 @@ pub(in crate::tools) fn wrap_nodes(tools: &mut ToolContext<'_>, args: &Args<'_>)
     let parent = common_parent(tools, &slots)?;
     refuse_shown_by(tools, parent, &slots)?;
     let slots = tools.copy.in_order(parent, &slots)?;
-    let report = report(&frame);
+    let report = format!("Done. The new id is {}.", quoted(&frame.id));
     Ok(report + &shifting_overrides(tools, &slots, |tools| wrap(tools, frame, parent, slots.clone()))?)
 }

@@ -242,7 +242,7 @@ fn place(tools: &mut ToolContext<'_>, source: Slot, args: &Args<'_>) -> CallResu
         );
     };
     refuse_shown_by(tools, parent, &[source])?;
-    if Some(parent) != own_parent || args.text("before")?.is_some() {
+    if args.text("parentId")?.is_some() || args.text("before")?.is_some() {
         return InsertionPoint::in_parent(tools, parent, args);
     }
     let index = tools.copy.index_in(parent, source)?;

@@ -25,7 +25,7 @@ use crate::tools::described::type_fault;
 use crate::tools::faults::NewLayer;
 use crate::tools::geometry::{Axis, PlacingRules, is_flex, rounded};
 use crate::tools::raw_props::Overrides;
-use crate::tools::read::quote::{push, quoted};
+use crate::tools::read::quote::quoted;
 use crate::tools::subject::Subject;
 use crate::tools::working_copy::Slot;
 use crate::tree::{Edit, Node, NodeId, NodeRecord, Props, Scalar, Text};
@@ -204,7 +204,11 @@ fn insert(tools: &mut ToolContext<'_>, args: &Args<'_>, draft: NewNode) -> CallR
     let is_first = tools.copy.edits_of_call().is_empty();
     let parent = first_node(tools, args, "parentId")?;
     let mut node = draft.build_in(tools, parent, &mut pending)?;
-    let mut report = report(&node);
+    let mut report = format!("Done. The new id is {}.", quoted(&node.id));
+    if is_first && node.walk().skip(1).any(|layer| layer.props.get("name").is_some()) {
+        let pattern = format!("{}/NAME", tools.stand_ins.shorten(&node.id));
+        report += &format!(" Until saved, {} is its layer of that name.", quoted(&pattern));
+    }
     let place = InsertionPoint::from_args(tools, args)?;
     if node.props.get("left").is_none()
         && tools.host.takes(&node.kind, "left")
@@ -304,21 +308,4 @@ fn complete(node: &mut Node, props: &[(NodeId, Text, Scalar)]) {
         node.props.set(key, Some(value.clone()));
     }
     node.children.iter_mut().for_each(|child| complete(child, props));
-}
-
-/// Tells the model the new ids, as far as it is likely to need them.
-pub(super) fn report(node: &Node) -> String {
-    const LISTED: usize = 12;
-    let mut report = format!("Done. The new id is {}", quoted(&node.id));
-    let mut descendants = node.walk().skip(1);
-    for (shown, child) in descendants.by_ref().take(LISTED).enumerate() {
-        push(
-            &mut report,
-            format_args!("{} {}", if shown == 0 { "; inside it:" } else { "," }, quoted(&child.id)),
-        );
-    }
-    match descendants.count() {
-        0 => report + ".",
-        more => format!("{report} and {more} more."),
-    }
 }

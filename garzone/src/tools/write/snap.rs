@@ -9,50 +9,100 @@ use crate::tokens::{Catalog, Role};
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
 use crate::tools::geometry::{Placing, PlacingRules};
-use crate::tools::read::quote::{push, quoted};
+use crate::tools::read::quote::{push, quoted, some_ids};
 use crate::tools::themes::ThemeWrite;
 use crate::tools::working_copy::Slot;
-use crate::tree::{Edit, Scalar};
+use crate::tree::{Edit, NodeId, Scalar};
 
-/// Steps below this are for fine work, and would make a grid that everything is on already.
+/// Steps below this are for fine work, and would make a grid that everything is on already. It is also the grid of a
+/// project without a scale.
 const LEAST_GRID_PX: f64 = 4.0;
+/// How many nodes a line of the report names.
+const MOST_NAMED: usize = 4;
 
-pub(super) fn snap_to_grid(tools: &mut ToolContext<'_>, slots: &[Slot]) -> CallResult<()> {
+/// The lengths that values go to.
+struct Grid {
+    /// Those of the spacing scale, rising. Without any, each multiple of the unit is one.
+    steps: Vec<f64>,
+    unit: f64,
+}
+
+impl Grid {
+    /// With `step`, only its multiples count.
+    fn of(catalog: &Catalog, step: Option<f64>) -> CallResult<Self> {
+        let scale = catalog.with_role(Role::Spacing).filter_map(|token| token.px);
+        let mut steps: Vec<f64> = scale.filter(|px| *px > 0.0).collect();
+        steps.sort_by(f64::total_cmp);
+        if let Some(step) = step.filter(|_| !steps.is_empty()) {
+            steps.retain(|px| px % step == 0.0);
+            if steps.is_empty() {
+                malformed!("The spacing scale has no multiple of {step}px. Leave step out.");
+            }
+        }
+        let coarse = steps.iter().find(|px| **px >= LEAST_GRID_PX).or(steps.last()).copied();
+        Ok(Self { unit: step.or(coarse).unwrap_or(LEAST_GRID_PX), steps })
+    }
+
+    /// `None` for a gap or a padding far past the end of the scale, where the nearest step would be another design.
+    fn nearest(&self, px: f64, is_position: bool) -> Option<f64> {
+        let past_end = self.steps.last().map(|largest| px.abs() - largest);
+        // A page is larger than any scale, so positions go on in multiples of the unit.
+        if past_end.is_none_or(|past| is_position && past > 0.0) {
+            return Some((px / self.unit).round() * self.unit + 0.0);
+        }
+        let distance = |step: &f64| (step - px.abs()).abs();
+        // As in rounding, a tie goes up.
+        let nearest = self
+            .steps
+            .iter()
+            .rev()
+            .copied()
+            .chain([0.0])
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        (past_end <= Some(nearest / 4.0)).then(|| nearest.copysign(px) + 0.0)
+    }
+}
+
+/// Gives the lines that are to follow the list of changes.
+pub(super) fn snap_to_grid(
+    tools: &mut ToolContext<'_>,
+    slots: &[Slot],
+    step: Option<f64>,
+) -> CallResult<String> {
     let rules = PlacingRules::of(tools);
     let reached = reach(tools, rules, slots)?;
     let (given, has_position): (HashSet<_>, HashMap<_, _>) =
         (slots.iter().copied().collect(), reached.iter().copied().collect());
     let reached: Vec<Slot> = reached.into_iter().map(|(slot, _)| slot).collect();
+    let (mut left, mut has_scale) = (Vec::new(), false);
     for (theme, slots) in tools.by_theme(&reached, &ThemeWrite::default())? {
         let catalog = tools.catalog.under(&theme);
-        snap_to_scale(tools, slots.into_iter().map(|slot| (slot, has_position[&slot])), &given, &catalog)?;
+        let (grid, nodes) =
+            (Grid::of(&catalog, step)?, slots.into_iter().map(|slot| (slot, has_position[&slot])));
+        has_scale |= !grid.steps.is_empty();
+        left.extend(snap_nodes(tools, nodes, &given, &catalog, &grid)?);
     }
-    Ok(())
+    left.dedup();
+    Ok(match () {
+        _ if !left.is_empty() => {
+            format!("\nLeft, since they are far past the scale: spacing of {}.", some_ids(&left, MOST_NAMED))
+        }
+        _ if !has_scale && step.is_none() => {
+            format!("\nThere is no spacing scale, so the grid is {LEAST_GRID_PX}px.")
+        }
+        _ => String::new(),
+    })
 }
 
-/// Snaps nodes that have one theme. `given` are those that the call names.
-fn snap_to_scale(
+/// Snaps nodes that have one theme. `given` are those that the call names. Gives those with a value that was left.
+fn snap_nodes(
     tools: &mut ToolContext<'_>,
     nodes: impl Iterator<Item = (Slot, bool)>,
     given: &HashSet<Slot>,
     catalog: &Catalog,
-) -> CallResult<()> {
-    let scale = catalog.with_role(Role::Spacing).filter_map(|token| token.px);
-    let mut steps: Vec<f64> = scale.filter(|px| *px > 0.0).collect();
-    steps.sort_by(f64::total_cmp);
-    let Some(&largest) = steps.last() else { malformed!("This project has no spacing scale to snap to.") };
-    let unit = steps.iter().copied().find(|px| *px >= LEAST_GRID_PX).unwrap_or(largest);
-    let nearest_step = |px: f64| {
-        let distance = |step: &f64| (step - px.abs()).abs();
-        steps
-            .iter()
-            .copied()
-            .chain([0.0])
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-            .unwrap_or(0.0)
-            .copysign(px)
-    };
-
+    grid: &Grid,
+) -> CallResult<Vec<NodeId>> {
+    let mut left = Vec::new();
     let rules = PlacingRules::of(tools);
     for (slot, has_position) in nodes {
         let node = tools.copy.effective(slot)?;
@@ -66,18 +116,18 @@ fn snap_to_scale(
             if !is_position && (scale_of(key, catalog) != Some(Role::Spacing) || key.starts_with("margin")) {
                 continue;
             }
-            // A page is larger than any scale: past its end, positions go to multiples of the unit.
-            let snap = |px: f64| {
-                if is_position && px.abs() > largest { (px / unit).round() * unit } else { nearest_step(px) }
-            };
             let text = value.to_string();
             let mut has_moved = false;
-            let parts = split_values(&text).into_iter().map(|part| match Scalar::from(part).as_px() {
-                Some(px) if snap(px) != px => {
-                    has_moved = true;
-                    Scalar::px(snap(px)).to_string()
+            let parts = split_values(&text).into_iter().map(|part| {
+                match Scalar::from(part).as_px().map(|px| (px, grid.nearest(px, is_position))) {
+                    Some((px, Some(nearest))) if nearest != px => {
+                        has_moved = true;
+                        return Scalar::px(nearest).to_string();
+                    }
+                    Some((_, None)) => left.push(node.id.clone()),
+                    _ => {}
                 }
-                _ => part.to_owned(),
+                part.to_owned()
             });
             let snapped = parts.collect::<Vec<_>>().join(" ");
             if has_moved {
@@ -85,7 +135,7 @@ fn snap_to_scale(
             }
         }
     }
-    Ok(())
+    Ok(left)
 }
 
 /// The nodes to snap, each with whether its position counts. A board stands for all on it, and stays where it is.
@@ -107,15 +157,25 @@ fn reach(tools: &mut ToolContext<'_>, rules: PlacingRules, slots: &[Slot]) -> Ca
     Ok(found)
 }
 
-/// Each value that moved, as far as the budget goes.
+/// Each move of a value once, with the nodes that made it, as far as the budget goes.
 pub(super) fn list_changes(edits: &[Edit], budget: usize) -> String {
-    let mut report = String::from(if edits.is_empty() { "Done: it was already so." } else { "Done:" });
-    for (shown, edit) in edits.iter().enumerate() {
+    let (mut moves, mut places) = (Vec::<(String, Vec<NodeId>)>::new(), HashMap::default());
+    for edit in edits {
         let Edit::Set { id, key, value, was } = edit else { continue };
         let [was, value] = [was, value].map(|value| value.as_ref().map_or("unset".into(), Scalar::to_string));
-        let line = format!("\n{} {key}: {} to {}", quoted(id), quoted(&was), quoted(&value));
+        let change = format!("{key}: {} to {}", quoted(&was), quoted(&value));
+        let place = *places.entry(change).or_insert_with_key(|change| {
+            moves.push((change.clone(), Vec::new()));
+            moves.len() - 1
+        });
+        moves[place].1.push(id.clone());
+    }
+    let mut report = String::from(if edits.is_empty() { "Done: it was already so." } else { "Done:" });
+    for (shown, (change, ids)) in moves.iter().enumerate() {
+        let line = format!("\n{} {change}", some_ids(ids, MOST_NAMED));
         if report.len() + line.len() + 32 > budget {
-            push(&mut report, format_args!("\nand {} more", edits.len() - shown));
+            let rest: usize = moves[shown..].iter().map(|(_, ids)| ids.len()).sum();
+            push(&mut report, format_args!("\nand {rest} more"));
             break;
         }
         report += &line;
