@@ -1,6 +1,9 @@
 # The C library, for `cmake --install` and for FetchContent. Cargo compiles it; docs/c.md has the options.
 #
 # The build fills a folder that is laid out as an install. Both routes take their targets from its config file.
+#
+# Corrosion would replace only the call to Cargo, and each build would have to download it: it sets no soname, writes no
+# pkg-config file and leaves Rust's runtime exported from the static library. cargo-c gives CMake no targets.
 cmake_minimum_required(VERSION 3.21)
 file(STRINGS Cargo.toml version REGEX "^version = " LIMIT_COUNT 1)
 string(REGEX MATCH "[0-9.]+" version "${version}")

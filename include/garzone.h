@@ -473,8 +473,8 @@ garzone_status garzone_reply_stream(struct garzone_reply *reply, const char *tex
 garzone_status garzone_check_port(const struct garzone_port *port, char **out, struct garzone_error **error);
 
 // A model behind an HTTP API. `model` is "provider/model", or NULL for GARZONE_MODEL. `options_json` may be NULL,
-// or hold "apiKey", "baseUrl", "effort" and the other options of a provider. Nothing is sent yet. A library
-// that was built without HTTP returns GARZONE_ERROR_CONFIG.
+// or hold "apiKey", "baseUrl", "effort", "proxy" and the other options of a provider. Nothing is sent yet.
+// A library that was built without HTTP returns GARZONE_ERROR_CONFIG.
 //
 // Ownership: free `*out` with garzone_provider_free. Threads: any; any number may then use it at once.
 garzone_status garzone_provider_new(const char *model,

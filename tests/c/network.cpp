@@ -28,6 +28,15 @@ void one_turn_streams_and_runs_no_tool() {
   CHECK(heard == "Hi there");
 }
 
+void the_proxy_option_carries_a_turn() {
+  const Server proxy([](const std::string &request) {
+    CHECK_HAS(request, "POST http://models.test/v1/chat/completions ");
+    return Server::say("Hi there");
+  });
+  const std::string options = R"({"apiKey": "", "baseUrl": "http://models.test/v1", "proxy": ")" + proxy.url() + "\"}";
+  CHECK_HAS(garzone::Provider("compatible/test", options).turn(hello), "Hi there");
+}
+
 void an_error_has_its_kind_and_no_key() {
   const Server server(
       [](auto &) { return Server::reply("401 No", R"({"error": {"message": "bad sk-test-secret"}})"); });
@@ -139,6 +148,7 @@ void the_process_can_exit_during_a_turn() {
 
 int main() {
   RUN(one_turn_streams_and_runs_no_tool);
+  RUN(the_proxy_option_carries_a_turn);
   RUN(an_error_has_its_kind_and_no_key);
   RUN(a_retry_is_heard_and_an_error_has_the_usage);
   RUN(a_stalled_agent_is_busy_and_can_be_cancelled_from_another_thread);

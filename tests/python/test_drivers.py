@@ -209,6 +209,12 @@ def test_a_model_that_only_asks_is_weak(server, monkeypatch, tmp_path):
     assert server.provider().quality == "unmeasured"
 
 
+def test_the_proxy_option_carries_a_turn(server):
+    proxy = f"http://127.0.0.1:{server.server_port}"
+    garzone.Provider("compatible/test", base_url="http://models.test/v1", proxy=proxy).turn("Hi")
+    assert server.requests[0]["headers"]["Host"] == "models.test"
+
+
 def test_effort_a_retry_and_the_usage_of_a_failure(server, port, monkeypatch):
     monkeypatch.setenv("GARZONE_COMPATIBLE_OPTIONS", '{"maxRetries": 1, "effort": "low"}')
     replies, events = iter([set_prop(gap=8), 503, 503]), []

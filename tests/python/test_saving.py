@@ -1,7 +1,6 @@
 """Saves that need another user or a limit, and so a process of their own."""
 
 import os
-import resource
 import signal
 import tempfile
 from collections.abc import Callable, Iterator
@@ -10,6 +9,8 @@ from pathlib import Path
 import pytest
 
 import garzone
+
+resource = pytest.importorskip("resource", reason="needs Unix")
 
 OWNER, COLLEAGUE, TEAM = 5001, 5002, 5000
 DESIGN = '{"id": "title", "type": "text", "props": {"text": "Old"}}'

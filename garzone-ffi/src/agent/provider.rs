@@ -122,8 +122,8 @@ impl Driver for garzone_provider {
 }
 
 /// A model behind an HTTP API. `model` is "provider/model", or NULL for GARZONE_MODEL. `options_json` may be NULL,
-/// or hold "apiKey", "baseUrl", "effort" and the other options of a provider. Nothing is sent yet. A library
-/// that was built without HTTP returns GARZONE_ERROR_CONFIG.
+/// or hold "apiKey", "baseUrl", "effort", "proxy" and the other options of a provider. Nothing is sent yet.
+/// A library that was built without HTTP returns GARZONE_ERROR_CONFIG.
 ///
 /// Ownership: free `*out` with garzone_provider_free. Threads: any; any number may then use it at once.
 #[unsafe(no_mangle)]

@@ -22,6 +22,15 @@ fn shows_the_change_and_saves_only_when_told() {
 }
 
 #[test]
+fn the_model_can_be_reached_through_a_proxy() {
+    let (project, proxy) = (Project::new(), mute_title());
+    let model = ["--model", "compatible/test", "--base-url", "http://models.test", "--proxy", &proxy.url()];
+    project.run(&[&["edit", "card.pen", "-m", "Mute", "--write"], &model[..]].concat()).exits(0);
+    assert_eq!(project.read("card.pen"), muted_card());
+    assert_eq!(proxy.requests()[0].target, "http://models.test/chat/completions");
+}
+
+#[test]
 fn an_output_is_written_even_if_nothing_changed() {
     let project = Project::new();
     let server = Server::start([Reply::text("It already is.")]);

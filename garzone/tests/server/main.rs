@@ -1,6 +1,6 @@
 //! `garzone serve` as real processes: on SQLite, or on PostgreSQL if `GARZONE_TEST_DATABASE_URL` is set.
 
-#![cfg(all(feature = "server", unix))]
+#![cfg(feature = "server")]
 
 #[path = "../support/bitmaps.rs"]
 mod bitmaps;
@@ -26,5 +26,7 @@ mod metering;
 mod released;
 mod resources;
 mod running;
+#[cfg(unix)]
+mod signals;
 mod tokens;
 mod turns;

@@ -1,7 +1,6 @@
 //! The SQLite database that 59d68f4 left.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::Path;
 
 use garzone::Conversation;
@@ -16,8 +15,9 @@ fn a_released_database_keeps_its_usage_conversation_and_key() {
     let copy = site.data.join("garzone.sqlite");
     fs::create_dir(&site.data).unwrap();
     fs::copy(stored.join("server/garzone.sqlite"), &copy).unwrap();
+    #[cfg(unix)]
     for (path, mode) in [(&site.data, 0o700), (&copy, 0o600)] {
-        fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode)).unwrap();
     }
     // The server tells of today's usage only.
     Database::Sqlite(copy).run("UPDATE garzone_usage SET day = date('now')");

@@ -1,17 +1,12 @@
 //! Starting and stopping.
 
-use std::fs::{self, Permissions};
-use std::net::TcpStream;
-use std::os::unix::fs::PermissionsExt;
-use std::time::Duration;
+use garzone::{ErrorKind, Event, Request, configure_garzone};
 
-use garzone::{Cancel, ErrorKind, Event, Request, TurnRequest, configure_garzone};
-
-use crate::server::{Reply, Server};
+use crate::server::Server;
 use crate::site::*;
 
 #[test]
-fn replicas_that_start_together_share_one_schema_and_one_set_of_private_secrets() {
+fn replicas_that_start_together_share_one_schema_and_one_set_of_secrets() {
     let site = Site::greeting();
     let (replicas, token) = (racing(4, |_| site.start()), site.token("ann"));
     replicas[0].account(&token).set_key("compatible", OWN_KEY).unwrap();
@@ -19,6 +14,16 @@ fn replicas_that_start_together_share_one_schema_and_one_set_of_private_secrets(
         .iter()
         .for_each(|replica| assert_eq!(replica.ask(&token, None).headers["garzone-key-source"], "user_byok"));
     assert_eq!(replicas.iter().filter(|replica| replica.log().contains("migrated")).count(), 1);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_data_folder_is_closed_to_others() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    let site = Site::greeting();
+    let _replica = site.start();
     for path in
         fs::read_dir(&site.data).unwrap().map(|entry| entry.unwrap().path()).chain([site.data.clone()])
     {
@@ -76,50 +81,17 @@ fn a_list_may_have_any_white_space_in_it() {
 #[test]
 fn killing_a_replica_mid_stream_commits_nothing_in_the_client() {
     let site = Site::new(Server::start([retitle(), endless()]));
-    let (replica, other, token) = (site.start(), site.start(), site.token("ann"));
+    let (mut replica, other, token) = (site.start(), site.start(), site.token("ann"));
+    let provider = replica.provider(&token, "default");
     let (mut document, mut edits) = (document(), 0);
     let request = Request::new("Call it Pro").on_event(|event| match event {
         Event::Edit { .. } => edits += 1,
-        Event::TextDelta { .. } => replica.signal("KILL"),
+        Event::TextDelta { .. } => replica.process.kill().unwrap(),
         _ => {}
     });
-    let result =
-        configure_garzone(&mut document).with_provider(replica.provider(&token, "default")).run(request);
+    let result = configure_garzone(&mut document).with_provider(provider).run(request);
     assert_eq!((result.unwrap_err().kind(), edits), (ErrorKind::Network, 1));
     assert!(!document.is_modified() && document.to_text().contains("Starter"));
     let usage = other.account(&token).usage().unwrap();
     assert!(usage.requests.used == 2 && usage.tokens.used > 8_192, "{usage:?}");
-}
-
-#[test]
-fn a_signal_closes_the_port_and_lets_a_running_turn_end() {
-    for signal in ["TERM", "INT"] {
-        let slow = endless().then_repeat(Reply::text(", done").body(), Duration::from_secs(1));
-        let site = Site::new(Server::start([slow]));
-        let mut replica = site.start();
-        let request = TurnRequest { messages: &hello(), tools: &[], cancel: &Cancel::new() };
-        let turn = replica.provider(&site.token("ann"), "default").stream(request, &mut |text| {
-            if text.starts_with("Well") {
-                replica.signal(signal);
-                eventually(|| replica.log().contains("stopping"));
-                assert!(TcpStream::connect(&replica.url["http://".len()..]).is_err());
-            }
-            Ok(())
-        });
-        assert_eq!(turn.unwrap().text(), "Well, done");
-        assert!(replica.process.wait().unwrap().success());
-    }
-}
-
-#[test]
-fn a_turn_that_outlasts_the_grace_period_is_cut_off() {
-    let site = Site::new(Server::start([endless()])).with("GARZONE_GRACE_SECONDS", 0);
-    let mut replica = site.start();
-    let request = TurnRequest { messages: &hello(), tools: &[], cancel: &Cancel::new() };
-    let turn = replica.provider(&site.token("ann"), "default").stream(request, &mut |_| {
-        replica.signal("TERM");
-        Ok(())
-    });
-    assert_eq!(turn.unwrap_err().kind(), ErrorKind::Network);
-    assert!(replica.process.wait().unwrap().success());
 }

@@ -65,6 +65,8 @@ impl Site {
         let mut command = Command::new(env!("CARGO_BIN_EXE_garzone"));
         command
             .env_clear()
+            // Windows opens no socket without it.
+            .envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)))
             .envs(&self.env)
             .args(["serve", "--listen", "127.0.0.1:0", "--data"])
             .arg(&self.data);
@@ -167,6 +169,7 @@ impl Replica {
         Account::of(&self.provider(token, "default")).unwrap()
     }
 
+    #[cfg(unix)]
     pub fn signal(&self, name: &str) {
         let kill = format!("kill -s {name} {}", self.process.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
