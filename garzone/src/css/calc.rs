@@ -140,7 +140,7 @@ fn factor<'a>(
         Kind::Function(ref name) => match_ignore_ascii_case! { name,
             "" | "calc" => fold_parts(part.inside, rem, leaf)?,
             "min" | "max" | "clamp" | "round" | "roundto" | "floor" | "ceil" | "abs" | "trunc" | "mod" | "sqrt"
-            | "pow" | "exp" | "log" => {
+            | "pow" | "exp" | "log" | "log2" | "log10" | "cbrt" | "hypot" => {
                 let arguments = part.inside.split(',').map(|argument| fold_parts(argument, rem, leaf));
                 call(name, &arguments.collect::<Option<Vec<_>>>()?)?
             },
@@ -166,6 +166,10 @@ fn call(name: &str, arguments: &[Quantity]) -> Option<Quantity> {
         ("trunc", &[number]) => number.trunc(),
         ("mod", &[number, step]) => number - step * (number / step).floor(),
         ("sqrt", &[number]) => number.sqrt(),
+        ("cbrt", &[number]) => number.cbrt(),
+        ("hypot", all) => all.iter().copied().fold(0.0, f64::hypot),
+        ("log2", &[number]) => number.log2(),
+        ("log10", &[number]) => number.log10(),
         ("pow", &[base, times]) => base.powf(times),
         ("exp", &[times]) => times.exp(),
         ("log", &[number]) => number.ln(),
@@ -203,6 +207,7 @@ mod tests {
             ("size.2xl + 1", 5.0),
             ("roundTo({size.unit} * 1.3)", 5.0),
             ("sqrt(16) * 1px + pow(2, 3) + round(4 * exp(1)) + round(10 * log(10))", 46.0),
+            ("hypot(3px, 4px) + cbrt(8) * log2(8) * log10(100)", 17.0),
             ("clamp(2px, 1rem, max(3px, 9px))", 9.0),
         ] {
             assert_eq!(folded(text), Some(Quantity::px(px)), "{text}");

@@ -201,10 +201,16 @@ impl Properties {
             && catalog.tokens().iter().any(|one| one.value == token.value && is_assigned(one))
     }
 
-    /// Whether a reference to `token` at this site always gives what `raw` does. With `is_trusted`, the token
+    /// Whether `value`, which refers to `token`, at this site always gives what `raw` does. With `is_trusted`, the token
     /// needs no definition.
-    pub fn check(&self, token: &Token, raw: &str, at: &Site, is_trusted: bool) -> Result<(), Withheld> {
-        let mut value = token.reference();
+    pub fn check(
+        &self,
+        mut value: String,
+        token: &Token,
+        raw: &str,
+        at: &Site,
+        is_trusted: bool,
+    ) -> Result<(), Withheld> {
         let [(name, span)] = &variables_in(&value)[..] else { return Err(Withheld::Undefined) };
         match self.values.get(name.as_str()) {
             None if is_trusted => value.clone_from(&token.value),

@@ -27,7 +27,7 @@ pub(super) fn imported_by(path: &Path, sheet: &str) -> Vec<Result<PathBuf>> {
     };
     if extension(path) != "css" {
         // A `//` comment hides the next statement from a parser of CSS.
-        sheet.split(['\n', ';']).map(str::trim).for_each(follow);
+        sheet.split(['\n', '\r', ';']).map(str::trim).for_each(follow);
     } else if sheet.contains("@import") {
         // The sheet's definitions are read too, which reports a failure.
         let _ = walk(sheet, |item| {
@@ -52,24 +52,27 @@ pub(super) fn with_their_imports(sheets: impl Iterator<Item = PathBuf>) -> HashS
     found
 }
 
-/// The variables of Sass or Less that loading a sheet makes visible under their own names. `text` is read if not given.
+/// The variables of Sass or Less that loading a sheet makes visible, as they are named there. `text` is read if not given.
 #[cfg(feature = "lint-code")]
 pub(super) fn exported_variables(path: &Path, text: Option<&str>) -> HashSet<String> {
     let (mut names, mut seen) = (HashSet::default(), HashSet::default());
-    let mut next = vec![(path.to_owned(), text.map(str::to_owned))];
-    while let Some((path, text)) = next.pop() {
+    let mut next = vec![(path.to_owned(), text.map(str::to_owned), String::new())];
+    while let Some((path, text, prefix)) = next.pop() {
         let is_new = seen.insert(real_path(&path));
         let text =
             is_new.then(|| text.or_else(|| Some(read_text(&path).ok()?.1))).flatten().unwrap_or_default();
-        for statement in text.trim_start_matches('\u{feff}').split(['\n', ';']).map(str::trim) {
+        for statement in text.trim_start_matches('\u{feff}').split(['\n', '\r', ';']).map(str::trim) {
             let loaded = ["@import", "@forward"].iter().find_map(|rule| statement.strip_prefix(rule));
-            let is_renamed = statement.split(' ').any(|word| matches!(word, "as" | "show" | "hide"));
+            let is_partial = statement.split(' ').any(|word| matches!(word, "show" | "hide"));
             match loaded {
-                Some(rule) if !is_renamed => {
-                    next.extend(target(rule).and_then(|name| Some((find(&path, name)?, None))))
+                Some(rule) if !is_partial => {
+                    let own = rule.split_once(" as ").and_then(|(_, rest)| rest.split_once('*'));
+                    let prefix = [prefix.as_str(), own.map_or("", |(own, _)| own.trim())].concat();
+                    next.extend(target(rule).and_then(|name| Some((find(&path, name)?, None, prefix))))
                 }
                 None if statement.starts_with(['$', '@']) => {
-                    names.extend(statement.split_once(':').map(|(name, _)| name.trim_end().to_owned()));
+                    let name = statement.split_once(':').map(|(name, _)| name.trim_end().split_at(1));
+                    names.extend(name.map(|(mark, name)| [mark, prefix.as_str(), name].concat()));
                 }
                 _ => {}
             }

@@ -70,10 +70,20 @@ impl<'a> FixSafety<'a> {
             Access::SideEffect => return Err(Withheld::SideEffect),
             Access::Direct if !computes_alike(raw, &token.value) => return Err(Withheld::Notation),
             Access::Direct if properties.is_reassigned(token, catalog) => return Err(Withheld::Redefined),
-            Access::Direct => {}
+            Access::Direct => {
+                if let Some(css) = catalog.deferred_css(token) {
+                    properties.check(css.to_owned(), token, raw, &rule.site, false)?;
+                }
+            }
             Access::Property => {
                 let is_from_sheet = token.name.starts_with("--") && catalog.sheets().next().is_some();
-                properties.check(token, raw, &rule.site, external.is_none() && !is_from_sheet)?;
+                properties.check(
+                    token.reference(),
+                    token,
+                    raw,
+                    &rule.site,
+                    external.is_none() && !is_from_sheet,
+                )?;
             }
         }
         if is_complete && varies.is_ok() { Ok(()) } else { Err(Withheld::Unread) }

@@ -212,8 +212,8 @@ pub(super) fn check(source: Source<'_>) -> Result<CheckedSource> {
                     let rule = context.for_fix.get_or_insert_with(|| safety.context(&reading.path(*rule)));
                     let access = spelling.access(written, token);
                     safety.check(token, raw, access, rule)?;
-                    let is_fallback =
-                        access == Access::Property && (rule.lacks_variables || *needs_raw_value);
+                    let has_var = access == Access::Property || catalog.deferred_css(token).is_some();
+                    let is_fallback = has_var && (rule.lacks_variables || *needs_raw_value);
                     if is_fallback { Err(Withheld::Fallback) } else { Ok(()) }
                 };
                 match declaration.spelling.is_none() && declaration.replaced.is_empty() && audited.is_all_css

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use once_cell::sync::OnceCell;
 
 use super::{Language, Variable};
@@ -69,12 +69,20 @@ pub(super) enum TokenInput {
 #[derive(Debug)]
 pub(super) struct KeptInput {
     pub input: TokenInput,
-    /// The names whose value is not the same in every theme, or why a theme cannot be read.
-    pub varying: OnceCell<Result<HashSet<String>>>,
+    /// An error says why a theme cannot be read.
+    pub in_all_themes: OnceCell<Result<InAllThemes>>,
+}
+
+#[derive(Debug)]
+pub(super) struct InAllThemes {
+    /// The names whose value is not always the same.
+    pub varying: HashSet<String>,
+    /// The CSS of each variable of Sass or Less that has a `var()` in it.
+    pub deferred: HashMap<String, String>,
 }
 
 impl From<TokenInput> for KeptInput {
     fn from(input: TokenInput) -> Self {
-        Self { input, varying: OnceCell::new() }
+        Self { input, in_all_themes: OnceCell::new() }
     }
 }

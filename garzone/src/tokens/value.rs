@@ -31,6 +31,10 @@ pub(super) fn rounded(number: f64) -> f64 {
     0.0 + if (number - near).abs() <= number.abs() * 2e-7 { near } else { number }
 }
 
+fn is_border(text: &str) -> bool {
+    [" solid ", " dashed ", " dotted "].iter().any(|style| text.contains(style))
+}
+
 impl PartialToken {
     /// Takes what was worked out for the draft that this one is an alias of.
     pub(super) fn inherit(&mut self, target: &Self) {
@@ -86,6 +90,7 @@ impl PartialToken {
             TokenKind::FontFamily => quoted_families(&text),
             TokenKind::FontWeight => weight_as_css(&text),
             TokenKind::Shadow => Some(composite::as_css(&text, unit, options.rem)),
+            TokenKind::Other if is_border(&text) => Some(composite::as_css(&text, unit, options.rem)),
             TokenKind::Other if text.contains("rgb") => Some(composite::as_css(&text, None, options.rem)),
             _ => None,
         });

@@ -152,3 +152,19 @@ fn no_text_makes_a_reader_panic_or_misplace_a_finding() {
     }
     assert!(count > 500, "{count}");
 }
+
+#[test]
+fn a_server_s_tags_hide_no_attribute_or_declaration() {
+    let html =
+        r#"<p {% if a %}style="color: red"{% endif %}><b style="{% if a %}top: 0;{% endif %} color: blue">"#;
+    assert_eq!(values(&lint_source(html, "a.html", &Catalog::seed()).unwrap()), ["red", "blue"]);
+    assert_eq!(found("a.vue", r#"<p :class=" " style="color: red"/>"#), ["1:22 red"]);
+}
+
+#[test]
+fn a_comment_in_an_expression_ends_with_any_line_ending() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let svelte = "<p onclick={() => {\n// it's off\n}} style='color: red'/>".replace('\n', ending);
+        assert_eq!(found("a.svelte", &svelte), ["3:11 red"]);
+    }
+}

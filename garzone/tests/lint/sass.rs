@@ -177,3 +177,54 @@ fn deep_nesting_is_refused_and_what_is_allowed_is_read() {
     let indented: String = (0..100).map(|depth| format!("{}a\n", " ".repeat(depth))).collect();
     assert!(failure("a.sass", &indented).contains("line 65: rules are nested more than 64"));
 }
+
+#[test]
+fn valid_heads_and_hacks_that_the_parser_lacks_are_read() {
+    let of_both = ["a /deep/ b", "::part(a b)", "@keyframes :global(é)"];
+    let of_scss = ["@media screen and #{$q}", "@media #{$a} and #{$b}", "@media ($a: $b)", "@supports #{$a}"];
+    let of_less = ["@media screen and @phone", "@media ~\"screen\"", "@supports (@a: @b)"];
+    for (name, heads) in [("a.scss", &of_scss[..]), ("a.less", &of_less)] {
+        for head in heads.iter().chain(&of_both) {
+            let text = format!(
+                "// garzone-disable-next-line\n{head} {{ fill: red;\nto {{ filter: alpha(opacity=50); color: red; *zoom: 1 }} }}"
+            );
+            let findings = lint_source(&text, name, &Catalog::seed()).unwrap();
+            let places: Vec<_> =
+                findings.iter().map(|one| (one.line, one.column, one.selector.as_deref())).collect();
+            assert_eq!(places, [(3, 33, Some(&*format!("{head} to")))], "{name}");
+        }
+    }
+    assert_eq!(found("a.scss", "@keyframes k { 0% { fill: red } #{$at}% { color: red } }").len(), 2);
+    let theme = ("tokens.css", "@import 'tailwindcss'; @theme { --color-ink: #222 }");
+    let applied = findings(&[theme, ("a.scss", "a { @apply [&>a]:p-[13px] hover:bg-[#f00]; }")]);
+    assert_eq!(values(&applied), ["[&>a]:p-[13px]", "hover:bg-[#f00]"]);
+    // A mistake stays one, also beside such a head.
+    for mistake in ["a:not(b {}", "@if {}", "$a: 1 @ b {}", "top: ) b {}"] {
+        let message = failure("a.scss", &format!("a /deep/ b {{\n{mistake} }}"));
+        assert!(message.contains("line 2: "), "{message}");
+    }
+}
+
+#[test]
+fn a_variable_for_a_custom_property_is_fixed_only_if_that_is_constant() {
+    let (tokens, sheet) = (("_t.scss", "$text-body: var(--ink, #222);"), "@use 't'; a { color: #222 }");
+    for (other, why) in [
+        ("", Some(Withheld::Undefined)),
+        (":root { --ink: #222 } .night { --ink: #fff }", Some(Withheld::Redefined)),
+        (":root { --ink: #222 }", None),
+    ] {
+        let found = findings(&[tokens, ("other.css", other), ("a.scss", sheet)]);
+        assert_eq!((found[0].withheld, found[0].fix.is_some()), (why, why.is_none()), "{other}");
+    }
+}
+
+#[test]
+fn a_forwarded_variable_is_fixed_with_its_prefix() {
+    let files = [
+        ("_index.scss", "@forward 'text' as text-*;\n@forward 'bg' as bg-*;"),
+        ("_text.scss", "$main: #222;"),
+        ("_bg.scss", "$main: #fff;"),
+        ("a.scss", "@use 'index' as t; a { color: #222; background: #fff }"),
+    ];
+    assert_eq!(fixed(&files), "@use 'index' as t; a { color: t.$text-main; background: t.$bg-main }");
+}

@@ -280,3 +280,39 @@ fn the_deepest_nesting_that_is_allowed_is_read() {
     let (sass, script) = (format!("$a: {};", nested(12)), format!("export const b = {}", nested(48)));
     assert_eq!(named(&read(&[("a.scss", &sass), ("b.js", &script)])), ["b=1", "$a=1"]);
 }
+
+#[test]
+fn forwarded_variables_take_their_prefix() {
+    let catalog = read(&[
+        ("_index.scss", "@forward 'bg' as bg-*; @forward 'text' as text-* with ($soft: #555);"),
+        ("_text.scss", "$main: #111 !default; $soft: #999 !default; $_own: $main; $link: $_own;"),
+        ("_bg.scss", "@use 'text'; $main: #fff !default; $card: $main; $inverse: text.$main;"),
+    ]);
+    let mut tokens = named(&catalog);
+    tokens.sort();
+    assert_eq!(
+        tokens,
+        [
+            "$bg-card=#fff",
+            "$bg-inverse=#111",
+            "$bg-main=#fff",
+            "$text-link=#111",
+            "$text-main=#111",
+            "$text-soft=#555"
+        ]
+    );
+}
+
+#[test]
+fn line_endings_and_unusual_queries_change_no_token() {
+    for (name, text) in [
+        ("a.scss", "// Ink\n$text: #111; // dark\n@media screen and #{$wide} { a { top: 0 } }\n$gap: 4px;"),
+        ("a.sass", "// Ink\n$text: #111 // dark\n$gap: 4px"),
+        ("a.less", "// Ink\n@text: #111; // dark\n@media screen and @wide { a { top: 0 } }\n@gap: 4px;"),
+    ] {
+        for ending in ["\n", "\r\n", "\r"] {
+            let catalog = read(&[(name, &text.replace('\n', ending))]);
+            assert_eq!(catalog.tokens().iter().map(|one| &*one.value).collect::<Vec<_>>(), ["#111", "4px"]);
+        }
+    }
+}

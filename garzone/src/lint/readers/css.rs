@@ -78,7 +78,7 @@ fn line_comments(css: &str) -> Vec<Range<usize>> {
                 line_end()
             }
             [quote @ (b'"' | b'\''), ..] => {
-                css[next + 1..].find([quote.into(), '\n']).map_or(css.len(), |end| next + end + 2)
+                css[next + 1..].find([quote.into(), '\n', '\r']).map_or(css.len(), |end| next + end + 2)
             }
             [b'(', ..] if css[..next].ends_with("url") => end_of(next, ")"),
             _ => next + 1,

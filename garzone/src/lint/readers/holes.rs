@@ -51,8 +51,9 @@ pub fn masked(text: &str, span: Range<usize>, holes: &[Hole]) -> String {
         }
         let next = holes.get(at + 1).map(|next| next.span.start);
         let after = text[hole.end..next.unwrap_or(span.end)].trim_start_matches([' ', '\t']);
-        let is_statement =
-            starts_statement && (after.is_empty() || after.starts_with(['\n', '\r', ';', '}', '/']));
+        let is_tag = text[hole.clone()].starts_with("{%");
+        let is_statement = starts_statement
+            && (is_tag || after.is_empty() || after.starts_with(['\n', '\r', ';', '}', '/']));
         css.push_str(before);
         css.extend(std::iter::repeat_n(if is_statement { ' ' } else { '_' }, hole.len()));
         (copied, starts_statement) = (hole.end, is_statement);
@@ -63,8 +64,8 @@ pub fn masked(text: &str, span: Range<usize>, holes: &[Hole]) -> String {
 /// Whether `before` ends in a comment that has a line to itself, and then starts a new line.
 fn follows_comment(before: &str) -> bool {
     let code = before.trim_end();
-    let line = code.rsplit('\n').next().unwrap_or_default().trim_start();
-    before[code.len()..].contains('\n') && (line.starts_with("//") || line.ends_with("*/"))
+    let line = code.rsplit(['\n', '\r']).next().unwrap_or_default().trim_start();
+    before[code.len()..].contains(['\n', '\r']) && (line.starts_with("//") || line.ends_with("*/"))
 }
 
 /// The CSS for each part of a [`masked`] value that has a hole. The value starts at `start` in the file.

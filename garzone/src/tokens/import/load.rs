@@ -11,7 +11,7 @@ use super::{figma, list, resolver, sheet, studio, tree};
 use crate::error::{Error, ErrorKind, Result};
 use crate::paths::normalized;
 use crate::tokens::constant::constant_values;
-use crate::tokens::inputs::{TokenFile, TokenInput};
+use crate::tokens::inputs::{InAllThemes, TokenFile, TokenInput};
 use crate::tokens::variable::{Provenance, Rank};
 use crate::tokens::{Catalog, Diagnostic, DiagnosticKind, Language, Options, Token, Variable};
 
@@ -133,14 +133,32 @@ impl Catalog {
     /// Whether a theme or a breakpoint of its files gives the token another value. It fails if one of the
     /// themes cannot be read. The first call reads them all.
     pub(crate) fn varies(&self, token: &Token) -> Result<bool> {
-        let Some(inputs) = self.inputs() else { return Ok(false) };
-        let varying = inputs.varying.get_or_init(|| {
+        let all = self.in_all_themes().transpose()?;
+        Ok(all.is_some_and(|all| all.varying.contains(&token.name)))
+    }
+
+    /// What a variable of Sass or Less compiles to, if that leaves its value to a custom property.
+    pub(crate) fn deferred_css(&self, token: &Token) -> Option<&str> {
+        token.language?;
+        self.in_all_themes()?.ok()?.deferred.get(&token.name).map(String::as_str)
+    }
+
+    fn in_all_themes(&self) -> Option<Result<&InAllThemes>> {
+        let inputs = self.inputs()?;
+        let all = inputs.in_all_themes.get_or_init(|| {
             let definitions = every_definition(&inputs.input)?.into_iter();
-            let values =
-                constant_values(&definitions.flat_map(Variable::with_each_value).collect::<Vec<_>>());
-            Ok(values.into_iter().filter_map(|(name, value)| value.is_none().then_some(name)).collect())
+            let definitions: Vec<_> = definitions.flat_map(Variable::with_each_value).collect();
+            let values = constant_values(&definitions).into_iter();
+            let deferred = definitions.iter().filter(|one| {
+                matches!(one.language, Some(Language::Sass | Language::Less))
+                    && one.value.text().contains("var(")
+            });
+            Ok(InAllThemes {
+                varying: values.filter_map(|(name, value)| value.is_none().then_some(name)).collect(),
+                deferred: deferred.map(|one| (one.name.clone(), one.value.text().to_owned())).collect(),
+            })
         });
-        varying.as_ref().map(|names| names.contains(&token.name)).map_err(Error::clone)
+        Some(all.as_ref().map_err(Error::clone))
     }
 
     /// Its files under another `theme` option, if they have themes.

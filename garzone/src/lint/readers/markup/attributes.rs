@@ -80,7 +80,8 @@ fn kind<'t>(text: &'t str, attribute: &Attribute, flavor: Flavor) -> Option<Kind
     };
     // Alpine binds as Vue does.
     if let Some(name) = [":", "v-bind:", "x-bind:"].iter().find_map(|mark| name.strip_prefix(mark)) {
-        return bound(name).filter(|_| !attribute.value.is_empty()).map(Kind::InVue);
+        let is_blank = text[attribute.value.clone()].trim().is_empty();
+        return bound(name).filter(|_| !is_blank).map(Kind::InVue);
     }
     match name.split_once(':').filter(|_| flavor == Flavor::Svelte) {
         Some(("class", _)) => Some(Kind::NamesClass),

@@ -106,7 +106,7 @@ fn script_length(text: &str) -> Option<usize> {
     // The end of a string or a regular expression. Without one on its line, the mark was just a letter.
     let end_on_line = |from: usize, mark: u8| {
         let mut is_escaped = false;
-        let mut line = bytes[from + 1..].iter().take_while(|byte| **byte != b'\n');
+        let mut line = bytes[from + 1..].iter().take_while(|byte| !matches!(byte, b'\n' | b'\r'));
         let is_end = |&byte: &u8| {
             !std::mem::replace(&mut is_escaped, false) && {
                 is_escaped = byte == b'\\';
@@ -127,7 +127,7 @@ fn script_length(text: &str) -> Option<usize> {
             (_, true) => {}
             (b'{' | b'`', _) => open.push(byte),
             (b'"' | b'\'', _) => at = end_on_line(at, byte),
-            (b'/', _) if next == Some(b'/') => at += text[at..].find('\n')?,
+            (b'/', _) if next == Some(b'/') => at += text[at..].find(['\n', '\r'])?,
             (b'/', _) if next == Some(b'*') => at += text[at..].find("*/")? + 1,
             (b'/', _) if b"(,=:[!&|?".contains(&last) => at = end_on_line(at, byte),
             _ => {}

@@ -51,7 +51,13 @@ pub fn each<'t>(
             }
         }
         let holes: Vec<_> = expressions.into_iter().map(|span| Hole { span, css: None }).collect();
-        let masked = masked_value(text, span.clone(), &holes);
+        let mut masked = masked_value(text, span.clone(), &holes);
+        // In `<p {% if a %}class="b"{% endif %}>`, the tag is no part of the attribute's name.
+        for Hole { span: tag, .. } in holes.iter().filter(|hole| text[hole.span.clone()].starts_with("{%")) {
+            if !text[..tag.start].ends_with('=') {
+                masked.replace_range(tag.start - span.start..tag.end - span.start, &" ".repeat(tag.len()));
+            }
+        }
         start = span.end;
         for event in events(&masked, span.start) {
             let mut tag = match event {

@@ -4,6 +4,7 @@ mod spelling;
 mod values;
 mod variables;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -21,6 +22,7 @@ use self::variables::Variables;
 use super::css;
 use super::reading::{COMPUTED, Reading};
 use crate::css::indented::to_scss;
+use crate::css::sass::{parse, with_line_feeds};
 use crate::error::Result;
 use crate::lint::waiver::Waivers;
 
@@ -28,15 +30,12 @@ pub fn read(reading: &mut Reading<'_>, span: Range<usize>, syntax: Syntax) -> Re
     // The parser would drop a byte order mark, and count from after it.
     let text = reading.text[span.clone()].trim_start_matches('\u{feff}');
     let start = span.end - text.len();
-    // It would also let a comment run on past a line that ends in a lone carriage return.
-    let with_line_feeds = text.contains('\r').then(|| text.split("\r\n").map(|run| run.replace('\r', "\n")));
-    let with_line_feeds = with_line_feeds.map(|runs| runs.collect::<Vec<_>>().join("\r\n"));
-    let text = with_line_feeds.as_deref().unwrap_or(text);
+    let (text, masked) = (&*with_line_feeds(text), OnceCell::new());
     let converted = if syntax == Syntax::Sass { Some(to_scss(text)) } else { None };
     let (places, mut comments) = (Places { start, converted: converted.as_ref() }, Vec::new());
     let (text, syntax) =
         converted.as_ref().map_or((text, syntax), |converted| (&converted.scss, Syntax::Scss));
-    let sheet = crate::css::sass::parse(text, syntax, Some(&mut comments))
+    let sheet = parse(text, syntax, Some(&mut comments), |copy| masked.get_or_init(|| copy).as_str())
         .map_err(|(at, cause)| reading.error(places.offset(at), cause))?;
     let mut line_comments = Vec::new();
     for comment in comments {

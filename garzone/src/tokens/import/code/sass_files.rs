@@ -11,6 +11,7 @@ use raffia::ast::{
 
 use super::sources::{Sources, error_at};
 use crate::css::indented::to_scss;
+use crate::css::sass::{parse, with_line_feeds};
 use crate::error::Result;
 use crate::paths::{extension, normalized};
 use crate::tokens::variable::Provenance;
@@ -50,6 +51,28 @@ impl<'s, 'a> Sheets<'s, 'a> {
         Ok(place)
     }
 
+    /// The sheets whose variables the `named` ones pass on, each with what `@forward … as` puts before their names.
+    pub fn public(&self, named: &[usize]) -> Vec<Option<String>> {
+        let (mut prefixes, mut open) = (vec![None; self.all.len()], named.to_vec());
+        named.iter().for_each(|&place| prefixes[place] = Some(String::new()));
+        while let Some(place) = open.pop() {
+            let (sheet, prefix) = (&self.all[place], prefixes[place].clone().unwrap_or_default());
+            for load in sheet.loads.iter().filter(|load| load.namespace.is_none()) {
+                let own = match prelude(&sheet.statements[load.statement]) {
+                    Some(AtRulePrelude::SassForward(rule)) => rule.prefix.as_ref().map(|one| &*one.name.name),
+                    _ => None,
+                };
+                let whole = [prefix.as_str(), own.unwrap_or_default()].concat();
+                // A folder names every file, and its index may still rename one.
+                if prefixes[load.sheet].as_ref().is_none_or(|held| held.is_empty() && !whole.is_empty()) {
+                    prefixes[load.sheet] = Some(whole);
+                    open.push(load.sheet);
+                }
+            }
+        }
+        prefixes
+    }
+
     fn parse(&mut self, path: &Path, text: &str, provenance: &Provenance) -> Result<usize> {
         if let Some(&place) = self.places.get(path) {
             return Ok(place);
@@ -58,10 +81,11 @@ impl<'s, 'a> Sheets<'s, 'a> {
             "less" => Syntax::Less,
             _ => Syntax::Scss,
         };
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &*with_line_feeds(text.trim_start_matches('\u{feff}'));
         let converted = (extension(path) == "sass").then(|| to_scss(text).scss);
         let text = self.sources.admit(converted.as_deref().unwrap_or(text))?;
-        let parsed = crate::css::sass::parse(text, syntax, None);
+        let arena = self.sources.arena;
+        let parsed = parse(text, syntax, None, |copy| arena.alloc_str(&copy));
         let statements = parsed.map_err(|(at, cause)| error_at(text, at, cause))?.statements;
         let wanted: Vec<_> = (statements.iter().enumerate())
             .flat_map(|(at, statement)| loaded_by(statement).into_iter().map(move |load| (at, load)))

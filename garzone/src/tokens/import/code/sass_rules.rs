@@ -53,13 +53,7 @@ impl<'f, 'a> Writer<'f, 'a> {
     /// Adds the tokens of the `named` sheets, and of those that they load.
     pub fn write(mut self, import: &mut Import, named: &[usize]) -> Result<()> {
         let sheets = self.variables.sheets;
-        let (mut is_public, mut open) = (vec![false; sheets.all.len()], named.to_vec());
-        while let Some(sheet) = open.pop() {
-            if !std::mem::replace(&mut is_public[sheet], true) {
-                let loads = sheets.all[sheet].loads.iter();
-                open.extend(loads.filter(|load| load.namespace.is_none()).map(|load| load.sheet));
-            }
-        }
+        let is_public: Vec<_> = self.variables.prefixes.iter().map(Option::is_some).collect();
         let mut has_variables = vec![false; sheets.all.len()];
         for (at, definition) in self.variables.definitions.iter().enumerate() {
             if is_public[definition.sheet]

@@ -59,6 +59,8 @@ impl<'a> Scope<'a> {
 pub(super) struct Variables<'f, 'a> {
     pub sheets: &'f Sheets<'f, 'a>,
     pub definitions: Vec<Definition<'f, 'a>>,
+    /// As [`Sheets::public`] gives them.
+    pub prefixes: Vec<Option<String>>,
     by_name: HashMap<String, Vec<usize>>,
 }
 
@@ -75,7 +77,12 @@ pub(super) fn unquoted(text: &str) -> &str {
 
 impl<'f, 'a> Variables<'f, 'a> {
     pub fn new(sheets: &'f Sheets<'f, 'a>, named: &[usize]) -> Self {
-        let mut variables = Self { sheets, definitions: Vec::new(), by_name: HashMap::default() };
+        let mut variables = Self {
+            sheets,
+            definitions: Vec::new(),
+            prefixes: sheets.public(named),
+            by_name: HashMap::default(),
+        };
         let mut seen = vec![false; sheets.all.len()];
         named.iter().for_each(|&sheet| variables.declare(sheet, &mut seen));
         // In this order, a long chain of variables takes no deep recursion.
@@ -92,20 +99,27 @@ impl<'f, 'a> Variables<'f, 'a> {
         for (at, statement) in sheet.statements.iter().enumerate() {
             match statement {
                 Statement::SassVariableDeclaration(one) => {
-                    self.define(format!("${}", one.name.name.name), &one.value, &one.flags, place);
+                    self.define(self.name_in(place, &one.name.name.name), &one.value, &one.flags, place);
                 }
                 Statement::LessVariableDeclaration(one) => {
                     self.define(format!("@{}", one.name.name.name), &one.value, &[], place);
                 }
                 _ => {}
             }
+            let loaded = loads.peek().filter(|load| load.statement == at).map_or(place, |load| load.sheet);
             for item in configuration(statement).iter().flat_map(|config| &config.items) {
-                self.define(format!("${}", item.variable.name.name), &item.value, &item.flags, place);
+                self.define(self.name_in(loaded, &item.variable.name.name), &item.value, &item.flags, place);
             }
             while let Some(load) = loads.next_if(|load| load.statement == at) {
                 self.declare(load.sheet, seen);
             }
         }
+    }
+
+    /// How others write a sheet's variable of Sass. A private one is not renamed.
+    fn name_in(&self, sheet: usize, name: &str) -> String {
+        let prefix = self.prefixes[sheet].as_deref().filter(|_| !name.starts_with(['-', '_']));
+        format!("${}{name}", prefix.unwrap_or_default())
     }
 
     fn define(&mut self, name: String, node: &'f ComponentValue<'a>, flags: &[SassFlag<'_>], sheet: usize) {
@@ -154,11 +168,8 @@ impl<'f, 'a> Variables<'f, 'a> {
         {
             return Some(local.clone());
         }
-        let all = self.by_name.get(&name)?;
         // In Less the last definition counts everywhere. In Sass one that comes later is in a file that loads this one.
         let is_less = name.starts_with('@');
-        let before = all.partition_point(|&at| at < scope.position);
-        let rivals = if is_less || before == 0 { &all[..] } else { &all[..before] };
         let loads = &self.sheets.all[scope.sheet].loads;
         let home = match namespace {
             Some(namespace) => {
@@ -166,6 +177,15 @@ impl<'f, 'a> Variables<'f, 'a> {
             }
             None => Some(scope.sheet).filter(|_| !is_less),
         };
+        let renamed = home.filter(|_| !is_less).map(|home| key(&self.name_in(home, &name[1..])));
+        let all = renamed.and_then(|renamed| self.by_name.get(&renamed)).or_else(|| self.by_name.get(&name));
+        // A sheet may also see those of one that it uses `as *`.
+        let all = all.or_else(|| {
+            let mut bare = loads.iter().filter(|load| load.namespace.as_deref() == Some(""));
+            bare.find_map(|load| self.by_name.get(&key(&self.name_in(load.sheet, &name[1..]))))
+        })?;
+        let before = all.partition_point(|&at| at < scope.position);
+        let rivals = if is_less || before == 0 { &all[..] } else { &all[..before] };
         let best = rivals.iter().rev().take(MOST_RIVALS).max_by_key(|&&at| {
             let sheet = self.definitions[at].sheet;
             (Some(sheet) == home, self.sheets.all[sheet].provenance.rank, at)
