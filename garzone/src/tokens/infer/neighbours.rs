@@ -36,7 +36,7 @@ impl Steps {
 
     fn add(&mut self, step: u32, color: Option<Rgba>) {
         self.count += 1;
-        self.round += usize::from(step % 5 == 0);
+        self.round += usize::from(step.is_multiple_of(5));
         (self.least, self.most) = (self.least.min(step), self.most.max(step));
         let [_, a, b, _] = color.map_or([0.0; 4], oklab);
         let (chroma, ([sum_a, sum_b], count)) = (a.hypot(b), self.hues);

@@ -22,9 +22,11 @@ const MAX_WORK: usize = 256 << 20;
 /// What one expression or statement counts for.
 const STEP: usize = 100;
 
+type ReadText<'a> = dyn Fn(&Path) -> Option<&'a str> + 'a;
+
 pub(super) struct Sources<'a> {
     pub arena: &'a Allocator,
-    read: Box<dyn Fn(&Path) -> Option<&'a str> + 'a>,
+    read: Box<ReadText<'a>>,
     depth: Cell<usize>,
     work: Cell<usize>,
     /// Each file, with what it holds that could not be read.
