@@ -95,3 +95,7 @@ fn clipped(color: DynamicColor) -> Option<Rgba> {
         .all(|channel| channel.is_finite())
         .then(|| channels.map(|channel| channel.clamp(0.0, 1.0)))
 }
+
+pub(crate) fn is_transparent(color: &str) -> bool {
+    parse_rgba(color).is_some_and(|[.., alpha]| alpha == 0.0)
+}

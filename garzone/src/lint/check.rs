@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::baseline::Baseline;
 use super::coverage::Coverage;
+use super::disk::read_text;
 use super::document::{apply_fixes, lint_document};
 use super::external::ExternalProperties;
-use super::files::{FileKind, ListedFile, display, read_text};
+use super::files::{FileKind, ListedFile, display};
 use super::finding::{Finding, Fixes};
 use super::project::Project;
 use super::readers::language::Language;

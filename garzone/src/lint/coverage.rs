@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::files::read_text;
+use super::disk::read_text;
 use crate::paths::extension;
 
 /// The extensions of style sheets and templates for which there is no reader.

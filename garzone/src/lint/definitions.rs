@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::files::real_path;
+use super::disk::real_path;
 use super::finding::Withheld;
 use super::mentions::{Name, defined_by_astro, named_outside_var, split_name};
 use super::own::defined_by;

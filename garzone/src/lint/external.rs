@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashSet};
 
 use super::definitions::{Definitions, Properties, SheetOwner};
-use super::files::{ListedFile, list, read_text, real_path};
+use super::disk::{read_text, real_path};
+use super::files::{ListedFile, list};
 use super::imports::{imported_by, with_their_imports};
 use super::mentions::{Name, named_outside_var};
 use super::own::defined_by;

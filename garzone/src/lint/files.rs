@@ -7,14 +7,11 @@ use std::sync::mpsc;
 use foldhash::HashSet;
 use ignore::{WalkBuilder, WalkState};
 
+use super::disk::read_text;
 use super::readers::language::Language;
 use crate::cancel::Cancel;
 use crate::document::Format;
 use crate::error::{Error, ErrorKind, Result};
-use crate::file::TrackedFile;
-
-/// The largest file of code that is read.
-pub(crate) const MAX_SHEET_BYTES: u64 = 256 << 20;
 
 pub(crate) struct ListedFile {
     pub path: PathBuf,
@@ -112,19 +109,6 @@ pub(super) fn kind_of(path: &Path) -> Option<FileKind> {
         Some(Format::Garzone) => Some(FileKind::Json),
         None => Language::of(path).map(FileKind::Source),
     }
-}
-
-/// The text of a style sheet or a source.
-pub(super) fn read_text(path: &Path) -> Result<(TrackedFile, String)> {
-    if path.metadata().is_ok_and(|file| file.len() > MAX_SHEET_BYTES) {
-        let message = format!("it is larger than {} MB", MAX_SHEET_BYTES >> 20);
-        return Err(Error::invalid_input(message).at(path.display()));
-    }
-    TrackedFile::read_text(path)
-}
-
-pub(crate) fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
 /// A path as reports give it: with `/`, and without `./` before it.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
-use super::files::{read_text, real_path};
+use super::disk::{read_text, real_path};
 use crate::css::sheet::{Item, walk};
 use crate::error::{Error, Result};
 use crate::paths::extension;

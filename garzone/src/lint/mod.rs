@@ -7,6 +7,7 @@ mod ci;
 mod context;
 mod coverage;
 mod definitions;
+mod disk;
 mod document;
 mod external;
 mod fallbacks;
@@ -48,7 +49,8 @@ pub use settings::Settings;
 pub use source::{fix_css, fix_css_with, lint_css, lint_source};
 #[cfg(feature = "cli")]
 pub(crate) use {
-    files::{ListedFile, Listing, MAX_SHEET_BYTES, list, real_path},
+    disk::{MAX_SHEET_BYTES, real_path},
+    files::{ListedFile, Listing, list},
     project::by_config,
     readers::language::Language,
     run::lint_projects,

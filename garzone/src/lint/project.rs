@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::files::real_path;
+use super::disk::real_path;
 use super::settings::Settings;
 use crate::error::{Error, ErrorKind, Result};
 use crate::guard::Reason;

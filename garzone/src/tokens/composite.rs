@@ -1,7 +1,7 @@
 //! Values of several parts as valid CSS. Design tools leave sums, bare numbers and `rgba(#000, 0.5)` in them.
 
+use super::number::rounded;
 use super::paint;
-use super::value::rounded;
 use crate::css::calc::{Quantity, fold_parts};
 use crate::css::value::{Kind, Part, Parts, Value};
 

@@ -16,6 +16,7 @@ mod id;
 mod import;
 mod infer;
 mod inputs;
+mod number;
 mod options;
 pub(crate) mod paint;
 mod seed;

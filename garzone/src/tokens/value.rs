@@ -3,6 +3,7 @@
 use compact_str::CompactString;
 
 use super::infer::{self, Measure};
+use super::number::rounded;
 use super::theme::ThemeChoice;
 use super::variable::{LEAST_LINE_PX, Numbers};
 use super::words::{has, words};
@@ -22,13 +23,6 @@ pub(super) struct PartialToken {
     pub(super) is_aliased: bool,
     /// The colour function that has to go around a `var()` of it.
     pub(super) function: Option<&'static str>,
-}
-
-/// `number` without the noise of a design tool's floats.
-pub(super) fn rounded(number: f64) -> f64 {
-    let near = (number * 1e3).round() / 1e3;
-    // Adding zero turns -0 into 0.
-    0.0 + if (number - near).abs() <= number.abs() * 2e-7 { near } else { number }
 }
 
 fn is_border(text: &str) -> bool {

@@ -73,7 +73,7 @@ fn values(key: &str) -> Vec<(&'static str, &'static [&'static str])> {
             ("8", &["8px", "var(--space-8)"]),
             ("0.5rem", &["8px", "var(--space-8)"]),
             ("var(--space-8)", &["8px"]),
-            ("0", &["0px"]),
+            ("0", if key.starts_with("margin") || key.starts_with("min") { &["-"] } else { &["0px"] }),
             ("fill", &[]),
             ("hug", &["-"]),
             ("normal", &["-", "0px"]),

@@ -344,8 +344,8 @@ fn what_needs_room_stretches_and_a_long_text_wraps() {
             .unwrap()
             .width
     };
-    assert_eq!([&[4, 0][..], &[4, 1], &[5, 1], &[1]].map(width), [300.0, 300.0, 280.0, 300.0]);
-    assert!(width(&[6]) < 250.0 && document.problems().unwrap().problems.is_empty());
+    assert_eq!([&[3, 0][..], &[3, 1], &[4, 1], &[6]].map(width), [300.0, 300.0, 280.0, 300.0]);
+    assert!(width(&[5]) < 250.0 && document.problems().unwrap().problems.is_empty());
 }
 
 #[test]

@@ -223,7 +223,8 @@ fn a_copy_reaches_a_host_as_a_remove_an_insert_and_its_overrides() {
     for (tool, arguments) in make("a", &["b"]) {
         assert_eq!(session.call(tool, &arguments.to_string()).unwrap().status, CallStatus::Ok);
     }
-    let read = session.call("readSubtree", "{}").unwrap().content;
+    let rows = r#"{"nodeIds": ["a", "b"]}"#;
+    let read = session.call("readSubtree", rows).unwrap().content;
     let instance = json!({"id": "b", "type": "instance", "props": {"component": "a"}, "children": []});
     assert_eq!(
         json!(session.commit("Make").unwrap().edits),
@@ -235,7 +236,7 @@ fn a_copy_reaches_a_host_as_a_remove_an_insert_and_its_overrides() {
             {"op": "set", "id": "b/a-label", "key": "text", "value": "Two", "was": "One"},
         ])
     );
-    assert_eq!(session.call("readSubtree", "{}").unwrap().content.len(), read.len());
+    assert_eq!(session.call("readSubtree", rows).unwrap().content, read);
     let (tool, change) = set(&["a-label"], json!({"text": "Uno"}));
     assert_eq!(
         session.call(tool, &change.to_string()).unwrap().content,
@@ -535,7 +536,7 @@ fn a_swapped_nested_instance_is_arranged_like_the_part_that_it_replaces() {
 fn the_values_of_an_instance_are_guarded_under_the_theme_of_its_new_component() {
     let values = json!([{"value": 5}, {"value": 7, "theme": {"Size": "Wide"}}]);
     let file = json!({"version": "2.17", "themes": {"Size": ["Tight", "Wide"]},
-        "variables": {"space-row": {"type": "number", "value": values}}, "children": [
+        "variables": {"space-m": {"type": "number", "value": values}}, "children": [
         {"type": "frame", "id": "wide", "reusable": true, "slot": [], "theme": {"Size": "Wide"}},
         {"type": "frame", "id": "tight", "reusable": true},
         {"type": "frame", "id": "page", "children": [{"type": "ref", "id": "old", "ref": "tight"}]},

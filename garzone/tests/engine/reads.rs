@@ -142,7 +142,8 @@ fn a_search_can_ask_for_props_that_a_node_has_or_lacks() {
         spacing.contains("#odd frame \"Odd\" paddingTop=13\n") && spacing.ends_with("1 found."),
         "{spacing}"
     );
-    assert!(find(json!({"has": "spacing"})).contains("There is no prop \"spacing\""));
+    let unknown = json!({"where": {"has": "spacing"}});
+    crate::host::assert_malformed(&mut host, "readSubtree", unknown, "There is no prop \"spacing\"");
 }
 
 #[test]

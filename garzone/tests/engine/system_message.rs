@@ -53,9 +53,13 @@ fn without_an_overview_the_first_read_lists_components_and_themes() {
         let read = session.call("readSubtree", "{}").unwrap().content;
         [r#"Components: "chip""#, "MARKDark"].map(|fact| read.contains(fact))
     };
-    let mut session = Session::open(design()).unwrap();
+    // A component that is a board has a line of its own.
+    assert_eq!(lists(&mut Session::open(design()).unwrap()), [false, true]);
+    let mut kit = design();
+    crate::host::commit_calls(&mut kit, &[("wrapNodes", json!({"nodeIds": ["chip"]}))]);
+    let mut session = Session::open(kit.clone()).unwrap();
     assert_eq!([lists(&mut session), lists(&mut session)], [[true; 2], [false; 2]]);
-    let mut session = Session::open(design()).unwrap();
+    let mut session = Session::open(kit).unwrap();
     session.overview().unwrap();
     assert_eq!(lists(&mut session), [false; 2]);
 }

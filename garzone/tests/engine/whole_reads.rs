@@ -138,7 +138,10 @@ fn normal(key: &str, value: &str) -> String {
     }
     let word = |word: &str| match word.strip_prefix('$') {
         Some(token) => format!("var(--{token})"),
-        None => word.strip_suffix("px").unwrap_or(word).into(),
+        None => {
+            let word = word.strip_suffix("px").unwrap_or(word);
+            word.parse().map_or(word.into(), |number: f64| ((number * 1e3).round() / 1e3).to_string())
+        }
     };
     value.split(' ').map(word).collect::<Vec<_>>().join(" ")
 }

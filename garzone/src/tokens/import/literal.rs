@@ -6,7 +6,7 @@ use super::json::Json;
 use super::pointer::{self, Documents};
 use crate::css::color::{to_bytes, to_hex};
 use crate::css::font::{quoted_families, weight_as_css};
-use crate::tokens::value::rounded;
+use crate::tokens::number::rounded;
 use crate::tokens::variable::LEAST_LINE_PX;
 
 /// The most parts of one value, counting those that its `$ref`s lead to. It also bounds the recursion.

@@ -36,6 +36,8 @@ pub(in crate::tokens) fn is_scale<'a>(
     let prefix = members.first().and_then(|_| common_prefix(all)).map(words).unwrap_or_default();
     let mut labelled: HashMap<&Words, usize> = HashMap::default();
     let (mut general, mut computed, mut has_step) = (Vec::new(), 0, false);
+    // A group of a token file, as in `radius.card`, is made on purpose.
+    let mut grouped = 0;
     for (words, token) in &members {
         let words =
             words.strip_prefix(&prefix[..]).filter(|rest| measure(rest) == measure(words)).unwrap_or(words);
@@ -51,6 +53,7 @@ pub(in crate::tokens) fn is_scale<'a>(
             general.push(token.value.as_str());
             computed += usize::from(token.computed);
             has_step |= has_label;
+            grouped += usize::from(token.language.is_none() && token.name.contains(['.', '/']));
         }
     }
     // Any length may be one of the steps that are not known.
@@ -59,7 +62,10 @@ pub(in crate::tokens) fn is_scale<'a>(
     }
     general.sort_unstable();
     general.dedup();
-    has_step || general.len() >= NAMED_STEPS || labelled.values().any(|&steps| steps >= PREFIXED_STEPS)
+    has_step
+        || grouped > 1
+        || general.len() >= NAMED_STEPS
+        || labelled.values().any(|&steps| steps >= PREFIXED_STEPS)
 }
 
 fn telling_words(token: &Token) -> Vec<CompactString> {

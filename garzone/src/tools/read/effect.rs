@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::css::color::parse_rgba;
+use crate::css::color::is_transparent;
 use crate::error::Result;
 use crate::tools::context::ToolContext;
 use crate::tools::geometry::{Placing, PlacingRules, is_flex};
@@ -36,10 +36,6 @@ pub(super) fn hides(key: &str, value: &Scalar) -> bool {
         "opacity" => value.as_px() == Some(0.0),
         _ => false,
     }
-}
-
-pub(super) fn is_transparent(color: &str) -> bool {
-    parse_rgba(color).is_some_and(|[.., alpha]| alpha == 0.0)
 }
 
 /// Whether a prop that a read shows tells of the layout that a .pen frame has by default.

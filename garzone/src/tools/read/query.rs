@@ -2,8 +2,7 @@
 
 use serde::Deserialize;
 
-use super::effect::is_transparent;
-use crate::css::color::to_bytes;
+use crate::css::color::{is_transparent, to_bytes};
 use crate::guard::{PropRule, Source, Use, check_scalar, each_use, refused_spans, tokens_in};
 use crate::layout::problems::{Problem, ProblemKind};
 use crate::port::Description;

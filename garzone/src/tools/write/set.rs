@@ -9,6 +9,7 @@ use crate::tools::context::ToolContext;
 use crate::tools::geometry::Axis;
 use crate::tools::raw_props::RawProps;
 use crate::tools::read::quote::quoted;
+use crate::tools::spelling::rounded;
 use crate::tools::subject::Subject;
 use crate::tools::working_copy::Slot;
 use crate::tree::vocabulary::{BORDER_SIDES, PropKind, covers, prop_kind};
@@ -102,12 +103,14 @@ fn may_change(earlier: &str, key: &str) -> bool {
         }
 }
 
+/// Whether `value` is the one that is held, or the number that a read shows for it.
 fn is_same(key: &str, held: Option<&Scalar>, value: Option<&Scalar>) -> bool {
-    let px = |value: Option<&Scalar>| value.and_then(Scalar::as_px);
-    held == value
-        || matches!(prop_kind(key), Some(PropKind::Length | PropKind::Size))
-            && px(held).is_some()
-            && px(held) == px(value)
+    let numbers = || match (prop_kind(key)?, held?, value?) {
+        (PropKind::Length | PropKind::Size, held, value) => held.as_px().zip(value.as_px()),
+        (_, Scalar::Number(held), Scalar::Number(value)) => Some((*held, *value)),
+        _ => None,
+    };
+    held == value || numbers().is_some_and(|(held, value)| held == value || rounded(held) == value)
 }
 
 /// Sets prepared props on one node, leaving out those that would change nothing. It goes on after one that fails.
