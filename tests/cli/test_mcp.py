@@ -113,6 +113,15 @@ async def test_edits_collect_until_commit_and_a_refusal_voids_only_its_own_call(
         assert "nothing to save" in await agent.call("commit")
 
 
+async def test_commit_names_the_variables_that_the_file_gains(connect, design):
+    design.write_text('{"version": "2.17", "children": [{"type": "text", "id": "title", "content": "Hi"}]}')
+    async with connect() as agent:
+        await agent.set("title", color="text-primary")
+        told = await agent.call("commit")
+    (name,) = json.loads(design.read_text())["variables"]
+    assert f'gains the variables that they use: "{name}".' in told
+
+
 async def test_discard_drops_the_edits(connect, design):
     original = design.read_text()
     async with connect() as agent:
@@ -230,7 +239,7 @@ async def test_tokens_are_set_only_under_the_grant_at_start_up(connect, design):
         assert "may not be given" in await agent.call(
             "setTokenValue", fails=True, **green | {"value": "#000"}
         )
-        assert "waiting for commit: 1" in await agent.call("setTokenValue", **green)
+        assert "Nothing is saved until commit" in await agent.call("setTokenValue", **green)
         replace_in(design, "#1B1A23", "#222222")
         assert "tokens changed meanwhile" in await agent.call("commit", fails=True)
         await agent.call("discard")

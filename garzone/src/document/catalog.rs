@@ -74,12 +74,20 @@ impl Document {
         self.catalog().under(theme)
     }
 
-    /// The variables that the file defines, whatever catalog is in force.
-    pub(crate) fn variables(&self) -> Vec<crate::tokens::Token> {
-        self.content
-            .variables_under(&Theme::new())
-            .map(|variables| variables.tokens().to_vec())
-            .unwrap_or_default()
+    /// The variables that it has gained since `before`, other than by these edits.
+    pub(crate) fn variables_gained(
+        &self,
+        before: &Self,
+        edits: &[crate::tokens::TokenEdit],
+    ) -> Vec<crate::tokens::Token> {
+        let [old, mut variables] = [before, self].map(|document| {
+            let defined = document.content.variables_under(&Theme::new());
+            defined.map(|variables| variables.tokens().to_vec()).unwrap_or_default()
+        });
+        let known = old.iter().chain(edits.iter().map(|edit| &edit.token));
+        let known: foldhash::HashSet<_> = known.map(|token| &token.name).collect();
+        variables.retain(|variable| !known.contains(&variable.name));
+        variables
     }
 
     /// The id and CSS value, under `theme`, of every token that a prop may refer to.

@@ -13,7 +13,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::file::{RecoveryCopy, retry_conflicts};
 use crate::message::{Image, ToolSpec};
 use crate::tokens::TokenEdit;
-use crate::tools::{CallStatus, Proposal, Session, SessionOptions, count_all, list_problems};
+use crate::tools::{CallStatus, Proposal, Session, SessionOptions, count_all, list_problems, some_ids};
 use crate::tree::Library;
 use crate::tree::quote::quoted_up_to;
 
@@ -122,9 +122,13 @@ impl FileSession {
         let proposal = self.session.propose("MCP");
         let edits = count_all(&proposal.change().edits, &proposal.change().token_edits);
         // A save that comes between the read and this one's is no clash yet: the next read tells.
+        let mut gained = Vec::new();
         let saved = || {
             retry_conflicts(|| match self.latest_with(&proposal) {
-                Ok(mut latest) => latest.save().map(Ok),
+                Ok(mut latest) => {
+                    gained = latest.variables_gained(self.session.port(), &proposal.change().token_edits);
+                    latest.save().map(Ok)
+                }
                 Err(error) => Ok(Err(error)),
             })
         };
@@ -143,6 +147,12 @@ impl FileSession {
         let mut text = list_token_edits(&proposal.change().token_edits);
         text +=
             &if edits == 0 { "There is nothing to save.".into() } else { format!("Edits saved: {edits}.") };
+        // Others may have been saved meanwhile by someone else.
+        gained.retain(|variable| proposal.change().tokens.iter().any(|used| used.id == variable.id));
+        if !gained.is_empty() {
+            let names: Vec<_> = gained.iter().map(|variable| &variable.name).collect();
+            text += &format!(" The file gains the variables that they use: {}.", some_ids(&names, 8));
+        }
         let report = self.session.problems().unwrap_or_default();
         if !report.problems.is_empty() {
             text += "\nThey add these problems, which the user should know of:";

@@ -73,11 +73,7 @@ impl Diff {
             entries: Vec::new(),
         };
         comparison.run(&change.edits);
-        let known: HashSet<_> = before.variables().into_iter().map(|variable| variable.name).collect();
-        let mut variables = after.variables();
-        let edited: HashSet<_> = change.token_edits.iter().map(|edit| &edit.token.name).collect();
-        variables.retain(|variable| !known.contains(&variable.name) && !edited.contains(&variable.name));
-        Self { entries: comparison.entries, variables }
+        Self { entries: comparison.entries, variables: after.variables_gained(before, &change.token_edits) }
     }
 }
 

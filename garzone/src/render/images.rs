@@ -221,7 +221,7 @@ fn reduced(mut size: Size, drawn: Size) -> [u32; 2] {
 
 /// A source as a message shows it: a `data:` URL or a long path is cut short.
 pub fn short_source(source: &str) -> String {
-    let most = if source.starts_with("data:") { 32 } else { 120 };
+    let most = if source.starts_with("data:") || source.contains("://") { 40 } else { 120 };
     source.char_indices().nth(most).map_or(source.into(), |(end, _)| format!("{}...", &source[..end]))
 }
 

@@ -50,7 +50,7 @@ impl ToolContext<'_> {
             let news = checks.added.take_news();
             if !news.is_empty() {
                 let list = list_problems(&news, |id| self.label_if_new(id));
-                out = format!("\nNew problems, to mend unless they are meant:{list}");
+                out = format!("\nNew or worse problems, to mend unless they are meant:{list}");
             }
             match checks.added.count() {
                 0 if before > 0 => out.push_str("\nNo new problem is left."),

@@ -6,9 +6,13 @@ use super::context::ToolContext;
 use super::registry::Tool;
 
 /// Runs a tool on a call's arguments, or on each of the sets of them that the call gives.
-pub(super) fn run_each(tools: &mut ToolContext<'_>, tool: &Tool, json: &str) -> CallResult<String> {
-    let known = tool.argument_names();
-    let items = match Args::parse(json, &known)?.split(&known, &tool.required_names())? {
+pub(super) fn run_each(
+    tools: &mut ToolContext<'_>,
+    tool: &Tool,
+    args: Args<'_>,
+    known: &[&'static str],
+) -> CallResult<String> {
+    let items = match args.split(known, &tool.required_names())? {
         Ok(items) => items,
         Err(args) => return (tool.run)(tools, &args),
     };

@@ -35,8 +35,6 @@ pub use registry::{is_read_tool, tool_specs};
 pub use session::{CallStatus, Session, ToolResult};
 pub use token_grant::TokenGrant;
 
-#[cfg(feature = "mcp")]
-pub(crate) use checks::list_problems;
 #[cfg(any(feature = "cli", feature = "mcp"))]
 pub(crate) use proposal::count_all;
 pub(crate) use proposal::{change_of, tokens_of};
@@ -45,3 +43,5 @@ pub(crate) use registry::{SET_TOKEN_VALUE, ToolOffer};
 pub(crate) use stand_ins::{StandIns, StreamExpander};
 #[cfg(all(feature = "document", feature = "layout"))]
 pub(crate) use token_uses::TokenUses;
+#[cfg(feature = "mcp")]
+pub(crate) use {checks::list_problems, read::quote::some_ids};

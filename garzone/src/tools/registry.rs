@@ -170,6 +170,10 @@ const fn each(tool: &'static str, description: &'static str) -> Addition {
     Addition { tool, since: 2, argument: Some(EACH_ITEM), description }
 }
 
+const fn picture(tool: &'static str) -> Addition {
+    Addition { tool, since: 2, argument: Some(PICTURE), description: "picture: see the result." }
+}
+
 static ADDITIONS: &[Addition] = &[
     Addition {
         tool: "readSubtree",
@@ -243,6 +247,9 @@ static ADDITIONS: &[Addition] = &[
     ),
     each("swapToken", "each: many swaps."),
     each(SET_TOKEN_VALUE, "each: many tokens."),
+    picture("setProp"),
+    picture("insertSubtree"),
+    picture("duplicateNode"),
 ];
 
 /// How much of the tools a model is told of.
@@ -275,8 +282,9 @@ impl ToolOffer {
     }
 
     fn has(self, addition: &Addition) -> bool {
+        let has_pictures = self.pictures && (!self.is_brief || is_read_tool(addition.tool));
         addition.since <= self.version
-            && (self.pictures || addition.argument != Some(PICTURE))
+            && (has_pictures || addition.argument != Some(PICTURE))
             && !(self.is_brief && matches!(addition.argument, Some(EACH_ITEM | NODE_IDS | OUTLINE | STEP)))
     }
 }
@@ -292,7 +300,9 @@ impl Tool {
             "duplicateNode" => names.push("props"),
             _ => {}
         }
-        names.extend((!is_read_tool(self.name) && !names.contains(&EACH)).then_some(EACH));
+        for name in [EACH, PICTURE.0] {
+            names.extend((!is_read_tool(self.name) && !names.contains(&name)).then_some(name));
+        }
         names
     }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::args::Args;
 use super::authoring::offer_token;
 use super::call_error::{CallError, CallResult, malformed};
 use super::context::{ResponseState, SessionOptions, SessionState, ToolContext};
@@ -11,9 +12,9 @@ use super::described::host_accepts_call;
 use super::each::run_each;
 use super::proposal::Proposal;
 use super::read::nodes::{View, overview};
-use super::read::picture::can_draw;
+use super::read::picture::{add_pictures_of_edits, can_draw};
 use super::read::quote::{quoted, quoted_up_to};
-use super::registry::{GRANTED_TOOL, TOOLS, ToolOffer};
+use super::registry::{GRANTED_TOOL, TOOLS, ToolOffer, is_read_tool};
 use super::stand_ins::StandIns;
 use super::substitution::{raw_colors, substitution};
 use super::working_copy::WorkingCopy;
@@ -346,12 +347,18 @@ fn dispatch(tools: &mut ToolContext<'_>, name: &str, arguments: &str) -> CallRes
         malformed!("There is no tool {}. The tools are: {}.", quoted(name), names.join(", "));
     };
     let first_edit = tools.copy.edits().len();
-    let mut report = run_each(tools, tool, arguments)?;
+    let known = tool.argument_names();
+    let args = Args::parse(arguments, &known)?;
+    let wants_pictures = !is_read_tool(name) && args.get("picture")? == Some(true);
+    let mut report = run_each(tools, tool, args, &known)?;
     host_accepts_call(tools)?;
     // A swap is meant to reach everywhere.
     let followers = if name == "swapToken" { Vec::new() } else { followers(tools, first_edit)? };
     tools.memory.notes.drain(..).chain(followers).for_each(|note| report.extend([" ", &note]));
     #[cfg(feature = "render")]
-    let report = report + &super::write::icon_names::check_icon_names(tools, first_edit)?;
+    report.push_str(&super::write::icon_names::check_icon_names(tools, first_edit)?);
+    if wants_pictures {
+        add_pictures_of_edits(&mut report, tools, first_edit)?;
+    }
     Ok(report)
 }

@@ -137,6 +137,16 @@ fn an_editor_without_flex_centres_a_new_node() {
 }
 
 #[test]
+fn the_grid_leaves_the_parts_of_a_drawing_unless_they_are_named() {
+    let icon = json!({"type": "frame", "id": "icon", "layout": "none", "width": 48, "height": 48,
+        "children": [square("dot", 15, 0, 10)]});
+    let mut document = pen(json!([{"type": "frame", "id": "board", "children": [icon]}]));
+    let mut snap = |id: &str| call(&mut document, "alignNodes", json!({"nodeIds": [id], "grid": true}));
+    assert_eq!(snap("board"), "Done: it was already so.");
+    assert_eq!(snap("dot"), "Done:\n\"dot\" left: \"15px\" to \"16px\"");
+}
+
+#[test]
 fn the_grid_snaps_what_is_on_a_board_and_leaves_the_board() {
     let row =
         json!({"type": "frame", "id": "row", "x": 15, "gap": 7, "children": [square("flowing", 13, 0, 10)]});

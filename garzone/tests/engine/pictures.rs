@@ -237,3 +237,44 @@ fn a_picture_shows_only_images_that_the_design_used_or_the_caller_gave() {
         "here"
     ));
 }
+
+#[test]
+fn a_write_can_show_the_boards_that_it_edited() {
+    let board = |id: &str, x: u32| {
+        let dot = json!({"type": "rectangle", "id": format!("{id}-dot"), "width": 9, "height": 9});
+        json!({"type": "frame", "id": id, "x": x, "width": 600, "height": 40, "children": [dot]})
+    };
+    let file =
+        json!({"version": "2.17", "children": [board("one", 0), board("two", 700), board("three", 1400)]});
+    let mut session = Session::open(Document::parse(&file.to_string()).unwrap()).unwrap();
+    for (tool, mut arguments, boards) in [
+        (
+            "setProp",
+            json!({"each": [{"id": "three-dot", "width": 20}, {"id": "one", "name": "One"}]}),
+            &["three", "one"][..],
+        ),
+        ("removeNodes", json!({"nodeIds": ["two-dot"]}), &["two"]),
+        ("removeNodes", json!({"nodeIds": ["two"]}), &[]),
+    ] {
+        arguments["picture"] = true.into();
+        let result = session.call(tool, &arguments.to_string()).unwrap();
+        let told: Vec<_> =
+            result.content.lines().filter_map(|line| line.strip_prefix("Picture of ")).collect();
+        assert_eq!(
+            told,
+            boards.iter().map(|id| format!("\"{id}\".")).collect::<Vec<_>>(),
+            "{}",
+            result.content
+        );
+        assert_eq!(result.images.len(), boards.len());
+        assert_eq!(result.content.contains("No picture"), boards.is_empty());
+    }
+    let mut session = Session::open(Drawing(Host::sample())).unwrap();
+    let write = json!({"nodeIds": ["a"], "props": {"name": "A"}, "picture": true});
+    let result = session.call("setProp", &write.to_string()).unwrap();
+    assert!(
+        result.content.ends_with("Picture of \"page\".") && result.images.len() == 1,
+        "{}",
+        result.content
+    );
+}

@@ -137,7 +137,7 @@ fn a_search_can_ask_for_props_that_a_node_has_or_lacks() {
     let mut find = |filter: Value| host.call("readSubtree", json!({"where": filter}));
     assert_eq!(ids(&[find(json!({"lacks": "name"}))]), ["even", "bare"]);
     assert_eq!(ids(&[find(json!({"has": "gap, padding"}))]), ["odd", "even"]);
-    let spacing = find(json!({"has": "gap, padding", "offToken": true}));
+    let spacing = find(json!({"has": ["gap", "padding"], "offToken": true}));
     assert!(
         spacing.contains("#odd frame \"Odd\" paddingTop=13\n") && spacing.ends_with("1 found."),
         "{spacing}"

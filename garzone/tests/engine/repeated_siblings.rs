@@ -73,7 +73,7 @@ fn pictures_stay_and_undo_restores_the_bytes(designs: Designs) {
             }
             for copy in &group[1..] {
                 let result = set(copy, json!({"component": group[0]}));
-                assert!(!result.content.contains("New problems"), "{name}: {}", result.content);
+                assert!(!result.content.contains("problems, to mend"), "{name}: {}", result.content);
                 *(if result.status == CallStatus::Ok { &mut converted } else { &mut refused }) += 1;
             }
         }

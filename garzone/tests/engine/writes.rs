@@ -177,7 +177,7 @@ fn free_nodes_are_aligned_by_position() {
         (json!({"nodeIds": ["a", "b"], "edge": "centerX"}), [40.0, 30.0, 201.0]),
         (json!({"nodeIds": ["b"], "edge": "centerX"}), [10.0, 180.0, 201.0]),
         (json!({"nodeIds": ["c", "a", "b"], "distribute": "x"}), [10.0, 95.5, 201.0]),
-        (json!({"nodeIds": ["a", "b", "c"], "grid": true}), [8.0, 52.0, 200.0]),
+        (json!({"nodeIds": ["a", "b", "c"], "grid": true}), [8.0, 48.0, 200.0]),
     ] {
         let mut host = canvas();
         host.call("alignNodes", arguments.clone());
@@ -218,10 +218,10 @@ fn gaps(host: &Host) -> Vec<f64> {
 }
 
 #[test]
-fn the_grid_says_each_move_once_rounds_ties_up_and_leaves_what_is_far_past_the_scale() {
-    let mut host = spaced(&[7, 7, 7, 7, 7, 7, 12, 18, 57]);
+fn the_grid_says_each_move_once_rounds_ties_down_and_leaves_hairlines_and_what_is_far_past_the_scale() {
+    let mut host = spaced(&[7, 7, 7, 7, 7, 7, 12, 18, 57, 1]);
     let report = host.call("alignNodes", json!({"nodeIds": ["page"], "grid": true}));
-    assert_eq!(gaps(&host), [8.0, 8.0, 8.0, 8.0, 8.0, 8.0, 16.0, 16.0, 57.0]);
+    assert_eq!(gaps(&host), [8.0, 8.0, 8.0, 8.0, 8.0, 8.0, 8.0, 16.0, 57.0, 1.0]);
     assert!(
         report.contains("\n\"r0\", \"r1\", \"r2\", \"r3\" and 2 more gap: \"7px\" to \"8px\"\n"),
         "{report}"
@@ -236,7 +236,7 @@ fn the_grid_has_a_step_and_needs_no_scale() {
     assert_eq!(gaps(&host), [8.0, 16.0]);
     assert_malformed(&mut host, "alignNodes", json!({"nodeIds": ["page"], "step": 5}), "no multiple of 5px");
 
-    for (arguments, expected) in [(json!({"grid": true}), "4 12 56"), (json!({"step": 10}), "10 10 60")] {
+    for (arguments, expected) in [(json!({"grid": true}), "4 12 56"), (json!({"step": 10}), "5 10 60")] {
         let mut document = garzone::Document::parse(&json!(spaced(&[5, 13, 57]).root).to_string()).unwrap();
         document.set_tokens(
             garzone::Catalog::from_json(r##"{"text": {"$type": "color", "$value": "#111"}}"##).unwrap(),

@@ -47,7 +47,7 @@ fn a_write_tells_of_a_problem_once_and_of_its_end() {
     let session = &mut open(screen());
     assert_eq!(
         set(session, "title", json!({"color": "text-pale"})),
-        "Done.\nNew problems, to mend unless they are meant:\n- contrast \"title\": Its text has a contrast of 1.3:1, \
+        "Done.\nNew or worse problems, to mend unless they are meant:\n- contrast \"title\": Its text has a contrast of 1.3:1, \
          #dddddd on #ffffff of \"home\", and needs 4.5:1. Change its color or that background."
     );
     assert_eq!(set(session, "title", json!({"text": "Hi"})), "Done.");

@@ -1,4 +1,4 @@
-//! `readSubtree {picture: true}`: the working copy as the user would see it.
+//! `picture: true`: the working copy as the user would see it.
 
 #[cfg(feature = "render")]
 use self::renderer::draw;
@@ -6,6 +6,7 @@ use super::quote::{push, quoted, quoted_up_to};
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::Image;
 use crate::tools::context::ToolContext;
+use crate::tools::layouts::Version;
 use crate::tools::working_copy::Slot;
 use crate::tree::NodeId;
 
@@ -39,6 +40,29 @@ pub(super) fn add_pictures(out: &mut String, tools: &mut ToolContext<'_>, roots:
         add_picture(out, tools, slot)?;
     }
     Ok(())
+}
+
+/// Draws the boards of the edits from `first` on.
+pub(in crate::tools) fn add_pictures_of_edits(
+    out: &mut String,
+    tools: &mut ToolContext<'_>,
+    first: usize,
+) -> Result<()> {
+    let targets: Vec<NodeId> = tools.copy.edits()[first..].iter().map(|edit| edit.target().clone()).collect();
+    let mut boards = Vec::new();
+    for id in targets {
+        // A node that was removed is known only to the original.
+        let version = if tools.copy.find(&id)?.is_some() { Version::Working } else { Version::Original };
+        if boards.len() > MAX_PICTURES || !tools.with_source(version, |source| source.exists(&id))? {
+            continue;
+        }
+        let board = tools.board_of(version, &id)?.map(|board| tools.copy.find(&board)).transpose()?.flatten();
+        boards.extend(board.filter(|board| !boards.contains(board)));
+    }
+    if boards.is_empty() {
+        out.push_str("\nNo picture: no board was edited. Ask readSubtree for one.");
+    }
+    add_pictures(out, tools, &boards)
 }
 
 fn add_picture(out: &mut String, tools: &mut ToolContext<'_>, slot: Slot) -> Result<()> {
@@ -79,11 +103,10 @@ fn draw(_: &mut ToolContext<'_>, _: Slot) -> Result<Option<Drawing>> {
 
 #[cfg(feature = "render")]
 mod renderer {
-    use super::{Drawing, Error, NodeId, Result, Slot, ToolContext};
+    use super::{Drawing, Error, NodeId, Result, Slot, ToolContext, Version};
     use crate::layout::{Content, Paint, Scene, SceneNode};
     use crate::project_files::ProjectFiles;
     use crate::render::{Images, Renderer, StandIn, StandInKind, View};
-    use crate::tools::layouts::Version;
 
     /// Claude scales a longer side down, and a screen's text is still legible at this size.
     const MAX_SIDE: u32 = 1_568;

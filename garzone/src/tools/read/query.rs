@@ -1,6 +1,6 @@
 //! What a read asks for, which is also what a cursor remembers.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use crate::css::color::{is_transparent, to_bytes};
 use crate::guard::{PropRule, Source, Use, check_scalar, each_use, refused_spans, tokens_in};
@@ -71,9 +71,25 @@ pub(in crate::tools) struct Filter {
     off_token: Option<bool>,
     problem: Option<WantedProblem>,
     /// Props, of which a node must have one. `token` and `offToken` then look only at those.
+    #[serde(default, deserialize_with = "listed")]
     has: Option<String>,
     /// Props, of which a node must have none.
+    #[serde(default, deserialize_with = "listed")]
     lacks: Option<String>,
+}
+
+/// Words as one text, also where they came as a list.
+fn listed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "has and lacks are lists of props")]
+    enum Words {
+        Text(String),
+        List(Vec<String>),
+    }
+    Ok(Option::deserialize(deserializer)?.map(|words| match words {
+        Words::Text(text) => text,
+        Words::List(list) => list.join(","),
+    }))
 }
 
 /// Any problem, or one of a kind.

@@ -37,7 +37,7 @@ pub(in crate::tools) fn push(out: &mut String, text: fmt::Arguments<'_>) {
 }
 
 /// `"a", "b" and 3 more`.
-pub(in crate::tools) fn some_ids(ids: &[impl AsRef<str>], most: usize) -> String {
+pub(crate) fn some_ids(ids: &[impl AsRef<str>], most: usize) -> String {
     let named: Vec<String> = ids.iter().take(most).map(|id| quoted(id.as_ref()).to_string()).collect();
     match ids.len() - named.len() {
         0 => named.join(", "),

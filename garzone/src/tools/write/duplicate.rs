@@ -168,7 +168,15 @@ pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<
     // A call with many copies names the parts of the first only. The second tells how to reach the others'.
     let is_second =
         tools.copy.edits_of_call().iter().filter(|edit| matches!(edit, Edit::Insert { .. })).count() == 2;
-    if originals.len() > 1 && if is_first { !push_parts(&mut report, tools, copy)? } else { is_second } {
+    // The parts of an instance have the ids of its source's.
+    let is_instance = tools.copy.node(source).props.get("component").is_some();
+    if originals.len() > 1
+        && if is_first {
+            is_instance || !push_parts(&mut report, tools, copy)?
+        } else {
+            is_second && !is_instance
+        }
+    {
         let pattern = format!("{}/ID", tools.stand_ins.shorten(&id));
         report += &format!(" Until saved, {} is its copy of the layer ID.", quoted(&pattern));
     }

@@ -44,21 +44,17 @@ impl Grid {
     }
 
     /// `None` for a gap or a padding far past the end of the scale, where the nearest step would be another design.
+    ///
+    /// A tie goes down, so that less can overflow.
     fn nearest(&self, px: f64, is_position: bool) -> Option<f64> {
         let past_end = self.steps.last().map(|largest| px.abs() - largest);
         // A page is larger than any scale, so positions go on in multiples of the unit.
         if past_end.is_none_or(|past| is_position && past > 0.0) {
-            return Some((px / self.unit).round() * self.unit + 0.0);
+            return Some(((px.abs() / self.unit - 0.5).ceil() * self.unit).copysign(px) + 0.0);
         }
         let distance = |step: &f64| (step - px.abs()).abs();
-        // As in rounding, a tie goes up.
-        let nearest = self
-            .steps
-            .iter()
-            .rev()
-            .copied()
-            .chain([0.0])
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        let steps = [0.0].into_iter().chain(self.steps.iter().copied());
+        let nearest = steps.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
         (past_end <= Some(nearest / 4.0)).then(|| nearest.copysign(px) + 0.0)
     }
 }
@@ -120,7 +116,8 @@ fn snap_nodes(
             let mut has_moved = false;
             let parts = split_values(&text).into_iter().map(|part| {
                 match Scalar::from(part).as_px().map(|px| (px, grid.nearest(px, is_position))) {
-                    Some((px, Some(nearest))) if nearest != px => {
+                    // A hairline of space is meant.
+                    Some((px, Some(nearest))) if nearest != px && (nearest != 0.0 || is_position) => {
                         has_moved = true;
                         return Scalar::px(nearest).to_string();
                     }
@@ -139,6 +136,8 @@ fn snap_nodes(
 }
 
 /// The nodes to snap, each with whether its position counts. A board stands for all on it, and stays where it is.
+///
+/// What lies freely below a board's own children is mostly part of a drawing, or centred by eye, and stays too.
 fn reach(tools: &mut ToolContext<'_>, rules: PlacingRules, slots: &[Slot]) -> CallResult<Vec<(Slot, bool)>> {
     let (mut found, mut seen) = (Vec::new(), HashSet::default());
     let is_board = |tools: &mut ToolContext<'_>, slot: Slot| -> CallResult<bool> {
@@ -146,11 +145,14 @@ fn reach(tools: &mut ToolContext<'_>, rules: PlacingRules, slots: &[Slot]) -> Ca
         let node = tools.copy.node(slot);
         Ok((is_top || node.id == tools.selection.root) && !node.children.is_empty())
     };
+    let given: HashSet<Slot> = slots.iter().copied().collect();
     for &slot in slots {
         let depth = if is_board(tools, slot)? { usize::MAX } else { 0 };
         for inner in tools.copy.subtrees(&[slot], depth)? {
             if seen.insert(inner) {
-                found.push((inner, !is_board(tools, inner)?));
+                let parent = tools.copy.parent(inner)?;
+                let is_on_board = parent.map(|parent| is_board(tools, parent)).transpose()? == Some(true);
+                found.push((inner, (is_on_board || given.contains(&inner)) && !is_board(tools, inner)?));
             }
         }
     }
@@ -163,12 +165,14 @@ pub(super) fn list_changes(edits: &[Edit], budget: usize) -> String {
     for edit in edits {
         let Edit::Set { id, key, value, was } = edit else { continue };
         let [was, value] = [was, value].map(|value| value.as_ref().map_or("unset".into(), Scalar::to_string));
+        let key = if key.starts_with("padding") { "padding" } else { key };
         let change = format!("{key}: {} to {}", quoted(&was), quoted(&value));
         let place = *places.entry(change).or_insert_with_key(|change| {
             moves.push((change.clone(), Vec::new()));
             moves.len() - 1
         });
-        moves[place].1.push(id.clone());
+        let ids = &mut moves[place].1;
+        ids.extend((ids.last() != Some(id)).then(|| id.clone()));
     }
     let mut report = String::from(if edits.is_empty() { "Done: it was already so." } else { "Done:" });
     for (shown, (change, ids)) in moves.iter().enumerate() {
