@@ -38,11 +38,13 @@ fn read_instance(fixture: &mut Fixture<'_>, id: &NodeId, component: &NodeId) -> 
     Ok(instance)
 }
 
-/// A part of an instance, with a prop of it that takes any text.
+/// A part of an instance, with a prop of it that takes any text. A nested instance may take only its component's props.
 fn part_with_text(fixture: &Fixture<'_>, instance: &Replica) -> Option<(NodeRecord, &'static str)> {
     [("text", "text"), ("name", "")].into_iter().find_map(|(key, kind)| {
         let fits = |node: &&NodeRecord| {
-            (kind.is_empty() || node.kind == kind) && fixture.host.takes(&node.kind, key)
+            (kind.is_empty() || node.kind == kind)
+                && node.kind != "instance"
+                && fixture.holds(&node.kind, key, &OVERRIDDEN.into())
         };
         Some((instance.records().skip(1).find(fits)?.clone(), key))
     })
@@ -119,8 +121,8 @@ pub(super) fn reusable(
 
     let (part, rule) =
         (format_compact!("{id}/{inner}"), "what is done to a component is so in its instances");
-    if fixture.host.takes(fixture.frame_type, "name") {
-        let name = Scalar::from("Renamed");
+    let name = Scalar::from("Renamed");
+    if fixture.holds(fixture.frame_type, "name", &name) {
         fixture.commit_unchecked(vec![set(inner, "name", Some(&name), None)])?;
         require_prop(fixture, &part, "name", Some(&name)).map_err(|failure| failure.because(rule))?;
     }

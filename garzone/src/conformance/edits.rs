@@ -48,7 +48,7 @@ fn sample_props<'a, 'h: 'a>(fixture: &Fixture<'h>, nodes: &'a TestNodes) -> Vec<
         };
         let (id, kind) =
             if key == "text" { (&nodes.text, fixture.text_type) } else { (&nodes.b, fixture.frame_type) };
-        let holds = |value| fixture.host.holds(kind, key, value, fixture.catalog);
+        let holds = |value| fixture.holds(kind, key, value);
         (holds(&first) && holds(&second)).then_some(SampleProp { id, key, first, second })
     };
     let usual = ["name", "width", "opacity", "text"].into_iter();
@@ -99,11 +99,14 @@ fn unset(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
 
 /// It takes a token that the page already uses, since a host may keep a new one's definition.
 fn token(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResult {
-    let (page, host, catalog) = (fixture.page, fixture.host, fixture.catalog);
+    let (page, catalog) = (fixture.page, fixture.catalog);
     let targets =
         [("backgroundColor", &nodes.b, fixture.frame_type), ("color", &nodes.text, fixture.text_type)];
     let used = targets.into_iter().find_map(|(key, id, kind)| {
-        let values = page.records().filter(|_| host.takes(kind, key)).filter_map(|node| node.props.get(key));
+        let values = page
+            .records()
+            .filter_map(|node| node.props.get(key))
+            .filter(|value| fixture.holds(kind, key, value));
         let mut passing = values.filter(|value| check_scalar(key, value, catalog).as_ref() == Ok(*value));
         Some((id, key, passing.find(|value| !tokens_in(key, value, catalog).is_empty())?))
     });

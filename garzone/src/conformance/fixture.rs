@@ -57,6 +57,11 @@ impl<'a> Fixture<'a> {
         self.host.lists("component") && self.host.insertable().any(|kind| kind == "instance")
     }
 
+    /// Whether the host has described this value. A check sends it no other.
+    pub fn holds(&self, kind: &str, key: &str, value: &Scalar) -> bool {
+        self.host.holds(kind, key, value, self.catalog)
+    }
+
     pub fn other_pages(&self) -> impl Iterator<Item = &'a NodeId> + use<'a> {
         let root = &self.page.ids[0];
         self.host.pages.iter().map(|page| &page.id).filter(move |id| *id != root)

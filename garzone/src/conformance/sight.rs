@@ -13,9 +13,9 @@ const APPLIES_NOTHING: &str = "the change is only asked about, and must not be a
 
 /// A new frame with those of these lengths that the host takes.
 fn frame_with(fixture: &mut Fixture<'_>, lengths: &[(&str, f64)], children: Vec<Node>) -> CheckResult<Node> {
-    let (node, host, catalog) = (fixture.frame(children)?, fixture.host, fixture.catalog);
+    let node = fixture.frame(children)?;
     let props = lengths.iter().map(|&(key, px)| (key, Scalar::px(px)));
-    let props = props.filter(|(key, value)| host.holds(&node.kind, key, value, catalog)).collect();
+    let props = props.filter(|(key, value)| fixture.holds(&node.kind, key, value)).collect();
     Ok(Node { props, ..node })
 }
 
@@ -47,8 +47,9 @@ pub(super) fn measure(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResu
         let is_as_stated = (size - stated).abs() < TOLERANCE;
         require!(is_as_stated, "a frame with a {key} of {stated}px measures {size}; {rule}");
     }
-    if is_placed {
-        edits.push(set(&ids[1], "left", Some(&Scalar::px(40.0)), Some(&Scalar::px(0.0))));
+    let aside = Scalar::px(40.0);
+    if is_placed && fixture.holds(fixture.frame_type, "left", &aside) {
+        edits.push(set(&ids[1], "left", Some(&aside), Some(&Scalar::px(0.0))));
         let moved = measured(fixture, &edits, &ids)?[0];
         require!(
             moved.is_some_and(|moved| (moved.x - first.x).abs() < TOLERANCE),
@@ -66,6 +67,8 @@ pub(super) fn render(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResul
         node.props.set("backgroundColor", samples(fixture, "backgroundColor").into_iter().next());
     }
     let (id, width) = (node.id.clone(), node.props.get("width").cloned());
+    let wide = Scalar::px(200.0);
+    let can_widen = width.is_some() && fixture.holds(&node.kind, "width", &wide);
     let mut draw = |edits: &[Edit]| {
         let bytes = fixture.port.render_node(&fixture.change(edits.into()), &id)?;
         fixture.expected.matches(fixture.port).map_err(|failure| failure.because(APPLIES_NOTHING))?;
@@ -75,8 +78,8 @@ pub(super) fn render(fixture: &mut Fixture<'_>, nodes: &TestNodes) -> CheckResul
     };
     let insert = add(&nodes.frame, 0, node);
     let first = draw(std::slice::from_ref(&insert))?;
-    if width.is_some() {
-        let wider = draw(&[insert, set(&id, "width", Some(&Scalar::px(200.0)), width.as_ref())])?;
+    if can_widen {
+        let wider = draw(&[insert, set(&id, "width", Some(&wide), width.as_ref())])?;
         require!(
             wider != first,
             "a frame looks the same at 48px and 200px; render draws it as it would be after the change"

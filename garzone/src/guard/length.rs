@@ -230,10 +230,12 @@ impl<'c> Walk<'_, 'c> {
                 return self.write_var(step);
             }
             if let Some(step) = scale.step(-px, self.catalog) {
-                return self.call("calc", |walk| {
+                self.call("calc", |walk| {
                     walk.out.push_str("-1 * ");
                     walk.write_var(step);
                 });
+                // A host that takes no CSS gets its px.
+                return self.note(|| PieceKind::Length(px));
             }
         }
         self.write_length(px);

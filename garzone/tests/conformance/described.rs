@@ -110,6 +110,20 @@ fn each_value_arrives_in_one_form() {
 }
 
 #[test]
+fn a_host_that_binds_lengths_gets_a_negative_step_in_px() {
+    let sides = ["marginTop", "marginRight", "marginBottom", "marginLeft"];
+    for (written, given) in [
+        (json!({"marginTop": -8, "marginLeft": 8}), ["-8px", "var(--space-2)"]),
+        (json!({"margin": "calc(-1 * var(--space-1)) 4px"}), ["-4px", "var(--space-1)"]),
+    ] {
+        let mut editor = editor_with(json!({"props": sides}));
+        editor.bind_lengths();
+        run(&mut editor, &[set("box", written)]);
+        assert_eq!([&editor.props("box")["marginTop"], &editor.props("box")["marginLeft"]], given);
+    }
+}
+
+#[test]
 fn a_new_frame_that_spaces_its_children_arrives_with_a_layout() {
     for (props, display) in [(json!({"gap": 8}), json!("flex")), (json!({"name": "Plain"}), Value::Null)] {
         let mut editor = editor();
@@ -265,6 +279,19 @@ fn the_check_covers_all_that_a_host_has() {
             report.problems.first().filter(|first| first.check == check && first.message.contains(said));
         assert!(first.is_some(), "{flaw:?}: {report}");
     }
+}
+
+#[test]
+fn the_check_keeps_to_what_a_host_describes() {
+    let mut editor = editor();
+    editor.has_canvas = true;
+    let one_word = json!({"words": ["Label"]});
+    editor.described["props"] =
+        json!({"left": {"max": 10}, "width": {"max": 100}, "name": one_word, "text": one_word});
+    editor.described["types"] = json!({"frame": {}, "text": {}, "instance": {}});
+    let report = check_port(&mut editor).unwrap();
+    assert!(report.ok, "{report}");
+    assert!(["measure", "render", "instance", "reusable"].iter().all(|check| report.passed.contains(check)));
 }
 
 #[test]

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use garzone::port::PropSpec;
+use garzone::tokens::{Lengths, Options};
 use garzone::tree::Bounds;
 use garzone::tree::vocabulary::{PropKind, prop_kind};
 use garzone::{
@@ -58,6 +59,10 @@ impl Editor {
         pages.iter().for_each(|page| editor.add(&serde_json::from_value(page.clone()).unwrap(), None));
         editor.follow_components();
         editor
+    }
+
+    pub fn bind_lengths(&mut self) {
+        self.catalog = self.catalog.with_options(Options { lengths: Lengths::Var, ..Options::default() });
     }
 
     pub fn props(&self, path: &str) -> Value {
@@ -323,8 +328,14 @@ impl Editor {
         let least = spec.min.unwrap_or(if is_signed { f64::MIN } else { 0.0 });
         let range = least..=spec.max.unwrap_or(if key == "opacity" { 1.0 } else { f64::MAX });
         let token = text.strip_prefix("var(--").and_then(|id| self.catalog.get(id.strip_suffix(')')?));
+        let bound = token.filter(|_| self.catalog.options().lengths == Lengths::Var);
+        let bound_number = bound.and_then(|token| token.px.or(token.value.parse().ok()));
         spec.words.as_ref().map_or(words.contains(&text), |words| words.contains(&text.into()))
             || match (declared["kind"].as_str().unwrap_or(kind), value) {
+                ("length" | "number" | "integer", _) if let Some(number) = bound_number => {
+                    range.contains(&number)
+                }
+                ("text", _) if key == "fontFamily" && bound.is_some() => true,
                 ("length", _) => text
                     .strip_suffix("px")
                     .and_then(|px| px.parse().ok())

@@ -11,6 +11,8 @@ use serde_json::{Map, Value, json};
 use crate::editor::Editor;
 
 const TYPES: [&str; 7] = ["frame", "text", "icon", "image", "instance", "ellipse", "group"];
+const OTHER_SPELLINGS: [&str; 8] =
+    ["flex", "x", "y", "bg", "content", "cornerRadius", "paddingInline", "font-size"];
 const OWN_PROPS: [&str; 6] = ["glow", "bleed", "blendMode", "sides", "blur", "locked"];
 
 fn some<T>(random: &mut Rng, share: f32, items: impl IntoIterator<Item = T>) -> Vec<T> {
@@ -28,9 +30,11 @@ fn prop_spec(random: &mut Rng, key: &str) -> Value {
         _ if random.bool() => json!({}),
         ("lineHeight", _) => json!({"kind": random.choice(["number", "length"])}),
         ("fontWeight", _) => json!({"kind": "word", "words": ["400", "700"]}),
-        ("fontFamily" | "icon", _) => json!({"words": ["A B", "star"]}),
+        ("fontFamily" | "icon" | "name" | "text", _) => json!({"words": ["A B", "star"]}),
         (_, Some(PropKind::Keyword(words))) => json!({"words": [random.choice(words), random.choice(words)]}),
-        (_, Some(PropKind::Size)) => json!({"words": some(random, 0.4, ["fill", "hug", "auto"]), "max": 300}),
+        (_, Some(PropKind::Size)) => {
+            json!({"words": some(random, 0.4, ["fill", "hug", "auto"]), "max": random.choice([100, 300])})
+        }
         (_, Some(PropKind::Length)) => json!({"min": random.u8(0..6), "max": random.u8(6..40)}),
         (_, Some(PropKind::Color)) => json!({"words": some(random, 0.4, ["transparent", "none"])}),
         _ => json!({}),
@@ -57,8 +61,7 @@ fn description(random: &mut Rng) -> Value {
             "children": is_own.then(|| random.bool()), "insert": random.u8(0..8) > 0});
         types.insert(kind.into(), spec);
     }
-    described["props"] =
-        keys.iter().map(|key| (*key, prop_spec(random, key))).chain([("name", json!({}))]).collect();
+    described["props"] = keys.iter().chain(&["name"]).map(|key| (*key, prop_spec(random, key))).collect();
     described["types"] = types.into();
     described
 }
@@ -132,7 +135,15 @@ fn value(random: &mut Rng, key: &str) -> Value {
         "font-weight-bold",
         "font-family-ui",
         "font-size-s",
-        "var(--nothing)"
+        "var(--nothing)",
+        "100%",
+        "-8px",
+        "stretch",
+        "semibold",
+        "$space-1 8",
+        [8, 4],
+        1,
+        24
     ]);
     let likely = match (key, prop_kind(key)) {
         _ if random.u8(0..3) == 0 => odd,
@@ -156,6 +167,7 @@ fn call(random: &mut Rng, keys: &[String]) -> (&'static str, Value) {
     let props = |random: &mut Rng| -> Value {
         let key = |random: &mut Rng| match random.u8(0..8) {
             0 => random.choice(PROPS).unwrap().to_string(),
+            1 => random.choice(OTHER_SPELLINGS).unwrap().into(),
             _ => random.choice(keys).unwrap().clone(),
         };
         (0..random.u8(0..3))
@@ -174,9 +186,9 @@ fn call(random: &mut Rng, keys: &[String]) -> (&'static str, Value) {
     if kind == "instance" {
         own["component"] = "chip".into();
     }
-    match random.u8(0..14) {
+    match random.u8(0..20) {
         0 => ("insertNode", json!({"parentId": parent, "type": kind, "props": own, "as": "new"})),
-        1 => (
+        1 | 15 => (
             "insertSubtree",
             json!({"parentId": parent, "subtree": {"type": random.choice(["frame", "group"]), "props": props(random), "children": [{"type": kind, "props": own}]}}),
         ),
@@ -188,13 +200,42 @@ fn call(random: &mut Rng, keys: &[String]) -> (&'static str, Value) {
         5 => ("duplicateNode", json!({"nodeId": id, "overrides": {id: props(random)}})),
         6 => ("moveNodes", json!({"nodeIds": [id], "parentId": parent})),
         7 => ("removeNodes", json!({"nodeIds": [random.choice(["a", "dot", "use", "label"])]})),
-        8 => ("swapToken", json!({"from": "space-2", "to": "space-1"})),
+        8 => {
+            let swaps = [("space-2", "space-1"), ("8px", "space-2"), ("text-ink", "surface-card")];
+            let (from, to) = random.choice(swaps).unwrap();
+            ("swapToken", json!({"from": from, "to": to}))
+        }
         9 => (
             "setProp",
             json!({"nodeIds": [random.choice(["copy", "use", "use/inner"])], "props": {"component": random.choice(["chip", "tag"])}}),
         ),
+        10 => {
+            let each = siblings.unwrap().map(|id| json!({"id": id, "props": props(random)}));
+            ("setProp", json!({"each": each}))
+        }
+        11 => {
+            let each = [props(random), props(random)].map(|props| json!({"overrides": {"self": props}}));
+            ("duplicateNode", json!({"nodeId": id, "parentId": parent, "each": each}))
+        }
+        12 => (
+            "insertNode",
+            json!({"parentId": parent, "props": {"component": "chip"}, "overrides": {"label": props(random)}}),
+        ),
+        13 => (
+            "alignNodes",
+            json!({"nodeIds": ["dot", "path", "box"], "distribute": random.choice(["x", "y"])}),
+        ),
+        14 => ("duplicateNode", json!({"nodeId": random.choice(["chip", "tag"]), "parentId": parent})),
         _ => ("setProp", json!({"nodeIds": [id], "props": props(random)})),
     }
+}
+
+fn editor(random: &mut Rng) -> Editor {
+    let mut editor = Editor::new(description(random), &pages());
+    if random.u8(0..3) == 0 {
+        editor.bind_lengths();
+    }
+    editor
 }
 
 #[test]
@@ -202,7 +243,7 @@ fn any_call_is_refused_to_the_model_or_commits() {
     let (mut committed, mut refused) = (BTreeMap::<&str, usize>::new(), 0);
     for seed in 0..150 {
         let random = &mut Rng::with_seed(seed);
-        let mut editor = Editor::new(description(random), &pages());
+        let mut editor = editor(random);
         editor.has_canvas = random.bool();
         let host = editor.describe().unwrap();
         let keys = host.props.iter().flatten().chain(host.prop_specs.keys());
@@ -228,8 +269,8 @@ fn any_call_is_refused_to_the_model_or_commits() {
 
 #[test]
 fn a_strict_host_with_any_description_passes_the_check() {
-    for seed in 0..12 {
-        let mut editor = Editor::new(description(&mut Rng::with_seed(seed)), &pages());
+    for seed in 0..50 {
+        let mut editor = editor(&mut Rng::with_seed(seed));
         editor.has_canvas = true;
         let report = check_port(&mut editor).unwrap();
         assert!(report.ok, "seed {seed}: {report}");
