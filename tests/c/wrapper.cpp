@@ -49,9 +49,9 @@ void paths_and_views_are_arguments() {
 void catalogs() {
   std::ofstream("tokens.css") << ":root { --space-wide: 2rem }";
   CHECK(check_prop("gap", "space-wide", Catalog::load({"tokens.css"}, R"({"rem": 10})")).value() == "20px");
-  const Catalog catalog = Catalog::from_sources({{"a.css", ":root { --space-wide: 24px }"}});
-  CHECK(check_prop("gap", "24px", catalog.with_options(R"({"lengths": "var"})")).value() == "var(--space-wide)");
-  CHECK(check_prop("gap", "space-wide", Catalog::from_json(catalog.to_json())).value() == "24px");
+  const Catalog catalog = Catalog::from_sources({{"a.css", ":root { --space-6: 24px }"}});
+  CHECK(check_prop("gap", "24px", catalog.with_options(R"({"lengths": "var"})")).value() == "var(--space-6)");
+  CHECK(check_prop("gap", "space-6", Catalog::from_json(catalog.to_json())).value() == "24px");
   CHECK(thrown_by([] { Catalog::load({"missing.json"}); }).status() == GARZONE_ERROR_IO);
   std::filesystem::create_directories("project/below");
   std::ofstream("project/garzone.toml") << "tokens = '../tokens.css'\nrem = 12";
