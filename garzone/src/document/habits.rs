@@ -15,6 +15,8 @@ use crate::tree::{Edit, Text, for_each_value};
 const EXTRACTED: &str =
     "these tokens are made of the design's raw values; the file gets each when an edit first uses it";
 
+const FEWEST_STEPS: usize = 3;
+
 /// It is read once, from the file as it was opened, so that no edit can teach the guard.
 #[derive(Debug, Default)]
 pub(super) struct Habits {
@@ -181,11 +183,21 @@ fn as_catalog(plan: Plan, has_own_colors: bool) -> Vec<Token> {
         *at >= known
             || seed.get(&token.id).is_none_or(|seeded| (seeded.rgba, seeded.px) != (token.rgba, token.px))
     };
-    let groups: HashSet<_> =
-        tokens.iter().enumerate().filter(is_own).map(|(_, token)| group(token)).collect();
+    let mut groups: HashMap<_, Vec<Token>> = HashMap::default();
+    for (_, token) in tokens.iter().enumerate().filter(is_own) {
+        groups.entry(group(token)).or_default().push(token.clone());
+    }
+    // A length or two that a design happens to repeat are no scale yet.
+    let has_room = |own: &Vec<Token>, seeded: &Token| {
+        own.len() < FEWEST_STEPS
+            && own
+                .iter()
+                .all(|step| step.px.is_some() && step.px != seeded.px && is_extracted_name(&step.name))
+    };
     let ids: HashSet<String> = tokens.iter().map(|token| token.id.clone()).collect();
-    let missing =
-        seed.tokens().iter().filter(|token| !groups.contains(&group(token)) && !ids.contains(&token.id));
+    let missing = seed.tokens().iter().filter(|token| {
+        groups.get(&group(token)).is_none_or(|own| has_room(own, token)) && !ids.contains(&token.id)
+    });
     tokens.extend(missing.cloned());
     tokens
 }

@@ -156,7 +156,8 @@ impl FileSession {
         let report = self.session.problems().unwrap_or_default();
         if !report.problems.is_empty() {
             text += "\nThey add these problems, which the user should know of:";
-            text += &list_problems(&report.problems, |_| None);
+            let list = list_problems(&report.problems, |_| None);
+            text += &self.session.with_stand_ins(list.clone()).unwrap_or(list);
         }
         text.extend(report.unchecked.iter().flat_map(|note| ["\n", note]));
         let before = self.session.port().clone();

@@ -72,7 +72,7 @@ impl<'a> Args<'a> {
         Self::read(if json.trim().is_empty() { "{}" } else { json }, known, false)
     }
 
-    /// Props may stand beside the arguments. In an item of `each`, all that is no argument is taken for one.
+    /// Props may stand beside the arguments. In an item of `each`, or beside ids alone, all that is no argument is one.
     fn read(json: &'a str, known: &[&'static str], is_item: bool) -> CallResult<Self> {
         let Entries(entries) = match serde_json::from_str::<Entries<&RawValue>>(json) {
             Ok(entries) => entries,
@@ -84,8 +84,10 @@ impl<'a> Args<'a> {
             ),
         };
         let (mut args, mut props, mut unknown) = (Self(Vec::new()), Vec::new(), Vec::new());
+        let is_flat =
+            is_item || known.contains(&"nodeIds") && entries.iter().all(|(name, _)| name != "props");
         for (written, value) in entries {
-            let is_prop = || known.contains(&"props") && (is_item || prop_kind(&written).is_some());
+            let is_prop = || known.contains(&"props") && (is_flat || prop_kind(&written).is_some());
             match argument_named(&written, known) {
                 None if is_prop() => props.push(format!("{}:{value}", Value::from(written.as_str()))),
                 _ if value.get() == "null" => {}
@@ -111,11 +113,18 @@ impl<'a> Args<'a> {
             return Ok(Err(self));
         }
         // Where every item replaces one of them, these arguments are no defaults but a call of their own.
-        let is_replaced =
-            |name: &&str| items.iter().flat_map(|(_, args)| args).all(|args| args.raw(name).is_some());
+        let bare = |json: &str| json.trim_matches(['[', ']', '"', ' ']).to_owned();
+        let is_replaced = |name: &&str| {
+            let own = self.raw(name).map(bare);
+            let mut items = items.iter().flat_map(|(_, args)| args);
+            items.all(|args| args.raw(name).is_some_and(|json| Some(bare(json)) != own))
+        };
         let is_whole = required
             .iter()
             .all(|name| self.raw(name).is_some_and(|json| !matches!(json, "[]" | "{}" | r#""""#)));
+        if is_whole && required.contains(&"subtree") && is_replaced(&"subtree") {
+            malformed!("subtree is given beside each and in every item. Give it only in the items.");
+        }
         let own = (is_whole && required.iter().any(is_replaced)).then(|| self.clone());
         self.0.retain(|(name, _)| own.is_none() || !matches!(*name, "props" | "overrides" | "as"));
         check_size(self.0.iter().map(|(_, json)| json.len()).sum::<usize>().saturating_mul(items.len()))?;

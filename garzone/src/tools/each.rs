@@ -5,16 +5,16 @@ use super::call_error::CallResult;
 use super::context::ToolContext;
 use super::registry::Tool;
 
-/// Runs a tool on a call's arguments, or on each of the sets of them that the call gives.
-pub(super) fn run_each(
-    tools: &mut ToolContext<'_>,
-    tool: &Tool,
-    args: Args<'_>,
-    known: &[&'static str],
-) -> CallResult<String> {
+/// Runs a tool on a call's arguments, or on each of the sets of them that the call gives. Gives the report, and
+/// whether any asked for a picture.
+pub(super) fn run_each(tools: &mut ToolContext<'_>, tool: &Tool, json: &str) -> CallResult<(String, bool)> {
+    let known = &tool.argument_names();
+    let args = Args::parse(json, known)?;
+    let asks_for_picture = |args: &Args<'_>| args.get("picture").map(|asked| asked == Some(true));
+    let mut wants_picture = asks_for_picture(&args)?;
     let items = match args.split(known, &tool.required_names())? {
         Ok(items) => items,
-        Err(args) => return (tool.run)(tools, &args),
+        Err(args) => return Ok(((tool.run)(tools, &args)?, wants_picture)),
     };
     let (start, mut reports) = (tools.memory.faults.mark(), Vec::new());
     for (place, args) in items {
@@ -23,7 +23,10 @@ pub(super) fn run_each(
         if mark != start && args.as_ref().is_ok_and(Args::uses_a_given_name) {
             continue;
         }
-        let report = args.and_then(|args| (tool.run)(tools, &args));
+        let report = args.and_then(|args| {
+            wants_picture |= asks_for_picture(&args)?;
+            (tool.run)(tools, &args)
+        });
         let has_stopped = report.is_err();
         let report = tools.memory.faults.note(report)?;
         tools.memory.faults.are_in(mark, || place.clone());
@@ -34,7 +37,7 @@ pub(super) fn run_each(
             tools.begin_call();
         }
     }
-    Ok(joined(&reports))
+    Ok((joined(&reports), wants_picture))
 }
 
 /// One line for each item that has anything to tell.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::read::quote::quoted;
-use crate::tree::vocabulary::{PropKind, longhands, prop_kind};
+use crate::tree::vocabulary::{PropKind, covers, longhands, prop_kind};
 use crate::tree::{Scalar, Text};
 
 /// A JSON object's entries, in the order that they were written.
@@ -53,10 +53,11 @@ impl RawProps {
         self.0.iter().any(|(held, _)| held == key)
     }
 
-    /// Adds props that take the place of those under the same keys.
+    /// Adds props that take the place of those under the same keys, and of their longhands.
     pub fn overlay(&mut self, above: Self) {
         let keys: foldhash::HashSet<&Text> = above.0.iter().map(|(key, _)| key).collect();
-        self.0.retain(|(key, _)| !keys.contains(key));
+        let shorthands: Vec<_> = keys.iter().filter(|key| longhands(key).is_some()).collect();
+        self.0.retain(|(key, _)| !keys.contains(key) && !shorthands.iter().any(|above| covers(above, key)));
         self.0.extend(above.0);
     }
 

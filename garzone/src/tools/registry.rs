@@ -297,6 +297,7 @@ impl Tool {
         let mut names: Vec<_> = self.arguments(ToolOffer::ALL).map(|(name, _)| *name).collect();
         match self.name {
             "insertNode" => names.push("children"),
+            "insertSubtree" => names.push(AS.0),
             "duplicateNode" => names.push("props"),
             _ => {}
         }

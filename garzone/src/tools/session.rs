@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::args::Args;
 use super::authoring::offer_token;
 use super::call_error::{CallError, CallResult, malformed};
 use super::context::{ResponseState, SessionOptions, SessionState, ToolContext};
@@ -154,6 +153,13 @@ impl<P: ToolPort> Session<P> {
     /// Whether `readSubtree` can give a picture, from the host or from Garzone's own layout.
     pub(crate) fn can_draw(&mut self) -> bool {
         can_draw(&mut self.state)
+    }
+
+    /// `text` with the ids that it quotes as the model knows them.
+    #[cfg(feature = "mcp")]
+    pub(crate) fn with_stand_ins(&mut self, text: String) -> Result<String> {
+        let tools: &mut ToolContext<'_> = &mut self.state;
+        tools.with_stand_ins(text)
     }
 
     /// Lets pictures show the image files that a request names or has.
@@ -347,17 +353,14 @@ fn dispatch(tools: &mut ToolContext<'_>, name: &str, arguments: &str) -> CallRes
         malformed!("There is no tool {}. The tools are: {}.", quoted(name), names.join(", "));
     };
     let first_edit = tools.copy.edits().len();
-    let known = tool.argument_names();
-    let args = Args::parse(arguments, &known)?;
-    let wants_pictures = !is_read_tool(name) && args.get("picture")? == Some(true);
-    let mut report = run_each(tools, tool, args, &known)?;
+    let (mut report, wants_picture) = run_each(tools, tool, arguments)?;
     host_accepts_call(tools)?;
     // A swap is meant to reach everywhere.
     let followers = if name == "swapToken" { Vec::new() } else { followers(tools, first_edit)? };
     tools.memory.notes.drain(..).chain(followers).for_each(|note| report.extend([" ", &note]));
     #[cfg(feature = "render")]
     report.push_str(&super::write::icon_names::check_icon_names(tools, first_edit)?);
-    if wants_pictures {
+    if wants_picture && !is_read_tool(name) {
         add_pictures_of_edits(&mut report, tools, first_edit)?;
     }
     Ok(report)

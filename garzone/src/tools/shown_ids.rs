@@ -12,9 +12,10 @@ impl ToolContext<'_> {
         if !text.split('"').any(StandIns::applies_to) {
             return Ok(text);
         }
-        let mut pieces = Vec::new();
+        let mut pieces: Vec<Cow<'_, str>> = Vec::new();
         for piece in text.split('"') {
             let is_id = StandIns::applies_to(piece)
+                && !pieces.last().is_some_and(|before| before.ends_with(" text="))
                 && (self.stand_ins.has_shown(piece)
                     || self.host.components.iter().any(|component| component.id == piece)
                     || self.copy.find(piece)?.is_some());

@@ -402,3 +402,50 @@ fn a_veto_that_the_model_cannot_mend_is_put_to_the_user() {
         ErrorKind::Incomplete
     );
 }
+
+#[test]
+fn an_item_may_repeat_a_default_and_its_shorthand_outweighs_a_default_longhand() {
+    let mut document = design();
+    let item = |name: &str| json!({"nodeId": "row", "overrides": {"left": name}});
+    let each = json!({"nodeId": "row", "overrides": {"right": "Both"}, "each": [item("One"), item("Two")]});
+    call(&mut document, "duplicateNode", each);
+    assert_eq!(document.node("page").unwrap().children.len(), 5);
+    assert_eq!(prop(&document, &child(&document, &child(&document, "page", 2), 1), "text"), "Both");
+
+    call(
+        &mut document,
+        "setProp",
+        json!({"props": {"paddingTop": 16}, "each": [{"id": "row", "padding": 8}]}),
+    );
+    assert_eq!(prop(&document, "row", "paddingTop"), "8px");
+    let both = json!({"parentId": "page", "subtree": {"type": "text"}, "each": [{"subtree": {"type": "text", "text": "A"}}]});
+    assert_malformed(&mut document, "insertSubtree", both, "only in the items");
+}
+
+#[test]
+fn the_overrides_of_a_layer_outlast_those_of_its_parent() {
+    let mut document = design();
+    let overrides = json!({"self": {"display": "block"}, "left": {"left": 40}, "right": {"left": 90}});
+    call(&mut document, "duplicateNode", json!({"nodeId": "row", "overrides": overrides}));
+    let copy = child(&document, "page", 2);
+    assert_eq!([0, 1].map(|at| prop(&document, &child(&document, &copy, at), "left")), ["40px", "90px"]);
+
+    let overrides = json!({"self": {"display": "block"}, "label": {"left": 30}});
+    let instance = json!({"type": "instance", "component": "button", "overrides": overrides});
+    call(&mut document, "insertSubtree", json!({"parentId": "row", "subtree": instance}));
+    assert_eq!(prop(&document, &format!("{}/label", child(&document, "row", 2)), "left"), "30px");
+}
+
+#[test]
+fn a_slip_in_a_word_is_taken_or_sent_back_and_never_asked_about() {
+    let mut document = design();
+    let subtree = json!({"parentId": "page", "subtree": {"type": "text", "text": "A"}, "as": "new"});
+    let write = json!({"id": "@new", "content": "B", "width": "full", "fontWeight": "Semi Bold"});
+    commit_calls(&mut document, &[("insertSubtree", subtree), ("setProp", write)]);
+    let new = child(&document, "page", 3);
+    assert_eq!(json!(["text", "width"].map(|key| prop(&document, &new, key))), json!(["B", "fill"]));
+    assert_eq!(document.node(&new).unwrap().props.get("fontWeight").unwrap().to_string(), "600");
+    for (key, word) in [("width", "wide"), ("opacity", "half"), ("lineHeight", "roomy")] {
+        assert_malformed(&mut document, "setProp", json!({"id": "title", key: word}), "cannot be");
+    }
+}

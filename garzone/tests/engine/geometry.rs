@@ -605,3 +605,27 @@ fn an_alignment_wins_over_a_nodes_own_or_says_that_nothing_moved() {
     let result = call(&mut document, "alignNodes", json!({"nodeIds": ["a", "b"], "edge": "centerX"}));
     assert!(result.contains("None of them moved") && result.contains("a child that fills"), "{result}");
 }
+
+#[test]
+fn the_grid_leaves_a_negative_gap_and_takes_a_token_to_the_step() {
+    let row = |id: &str, gap: Value| json!({"type": "frame", "id": id, "gap": gap, "children": [square(&format!("{id}1"), 0, 0, 10)]});
+    let rows = [row("stack", json!(-7)), row("bound", json!("$space-12"))];
+    let step = |px: u32| json!({"type": "number", "value": px});
+    let file = json!({"version": "2.17", "variables": {"space-8": step(8), "space-12": step(12), "space-16": step(16)},
+        "children": [{"type": "frame", "id": "board", "children": rows}]});
+    let mut document = Document::parse(&file.to_string()).unwrap();
+    let report = call(&mut document, "alignNodes", json!({"nodeIds": ["board"], "step": 8}));
+    assert!(report.ends_with("spacing of \"stack\"."), "{report}");
+    assert_eq!(document.node("bound").unwrap().props.text("gap"), Some("var(--space-8)"));
+}
+
+#[test]
+fn a_length_that_a_design_happens_to_repeat_is_not_its_whole_scale() {
+    let row = |id: &str| json!({"type": "frame", "id": id, "gap": 5, "fill": "#123456", "children": [square(&format!("{id}1"), 0, 0, 10)]});
+    let mut document =
+        Document::parse(&json!({"version": "2.17", "children": [row("a"), row("b")]}).to_string()).unwrap();
+    for gap in [16, 5] {
+        call(&mut document, "setProp", json!({"id": "a", "padding": gap}));
+    }
+    assert_malformed(&mut document, "alignNodes", json!({"id": "a", "step": 7}), "no multiple");
+}

@@ -270,3 +270,15 @@ fn one_missing_character_puts_only_itself_in_doubt() {
     assert_eq!(brief(&report.problems), ["overflow a"]);
     assert!(report.unchecked[0].starts_with("The font for "), "{report:?}");
 }
+
+#[test]
+fn content_that_leaves_a_card_is_an_overflow_though_its_wrapper_is_free() {
+    for (height, expected) in [(30, &[][..]), (60, &["button"])] {
+        let button = shape("button", json!({"width": 40, "height": height}));
+        let form = frame("form", json!({"x": 10, "y": 10}), json!([button]));
+        let card = json!({"layout": "none", "width": 100, "height": 50, "fill": "$surface-dark"});
+        let document = pen(json!([board("board", json!({}), json!([frame("card", card, json!([form]))]))]));
+        let problems = document.problems().unwrap().problems;
+        assert_eq!(problems.iter().map(|problem| problem.node_id.as_str()).collect::<Vec<_>>(), expected);
+    }
+}

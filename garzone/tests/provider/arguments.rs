@@ -16,6 +16,21 @@ fn received(pieces: &[&str], again: (Value, &str)) -> Vec<String> {
     turn.tool_calls().iter().map(|call| call.arguments.clone()).collect()
 }
 
+fn received_from_anthropic(pieces: &[&str]) -> String {
+    let block = json!({"type": "tool_use", "id": "c", "name": "f", "input": {}});
+    let deltas = pieces.iter().map(|piece| {
+        json!({"type": "content_block_delta", "index": 0, "delta": {"type": "input_json_delta", "partial_json": piece}})
+    });
+    let start = json!({"type": "content_block_start", "index": 0, "content_block": block});
+    let end = [
+        json!({"type": "message_delta", "delta": {"stop_reason": "tool_use"}}),
+        json!({"type": "message_stop"}),
+    ];
+    let stream: String =
+        [start].into_iter().chain(deltas).chain(end).map(|event| format!("data: {event}\n\n")).collect();
+    decode(ANTHROPIC, stream).unwrap().tool_calls()[0].arguments.clone()
+}
+
 fn bare() -> (Value, &'static str) {
     (json!({"index": 0}), "")
 }
@@ -39,9 +54,11 @@ fn every_habit_gives_the_arguments_once_however_they_are_cut() {
             vec![&deltas, &vec![WHOLE]],
             vec![&deltas, &deltas],
             vec![&snapshots],
+            vec![&snapshots, &placeholder],
             vec![&placeholder, &snapshots, &vec![WHOLE]],
         ] {
             let pieces: Vec<&str> = habit.into_iter().flatten().copied().collect();
+            assert_eq!(received_from_anthropic(&pieces), WHOLE, "{pieces:?}");
             for again in [bare(), (json!({"index": 0, "id": "c"}), "f")] {
                 assert_eq!(received(&pieces, again), [WHOLE], "{pieces:?}");
             }

@@ -10,7 +10,12 @@ pub(super) fn find(board: &DrawnBoard<'_>, found: &mut Vec<(usize, Defect)>) {
     let (scene, doubts) = (&board.layout.scene, doubts(board));
     // By axis, whether the node or an ancestor sticks out. Its content then leaves the board for the same cause.
     let mut is_out = vec![[false; 2]; scene.nodes().len()];
+    // The nearest of the node and its ancestors whose edges can be seen.
+    let mut painted = vec![0; is_out.len()];
     for node in 0..is_out.len() {
+        let has_paint =
+            !board.style(node).fills.is_empty() || board.style(node).strokes.iter().next().is_some();
+        painted[node] = scene[node].parent.filter(|_| !has_paint).map_or(node, |parent| painted[parent]);
         is_out[node] = scene[node].parent.map_or([false; 2], |parent| is_out[parent]);
         if !board.is_shown(node) {
             continue;
@@ -46,8 +51,10 @@ pub(super) fn find(board: &DrawnBoard<'_>, found: &mut Vec<(usize, Defect)>) {
             if !board.style(parent).arrangement.is_group {
                 compare(extent, board.clip(node), parent, doubt, [true; 2]);
             }
-            if parent > 0 && !board.style(0).arrangement.is_group {
-                compare(extent, board.clip(node), 0, doubt, is_out[node].map(|is_out| !is_out));
+            for outer in [painted[parent], 0] {
+                if outer != parent && !board.style(outer).arrangement.is_group {
+                    compare(extent, board.clip(node), outer, doubt, is_out[node].map(|is_out| !is_out));
+                }
             }
         }
         for (axis, worst) in worst.into_iter().enumerate() {

@@ -28,6 +28,9 @@ impl Snapshots {
         let length = text.len();
         if !self.is_ruled_out && !piece.is_empty() {
             let last = &text[self.start..];
+            if is_placeholder(piece) && json::object(last).is_some() {
+                return 0;
+            }
             self.is_ruled_out = !piece.starts_with(last) && !is_placeholder(last);
             self.growths += usize::from(piece.len() > last.len());
             if !self.is_ruled_out && self.growths > CERTAIN {

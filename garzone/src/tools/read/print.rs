@@ -126,7 +126,8 @@ fn repeat(subtree: &[Row], model: &[Row]) -> Option<String> {
                 out.push_str(prop);
             }
         }
-        if theirs.next().is_some() {
+        let lacks_set = line.icon_set.as_deref() == Some("") && other.line.icon_set != line.icon_set;
+        if theirs.next().is_some() || lacks_set {
             return None;
         }
         line.push_notes(&mut out);

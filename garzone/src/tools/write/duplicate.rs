@@ -43,7 +43,7 @@ pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<
     let tree = source.as_ref().ok().filter(|_| !drafts.is_empty()).map(|&slot| tools.copy.tree(slot));
     let tree = tree.transpose()?.unwrap_or_default();
     let (layers, ids) = (LayerNames::of(&tree), tree.walk().map(|node| &node.id).collect::<HashSet<_>>());
-    // By id, so that their order does not count, and an instance comes before its parts.
+    // By id, so that their order does not count.
     let mut by_node: BTreeMap<NodeId, RawProps> = BTreeMap::new();
     for (id, draft) in drafts {
         let id = match (tools.resolve(&id), layers.find(&id)) {
@@ -131,6 +131,11 @@ pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<
 
     // As edits of their own, overrides also reach a host that clones by `copyOf` alone.
     let mut reworded = Vec::new();
+    // A frame's own props may store the places and sizes of its children, so theirs come later.
+    if overrides.len() > 1 {
+        let places: HashMap<Slot, usize> = originals.iter().copied().zip(0..).collect();
+        overrides.sort_by_key(|(original, _)| places.get(original).copied());
+    }
     for (original, settings) in overrides {
         let original = tools.copy.node(original).id.clone();
         let in_instance = || {

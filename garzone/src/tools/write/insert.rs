@@ -196,7 +196,9 @@ pub(in crate::tools) fn insert_node(tools: &mut ToolContext<'_>, args: &Args<'_>
 }
 
 pub(in crate::tools) fn insert_subtree(tools: &mut ToolContext<'_>, args: &Args<'_>) -> CallResult<String> {
-    insert(tools, args, args.require("subtree", Args::get)?)
+    let mut top: NewNode = args.require("subtree", Args::get)?;
+    top.name = top.name.or(args.text("as")?);
+    insert(tools, args, top)
 }
 
 fn insert(tools: &mut ToolContext<'_>, args: &Args<'_>, draft: NewNode) -> CallResult<String> {

@@ -67,7 +67,7 @@ pub(super) fn letters(key: &str) -> Text {
     let start = key.len() - key.trim_start_matches('-').len();
     key[..start]
         .chars()
-        .chain(key.chars().filter(|c| !matches!(c, '-' | '_')))
+        .chain(key.chars().filter(|c| !matches!(c, '-' | '_' | ' ')))
         .map(|c| c.to_ascii_lowercase())
         .collect()
 }
@@ -194,7 +194,7 @@ fn growth(flex: &Scalar) -> Option<f64> {
 fn size_keyword(tools: &ToolContext<'_>, size: &Scalar) -> Option<&'static str> {
     let takes_css = tools.host.props.is_none();
     match size.as_str()? {
-        "fill_container" | "fill-container" | "stretch" => Some("fill"),
+        "fill_container" | "fill-container" | "stretch" | "full" => Some("fill"),
         "fit_content" => Some("hug"),
         "100%" if !takes_css => Some("fill"),
         "max-content" if !takes_css => Some("hug"),

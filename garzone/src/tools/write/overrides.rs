@@ -14,13 +14,18 @@ const MAX_LISTED: usize = 16;
 pub(super) fn apply(tools: &mut ToolContext<'_>, instance: &NodeId, overrides: Overrides) -> CallResult<()> {
     let (mut swaps, mut others): (Vec<_>, Vec<_>) =
         overrides.0.into_iter().partition(|(_, props)| props.0.iter().any(|(key, _)| key == "component"));
-    // A swap decides which layers there are, and an outer one comes first. No other order counts.
+    // A swap decides which layers there are, and an outer one comes first.
     swaps.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
     others.sort_by(|(a, _), (b, _)| a.cmp(b));
-    for group in swaps.into_iter().map(|swap| vec![swap]).chain([others]) {
+    for mut group in swaps.into_iter().map(|swap| vec![swap]).chain([others]) {
         let slot = tools.resolve(instance)?;
         let tree = tools.copy.tree(slot)?;
         let layers = LayerNames::of(&tree);
+        // A frame's own props may store the places and sizes of its children, so theirs come later.
+        if group.len() > 1 {
+            let places: foldhash::HashMap<_, usize> = tree.walk().map(|layer| &layer.id).zip(0..).collect();
+            group.sort_by_cached_key(|(key, _)| layers.find(key).first().map(|layer| places[&layer.id]));
+        }
         for (key, props) in group {
             // Every value is guarded, even after a fault, so that all the guard's questions come together.
             let (mark, layer) = (tools.memory.faults.mark(), find(tools, &layers, &key));

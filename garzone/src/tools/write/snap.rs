@@ -43,10 +43,13 @@ impl Grid {
         Ok(Self { unit: step.or(coarse).unwrap_or(LEAST_GRID_PX), steps })
     }
 
-    /// `None` for a gap or a padding far past the end of the scale, where the nearest step would be another design.
+    /// `None` for a gap or a padding that is negative or far past the end of the scale, where the nearest step would be another design.
     ///
     /// A tie goes down, so that less can overflow.
     fn nearest(&self, px: f64, is_position: bool) -> Option<f64> {
+        if px < 0.0 && !is_position {
+            return None;
+        }
         let past_end = self.steps.last().map(|largest| px.abs() - largest);
         // A page is larger than any scale, so positions go on in multiples of the unit.
         if past_end.is_none_or(|past| is_position && past > 0.0) {
@@ -81,7 +84,10 @@ pub(super) fn snap_to_grid(
     left.dedup();
     Ok(match () {
         _ if !left.is_empty() => {
-            format!("\nLeft, since they are far past the scale: spacing of {}.", some_ids(&left, MOST_NAMED))
+            format!(
+                "\nLeft, since they are negative or far past the scale: spacing of {}.",
+                some_ids(&left, MOST_NAMED)
+            )
         }
         _ if !has_scale && step.is_none() => {
             format!("\nThere is no spacing scale, so the grid is {LEAST_GRID_PX}px.")
@@ -115,7 +121,8 @@ fn snap_nodes(
             let text = value.to_string();
             let mut has_moved = false;
             let parts = split_values(&text).into_iter().map(|part| {
-                match Scalar::from(part).as_px().map(|px| (px, grid.nearest(px, is_position))) {
+                let step = || catalog.resolve(part).filter(|token| token.roles.contains(Role::Spacing))?.px;
+                match Scalar::from(part).as_px().or_else(step).map(|px| (px, grid.nearest(px, is_position))) {
                     // A hairline of space is meant.
                     Some((px, Some(nearest))) if nearest != px && (nearest != 0.0 || is_position) => {
                         has_moved = true;

@@ -5,7 +5,7 @@ use super::component_names::component_id;
 use super::host_values::{declared_word, expand_for_host};
 use super::longhands::{Parsed, Setting, expand};
 use super::shadows::shadow_in_use;
-use crate::guard::{Clarification, check_scalar, check_swapped, check_with_pieces, stored_pieces};
+use crate::guard::{Clarification, Reason, check_scalar, check_swapped, check_with_pieces, stored_pieces};
 use crate::tokens::{Token, spell_theme};
 use crate::tools::args::as_text;
 use crate::tools::call_error::{CallError, CallResult, malformed};
@@ -115,6 +115,7 @@ pub(super) fn prepare_one(
     let (stored, mut pieces) = match checked {
         Ok(checked) => checked,
         Err(question) => {
+            check_word(&key, &value, &question)?;
             let shadow = shadow_in_use(tools, &key, &value)?.ok_or_else(|| refused(tools, question))?;
             let pieces = stored_pieces(&key, &shadow.to_string(), &tools.catalog);
             (shadow, pieces)
@@ -159,6 +160,21 @@ pub(super) fn prepare_swapped(
 fn refused(tools: &mut ToolContext<'_>, question: Clarification) -> CallError {
     tools.questions.add(question);
     CallError::Refused(Vec::new())
+}
+
+/// A wrong word where no token is needed is the model's slip, and nothing to ask the user.
+fn check_word(key: &str, value: &Scalar, question: &Clarification) -> CallResult<()> {
+    let takes = match prop_kind(key) {
+        Some(PropKind::Size) => "px, fill or hug",
+        Some(PropKind::Number) => "a number",
+        _ => return Ok(()),
+    };
+    match value.as_str().filter(|word| word.chars().all(|letter| letter.is_alphabetic() || letter == ' ')) {
+        Some(word) if matches!(question.reason, Reason::UnknownToken | Reason::Unparseable) => {
+            malformed!("{key} cannot be {}. Give {takes}.", quoted(word))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Catches a bare number that was meant in px or percent, where it is a factor.

@@ -5,6 +5,7 @@ use serde_json::value::RawValue;
 
 use crate::message::{ToolCall, Usage};
 use crate::provider::failure::RawFailure;
+use crate::provider::wire::arguments::Snapshots;
 use crate::provider::wire::json::{self, JsonStr};
 use crate::provider::wire::partial::PartialTurn;
 use crate::provider::wire::replay::{PartMetadata, Reasoning, ReplayPart};
@@ -66,7 +67,7 @@ enum Block {
     Text(usize),
     Thinking(Reasoning),
     /// A call, and the input that its block opened with, which counts if no fragments follow.
-    Call(ToolCall, String),
+    Call(ToolCall, String, Snapshots),
     /// One that the provider runs itself, or a kind from the future.
     Other,
 }
@@ -79,7 +80,7 @@ impl Block {
                 partial.say(piece)
             }
             Self::Thinking(reasoning) => partial.grow(&mut reasoning.text, piece),
-            Self::Call(call, _) => partial.grow(&mut call.arguments, piece),
+            Self::Call(call, _, snapshots) => partial.hold(snapshots.push(&mut call.arguments, piece)),
             Self::Other => Ok(()),
         }
     }
@@ -137,7 +138,11 @@ impl State {
             "tool_use" | "input_json_delta" => {
                 partial.calling = true;
                 let (id, name) = (fields.id.to_string(), fields.name.to_string());
-                Block::Call(ToolCall { id, name, arguments: String::new() }, input.to_string())
+                Block::Call(
+                    ToolCall { id, name, arguments: String::new() },
+                    input.to_string(),
+                    Snapshots::default(),
+                )
             }
             _ => Block::Other,
         };
@@ -186,10 +191,13 @@ impl State {
             match block {
                 Block::Text(length) => partial.slots.push(ReplayPart::Text(length, PartMetadata::default())),
                 Block::Thinking(reasoning) => partial.slots.push(ReplayPart::Reasoning(reasoning)),
-                Block::Call(call, input) if call.arguments.is_empty() => {
+                Block::Call(call, input, _) if call.arguments.is_empty() => {
                     partial.push_call(ToolCall { arguments: input, ..call }, PartMetadata::default());
                 }
-                Block::Call(call, _) => partial.push_call(call, PartMetadata::default()),
+                Block::Call(mut call, _, snapshots) => {
+                    snapshots.settle(&mut call.arguments);
+                    partial.push_call(call, PartMetadata::default());
+                }
                 Block::Other => {}
             }
         }
