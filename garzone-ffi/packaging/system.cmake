@@ -40,6 +40,9 @@ else()
   set(shared lib/libgarzone.so.${PROJECT_VERSION})
   set(soname libgarzone.so.${PROJECT_VERSION_MAJOR})
   set(system_libs -lgcc_s -lutil -lrt -lpthread -lm -ldl -lc)
+  # The static library needs GNU ld, and CMake's own choice may be lld or mold.
+  execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-prog-name=ld.bfd OUTPUT_VARIABLE gnu_ld OUTPUT_STRIP_TRAILING_WHITESPACE)
+  find_program(GARZONE_LD NAMES "${gnu_ld}" "${CMAKE_LINKER}" NO_CMAKE_FIND_ROOT_PATH)
   # Packed relocations save 2% of the size. Older C libraries cannot load them.
   include(CheckSourceCompiles)
   check_source_compiles(C "#include <features.h>\n#if __GLIBC_PREREQ(2, 36)\nint main(void) {}\n#endif" GARZONE_HAS_RELR)

@@ -1,6 +1,6 @@
 //! The data folder, and secrets from the environment or from files in it.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{DirBuilder, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -45,7 +45,7 @@ pub fn private_file(folder: &Path, name: &str, content: &[u8]) -> Result<PathBuf
     #[cfg(unix)]
     {
         use std::os::unix::fs::PermissionsExt;
-        if fs::metadata(&path).map_err(|cause| Error::io(&path, &cause))?.permissions().mode() & 0o077 != 0 {
+        if path.metadata().map_err(|cause| Error::io(&path, &cause))?.permissions().mode() & 0o077 != 0 {
             return Err(Error::config(format!(
                 "{}: others can open it; run chmod 600 on it",
                 path.display()

@@ -146,7 +146,7 @@ fn a_lock_that_is_never_released_is_a_conflict_and_not_a_hang() {
     other.lock_shared().unwrap();
     let error = document.save().unwrap_err();
     assert!(error.kind() == ErrorKind::Conflict && error.message().contains("locked"), "{error}");
-    other.unlock().unwrap();
+    drop(other);
     document.save().unwrap();
 }
 
