@@ -34,7 +34,7 @@ async function measure(name, app, copy) {
   const listed = (roots) => roots.flatMap(under).filter((file) => isCode(file) && !/(^|\/)(node_modules|\.\w)/.test(file) && fs.statSync(path.join(folder, file)).isFile()).sort();
   const tokenFiles = listed([...app.tokens, ...(app.tailwind ? [app.tailwind] : [])]);
   const texts = new Map(listed([...app.paths, ...tokenFiles]).map((file) => [file, fs.readFileSync(path.join(folder, file), "utf8")]));
-  const isStyled = (file) => !tokenFiles.includes(file) && !/\.(test|spec|d)\.|(^|\/)(__tests__|tests?)\/|tailwind\.config/.test(file);
+  const isStyled = (file) => !(tokenFiles.includes(file) && /\.[jt]s$/.test(file)) && !/\.(test|spec|d)\.|(^|\/)(__tests__|tests?)\/|\.config\./.test(file);
   const places = [...texts].filter(([file]) => isStyled(file)).flatMap(([file, text]) => {
     try {
       return placesOf(file, text, Boolean(app.tailwind));

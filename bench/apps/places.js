@@ -31,7 +31,7 @@ const blank = (text, start, end, fill) => text.slice(0, start) + fill.repeat(end
 export function blocksOf(file, text) {
   const own = extensionOf(file);
   if (!MARKUP.includes(own)) return [{ language: own, isSheet: own in SHEETS, at: 0, text }];
-  const blocks = [...text.matchAll(/^[ \t]*<(style|script)\b((?:"[^"]*"|[^>"])*)(?<!\/)>(.*?)<\/\1>/dgms)].map((found) => ({
+  const blocks = [...text.matchAll(/^[ \t]*<(style|script)\b((?:"[^"]*"|=>|[^>"])*?)(?<![/=])>(.*?)<\/\1>/dgms)].map((found) => ({
     language: found[2].match(/lang=["'](\w+)/)?.[1] ?? (found[1] === "style" ? "css" : /json|importmap/.test(found[2]) ? "json" : "ts"),
     isSheet: found[1] === "style",
     // The build fills in a page's own scripts.

@@ -48,7 +48,7 @@ export function violations(places, app, tokenText, seed) {
     : place.value.match(/^[^,]*var\((--[\w-]{4,})\)[^,]*$/)?.slice(1).find(isToken);
   const slip = (name) => {
     const { index } = pick([...name.matchAll(/(?=([a-z])(?!\1)[a-z])/g)]);
-    return name.slice(0, index) + name[index + 1] + name[index] + name.slice(index + 2);
+    return name.slice(0, index) + name[index + 1] + pick([name[index], ""]) + name.slice(index + 2);
   };
   const uses = Map.groupBy(places.filter((place) => place.form !== "class" && tokenIn(place)), tokenIn);
   const surfaces = [...uses].filter(([name, all]) => /bg|background|surface/.test(name) && all.length >= 3 && all.every((place) => /^background/.test(place.name)));

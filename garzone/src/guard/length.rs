@@ -164,7 +164,7 @@ impl<'c> Walk<'_, 'c> {
         scale.holds(token)
             || matches!(token.kind, TokenKind::Dimension | TokenKind::Number)
                 && !self.catalog.options().strict
-                && Scale::of(token).is_none()
+                && Scale::of(token).is_none_or(|own| self.is_in_code() && self.lacks(own))
     }
 
     fn step_token(&mut self, part: Part<'_>, token: &'c Token, steps: Steps) {
@@ -195,7 +195,9 @@ impl<'c> Walk<'_, 'c> {
     fn raw_px(&mut self, part: Part<'_>, px: f64, steps: Steps) {
         if let Some(problem) = self.off_scale(px, steps, false) {
             self.fault(part, problem);
-        } else if self.wants_reference(px, steps.scale) {
+        } else if self.wants_reference(px, steps.scale)
+            && (steps.scale != Scale::Radius || !self.is_unnamed_pill(px))
+        {
             self.fault(part, ValueProblem::RawLength(px));
         } else {
             self.write_px(px, steps.scale);
@@ -216,11 +218,22 @@ impl<'c> Walk<'_, 'c> {
             None
         } else if px < 0.0 && !steps.negative && !is_offset {
             Some(ValueProblem::Negative(px))
+        } else if steps.scale == Scale::Radius && self.is_unnamed_pill(px) {
+            None
         } else if is_step(px) || px < 0.0 && is_step(-px) || px.abs() < 1e9 && self.lacks(steps.scale) {
             None
         } else {
             Some(ValueProblem::OffScale(Some(px)))
         }
+    }
+
+    /// Whether code says "fully round" with a huge radius, as it may with `50%`, and no token says that.
+    fn is_unnamed_pill(&self, px: f64) -> bool {
+        const HUGE_PX: f64 = 99.0;
+        px >= HUGE_PX
+            && self.is_in_code()
+            && !self.catalog.options().strict
+            && !Scale::Radius.steps(self.catalog).any(|step| step.px.is_some_and(|px| px >= HUGE_PX))
     }
 
     /// Writes a length that is on its scale.
@@ -308,6 +321,12 @@ impl<'c> Walk<'_, 'c> {
     /// The size of a term that is not plain arithmetic, if it is known.
     fn term(&mut self, part: Part<'_>, steps: Steps) -> Option<Quantity> {
         match self.look_up(part) {
+            // A corner within another has the outer radius less the space between them.
+            Found::Token(token)
+                if self.is_in_code() && steps.scale == Scale::Radius && Scale::Spacing.holds(token) =>
+            {
+                None
+            }
             Found::Token(token) if self.suits(token, steps.scale) => {
                 self.fallback(part, |walk, part| walk.measure(part, Rule::Measure, true));
                 let is_factor = token.kind == TokenKind::Number && !steps.scale.holds(token);

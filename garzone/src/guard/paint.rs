@@ -31,12 +31,12 @@ pub(super) fn color_problem<'c>(
 fn rests_on_doubt(problem: ValueProblem<'_>, roles: Roles, catalog: &Catalog) -> bool {
     let is_doubtful = |token: &Token| token.rule.is_some_and(tokens::Rule::is_doubtful);
     match problem {
-        // Code draws lines and masked icons as boxes, so a name that says so does not rule out a background.
         ValueProblem::WrongRole(token) => {
-            is_doubtful(token)
-                || token.rule == Some(tokens::Rule::Word)
-                    && roles.contains(Role::Surface)
-                    && token.roles.intersects(Roles::of(&[Role::Border, Role::Icon]))
+            // Code draws lines and masked icons as boxes, and gaps as borders in the colour of what lies behind.
+            let is_usual = roles.contains(Role::Surface)
+                && token.roles.intersects(Roles::of(&[Role::Border, Role::Icon]))
+                || roles.contains(Role::Border) && token.roles.contains(Role::Surface);
+            is_doubtful(token) || token.rule == Some(tokens::Rule::Word) && is_usual
         }
         ValueProblem::Primitive(token) => {
             // A ramp that follows the theme is made to be used as it is.

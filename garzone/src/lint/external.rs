@@ -12,6 +12,7 @@ use super::files::{ListedFile, list};
 use super::imports::{imported_by, with_their_imports};
 use super::mentions::{Name, named_outside_var};
 use super::own::defined_by;
+use super::palette;
 use super::project::{folder_of, root_of};
 use super::readers::language::Language;
 use super::readers::spelling::variable_of;
@@ -44,6 +45,8 @@ pub(super) struct ExternalProperties<'a> {
     #[cfg(feature = "lint-code")]
     pub tailwind: super::readers::tailwind::project::Themes,
     names: OnceLock<HashSet<Text>>,
+    /// For each project, whether it styles with its palette.
+    palettes: Vec<OnceLock<bool>>,
     resolved: OnceLock<(Properties, Vec<Error>)>,
 }
 
@@ -72,6 +75,7 @@ impl<'a> ExternalProperties<'a> {
         let projects = projects.collect();
         Self {
             files,
+            palettes: vec![OnceLock::new(); catalogs.len()],
             catalogs,
             projects,
             is_listed,
@@ -142,6 +146,16 @@ impl<'a> ExternalProperties<'a> {
             names
         };
         self.names.get_or_init(read).contains(property)
+    }
+
+    /// Whether the project of this file regularly styles with its palette.
+    pub fn uses_palette(&self, file: &Path) -> bool {
+        let Some(project) = self.project_of(file) else { return false };
+        *self.palettes[project].get_or_init(|| {
+            let files = self.sources().map(|(file, _)| file).filter(|file| Language::of(&file.path).is_some());
+            let own = files.filter(|file| self.project_of(&file.path) == Some(project));
+            palette::is_habit(self.catalogs[project], own.filter_map(|file| file.read().ok().map(Into::into)))
+        })
     }
 
     /// What the run and its token files define, and whether all of it could be read.

@@ -3,14 +3,17 @@
 use foldhash::HashMap;
 
 use super::readers::reading::{Declaration, Reading, RuleId};
-use crate::css::value::{Kind, Value};
+use crate::css::color::oklab;
+use crate::css::value::{Kind, Parts, Value};
 use crate::tokens::words::words;
 use crate::tokens::{Catalog, Role, Token, TokenKind};
 
 /// A box no thicker than this is a line.
 const THIN_PX: f64 = 4.0;
+/// Text differs from its background by at least this much lightness, where black to white is 1.
+const APART: f32 = 0.2;
 /// A rule with one of these words in its selector draws a line or a small shape.
-const SHAPE_WORDS: &[&str] = &["divider", "separator", "hr", "before", "after", "thumb", "arrow", "caret"];
+const SHAPE_WORDS: &[&str] = &["divider", "separator", "hr", "before", "after", "thumb", "arrow", "caret", "progress", "dot"];
 
 /// What a rule says of its element.
 #[derive(Clone, Copy, Default)]
@@ -27,12 +30,29 @@ pub(super) struct Idioms<'a> {
     has_mask: bool,
 }
 
-/// The first colour token in a value.
+/// The colour tokens in a value, in order.
+pub(super) fn color_tokens<'c>(value: &str, catalog: &'c Catalog) -> Vec<&'c Token> {
+    fn gather<'c>(parts: Parts<'_>, catalog: &'c Catalog, found: &mut Vec<&'c Token>) {
+        for part in parts {
+            if let Kind::Var(name) = part.kind {
+                found.extend(catalog.property(name).filter(|token| token.kind == TokenKind::Color));
+            }
+            gather(part.inside, catalog, found);
+        }
+    }
+    let mut found = Vec::new();
+    gather(Value::parse(value).parts(), catalog, &mut found);
+    found
+}
+
 fn color_token<'c>(value: &str, catalog: &'c Catalog) -> Option<&'c Token> {
-    Value::parse(value).parts().find_map(|part| match part.kind {
-        Kind::Var(name) => catalog.property(name).filter(|token| token.kind == TokenKind::Color),
-        _ => None,
-    })
+    color_tokens(value, catalog).first().copied()
+}
+
+/// Whether one can be read on the other, or may be for all that is known of them.
+fn stand_apart(text: &Token, background: &Token) -> bool {
+    let lightness = |token: &Token| token.rgba.filter(|[.., alpha]| *alpha == 1.0).map(|rgba| oklab(rgba)[0]);
+    lightness(text).zip(lightness(background)).is_none_or(|(one, other)| (one - other).abs() >= APART)
 }
 
 impl<'a> Idioms<'a> {
@@ -57,6 +77,17 @@ impl<'a> Idioms<'a> {
         Self { reading, has_mask: elements.values().any(|element| element.has_mask), elements }
     }
 
+    /// Whether a font size is that of an icon, which a font draws and no type scale holds.
+    pub fn sizes_icon(&self, rule: RuleId, declaration: &Declaration) -> bool {
+        let is_icon = || {
+            let path = self.reading.full_path(rule);
+            let head = path.iter().rev().find(|head| !head.starts_with('@'));
+            let name = words(head.map_or("", |head| head));
+            name.last().is_some_and(|word| matches!(word.as_str(), "icon" | "icons" | "svg"))
+        };
+        declaration.name == "font-size" && !self.reading.catalog.options().strict && is_icon()
+    }
+
     /// Whether the rule shows why a declaration has a token of another role.
     pub fn excuse(&self, rule: RuleId, declaration: &Declaration) -> bool {
         let (catalog, name) = (self.reading.catalog, &declaration.name);
@@ -71,10 +102,12 @@ impl<'a> Idioms<'a> {
             let head = self.reading.head(rule).and_then(|head| head.rsplit([' ', '>']).next());
             words(head.unwrap_or_default()).iter().any(|word| SHAPE_WORDS.contains(&word.as_str()))
         };
-        let is_inverted = has_role(element.color, Role::Surface) && element.background.is_some();
+        let is_inverted = has_role(element.color, Role::Surface)
+            && element.color.zip(element.background).is_some_and(|(text, behind)| stand_apart(text, behind));
         !catalog.options().strict
             && match name.as_str() {
-                "color" => is_inverted,
+                // A separator may be a character.
+                "color" => is_inverted || has_role(token, Role::Border) && names_shape(),
                 _ if is_background => is_inverted || element.is_thin || names_shape(),
                 // A border that continues the background, or that draws a triangle.
                 _ if name.starts_with("border") => {

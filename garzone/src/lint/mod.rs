@@ -22,6 +22,7 @@ mod lines;
 mod lookalikes;
 mod mentions;
 mod own;
+mod palette;
 mod parallel;
 mod project;
 mod reach;

@@ -31,7 +31,7 @@ pub struct Report {
     pub waived: usize,
     /// How many findings the baseline holds.
     pub baselined: usize,
-    /// Sentences on what a check of layout could not look at.
+    /// Sentences on what went unchecked, such as the nodes that a check of layout could not look at.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unchecked: Vec<String>,
     /// How much of the styling in code was checked.

@@ -14,9 +14,10 @@ use super::coverage::Coverage;
 use super::fallbacks;
 use super::files::display;
 use super::finding::{Finding, Fixes, Withheld};
-use super::idioms::Idioms;
+use super::idioms::{Idioms, color_tokens};
 use super::lookalikes::{TokenLookalikes, misspelt_in_definition};
 use super::own::OwnProperties;
+use super::palette;
 use super::parallel::in_parallel;
 use super::readers::language::Language;
 use super::readers::reading::{COMPUTED, Reading, RuleId};
@@ -98,6 +99,8 @@ pub(super) struct CheckedSource {
     spans: Vec<Range<usize>>,
     pub waived: usize,
     pub coverage: Coverage,
+    /// Whether a colour of the palette passed because the project has that habit.
+    pub uses_palette: bool,
 }
 
 /// The rule of the latest finding. It is read once for all the declarations within it.
@@ -150,7 +153,7 @@ pub(super) fn check(source: Source<'_>) -> Result<CheckedSource> {
 
     let (idioms, mut checked) = (LazyCell::new(|| Idioms::of(&reading)), CheckedSource::default());
     // For the project's tokens and for a spelling's own, each with and without roles.
-    let any_role = [disabled, &[Reason::WrongRole.to_string()]].concat();
+    let any_role = [disabled, &[Reason::WrongRole, Reason::PrimitiveToken].map(|reason| reason.to_string())].concat();
     let mut caches = [[disabled, &any_role]; 2].map(|pair| pair.map(FindingCache::without));
     let (mut latest, mut latest_span): (Option<RuleContext>, _) = (None, None);
     for (rule, declaration) in &reading.declarations {
@@ -159,13 +162,21 @@ pub(super) fn check(source: Source<'_>) -> Result<CheckedSource> {
         let ([cache, of_any_role], catalog) =
             (&mut caches[usize::from(wider.is_some())], wider.unwrap_or(catalog));
         let mut audit = |value: &str| cache.declaration(name, value, catalog, CheckMode::Sheet(&resolve));
-        let audited = match audit(value) {
-            Some(Some(audited))
-                if audited.reason() == Reason::WrongRole && idioms.excuse(*rule, declaration) =>
-            {
-                of_any_role.declaration(name, value, catalog, CheckMode::Sheet(&resolve))
+        let is_habit = || {
+            !catalog.options().strict
+                && color_tokens(value, catalog).into_iter().any(palette::is_guessed_primitive)
+                && external.zip(path).is_some_and(|(run, file)| run.uses_palette(file))
+        };
+        let mut in_any_role = || of_any_role.declaration(name, value, catalog, CheckMode::Sheet(&resolve));
+        let audited = audit(value);
+        let audited = match audited.as_ref().and_then(|audited| Some(audited.as_ref()?.reason())) {
+            Some(Reason::WrongRole) if idioms.excuse(*rule, declaration) => in_any_role(),
+            Some(Reason::PrimitiveToken) if is_habit() => {
+                checked.uses_palette = true;
+                in_any_role()
             }
-            audited => audited,
+            Some(Reason::OffScale) if idioms.sizes_icon(*rule, declaration) => Some(None),
+            _ => audited,
         };
         checked.coverage.checked += usize::from(audited.is_some());
         let fault = match audited {

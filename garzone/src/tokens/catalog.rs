@@ -414,13 +414,17 @@ impl Catalog {
         self.0.inputs.as_ref()
     }
 
+    /// The files that it was read from.
+    pub(crate) fn files(&self) -> &[TokenFile<'static>] {
+        match self.inputs().map(|inputs| &inputs.input) {
+            Some(TokenInput::Files { files, .. }) => files,
+            _ => &[],
+        }
+    }
+
     /// The style sheets among its files.
     pub(crate) fn sheets(&self) -> impl Iterator<Item = &TokenFile<'static>> {
-        let files = match self.inputs().map(|inputs| &inputs.input) {
-            Some(TokenInput::Files { files, .. }) => &files[..],
-            _ => &[],
-        };
-        files.iter().filter(|file| file.is_css())
+        self.files().iter().filter(|file| file.is_css())
     }
 
     /// The roles and scales that it lacks.

@@ -152,6 +152,7 @@ impl<'a> Visit<'a> for Index<'a> {
         | CallExpression(_)
         | TaggedTemplateExpression(_)
         | VariableDeclarator(_)
+        | ObjectExpression(_)
         | ObjectProperty(_)
         | AssignmentExpression(_)
         | TSAsExpression(_)

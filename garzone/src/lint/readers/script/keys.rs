@@ -22,6 +22,16 @@ pub fn css_name(key: &str, catalog: &Catalog) -> Option<Text> {
     (!is_blur && is_guarded(&name, catalog)).then_some(name)
 }
 
+/// Whether a key is one of CSS's own, and not just named like one, as `labelColor` is.
+pub fn is_common_property(key: &str) -> bool {
+    let is_border = key.strip_prefix("border").is_some_and(|rest| {
+        matches!(rest.trim_end_matches("Color"), "" | "Top" | "Right" | "Bottom" | "Left" | "Radius")
+    });
+    is_border
+        || matches!(key, "color" | "background" | "backgroundColor" | "backgroundImage" | "caretColor")
+        || matches!(key, "outlineColor" | "boxShadow" | "textShadow" | "fill" | "stroke" | "fontSize")
+}
+
 /// What the short keys of `sx` stand for.
 fn unabridged(key: &str) -> &str {
     match key {

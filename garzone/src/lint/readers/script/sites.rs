@@ -35,8 +35,16 @@ impl<'a> Source<'_, '_, 'a> {
         }
         // What looks like a style in a test is most often its data.
         let name = self.reading.path.and_then(|path| path.file_name()).unwrap_or_default().to_string_lossy();
-        if !name.contains(".test.") && !name.contains(".spec.") {
-            nodes.iter().for_each(|&(node, owner)| self.guess(node, owner));
+        if name.contains(".test.") || name.contains(".spec.") {
+            return;
+        }
+        nodes.iter().for_each(|&(node, owner)| self.guess(node, owner));
+        // A theme's keys may be named like properties.
+        let is_theme = self.reading.catalog.files().iter().any(|file| file.text == self.reading.text);
+        for &(node, owner) in nodes.iter().filter(|_| !is_theme && !name.contains(".config.")) {
+            if let AstKind::ObjectExpression(object) = node {
+                self.guess_members(object, owner);
+            }
         }
     }
 
@@ -235,6 +243,9 @@ impl<'a> Source<'_, '_, 'a> {
         };
         let by_name = match name {
             "sx" => Some(Usage { is_certain: false, ..Usage::SX }),
+            _ if is_selector(name) && matches!(value, Some(Expression::ObjectExpression(_))) => {
+                Some(Usage::GUESSED)
+            }
             _ => (names_style(name) || matches!(name, "css" | "styleOverrides")).then_some(Usage::GUESSED),
         };
         if let Some((value, usage)) =
@@ -292,6 +303,11 @@ fn first_of_chain<'a>(mut expression: &'a Expression<'a>) -> &'a Expression<'a> 
 fn names_classes(name: &str) -> bool {
     matches!(name, "class" | "className" | "classNames" | "classes" | "classList" | "tw")
         || ["Class", "Classes", "ClassName", "ClassNames"].iter().any(|end| name.ends_with(end))
+}
+
+/// Whether a key, with its quotes, is a selector such as `"&:hover"` or `".cm-line"`.
+fn is_selector(key: &str) -> bool {
+    key.strip_prefix(['"', '\'']).is_some_and(|key| key.starts_with(['&', '.']) && !key.contains('/'))
 }
 
 fn names_style(name: &str) -> bool {

@@ -9,7 +9,7 @@ use oxc_ast::ast::{
 };
 use oxc_span::{GetSpan, Span};
 
-use super::keys::{css_name, is_condition, is_unitless};
+use super::keys::{css_name, is_common_property, is_condition, is_unitless};
 use super::outcomes::{Calls, Outcome};
 use super::source::{Literal, Source};
 use super::spelling::{Form, InScript};
@@ -172,6 +172,34 @@ impl<'a> Source<'_, '_, 'a> {
         {
             let spelling = self.spelling(Some(key), Form::Text, Usage::GUESSED);
             self.reading.declare(declaration.spelled(spelling));
+        }
+    }
+
+    /// Reads the members of an object that nothing marks as a style, if they are plainly CSS: `{ color: "#f00" }`.
+    pub fn guess_members(&mut self, object: &'a ObjectExpression<'a>, owner: &str) {
+        if self.is_read(&object.span) {
+            return;
+        }
+        let mut found = Vec::new();
+        for member in object.properties.iter().filter_map(|member| member.as_property()) {
+            let Expression::StringLiteral(string) = &member.value else { continue };
+            let (key, value) = (member.key.static_name().unwrap_or_default(), string.value.as_str());
+            // A word such as `red` is more often the name of a variant.
+            let is_color = || {
+                value.starts_with(['#', 'r', 'h', 'o']) && value.contains(['#', '(']) && raw_color_in(value).is_some()
+            };
+            match is_common_property(&key) {
+                true if value.contains("var(--") || value.contains(['#', '(']) && raw_color_in(value).is_some() => {
+                    found.push((key, member))
+                }
+                // With other names for colours, it is a palette.
+                false if is_color() => return,
+                _ => {}
+            }
+        }
+        for (key, member) in found {
+            let at = self.place(member.key.span()).start;
+            self.named(owner, |source| source.declare(&key, at, &member.value, Usage::GUESSED));
         }
     }
 

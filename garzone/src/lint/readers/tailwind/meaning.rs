@@ -1,6 +1,6 @@
 //! The declaration that a class stands for.
 
-use compact_str::format_compact;
+use compact_str::{CompactString, format_compact};
 
 use super::class::{Arbitrary, Class, Version};
 use super::palette;
@@ -11,6 +11,7 @@ use crate::css::value::{Kind, Value};
 use crate::guard::{Scale, is_named_color};
 use crate::lint::readers::reading::{ON_THEME, has_firm_roles};
 use crate::lint::readers::spelling::css_reference;
+use crate::tokens::words::words;
 use crate::tokens::{Role, Token};
 use crate::tree::Text;
 
@@ -161,13 +162,32 @@ fn color(utility: Utility, key: &str, theme: &Theme) -> Option<(Utility, Text, F
         (css.into(), Form::Palette)
     } else if OTHER_VALUES.split(' ').any(|other| other == first_word) {
         return None;
-    } else if !theme.is_complete {
+    } else if !theme.is_complete && !is_slip(key, theme) {
         (ON_THEME.into(), Form::Unknown)
     } else {
         // A bare word is an unknown token to the guard.
-        (is_meant_as_key(key, theme).then(|| key.into())?, Form::Unknown)
+        ((!theme.is_complete || is_meant_as_key(key, theme)).then(|| key.into())?, Form::Unknown)
     };
     Some((utility, value, form))
+}
+
+/// Whether a key is a colour's name with two letters swapped, or one dropped or added within a word. A preset that is
+/// out of sight has no such key, though it may have one that goes on from a known one.
+fn is_slip(key: &str, theme: &Theme) -> bool {
+    /// Shorter words are often one letter apart.
+    const SHORTEST: usize = 5;
+    let is_swap = |own: &str, known: &str| own.len() == known.len() && strsim::hamming(own, known) == Ok(2);
+    let is_near = |own: &str, known: &str| {
+        known.len() >= SHORTEST
+            && (is_swap(own, known) || own.len().abs_diff(known.len()) == 1)
+            && !own.starts_with(known)
+            && !known.starts_with(own)
+            && strsim::osa_distance(own, known) == 1
+    };
+    let own = words(key);
+    let is_unknown = |word: &&CompactString| word.len() + 1 >= SHORTEST && !theme.color_words.contains(*word);
+    let mut unknown = own.iter().filter(is_unknown);
+    !is_named_color(key) && unknown.any(|word| theme.color_words.iter().any(|known| is_near(word, known)))
 }
 
 /// Whether a word that is no colour of the theme was meant to be, and is not a class of the project's own: it goes

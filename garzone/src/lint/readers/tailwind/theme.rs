@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use foldhash::HashMap;
+use compact_str::CompactString;
+use foldhash::{HashMap, HashSet};
 
 use super::class::{Grammar, Version};
 use super::utilities::{Takes, Utility};
 use crate::css::sheet::{Item, walk};
 use crate::error::Result;
 use crate::guard::Scale;
-use crate::tokens::{Catalog, DiagnosticKind, Language, Options, Roles, Rule, Token};
+use crate::tokens::words::words;
+use crate::tokens::{Catalog, DiagnosticKind, Language, Options, Roles, Rule, Token, TokenKind};
 
 /// The scales of Tailwind 4, which a project has unless it resets them.
 const DEFAULT_SCALES: &str = "@theme default { --spacing: 0.25rem;
@@ -45,6 +47,8 @@ pub struct Theme {
     pub(super) is_mixed: bool,
     /// The scales that the project has apart from Tailwind. Tailwind's steps are plain lengths there.
     pub(super) own_scales: Vec<Scale>,
+    /// The words in the names of the colours, if there may be keys that are out of sight.
+    pub(super) color_words: HashSet<CompactString>,
     /// The text of Tailwind 4's sheets.
     css: String,
 }
@@ -84,7 +88,10 @@ impl Theme {
                 && !catalog.tokens().iter().any(|token| has_key_in(token, namespace) && defines(&css, token))
         };
         let own_scales: Vec<_> = SCALES.into_iter().filter(is_own).map(|(scale, ..)| scale).collect();
+        let colors = catalog.tokens().iter().filter(|token| !is_complete && token.kind == TokenKind::Color);
+        let names = colors.flat_map(|token| token.tailwind.iter().chain([&token.id]));
         Ok(Self {
+            color_words: names.flat_map(|name| words(name)).collect(),
             grammar: Grammar { version: *version, prefix: prefix.unwrap_or_default() },
             catalog: with_scales(&catalog, &own_scales),
             is_complete,
