@@ -71,6 +71,7 @@ async function measure(name, app, copy) {
     declared.push(...[...text.matchAll(/(?:["'`]|style:)(--[\w-]+)/g)].map(([, name]) => ({ name, value: "set-by-script", scope: "" })));
   }
   const definitions = Map.groupBy(declared, ({ name }) => name);
+  const variables = tokenFiles.map((file) => path.join(folder, file));
   const compileClass = app.tailwind && (await classCompiler(folder, app.tailwind));
   async function fix(edits, flag) {
     const [edited, { fixed }, changed, broken] = [write(edits), lint(app, copy, flag), [], []];
@@ -79,7 +80,7 @@ async function measure(name, app, copy) {
       if (after === before) continue;
       const error = await parse(file, after).catch((thrown) => thrown);
       if (error) broken.push(`${file}: ${error.message ?? error.text}`);
-      else changed.push(...(await differences(path.join(folder, file), [before, after], definitions, compileClass)).map((how) => `${file}: ${how}`));
+      else if (flag === "--fix") changed.push(...(await differences(path.join(folder, file), [before, after], { definitions, variables, compileClass })).map((how) => `${file}: ${how}`));
     }
     return { fixed, changed, broken };
   }
@@ -95,7 +96,7 @@ async function measure(name, app, copy) {
   }
   const [seen, found] = [places.length - unseen.length, planted.length - unfound.length];
   const fixes = ({ fixed, changed, broken }) => `${fixed} (${changed.length} differ, ${broken.length} broken)`;
-  console.log(`| ${name} | ${share(seen, places.length)} | ${share(found, planted.length)} | ${findings.length} | ${fixes(own)} | ${fixes(safe)} | ${fixes(unsafe)} |`);
+  console.log(`| ${name} | ${share(seen, places.length)} | ${share(found, planted.length)} | ${findings.length} | ${fixes(own)} | ${fixes(safe)} | ${unsafe.fixed} (${unsafe.broken.length} broken) |`);
   const faults = [own.changed, own.broken, safe.changed, safe.broken, unsafe.broken, errors].flat();
   return seen >= 0.9 * places.length && found >= 0.9 * planted.length && !faults.length;
 }

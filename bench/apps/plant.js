@@ -1,7 +1,7 @@
 // Writes violations into real places of an app, and tells which of them lint reported.
 import { extensionOf } from "./places.js";
 
-const PER_LANGUAGE = 20;
+const PLANTED = 100;
 const HUES = ["fuchsia", "lime", "teal", "cyan", "violet", "emerald", "sky", "amber"];
 
 /** A seeded source of choices. */
@@ -37,9 +37,9 @@ export function probes(places) {
   });
 }
 
-/** Up to 20 violations in each language: first a kind at random, then a place where it can stand. */
+/** For each violation, first a kind at random, then a place where it can stand. */
 export function violations(places, app, tokenText, seed) {
-  const { below, pick, take } = chooser(seed);
+  const { below, pick } = chooser(seed);
   const isToken = (name) => tokenText.includes(`${name}:`);
   const letters = (text) => text.toLowerCase().replaceAll("-", "");
   const named = letters(tokenText);
@@ -80,15 +80,13 @@ export function violations(places, app, tokenText, seed) {
     ],
   };
   const edits = [];
-  for (let free of Map.groupBy(places, languageOf).values()) {
-    for (let count = 0; count < PER_LANGUAGE; count++) {
-      const possible = Object.entries(kinds).filter(([, [fits]]) => free.some(fits));
-      if (!possible.length) break;
-      const [kind, [fits, plant]] = pick(possible);
-      const place = take(free.filter(fits));
-      free = free.filter((other) => other !== place);
-      edits.push({ ...plant(place), kind });
-    }
+  for (let free = places; edits.length < PLANTED; ) {
+    const possible = Object.entries(kinds).filter(([, [fits]]) => free.some(fits));
+    if (!possible.length) break;
+    const [kind, [fits, plant]] = pick(possible);
+    const place = pick(free.filter(fits));
+    free = free.filter((other) => other !== place);
+    edits.push({ ...plant(place), kind });
   }
   return edits;
 }

@@ -15,6 +15,7 @@ import { compile as tailwind4 } from "tailwindcss";
 import { blocksOf, extensionOf, parseCode, parseSheet, placesOf } from "./places.js";
 
 const require = createRequire(import.meta.url);
+const compiledValues = new Map();
 
 /** Throws unless the file's own parsers take it. */
 export async function parse(file, text) {
@@ -80,9 +81,22 @@ export async function classCompiler(folder, setup) {
   };
 }
 
-/** The declarations of a file's sheets, compiled if they can be alone. */
-export async function sheetDeclarations(file, text) {
-  const roots = blocksOf(file, text).filter(({ isSheet }) => isSheet).map((block) => compiled(file, block).catch(() => parseSheet(block)));
+/** A partial that does not compile alone. Each of its values is compiled beside the app's variables, if it can be. */
+async function compiledByValue(block, variables) {
+  const [root, file] = [parseSheet(block), variables.find((one) => extensionOf(one) === block.language)];
+  const values = [];
+  root.walkDecls((one) => void (file && /[$@]/.test(one.value) && values.push(one)));
+  for (const one of values) {
+    const text = `@import "${file}"; a { b: ${one.value.replace(/[\w-]+\.(?=\$)/g, "")} }`;
+    if (!compiledValues.has(text)) compiledValues.set(text, await compiled(`${file}.value`, { ...block, text }).catch(() => null));
+    one.value = compiledValues.get(text)?.last?.last?.value ?? one.value;
+  }
+  return root;
+}
+
+/** The declarations of a file's sheets. `variables` are the token files. */
+export async function sheetDeclarations(file, text, variables = []) {
+  const roots = blocksOf(file, text).filter(({ isSheet }) => isSheet).map((block) => compiled(file, block).catch(() => compiledByValue(block, variables)));
   return (await Promise.all(roots)).flatMap(declarationsIn);
 }
 
@@ -94,13 +108,13 @@ function outcomes(value, scope, definitions, depth = 0) {
     return [plain.replace(/\s+/g, " ").replace(/\b0\./g, ".")];
   }
   const all = definitions.get(use[1]) ?? [];
-  const reaches = (one) => /(^|, ?)(:root|html|body|@theme.*|@OBSThemeVars)(,|$)/s.test(one.scope) || (one.scope && `${scope} `.startsWith(`${one.scope} `));
+  const reaches = (one) => /(^|, ?)(:root|html|body|@theme.*|@OBSThemeVars)(,|$)/s.test(one.scope) || (one.scope && scope.startsWith(one.scope) && !/^[\w-]/.test(scope.slice(one.scope.length)));
   const values = new Set([...all.map((one) => one.value), ...(all.some(reaches) ? [] : [`unset(${use[1]})`])]);
   return [...new Set([...values].flatMap((one) => outcomes(value.replaceAll(use[0], () => one), scope, definitions, depth + 1)))];
 }
 
 /** Says how each style differs between two texts of a file. An edit that cannot be evaluated counts as a difference. */
-export async function differences(file, texts, definitions, compileClass) {
+export async function differences(file, texts, { definitions, variables, compileClass }) {
   const sides = [];
   for (const text of texts) {
     const places = placesOf(file, text, Boolean(compileClass)).filter(({ form }) => form !== "sheet");
@@ -110,7 +124,7 @@ export async function differences(file, texts, definitions, compileClass) {
     const inline = places.map(({ name, value, word, form }) => {
       return word ? { word } : { name, scope: "", value: form === "object" ? value.replace(/^["'`]|["'`]$/g, "").replace(/^[\d.]+$/, "$&px") : value };
     });
-    sides.push({ rest, styles: [...(await sheetDeclarations(file, text)), ...inline] });
+    sides.push({ rest, styles: [...(await sheetDeclarations(file, text, variables)), ...inline] });
   }
   const [before, after] = sides;
   if (before.rest !== after.rest || before.styles.length !== after.styles.length) return ["an edit outside the known places"];

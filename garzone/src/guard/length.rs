@@ -21,6 +21,11 @@ fn px_of(token: &Token) -> Option<f64> {
     token.px.or_else(|| token.value.parse().ok().filter(|px: &f64| px.is_finite()))
 }
 
+fn is_fluid(unit: &str) -> bool {
+    let unit = unit.to_ascii_lowercase();
+    unit.starts_with("cq") || unit.trim_start_matches(['s', 'l', 'd']).starts_with('v')
+}
+
 impl<'c> Walk<'_, 'c> {
     pub fn steps(&mut self, parts: Parts<'_>, steps: Steps) {
         if let Some(part) = parts.only() {
@@ -94,6 +99,8 @@ impl<'c> Walk<'_, 'c> {
                 None if !is_among(unit, words::UNITS) => self.stray(part),
                 None if number < 0.0 && !steps.negative => self.fault(part, ValueProblem::OffScale(None)),
                 None if number == 0.0 || self.lacks(steps.scale) => self.copy(part),
+                // These are percentages of the window or of a container.
+                None if self.is_in_code() && is_fluid(unit) => self.copy(part),
                 // On a font size, `1em` says no more than `inherit`.
                 None if steps.scale == Scale::Type && part.text() == "1em" => self.copy(part),
                 None => match self.relative_step(part, steps.scale) {

@@ -32,10 +32,10 @@ fn rests_on_doubt(problem: ValueProblem<'_>, roles: Roles, catalog: &Catalog) ->
     let is_doubtful = |token: &Token| token.rule.is_some_and(tokens::Rule::is_doubtful);
     match problem {
         ValueProblem::WrongRole(token) => {
-            // Code draws lines and masked icons as boxes, and gaps as borders in the colour of what lies behind.
-            let is_usual = roles.contains(Role::Surface)
-                && token.roles.intersects(Roles::of(&[Role::Border, Role::Icon]))
-                || roles.contains(Role::Border) && token.roles.contains(Role::Surface);
+            // Code draws lines and masked icons as boxes. Its borders match the text, or are gaps that match what lies behind.
+            let is_usual = roles.contains(Role::Border)
+                || roles.contains(Role::Surface)
+                    && token.roles.intersects(Roles::of(&[Role::Border, Role::Icon]));
             is_doubtful(token) || token.rule == Some(tokens::Rule::Word) && is_usual
         }
         ValueProblem::Primitive(token) => {
@@ -163,7 +163,7 @@ impl<'c> Walk<'_, 'c> {
         let has_alpha = rest.next().map(|mark| mark.is_delim('/') || mark.is_delim(','));
         let alpha = rest.only().filter(|_| has_alpha == Some(true));
         let Some(first) = first.filter(|_| has_alpha.is_none() || alpha.is_some()) else {
-            return self.fault(part, ValueProblem::RawColor);
+            return self.split_channels(part);
         };
         let is_plain = |alpha: Part<'_>| matches!(alpha.kind, Kind::Number(_) | Kind::Percent(_));
         let in_sheet = matches!(self.mode, CheckMode::Sheet(_));
@@ -189,6 +189,21 @@ impl<'c> Walk<'_, 'c> {
             Found::Own => {}
             Found::Foreign | Found::Nothing if in_sheet => self.fault(first, ValueProblem::Unknown),
             _ => self.fault(part, ValueProblem::RawColor),
+        }
+    }
+
+    /// Code may work a colour out of a variable for each channel, as in `hsl(var(--hue) var(--saturation) 40%)`.
+    fn split_channels(&mut self, function: Part<'_>) {
+        let channels = function.inside.filter(|part| !part.is_delim(',')).take(3);
+        let mut variables = channels.filter(|part| matches!(part.kind, Kind::Var(_))).peekable();
+        let is_relative = function.inside.first().is_some_and(|first| first.is_word(&["from"]));
+        if !self.is_in_code() || is_relative || variables.peek().is_none() {
+            return self.fault(function, ValueProblem::RawColor);
+        }
+        for variable in variables {
+            if let Found::Foreign | Found::Nothing = self.look_up(variable) {
+                self.fault(variable, ValueProblem::Unknown);
+            }
         }
     }
 

@@ -33,6 +33,12 @@ pub(crate) fn is_guarded(key: &str, catalog: &Catalog) -> bool {
     Rule::of(key, catalog).takes_tokens() || is_font(key)
 }
 
+/// Whether a stored value of this prop is held to a scale.
+#[cfg(feature = "lint-code")]
+pub(crate) fn is_on_scale(key: &str, catalog: &Catalog) -> bool {
+    matches!(Rule::of(key, catalog), Rule::Steps(_)) || is_font(key)
+}
+
 fn is_font(key: &str) -> bool {
     key.eq_ignore_ascii_case("font")
 }

@@ -181,7 +181,7 @@ impl<'c> Walk<'_, 'c> {
                     // With a fallback it is a hook, and the fallback is what shows.
                     Found::Foreign if !self.needs_tokens || !part.inside.is_empty() => Found::Own,
                     // A misspelt token would have the token's raw value behind it.
-                    Found::Nothing if part.inside.first().is_some_and(|first| !is_raw(first)) => Found::Own,
+                    Found::Nothing if !part.inside.into_iter().all(is_raw) => Found::Own,
                     Found::Token(token) if token.kind == TokenKind::Other => Found::Own,
                     found => found,
                 };

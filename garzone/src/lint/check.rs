@@ -104,8 +104,8 @@ pub(super) fn check_source(
             }
         }
     }
-    let CheckedSource { findings, waived, coverage, uses_palette, .. } = checked;
-    file.unchecked.extend(uses_palette.then(|| super::palette::NOTE.to_owned()));
+    let CheckedSource { findings, waived, coverage, follows_habit, .. } = checked;
+    file.unchecked.extend(follows_habit.then(|| super::habits::NOTE.to_owned()));
     Ok(FileOutcome::Checked(CheckedFile { findings, waived, coverage, ..file }))
 }
 

@@ -9,10 +9,10 @@ use foldhash::{HashMap, HashSet};
 use super::definitions::{Definitions, Properties, SheetOwner};
 use super::disk::{read_text, real_path};
 use super::files::{ListedFile, list};
+use super::habits::Habits;
 use super::imports::{imported_by, with_their_imports};
 use super::mentions::{Name, named_outside_var};
 use super::own::defined_by;
-use super::palette;
 use super::project::{folder_of, root_of};
 use super::readers::language::Language;
 use super::readers::spelling::variable_of;
@@ -45,8 +45,8 @@ pub(super) struct ExternalProperties<'a> {
     #[cfg(feature = "lint-code")]
     pub tailwind: super::readers::tailwind::project::Themes,
     names: OnceLock<HashSet<Text>>,
-    /// For each project, whether it styles with its palette.
-    palettes: Vec<OnceLock<bool>>,
+    /// Those of each project.
+    habits: Vec<OnceLock<Habits>>,
     resolved: OnceLock<(Properties, Vec<Error>)>,
 }
 
@@ -75,7 +75,7 @@ impl<'a> ExternalProperties<'a> {
         let projects = projects.collect();
         Self {
             files,
-            palettes: vec![OnceLock::new(); catalogs.len()],
+            habits: vec![OnceLock::new(); catalogs.len()],
             catalogs,
             projects,
             is_listed,
@@ -148,14 +148,15 @@ impl<'a> ExternalProperties<'a> {
         self.names.get_or_init(read).contains(property)
     }
 
-    /// Whether the project of this file regularly styles with its palette.
-    pub fn uses_palette(&self, file: &Path) -> bool {
-        let Some(project) = self.project_of(file) else { return false };
-        *self.palettes[project].get_or_init(|| {
-            let files = self.sources().map(|(file, _)| file).filter(|file| Language::of(&file.path).is_some());
+    /// How the project of this file regularly uses its colours.
+    pub fn habits(&self, file: &Path) -> Option<&Habits> {
+        let project = self.project_of(file)?;
+        Some(self.habits[project].get_or_init(|| {
+            let files =
+                self.sources().map(|(file, _)| file).filter(|file| Language::of(&file.path).is_some());
             let own = files.filter(|file| self.project_of(&file.path) == Some(project));
-            palette::is_habit(self.catalogs[project], own.filter_map(|file| file.read().ok().map(Into::into)))
-        })
+            Habits::of(self.catalogs[project], own.filter_map(|file| file.read().ok().map(Into::into)))
+        }))
     }
 
     /// What the run and its token files define, and whether all of it could be read.

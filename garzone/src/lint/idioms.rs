@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::readers::reading::{Declaration, Reading, RuleId};
 use crate::css::color::oklab;
 use crate::css::value::{Kind, Parts, Value};
-use crate::tokens::words::words;
+use crate::tokens::words::{has, words};
 use crate::tokens::{Catalog, Role, Token, TokenKind};
 
 /// A box no thicker than this is a line.
@@ -13,13 +13,15 @@ const THIN_PX: f64 = 4.0;
 /// Text differs from its background by at least this much lightness, where black to white is 1.
 const APART: f32 = 0.2;
 /// A rule with one of these words in its selector draws a line or a small shape.
-const SHAPE_WORDS: &[&str] = &["divider", "separator", "hr", "before", "after", "thumb", "arrow", "caret", "progress", "dot"];
+const SHAPE_WORDS: &[&str] =
+    &["divider", "separator", "hr", "before", "after", "thumb", "arrow", "caret", "progress", "dot"];
 
 /// What a rule says of its element.
 #[derive(Clone, Copy, Default)]
 struct Element<'a> {
     has_mask: bool,
     is_thin: bool,
+    width: Option<&'a str>,
     background: Option<&'a Token>,
     color: Option<&'a Token>,
 }
@@ -69,6 +71,7 @@ impl<'a> Idioms<'a> {
                         .parts()
                         .only()
                         .and_then(|part| part.px(reading.catalog.options().rem));
+                    element.width = element.width.or((name == "width").then_some(value));
                     element.is_thin |= value == "0" || px.is_some_and(|px| px <= THIN_PX);
                 }
                 _ => {}
@@ -79,13 +82,17 @@ impl<'a> Idioms<'a> {
 
     /// Whether a font size is that of an icon, which a font draws and no type scale holds.
     pub fn sizes_icon(&self, rule: RuleId, declaration: &Declaration) -> bool {
-        let is_icon = || {
+        let names_icon = || {
             let path = self.reading.full_path(rule);
-            let head = path.iter().rev().find(|head| !head.starts_with('@'));
-            let name = words(head.map_or("", |head| head));
-            name.last().is_some_and(|word| matches!(word.as_str(), "icon" | "icons" | "svg"))
+            let head = path.iter().rev().find(|head| !head.starts_with('@')).map_or("", |head| head);
+            let element = head.rsplit([' ', '>']).next().and_then(|last| last.split([':', '[']).next());
+            let name = words(element.unwrap_or_default());
+            has!(name, "icons") || name.last().is_some_and(|word| matches!(word.as_str(), "icon" | "svg"))
         };
-        declaration.name == "font-size" && !self.reading.catalog.options().strict && is_icon()
+        // A glyph fills a box that is as wide as its font is high.
+        declaration.name == "font-size"
+            && !self.reading.catalog.options().strict
+            && (self.elements[&rule].width == Some(&declaration.value) || names_icon())
     }
 
     /// Whether the rule shows why a declaration has a token of another role.
@@ -102,13 +109,16 @@ impl<'a> Idioms<'a> {
             let head = self.reading.head(rule).and_then(|head| head.rsplit([' ', '>']).next());
             words(head.unwrap_or_default()).iter().any(|word| SHAPE_WORDS.contains(&word.as_str()))
         };
-        let is_inverted = has_role(element.color, Role::Surface)
-            && element.color.zip(element.background).is_some_and(|(text, behind)| stand_apart(text, behind));
+        let is_readable =
+            element.color.zip(element.background).is_some_and(|(text, behind)| stand_apart(text, behind));
         !catalog.options().strict
             && match name.as_str() {
                 // A separator may be a character.
-                "color" => is_inverted || has_role(token, Role::Border) && names_shape(),
-                _ if is_background => is_inverted || element.is_thin || names_shape(),
+                "color" => {
+                    is_readable && has_role(token, Role::Surface)
+                        || has_role(token, Role::Border) && names_shape()
+                }
+                _ if is_background => is_readable || element.is_thin || names_shape(),
                 // A border that continues the background, or that draws a triangle.
                 _ if name.starts_with("border") => {
                     token.is_some() && token == element.background

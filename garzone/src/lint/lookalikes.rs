@@ -18,7 +18,7 @@ pub(super) struct TokenLookalikes<'a> {
     prefix: &'a str,
     tokens: HashSet<&'a str>,
     own: HashSet<&'a str>,
-    /// The first words of the ids, after the prefix, by what follows them.
+    /// The first words of the ids, with and without the prefix, by what follows them.
     first_words: HashMap<&'a str, Vec<&'a str>>,
 }
 
@@ -31,7 +31,7 @@ impl<'a> TokenLookalikes<'a> {
         let own = own.names().filter(|name| catalog.property(name).is_none());
         let own = own.filter_map(|name| name.strip_prefix("--")).flat_map(beginnings).collect();
         let mut first_words: HashMap<_, Vec<_>> = HashMap::default();
-        for (word, rest) in ids().map(|id| split_first_word(&id[prefix.len()..])) {
+        for (word, rest) in ids().flat_map(|id| [id, &id[prefix.len()..]]).map(split_first_word) {
             first_words.entry(rest).or_default().push(word);
         }
         Self { prefix, tokens: ids().flat_map(beginnings).collect(), own, first_words }
@@ -56,9 +56,12 @@ impl<'a> TokenLookalikes<'a> {
         /// Shorter words, such as `tab` and `tag`, are often one letter apart.
         const SHORTEST: usize = 4;
         let (word, rest) = split_first_word(id.strip_prefix(self.prefix).unwrap_or(id));
+        // They seldom have letters swapped or dropped, and the same two words after them.
+        let is_no_other_word = |known: &str| rest.contains('-') && strsim::hamming(known, word) != Ok(1);
         self.first_words.get(rest).into_iter().flatten().any(|known| {
             known.eq_ignore_ascii_case(word)
-                || known.len() >= SHORTEST && strsim::osa_distance(known, word) == 1
+                || (known.len() >= SHORTEST || is_no_other_word(known))
+                    && strsim::osa_distance(known, word) == 1
         })
     }
 }

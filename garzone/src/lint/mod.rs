@@ -13,6 +13,7 @@ mod external;
 mod fallbacks;
 mod files;
 mod finding;
+mod habits;
 mod idioms;
 mod imports;
 #[cfg(feature = "layout")]
@@ -22,7 +23,6 @@ mod lines;
 mod lookalikes;
 mod mentions;
 mod own;
-mod palette;
 mod parallel;
 mod project;
 mod reach;

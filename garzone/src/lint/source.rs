@@ -14,10 +14,10 @@ use super::coverage::Coverage;
 use super::fallbacks;
 use super::files::display;
 use super::finding::{Finding, Fixes, Withheld};
+use super::habits::Habits;
 use super::idioms::{Idioms, color_tokens};
 use super::lookalikes::{TokenLookalikes, misspelt_in_definition};
 use super::own::OwnProperties;
-use super::palette;
 use super::parallel::in_parallel;
 use super::readers::language::Language;
 use super::readers::reading::{COMPUTED, Reading, RuleId};
@@ -99,8 +99,8 @@ pub(super) struct CheckedSource {
     spans: Vec<Range<usize>>,
     pub waived: usize,
     pub coverage: Coverage,
-    /// Whether a colour of the palette passed because the project has that habit.
-    pub uses_palette: bool,
+    /// Whether a colour passed only because the project regularly uses it so.
+    pub follows_habit: bool,
 }
 
 /// The rule of the latest finding. It is read once for all the declarations within it.
@@ -126,8 +126,6 @@ pub(super) fn check(source: Source<'_>) -> Result<CheckedSource> {
     #[cfg(feature = "lint-code")]
     let reading = reading.with_themes(external.map(|run| &run.tailwind));
     let reading = language.read(reading)?;
-    #[cfg(feature = "lint-code")]
-    reading.tailwind.check()?;
     let waivers = Waivers::of(&reading);
     let own = OwnProperties::of(&reading, &waivers);
     let lookalikes = LazyCell::new(|| TokenLookalikes::of(catalog, &own));
@@ -153,26 +151,29 @@ pub(super) fn check(source: Source<'_>) -> Result<CheckedSource> {
 
     let (idioms, mut checked) = (LazyCell::new(|| Idioms::of(&reading)), CheckedSource::default());
     // For the project's tokens and for a spelling's own, each with and without roles.
-    let any_role = [disabled, &[Reason::WrongRole, Reason::PrimitiveToken].map(|reason| reason.to_string())].concat();
+    let any_role =
+        [disabled, &[Reason::WrongRole, Reason::PrimitiveToken].map(|reason| reason.to_string())].concat();
     let mut caches = [[disabled, &any_role]; 2].map(|pair| pair.map(FindingCache::without));
     let (mut latest, mut latest_span): (Option<RuleContext>, _) = (None, None);
     for (rule, declaration) in &reading.declarations {
         let (name, value, span) = (&declaration.name, &declaration.value, &declaration.span);
-        let wider = declaration.spelling().catalog();
+        let wider = reading.wider_catalog(declaration);
         let ([cache, of_any_role], catalog) =
             (&mut caches[usize::from(wider.is_some())], wider.unwrap_or(catalog));
         let mut audit = |value: &str| cache.declaration(name, value, catalog, CheckMode::Sheet(&resolve));
         let is_habit = || {
+            let habits = || external.zip(path).and_then(|(run, file)| run.habits(file));
+            let mut used =
+                color_tokens(value, catalog).into_iter().filter(|token| Habits::may_allow(token, name));
             !catalog.options().strict
-                && color_tokens(value, catalog).into_iter().any(palette::is_guessed_primitive)
-                && external.zip(path).is_some_and(|(run, file)| run.uses_palette(file))
+                && used.any(|token| habits().is_some_and(|habits| habits.allow(token, name)))
         };
         let mut in_any_role = || of_any_role.declaration(name, value, catalog, CheckMode::Sheet(&resolve));
         let audited = audit(value);
         let audited = match audited.as_ref().and_then(|audited| Some(audited.as_ref()?.reason())) {
             Some(Reason::WrongRole) if idioms.excuse(*rule, declaration) => in_any_role(),
-            Some(Reason::PrimitiveToken) if is_habit() => {
-                checked.uses_palette = true;
+            Some(Reason::WrongRole | Reason::PrimitiveToken) if is_habit() => {
+                checked.follows_habit = true;
                 in_any_role()
             }
             Some(Reason::OffScale) if idioms.sizes_icon(*rule, declaration) => Some(None),
@@ -243,6 +244,8 @@ pub(super) fn check(source: Source<'_>) -> Result<CheckedSource> {
         checked.findings.push(Finding { line, column, selector: Some(context.selector.clone()), ..finding });
         checked.spans.push(span.clone());
     }
+    #[cfg(feature = "lint-code")]
+    reading.tailwind.check()?;
     checked.coverage.computed = reading.computed;
     reading.unread.iter().for_each(|(kind, count)| checked.coverage.add_unread(kind.clone(), *count));
     Ok(checked)

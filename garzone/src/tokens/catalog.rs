@@ -266,9 +266,19 @@ impl Catalog {
     }
 
     pub(crate) fn with_tailwind_key(&self, key: &str) -> Option<&Token> {
+        self.tailwind_keys().get(key).map(|&at| &self.0.tokens[at])
+    }
+
+    /// Whether some of its tokens are a theme of Tailwind.
+    #[cfg(feature = "lint-code")]
+    pub(crate) fn has_tailwind_keys(&self) -> bool {
+        !self.tailwind_keys().is_empty()
+    }
+
+    fn tailwind_keys(&self) -> &HashMap<CompactString, usize> {
         let tokens = self.tokens().iter().zip(0..);
         let keys = tokens.flat_map(|(token, at)| token.tailwind.iter().map(move |key| (key.into(), at)));
-        self.0.by_tailwind_key.get_or_init(|| keys.collect()).get(key).map(|&at| &self.0.tokens[at])
+        self.0.by_tailwind_key.get_or_init(|| keys.collect())
     }
 
     /// The token whose `field` is `wanted`. Few catalogs are asked, so `index` is made on first use.
@@ -414,17 +424,13 @@ impl Catalog {
         self.0.inputs.as_ref()
     }
 
-    /// The files that it was read from.
-    pub(crate) fn files(&self) -> &[TokenFile<'static>] {
-        match self.inputs().map(|inputs| &inputs.input) {
-            Some(TokenInput::Files { files, .. }) => files,
-            _ => &[],
-        }
-    }
-
     /// The style sheets among its files.
     pub(crate) fn sheets(&self) -> impl Iterator<Item = &TokenFile<'static>> {
-        self.files().iter().filter(|file| file.is_css())
+        let files = match self.inputs().map(|inputs| &inputs.input) {
+            Some(TokenInput::Files { files, .. }) => &files[..],
+            _ => &[],
+        };
+        files.iter().filter(|file| file.is_css())
     }
 
     /// The roles and scales that it lacks.

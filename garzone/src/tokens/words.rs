@@ -47,4 +47,4 @@ macro_rules! has {
         $words.iter().any(|word| matches!(word.as_str(), $pattern))
     };
 }
-pub(super) use has;
+pub(crate) use has;

@@ -9,7 +9,7 @@ use crate::folder;
 
 #[test]
 fn qt_values_are_judged_as_qt_reads_them() {
-    let qss = "QLabel#a::title:!hover { color: palette(text); border-color: none; padding: 8 0; image: url(:/a b.png);
+    let qss = "QLabel#a::title:!hover { color: palette(text); border-color: none; padding: 8 0; padding-left: -4px; image: url(:/a b.png);
         background-color: rgba(0, 0, 0, 0); fill: #00ffffff; qproperty-icon: url(a.svg); qproperty-text: 'red';
         spacing: 13; color: hsv(0, 255, 255); color: #ff000000; qproperty-tint: rgb(1, 2, 3);
         background: qlineargradient(x1: 0, y1: 0, stop: 0 palette(base), stop: 1 rgba(9, 9, 9, 128)) }";

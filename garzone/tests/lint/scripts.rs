@@ -48,6 +48,8 @@ fn styles_are_found_wherever_a_library_takes_them() {
         "const a: React.CSSProperties = { color: 'RAW' }",
         "const a = { b: { color: 'RAW' } } satisfies Record<string, CSSProperties>",
         "function a(): CSSProperties { return { color: 'RAW' } }",
+        "Editor.theme({ '.cm-line': { labelColor: ink, color: 'RAW' } })",
+        "highlight([{ tag: keyword, color: 'RAW' }])",
         "const a = useMemo(() => ({ color: 'RAW' }), []); <b style={a} />; <i style={a} />",
         "const look = () => ({ color: 'RAW' }); <b style={look()} />",
         "const ellipsis = () => `\n  overflow: hidden;\n  color: RAW;\n`",
@@ -65,13 +67,14 @@ fn styles_are_found_wherever_a_library_takes_them() {
 #[test]
 fn what_is_no_style_or_is_computed_is_left_alone() {
     for source in [
-        "const user = { color: '#c0ffee', padding: 13 }; send({ color: 'red' })",
+        "const user = { name, color: '#c0ffee', padding: 13 }; send({ color: 'red' })",
+        "const shades = { background: '#c0ffee', dim: '#0ffee0' }, chart = { lineColor: '#c0ffee' }",
         "<Badge color='red' />; <path fill='#c0ffee' />",
         "<Box sx={{ p: 13, color: 'text.secondary', fontSize: '2xl', borderRadius: 3, bg: '$gray' }} />",
         "<a style={{ color, padding: gap * 13, margin: `${gap}px`, background: darken(0.1, '#c0ffee') }} />",
         "<a style={{ lineHeight: 1.3, opacity: 0.3, fontWeight: 450, zIndex: 13, width: 13 }} />",
         "styled.a`color: ${(props) => props.color}; background: rgba(0, 0, 0, ${alpha}); ${side}: 13px;`",
-        "sql`select color: #c0ffee;`; style({ color: '#c0ffee' })",
+        "sql`select color: #c0ffee;`; style({ color: 'red', padding: 13 })",
         "console.log('%cHi', `\n color: #c0ffee;\n`)",
         "const color = '#c0ffee'; function A({ color }) { return <a style={{ color }} /> }",
         "let color = '#c0ffee'; <a style={{ color }} />",
@@ -115,6 +118,24 @@ fn a_raw_colour_behind_a_constant_is_still_raw() {
     assert_eq!(values(&found), ["tones.bad", "1px solid ${INK}"]);
     assert_eq!(&*found[0].message, "tones.bad holds the raw colour #111, not a design token.");
     assert_eq!((&found[0].fix, &found[0].unsafe_fix), (&None, &None));
+}
+
+#[test]
+fn an_object_without_a_mark_is_data_in_a_theme_a_config_or_a_test() {
+    let object = "export const theme = { text: ink, color: '#c0ffee' }";
+    for name in ["app.config.ts", "app.test.ts", "app.stories.ts"] {
+        assert_eq!(findings(&[TOKENS, (name, object)]), [], "{name}");
+    }
+    assert_eq!(findings(&[("theme.ts", object)]), []);
+    assert_eq!(values(&in_script(object)), ["#c0ffee"]);
+    assert_eq!(findings(&[TOKENS, ("editor-theme.ts", "add({ color: 'var(--text-inc)' })")]).len(), 1);
+    assert_eq!(values(&in_script("add({ name, color: 'var(--text-inc)' })")), ["var(--text-inc)"]);
+}
+
+#[test]
+fn a_message_is_one_line() {
+    let found = in_script("styled.a`color: ${(props) =>\n    props.on ? '#c0ffee' : ink};`");
+    assert!(found[0].message.starts_with("${(props) => props.on ?"), "{}", found[0].message);
 }
 
 #[test]

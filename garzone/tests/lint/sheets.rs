@@ -220,6 +220,7 @@ fn a_rule_may_show_why_a_token_has_another_role() {
         "i { mask-image: url(a.svg); background-color: var(--text-main) } i:hover { background: var(--icon-main) }",
         "i { height: 1px; background: var(--text-main) }",
         ".menu-divider { background: var(--text-main) }",
+        ".separator { color: var(--border-line) }",
         "i { background: var(--bg-page); border: 1px solid var(--bg-page) }",
         "i { background: var(--text-main); color: var(--bg-page) }",
     ] {

@@ -98,6 +98,22 @@ fn a_key_is_held_to_the_role_of_its_token_and_a_slip_is_unknown() {
         values(&findings(&[VARIABLES, preset, ("a.jsx", &element("text-primary-fg p-[13px]"))])),
         ["p-[13px]"]
     );
+    // The preset may have a `foregrounds` or a `backdrop`, but it has no key with a slip in it.
+    let classes = element("bg-backgruond text-primry-fg text-foregrounds bg-backdrop");
+    assert_eq!(
+        values(&findings(&[VARIABLES, preset, ("a.jsx", &classes)])),
+        ["bg-backgruond", "text-primry-fg"]
+    );
+}
+
+#[test]
+fn where_the_tokens_are_a_theme_all_code_has_its_scales() {
+    let css =
+        "a { padding: 8px; margin: 13px; border-radius: 6px; font-size: var(--text-sm); font: 15px Inter }";
+    let object = "<a style={{ borderRadius: 10, gap: 12, fontSize: 15 }} />";
+    assert_eq!(values(&findings(&[FOUR, ("a.css", css), ("b.jsx", object)])), ["13px", "15px Inter", "15"]);
+    // Here Tailwind is only one more way to style, beside the tokens.
+    assert_eq!(findings(&[VARIABLES, THREE, ("a.css", css), ("b.jsx", object)]), []);
 }
 
 #[test]

@@ -9,7 +9,6 @@ use super::reading::{COMPUTED, Declaration, Reading};
 use super::spelling::{Access, Complaint, Match, Spelling, Written, short};
 use crate::css::value::{Kind, Part, Parts, Value};
 use crate::error::Result;
-use crate::lint::coverage::estimate;
 use crate::tokens::{Catalog, Token, TokenKind};
 use crate::tree::Text;
 
@@ -17,12 +16,8 @@ const GRADIENTS: &[&str] = &["qlineargradient", "qradialgradient", "qconicalgrad
 
 /// `has_variables` is true of OBS's themes. Qt itself has no `var()`, so its sheets get no fixes.
 pub fn read(reading: &mut Reading<'_>, span: Range<usize>, has_variables: bool) -> Result<()> {
-    let (text, catalog) = (reading.text, reading.catalog);
-    if has_variables && stands_alone(text, catalog) {
-        reading.unread.push(("themes that do not extend the tokens".into(), estimate(text)));
-        return Ok(());
-    }
     css::read(reading, span)?;
+    let (text, catalog) = (reading.text, reading.catalog);
     let access =
         has_variables.then(|| if has_the_tokens(text, catalog) { Access::Property } else { Access::Unknown });
     for (_, declaration) in &mut reading.declarations {
@@ -40,15 +35,6 @@ pub fn read(reading: &mut Reading<'_>, span: Range<usize>, has_variables: bool) 
         *declaration = Declaration::with_parts(*at, css_name, text, span.clone(), parts).spelled(spelling);
     }
     Ok(())
-}
-
-/// Whether the tokens are one base theme's, and this is another, which cannot use them.
-fn stands_alone(theme: &str, catalog: &Catalog) -> bool {
-    let is_theme = |text: &str| text.contains("@OBSThemeMeta");
-    is_theme(theme)
-        && !theme.contains("extends")
-        && catalog.sheets().any(|sheet| is_theme(&sheet.text))
-        && !has_the_tokens(theme, catalog)
 }
 
 /// Whether a theme is one of the token files, or extends one. Any other theme is loaded without them.

@@ -217,9 +217,17 @@ impl<'a> Reading<'a> {
         self.lineage(rule).find(|(_, rule)| !rule.is_css).map(|(number, _)| number)
     }
 
+    /// The tokens to judge a declaration by, if there are more than the project's. A file has one such set.
+    pub fn wider_catalog<'d>(&'d self, declaration: &'d Declaration) -> Option<&'d Catalog> {
+        let wider = declaration.spelling().catalog();
+        #[cfg(feature = "lint-code")]
+        let wider = wider.or_else(|| self.tailwind.scales_for(&declaration.name));
+        wider
+    }
+
     pub fn written<'d>(&'d self, declaration: &'d Declaration) -> Written<'d> {
         let Declaration { name, value, span, replaced, .. } = declaration;
-        let catalog = declaration.spelling().catalog().unwrap_or(self.catalog);
+        let catalog = self.wider_catalog(declaration).unwrap_or(self.catalog);
         Written { name, value, text: &self.text[span.clone()], replaced, catalog }
     }
 }

@@ -57,7 +57,7 @@ pub enum Access {
 
 /// The defaults suit a text that is CSS but for its [`Replaced`] parts.
 pub trait Spelling {
-    /// The tokens to judge by, if there are more than the project's, as Tailwind's theme has. A file has one such set.
+    /// The tokens to judge by, if there are more than the project's, as Tailwind's theme has.
     fn catalog(&self) -> Option<&Catalog> {
         None
     }
@@ -150,9 +150,11 @@ pub fn held_color(variable: &str, color: &str) -> String {
     format!("{} holds the raw colour {}, not a design token.", short(variable), short(color))
 }
 
+/// The start of a text, on one line.
 pub fn short(text: &str) -> String {
+    const MOST_WORDS: usize = 100;
     let mut out = String::new();
-    push_short(&mut out, text);
+    push_short(&mut out, &text.split_whitespace().take(MOST_WORDS).collect::<Vec<_>>().join(" "));
     out
 }
 

@@ -13,6 +13,7 @@ use super::outcomes::{Calls, last_name};
 use super::source::{Literal, Source};
 use super::styles::Usage;
 use crate::guard::stored::is_guarded;
+use crate::tokens::words::{has, words};
 
 /// The types of a style, or of a record of styles.
 const STYLE_TYPES: &[&str] =
@@ -39,11 +40,14 @@ impl<'a> Source<'_, '_, 'a> {
             return;
         }
         nodes.iter().for_each(|&(node, owner)| self.guess(node, owner));
-        // A theme's keys may be named like properties.
-        let is_theme = self.reading.catalog.files().iter().any(|file| file.text == self.reading.text);
-        for &(node, owner) in nodes.iter().filter(|_| !is_theme && !name.contains(".config.")) {
+        // A theme's keys, and a story's arguments, may be named like properties.
+        let has_data = has!(
+            words(&name),
+            "theme" | "themes" | "tokens" | "colors" | "colours" | "palette" | "config" | "story" | "stories"
+        );
+        for &(node, owner) in &nodes {
             if let AstKind::ObjectExpression(object) = node {
-                self.guess_members(object, owner);
+                self.guess_members(object, owner, has_data);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Reads styles: objects of properties, and CSS in strings and templates.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -166,40 +167,38 @@ impl<'a> Source<'_, '_, 'a> {
     pub fn declare_color(&mut self, key: &str, at: usize, literal: Literal<'a>) {
         let name = css_name(key, self.reading.catalog).filter(|_| self.interpolations(literal).is_empty());
         let declaration = name.map(|name| self.literal_value(at, &name, literal, &[]));
-        // A word such as `red` is more often the name of a variant.
-        if let Some(declaration) = declaration.filter(|one| one.value.contains(['#', '(']))
-            && raw_color_in(&declaration.value).is_some()
-        {
+        if let Some(declaration) = declaration.filter(|one| has_plain_color(&one.value)) {
             let spelling = self.spelling(Some(key), Form::Text, Usage::GUESSED);
             self.reading.declare(declaration.spelled(spelling));
         }
     }
 
     /// Reads the members of an object that nothing marks as a style, if they are plainly CSS: `{ color: "#f00" }`.
-    pub fn guess_members(&mut self, object: &'a ObjectExpression<'a>, owner: &str) {
+    pub fn guess_members(&mut self, object: &'a ObjectExpression<'a>, owner: &str, is_data: bool) {
         if self.is_read(&object.span) {
             return;
         }
-        let mut found = Vec::new();
-        for member in object.properties.iter().filter_map(|member| member.as_property()) {
-            let Expression::StringLiteral(string) = &member.value else { continue };
-            let (key, value) = (member.key.static_name().unwrap_or_default(), string.value.as_str());
-            // A word such as `red` is more often the name of a variant.
-            let is_color = || {
-                value.starts_with(['#', 'r', 'h', 'o']) && value.contains(['#', '(']) && raw_color_in(value).is_some()
-            };
-            match is_common_property(&key) {
-                true if value.contains("var(--") || value.contains(['#', '(']) && raw_color_in(value).is_some() => {
-                    found.push((key, member))
-                }
-                // With other names for colours, it is a palette.
-                false if is_color() => return,
-                _ => {}
+        let members = || {
+            let members = object.properties.iter().filter_map(|member| member.as_property());
+            members.filter_map(|member| Some((member.key.static_name()?, member)))
+        };
+        let text_of = |member: &'a ObjectProperty<'a>| match &member.value {
+            Expression::StringLiteral(string) => string.value.as_str(),
+            _ => "",
+        };
+        // The colour of a record is its data, and an object with other names for colours is a palette.
+        let is_data = LazyCell::new(|| {
+            is_data
+                || members().any(|(key, member)| {
+                    matches!(&*key, "id" | "name" | "label" | "title" | "value")
+                        || !is_common_property(&key) && has_plain_color(text_of(member))
+                })
+        });
+        for (key, member) in members().filter(|(key, _)| is_common_property(key)) {
+            if text_of(member).contains("var(--") || has_plain_color(text_of(member)) && !*is_data {
+                let at = self.place(member.key.span()).start;
+                self.named(owner, |source| source.declare(&key, at, &member.value, Usage::GUESSED));
             }
-        }
-        for (key, member) in found {
-            let at = self.place(member.key.span()).start;
-            self.named(owner, |source| source.declare(&key, at, &member.value, Usage::GUESSED));
         }
     }
 
@@ -270,6 +269,11 @@ impl<'a> Source<'_, '_, 'a> {
         let (has_variables, is_certain) = (self.has_variables, usage.is_certain);
         Rc::new(InScript { key: key.map(Text::from), form, has_variables, is_certain })
     }
+}
+
+/// Whether a value has a hex colour or a colour function. A word such as `red` is more often the name of a variant.
+fn has_plain_color(value: &str) -> bool {
+    value.contains(['#', '(']) && raw_color_in(value).is_some()
 }
 
 /// Whether a text has a declaration or a rule, and is not just a value.

@@ -12,6 +12,7 @@ use super::class::Version;
 use super::theme::{Setup, Theme};
 use crate::error::{Error, Result};
 use crate::file::TrackedFile;
+use crate::guard::stored::is_on_scale;
 use crate::paths::{extension, normalized};
 use crate::tokens::{Catalog, Language};
 
@@ -81,6 +82,12 @@ impl<'a> FileTheme<'a> {
             (None, _) => read_theme(&Signs::default(), self.catalog),
         };
         self.theme.get_or_init(find).as_ref().ok()?.as_ref()
+    }
+
+    /// The tokens with Tailwind's default scales, if they are a theme that extends those and the property is on one.
+    pub fn scales_for(&self, property: &str) -> Option<&Catalog> {
+        let is_held = self.catalog.has_tailwind_keys() && is_on_scale(property, self.catalog);
+        is_held.then(|| self.get()).flatten().map(|theme| &theme.catalog)
     }
 
     /// Fails if a text that is in no run needed a theme that cannot be read. A run reports that once for all files.
