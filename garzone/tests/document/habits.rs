@@ -169,12 +169,8 @@ fn a_design_of_raw_colours_has_those_as_its_catalog_and_gains_each_as_it_is_boun
         let catalog = document.catalog();
         assert_eq!(catalog.get("text-primary").unwrap().value, "#EEEEEE");
         assert!(!catalog.is_seed() && !document.has_tokens() && catalog.get("surface-raised").is_none());
-        // The seed fills what the design leaves empty.
-        assert!(
-            catalog.get("space-10").is_some()
-                && catalog.get("space-8").is_none()
-                && catalog.get("radius-md").is_some()
-        );
+        // The seed fills what the design leaves empty, and a scale of which it has only one step.
+        assert!(["space-10", "space-8", "radius-md"].iter().all(|id| catalog.get(id).is_some()));
 
         assert_eq!(set_prop(&mut document, "a-title", json!({"color": "text-secondary"})), CallStatus::Ok);
         let mut reopened = Document::parse(&document.to_text()).unwrap();

@@ -609,14 +609,14 @@ fn an_alignment_wins_over_a_nodes_own_or_says_that_nothing_moved() {
 #[test]
 fn the_grid_leaves_a_negative_gap_and_takes_a_token_to_the_step() {
     let row = |id: &str, gap: Value| json!({"type": "frame", "id": id, "gap": gap, "children": [square(&format!("{id}1"), 0, 0, 10)]});
-    let rows = [row("stack", json!(-7)), row("bound", json!("$space-12"))];
+    let rows = [row("stack", json!(-7)), row("bound", json!("$gap-12"))];
     let step = |px: u32| json!({"type": "number", "value": px});
-    let file = json!({"version": "2.17", "variables": {"space-8": step(8), "space-12": step(12), "space-16": step(16)},
+    let file = json!({"version": "2.17", "variables": {"gap-8": step(8), "gap-12": step(12), "gap-16": step(16)},
         "children": [{"type": "frame", "id": "board", "children": rows}]});
     let mut document = Document::parse(&file.to_string()).unwrap();
     let report = call(&mut document, "alignNodes", json!({"nodeIds": ["board"], "step": 8}));
     assert!(report.ends_with("spacing of \"stack\"."), "{report}");
-    assert_eq!(document.node("bound").unwrap().props.text("gap"), Some("var(--space-8)"));
+    assert_eq!(document.node("bound").unwrap().props.text("gap"), Some("var(--gap-8)"));
 }
 
 #[test]
