@@ -67,7 +67,7 @@ async function measure(name, app, copy) {
   // A script that names a variable outside `var()` may give it any value.
   const declared = [];
   for (const [file, text] of texts) {
-    declared.push(...(await sheetDeclarations(path.join(folder, file), text)));
+    declared.push(...(await sheetDeclarations(path.join(folder, file), text).catch(() => [])));
     declared.push(...[...text.matchAll(/(?:["'`]|style:)(--[\w-]+)/g)].map(([, name]) => ({ name, value: "set-by-script", scope: "" })));
   }
   const definitions = Map.groupBy(declared, ({ name }) => name);
