@@ -12,7 +12,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs bash")
 
 @pytest.fixture
 def without_tools(tmp_path):
-    """Runs a command in the checkout, with `home` in `tmp_path` as the home and with no compiler on the PATH."""
+    """Runs a command in the checkout, with a home under `tmp_path` and no compiler on the PATH."""
     (tmp_path / "bin").mkdir()
     for name in ("bash", "dirname", "make", "mkdir", "uname"):
         (tmp_path / "bin" / name).symlink_to(shutil.which(name))

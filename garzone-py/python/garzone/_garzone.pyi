@@ -78,7 +78,7 @@ def check_prop(key: str, value: object, catalog: Tokens | None = None) -> Verdic
     """Checks one value against a catalog, by default the seed catalog."""
 
 def compose_token_context_message(catalog: Tokens | None = None, *, for_code: bool = False) -> Message:
-    """The system message that tells a model about a catalog; with `for_code`, a model that writes styles in code."""
+    """The system message that tells a model about a catalog; `for_code` is for one that writes code."""
 
 def configure_garzone(port: ToolPort, provider: _Model | None = None) -> Agent:
     """An agent for a document. Without a provider, it uses the model that `GARZONE_MODEL` names."""
@@ -115,7 +115,7 @@ def lint_css(css: str, tokens: Tokens) -> list[Finding]:
     """The findings in the text of a style sheet."""
 
 def lint_source(text: str, filename: StrPath, tokens: Tokens) -> list[Finding]:
-    """The findings in the text of a file that need not exist. The extension of `filename` tells the language."""
+    """The findings in the text of a file that need not exist. `filename` tells the language."""
 
 def fix_css(css: str, tokens: Tokens, *, unsafe_fixes: bool = False) -> tuple[str, int]:
     """The sheet with raw values bound to tokens where that keeps the look, and how many changed."""

@@ -225,9 +225,11 @@ impl<'c> Walk<'_, 'c> {
             None
         } else if px < 0.0 && !steps.negative && !is_offset {
             Some(ValueProblem::Negative(px))
-        } else if steps.scale == Scale::Radius && self.is_unnamed_pill(px) {
-            None
-        } else if is_step(px) || px < 0.0 && is_step(-px) || px.abs() < 1e9 && self.lacks(steps.scale) {
+        } else if steps.scale == Scale::Radius && self.is_unnamed_pill(px)
+            || is_step(px)
+            || px < 0.0 && is_step(-px)
+            || px.abs() < 1e9 && self.lacks(steps.scale)
+        {
             None
         } else {
             Some(ValueProblem::OffScale(Some(px)))

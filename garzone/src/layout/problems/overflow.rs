@@ -13,8 +13,7 @@ pub(super) fn find(board: &DrawnBoard<'_>, found: &mut Vec<(usize, Defect)>) {
     // The nearest of the node and its ancestors whose edges can be seen.
     let mut painted = vec![0; is_out.len()];
     for node in 0..is_out.len() {
-        let has_paint =
-            !board.style(node).fills.is_empty() || board.style(node).strokes.iter().next().is_some();
+        let has_paint = !board.style(node).fills.is_empty() || !board.style(node).strokes.is_empty();
         painted[node] = scene[node].parent.filter(|_| !has_paint).map_or(node, |parent| painted[parent]);
         is_out[node] = scene[node].parent.map_or([false; 2], |parent| is_out[parent]);
         if !board.is_shown(node) {
