@@ -341,6 +341,8 @@ impl<'c> Walk<'_, 'c> {
                 let is_factor = token.kind == TokenKind::Number && !steps.scale.holds(token);
                 px_of(token).map(if is_factor { Quantity::Number } else { Quantity::px })
             }
+            // In `var(--columns, 3) * 1em`, the fallback is a factor and no length.
+            Found::Own if part.inside.only().is_some_and(|only| matches!(only.kind, Kind::Number(_))) => None,
             _ => {
                 let written = self.out.len();
                 self.step(part, steps);

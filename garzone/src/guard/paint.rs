@@ -186,6 +186,12 @@ impl<'c> Walk<'_, 'c> {
             Found::Token(token) if in_sheet && token.language.is_some() && token.kind == TokenKind::Color => {
                 self.color_token(first, token, roles);
             }
+            Found::Token(token) if in_sheet && token.kind == TokenKind::Color => {
+                self.syntax(
+                    part.span(),
+                    "its token holds no channels for that function, so use the token alone",
+                );
+            }
             Found::Own => {}
             Found::Foreign | Found::Nothing if in_sheet => self.fault(first, ValueProblem::Unknown),
             _ => self.fault(part, ValueProblem::RawColor),

@@ -102,7 +102,7 @@ impl<'c> Refusal<'_, 'c> {
             ValueProblem::Syntax(why) => out.extend([" is not a valid value: ", why]),
             ValueProblem::RawColor => {
                 out.push_str(" is a raw colour, not a design token");
-                if let Some(token) = self.catalog.get(written) {
+                if let Some(token) = self.catalog.get(written).filter(|token| token.language.is_none()) {
                     out.extend([" (the token of that name is written ", &token.reference(), ")"]);
                 }
             }

@@ -46,6 +46,8 @@ impl<'i> OwnProperties<'i> {
             if reading.catalog.property(name).is_none()
                 && let Some(color) = raw_color_in(value).or(is_channels(value).then_some(value))
                 && !is_exempt(&reading.path(*rule))
+                // An OBS theme adds its own tokens there.
+                && reading.head(*rule) != Some("@OBSThemeVars")
                 && !waivers.covers(reading, declaration.at..declaration.span.end)
             {
                 raw.entry(name).or_insert(color);

@@ -45,3 +45,18 @@ fn only_a_theme_that_has_the_variables_is_fixed() {
     assert_eq!([read("Other.obt"), read("plain.qss")], [rule; 2]);
     assert_eq!(report.withheld, [(Withheld::Undefined, 1)].into());
 }
+
+#[test]
+fn a_variant_may_add_tokens_and_another_base_theme_is_counted_as_unchecked() {
+    let base = "@OBSThemeMeta { id: 'a.Base'; } @OBSThemeVars { --text_main: #222222; }";
+    let variant = "@OBSThemeMeta { extends: 'a.Base'; } @OBSThemeVars { --alarm: #ff0000; }
+        QLabel { color: var(--alarm); background: #123456 }";
+    let other = "@OBSThemeMeta { id: 'a.Other'; } QLabel { color: #654321 }";
+    let folder = folder(&[("Base.obt", base), ("Red.ovt", variant), ("Other.obt", other)]);
+    let tokens = Some(Catalog::load([folder.path().join("Base.obt")]).unwrap());
+    let report = lint_paths([folder.path()], &Settings { tokens, ..Settings::default() }).unwrap();
+    assert!(matches!(&report.findings[..], [one] if one.value == "#123456"), "{:?}", report.findings);
+    assert_eq!(report.coverage.unread.values().collect::<Vec<_>>(), [&1]);
+    // Tokens from elsewhere are meant for any theme.
+    assert_eq!(garzone::lint::lint_source(other, "Other.obt", &Catalog::seed()).unwrap().len(), 1);
+}

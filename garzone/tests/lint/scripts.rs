@@ -174,6 +174,9 @@ fn the_tokens_of_a_theme_are_named_as_it_names_them() {
     assert_eq!(found[0].candidates[0], "theme.text");
     assert_eq!(found[0].unsafe_fix.as_deref(), Some("${({ theme }) => theme.text}"));
     assert_eq!((&found[0].fix, &found[1].fix, &found[1].unsafe_fix), (&None, &None, &None));
+    let theme = ("theme.ts", "export const theme = { text: '#111', white: '#fff' }");
+    let found = findings(&[theme, ("a.tsx", "styled.a`color: white;`")]);
+    assert!(!found[0].message.contains("var("), "{}", found[0].message);
 }
 
 #[test]

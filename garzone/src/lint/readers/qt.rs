@@ -9,6 +9,7 @@ use super::reading::{COMPUTED, Declaration, Reading};
 use super::spelling::{Access, Complaint, Match, Spelling, Written, short};
 use crate::css::value::{Kind, Part, Parts, Value};
 use crate::error::Result;
+use crate::lint::coverage::estimate;
 use crate::tokens::{Catalog, Token, TokenKind};
 use crate::tree::Text;
 
@@ -16,8 +17,12 @@ const GRADIENTS: &[&str] = &["qlineargradient", "qradialgradient", "qconicalgrad
 
 /// `has_variables` is true of OBS's themes. Qt itself has no `var()`, so its sheets get no fixes.
 pub fn read(reading: &mut Reading<'_>, span: Range<usize>, has_variables: bool) -> Result<()> {
-    css::read(reading, span)?;
     let (text, catalog) = (reading.text, reading.catalog);
+    if has_variables && is_another_base(text, catalog) {
+        reading.unread.push(("themes that load none of the tokens".into(), estimate(text)));
+        return Ok(());
+    }
+    css::read(reading, span)?;
     let access =
         has_variables.then(|| if has_the_tokens(text, catalog) { Access::Property } else { Access::Unknown });
     for (_, declaration) in &mut reading.declarations {
@@ -43,6 +48,12 @@ fn has_the_tokens(theme: &str, catalog: &Catalog) -> bool {
     catalog.sheets().any(|sheet| {
         sheet.text == theme || base.is_some_and(|id| sheet.text.split(['\'', '"']).any(|quoted| quoted == id))
     })
+}
+
+/// Whether the tokens are those of one base theme, and this is another. OBS never loads two together.
+fn is_another_base(theme: &str, catalog: &Catalog) -> bool {
+    let is_base = |text: &str| text.contains("@OBSThemeMeta") && !text.contains("extends:");
+    is_base(theme) && catalog.sheets().any(|sheet| is_base(&sheet.text)) && !has_the_tokens(theme, catalog)
 }
 
 /// The property of CSS whose values a property of Qt takes.
