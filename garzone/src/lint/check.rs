@@ -89,6 +89,10 @@ pub(super) fn check_source(
         Some(text) => (None, text.clone()),
         None => read_text(path).map(|(saved, text)| (Some(saved), text))?,
     };
+    // Qt's translations share an extension with TypeScript.
+    if language == Language::Script && text.trim_start_matches('\u{feff}').starts_with("<?xml") {
+        return Ok(FileOutcome::Skipped(".ts with translations".into()));
+    }
     let (mut checked, mut file) = (check(&text)?, CheckedFile::default());
     if let Some(fixing) = fixing
         && let (mended, count @ 1..) =

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::assignments::Assignments;
 use super::disk::real_path;
 use super::finding::Withheld;
-use super::mentions::{Name, defined_by_astro, named_outside_var, split_name};
+use super::mentions::{Name, defined_by_astro, named_outside_var};
 use super::own::defined_by;
 use super::reach::Reach;
 use super::readers::language::Language;
@@ -59,8 +60,7 @@ pub(super) struct Definitions {
     prefixes: HashSet<Text>,
     /// The ends of those that it starts, as in `--${prefix}ink`.
     suffixes: HashSet<Text>,
-    /// The variables of Sass and Less that are assigned outside the token files.
-    assigned: HashSet<Text>,
+    pub assignments: Assignments,
 }
 
 impl Definitions {
@@ -69,6 +69,7 @@ impl Definitions {
             let start = self.all.len();
             self.read_sheet(&sheet.text, &SheetOwner::new(project, &sheet.path), Some(catalog))?;
             if !Language::of(&sheet.path).is_some_and(Language::is_plain) {
+                self.assignments.read_token_sheet(&sheet.text);
                 // Sass and Less have syntax that hides a declaration from a parser of CSS.
                 let mut read: HashMap<Text, usize> = HashMap::default();
                 self.all[start..].iter().for_each(|one| *read.entry(one.name.clone()).or_default() += 1);
@@ -121,16 +122,6 @@ impl Definitions {
         defined_by_astro(source).for_each(|name| self.add_unknown(Name::Whole(&name)));
     }
 
-    /// Notes the variables of Sass and Less that a file sets.
-    pub fn read_assignments(&mut self, source: &str) {
-        for at in memchr::memchr2_iter(b'$', b'@', source.as_bytes()) {
-            let (name, after) = split_name(&source[at + 1..]);
-            if after.trim_start_matches(' ').starts_with(':') {
-                self.assigned.insert(source[at..at + 1 + name.len()].replace('_', "-").into());
-            }
-        }
-    }
-
     fn add_unknown(&mut self, name: Name<'_>) {
         match name {
             Name::Whole(name) => self.all.push(Definition { name: name.into(), value: None, site: None }),
@@ -171,7 +162,7 @@ impl Definitions {
             }
         });
         let values = constant_values(&variables.collect::<Vec<_>>());
-        Properties { values, assigned: self.assigned, ..properties }
+        Properties { values, unsettled: self.assignments.unsettled(), ..properties }
     }
 }
 
@@ -182,7 +173,7 @@ pub(super) struct Properties {
     values: HashMap<String, Option<String>>,
     /// The rules that define each, by project.
     sites: HashMap<(usize, Text), Vec<Arc<Site>>>,
-    assigned: HashSet<Text>,
+    unsettled: HashSet<Text>,
 }
 
 impl Properties {
@@ -195,9 +186,9 @@ impl Properties {
     /// Whether a file may give a variable of Sass or Less another value. It may be an alias of any token with its value.
     pub fn is_reassigned(&self, token: &Token, catalog: &Catalog) -> bool {
         let is_assigned = |token: &Token| {
-            variable_of(token).is_some_and(|name| self.assigned.contains(&*name.replace('_', "-")))
+            variable_of(token).is_some_and(|name| self.unsettled.contains(&*name.replace('_', "-")))
         };
-        !self.assigned.is_empty()
+        !self.unsettled.is_empty()
             && catalog.tokens().iter().any(|one| one.value == token.value && is_assigned(one))
     }
 

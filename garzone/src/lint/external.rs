@@ -184,11 +184,11 @@ impl<'a> ExternalProperties<'a> {
             self.catalogs.iter().flat_map(|one| one.tokens()).any(|one| variable_of(one).is_some());
         let loaded_by_tokens = LazyCell::new(|| with_their_imports(token_sheets.iter().cloned()));
         let mut read = |path: &Path, text: &str| {
-            if has_variables
-                && has_extension(path, "scss sass less vue svelte astro")
-                && !loaded_by_tokens.contains(&real_path(path))
-            {
-                definitions.read_assignments(text);
+            if has_variables && has_extension(path, "scss sass less vue svelte astro") {
+                match loaded_by_tokens.contains(&real_path(path)) {
+                    true => definitions.assignments.read_token_sheet(text),
+                    false => definitions.assignments.read(text),
+                }
             }
             if !text.contains("--") {
                 return Ok(());

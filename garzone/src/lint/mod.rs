@@ -1,5 +1,6 @@
 //! The guard over what is already written: code and documents. It needs no model.
 
+mod assignments;
 mod baseline;
 mod cache;
 mod check;

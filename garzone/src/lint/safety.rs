@@ -99,7 +99,7 @@ impl<'a> FixSafety<'a> {
                     read.and_then(|()| definitions.read_sheet(text, &SheetOwner::default(), Some(catalog)));
             } else {
                 definitions.read_source(text);
-                definitions.read_assignments(text);
+                definitions.assignments.read(text);
             }
             (definitions.resolve(), read.is_ok())
         });

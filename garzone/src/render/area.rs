@@ -44,7 +44,8 @@ impl Area {
     /// This without `hole`, which lies inside it.
     pub fn without(self, hole: Self) -> Self {
         let mut path = self.into_path();
-        path.extend(hole.into_path());
+        // Wound the other way, or an edge that both share would be covered twice and show as a hairline.
+        path.extend(hole.into_path().reverse_subpaths());
         Self::Path(path, FillRule::EvenOdd)
     }
 

@@ -168,3 +168,16 @@ fn a_comment_in_an_expression_ends_with_any_line_ending() {
         assert_eq!(found("a.svelte", &svelte), ["3:11 red"]);
     }
 }
+
+#[test]
+fn markup_that_is_shown_as_text_is_left_alone() {
+    let html = "<textarea style='color: red'><p style='color: blue'></textarea><p style='color: green'>";
+    assert_eq!(found("a.html", html), ["1:18 red", "1:74 green"]);
+    let vue = "<docs>Put `<style>` after <p style='color: blue' /></docs>\n<style>a { color: red }</style>";
+    assert_eq!(found("a.vue", vue), ["2:12 red"]);
+}
+
+#[test]
+fn a_condition_of_svelte_may_start_with_a_regular_expression() {
+    assert_eq!(found("a.svelte", "{#if /\"/.test(x)}<p style=\"color: red\" />{/if}"), ["1:28 red"]);
+}

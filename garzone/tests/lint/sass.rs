@@ -228,3 +228,40 @@ fn a_forwarded_variable_is_fixed_with_its_prefix() {
     ];
     assert_eq!(fixed(&files), "@use 'index' as t; a { color: t.$text-main; background: t.$bg-main }");
 }
+
+#[test]
+fn a_variable_that_follows_a_changed_one_is_withheld() {
+    let withheld = |tokens: &str, head: &str| {
+        let sheet = format!("{head} a {{ color: #111111 }}");
+        findings(&[("_t.scss", tokens), ("a.scss", &sheet)])[0].withheld
+    };
+    let computed = "$grey: 17 !default; $mid: $grey; $text-main: rgb($mid, $mid, $mid);";
+    let chosen = "$dark: false !default; $text-main: #111111; @if $dark { $text-main: #eeeeee; }";
+    let global = "$text-main: #111111; @mixin dark { $text-main: #eeeeee !global; }";
+    for (tokens, head) in [
+        (computed, "$grey: 99; @import 't';"),
+        (chosen, "@use 't' as * with ($dark: true);"),
+        (global, "@use 't' as *; @include dark;"),
+    ] {
+        assert_eq!(withheld(tokens, head), Some(Withheld::Redefined), "{head}");
+    }
+    assert_eq!(withheld(computed, "$other: 99; @import 't';"), None);
+}
+
+#[test]
+fn a_declaration_that_less_reads_back_gets_no_custom_property() {
+    let tokens = ("t.css", ":root { --text-main: #111111 }");
+    for (sheet, why) in [
+        ("@rules: { color: #111111; }; a { top: luma(@rules[color]) }", Some(Withheld::SideEffect)),
+        ("a { color: #111111; border-color: fade($color, 50%) }", Some(Withheld::SideEffect)),
+        ("a[href] { color: #111111 }", None),
+    ] {
+        assert_eq!(findings(&[tokens, ("a.less", sheet)])[0].withheld, why, "{sheet}");
+    }
+}
+
+#[test]
+fn jekylls_front_matter_is_passed_over() {
+    let found = findings(&[VARIABLES, ("main.scss", "---\ntitle: a\n---\na { color: red }")]);
+    assert_eq!((found.len(), found[0].line), (1, 4));
+}

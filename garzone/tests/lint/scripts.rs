@@ -158,6 +158,10 @@ fn a_value_that_may_be_more_than_css_is_not_fixed() {
     let shared = "const look = { color: '#111' }; <a style={look} />; canvas.fillStyle = look.color";
     assert_eq!(in_script(shared)[0].withheld, Some(Withheld::SideEffect));
     assert_eq!(fixed(&[TOKENS, ("a.jsx", shared)]), shared);
+    for source in ["label.style.fill = '#111'", "<GeoJSON style={{ color: '#111' }} />"] {
+        assert_eq!(in_script(source)[0].withheld, Some(Withheld::SideEffect), "{source}");
+    }
+    assert_eq!(in_script("<motion.div style={{ color: '#111' }} />")[0].withheld, None);
     let native = in_script("import { View } from 'react-native'; <View style={{ color: '#111' }} />");
     assert_eq!((&native[0].fix, &native[0].unsafe_fix), (&None, &None));
 }
@@ -288,4 +292,10 @@ fn whatever_is_cut_out_of_a_script_its_fixes_leave_it_parsing() {
             run(&[TOKENS, ("a.jsx", &cut)], Settings { unsafe_fixes: true, ..Settings::default() });
         assert_eq!(before.errors.len(), after.errors.len(), "{cut}");
     }
+}
+
+#[test]
+fn qts_translations_are_no_typescript() {
+    let translations = ("app_de.ts", "<?xml version='1.0'?>\n<!DOCTYPE TS><TS></TS>");
+    assert_eq!(findings(&[TOKENS, translations]), []);
 }

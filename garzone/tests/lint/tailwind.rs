@@ -219,3 +219,23 @@ fn a_config_that_cannot_be_read_is_an_error() {
     assert!(report.errors.iter().all(|error| error.message().contains("tailwind.config.js")));
     assert_eq!(report.exit_status(), 2);
 }
+
+#[test]
+fn a_sheet_that_is_built_without_the_theme_gets_no_key_of_it() {
+    for (name, head, why) in [
+        ("a.css", "@reference 'tailwindcss';", Some(Withheld::Undefined)),
+        ("a.module.css", "", Some(Withheld::Undefined)),
+        ("a.module.css", "@reference './app.css';", None),
+        ("a.css", "", None),
+    ] {
+        let found = findings(&[FOUR, (name, &format!("{head} a {{ @apply bg-[#fff] }}"))]);
+        assert_eq!(found[0].withheld, why, "{name} {head}");
+    }
+}
+
+#[test]
+fn a_key_that_is_also_a_class_of_tailwind_is_no_fix() {
+    let config = ("tailwind.config.js", "module.exports = { theme: { colors: { cover: '#333333' } } }");
+    let found = findings(&[config, ("a.jsx", &element("bg-[#333333]"))]);
+    assert_eq!((&found[0].fix, &found[0].unsafe_fix), (&None, &None));
+}

@@ -144,7 +144,7 @@ fn read_masked(
 /// Reads the classes that follow Tailwind's `@apply`.
 pub fn read_apply(reading: &mut Reading<'_>, span: Range<usize>) {
     #[cfg(feature = "lint-code")]
-    super::tailwind::read(reading, span);
+    super::tailwind::read_applied(reading, span);
     #[cfg(not(feature = "lint-code"))]
     reading.unread.push(("@apply rules".into(), crate::lint::coverage::estimate(&reading.text[span])));
 }

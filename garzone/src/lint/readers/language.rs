@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::reading::Reading;
-use super::{css, qt};
+use super::{css, front_matter, qt};
 use crate::error::{Error, Result};
 use crate::paths::extension;
 
@@ -80,7 +80,10 @@ impl Language {
     /// Reads a whole file. The declarations are then in the order of their places.
     pub fn read(self, mut reading: Reading<'_>) -> Result<Reading<'_>> {
         let text = reading.text;
-        let whole = text.len() - text.trim_start_matches('\u{feff}').len()..text.len();
+        let mut whole = text.len() - text.trim_start_matches('\u{feff}').len()..text.len();
+        if let Some(settings) = front_matter::find(text, whole.start).filter(|_| self != Self::Astro) {
+            whole.start = settings.end + front_matter::FENCE.len();
+        }
         match self {
             Self::Css => css::read(&mut reading, whole)?,
             Self::PostCss => css::read_postcss(&mut reading, whole)?,

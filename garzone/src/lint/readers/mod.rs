@@ -5,6 +5,7 @@
 //! declaration has a [`Spelling`](spelling::Spelling), through which its finding and its fix speak the file's language.
 
 pub(super) mod css;
+mod front_matter;
 pub(super) mod holes;
 pub(super) mod language;
 pub(super) mod local;

@@ -112,6 +112,9 @@ pub struct Reading<'a> {
     pub unread: Vec<(String, usize)>,
     #[cfg(feature = "lint-code")]
     pub tailwind: FileTheme<'a>,
+    /// Whether `@apply` is built without the project's theme, once that has been asked.
+    #[cfg(feature = "lint-code")]
+    pub lacks_theme: std::cell::OnceCell<bool>,
     rules: Vec<Rule>,
     current: RuleId,
 }
@@ -130,6 +133,8 @@ impl<'a> Reading<'a> {
             unread: Vec::new(),
             #[cfg(feature = "lint-code")]
             tailwind: FileTheme::new(catalog, path, None),
+            #[cfg(feature = "lint-code")]
+            lacks_theme: Default::default(),
             rules: Vec::new(),
             current: None,
         }

@@ -129,7 +129,9 @@ fn script_length(text: &str) -> Option<usize> {
             (b'"' | b'\'', _) => at = end_on_line(at, byte),
             (b'/', _) if next == Some(b'/') => at += text[at..].find(['\n', '\r'])?,
             (b'/', _) if next == Some(b'*') => at += text[at..].find("*/")? + 1,
-            (b'/', _) if b"(,=:[!&|?".contains(&last) => at = end_on_line(at, byte),
+            (b'/', _) if b"(,=:[!&|?".contains(&last) || text[..at].ends_with("if ") => {
+                at = end_on_line(at, byte)
+            }
             _ => {}
         }
         at += 1;

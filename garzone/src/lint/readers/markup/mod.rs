@@ -9,12 +9,12 @@ use std::rc::Rc;
 
 pub use self::expressions::Flavor;
 use self::tags::Tag;
-use super::css;
 use super::holes::{self, Hole};
 use super::reading::{COMPUTED, Declaration, Reading};
 use super::sass::{self, Syntax};
 use super::script::{self, Dialect};
 use super::spelling::{Access, Spelling, Written};
+use super::{css, front_matter};
 use crate::error::Result;
 use crate::lint::coverage::estimate;
 use crate::lint::mentions::defined_by_astro;
@@ -24,7 +24,7 @@ use crate::tokens::Token;
 pub fn read(reading: &mut Reading<'_>, span: Range<usize>, flavor: Flavor) -> Result<()> {
     let (text, mut start) = (reading.text, span.start);
     if flavor == Flavor::Astro
-        && let Some(script) = front_matter(text, start)
+        && let Some(script) = front_matter::find(text, start)
     {
         start = script.end;
         script::read(reading, script, Dialect::TypeScript)?;
@@ -79,14 +79,6 @@ pub fn read(reading: &mut Reading<'_>, span: Range<usize>, flavor: Flavor) -> Re
 fn attribute(text: &str, tag: &Tag, name: &str) -> String {
     let found = tag.attributes.iter().find(|one| text[one.name.clone()].eq_ignore_ascii_case(name));
     found.map(|one| text[one.value.clone()].to_ascii_lowercase()).unwrap_or_default()
-}
-
-/// The script between Astro's two lines of `---`.
-fn front_matter(text: &str, start: usize) -> Option<Range<usize>> {
-    let script = text[start..].trim_start().strip_prefix("---")?;
-    let start = text.len() - script.len();
-    let is_fence = |at: &usize| script[..*at].trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
-    Some(start..start + script.match_indices("---").map(|(at, _)| at).find(is_fence)?)
 }
 
 fn read_style(

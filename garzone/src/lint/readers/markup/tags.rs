@@ -10,6 +10,9 @@ use super::super::reading::Reading;
 use super::expressions::{Flavor, MissingEnds, RAW_ELEMENTS, Stretch, end_tag, stretch};
 use crate::error::Result;
 
+/// The elements whose content is shown as text. The second is a block of Vue's documentation tools.
+const TEXT_ELEMENTS: [&str; 2] = ["textarea", "docs"];
+
 #[derive(Default)]
 pub struct Tag {
     pub span: Range<usize>,
@@ -40,6 +43,7 @@ pub fn each<'t>(
     mut visit: impl FnMut(&mut Reading<'t>, &Tag, &[Hole]) -> Result<()>,
 ) -> Result<()> {
     let (text, mut missing) = (reading.text, MissingEnds::default());
+    let mut text_end = 0;
     while start < text.len() {
         let Stretch { span, expressions } = stretch(text, start, flavor, &mut missing)
             .map_err(|at| reading.error(at, "an expression is never closed"))?;
@@ -61,6 +65,7 @@ pub fn each<'t>(
         start = span.end;
         for event in events(&masked, span.start) {
             let mut tag = match event {
+                Event::Tag(tag) if tag.span.start < text_end => continue,
                 Event::Tag(tag) => tag,
                 Event::Comment(comment) => {
                     reading.comment(comment);
@@ -79,6 +84,9 @@ pub fn each<'t>(
                 let unclosed = || reading.error(tag.span.start, format_args!("<{name}> is never closed"));
                 start = end_tag(text, tag.span.end, name).ok_or_else(unclosed)?;
                 tag.content = Some(tag.span.end..start);
+            }
+            if let Some(name) = TEXT_ELEMENTS.into_iter().find(is_named).filter(|_| !tag.is_self_closing) {
+                text_end = end_tag(text, tag.span.end, name).unwrap_or(text_end);
             }
             visit(reading, &tag, &holes)?;
             if tag.content.is_some() {

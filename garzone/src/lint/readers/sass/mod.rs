@@ -8,6 +8,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use foldhash::HashSet;
 use raffia::Spanned;
 pub use raffia::Syntax;
 use raffia::ast::{
@@ -24,7 +25,9 @@ use super::reading::{COMPUTED, Reading};
 use crate::css::indented::to_scss;
 use crate::css::sass::{parse, with_line_feeds};
 use crate::error::Result;
+use crate::lint::mentions::split_name;
 use crate::lint::waiver::Waivers;
+use crate::tree::Text;
 
 pub fn read(reading: &mut Reading<'_>, span: Range<usize>, syntax: Syntax) -> Result<()> {
     // The parser would drop a byte order mark, and count from after it.
@@ -44,9 +47,12 @@ pub fn read(reading: &mut Reading<'_>, span: Range<usize>, syntax: Syntax) -> Re
         line_comments.extend((comment.kind == CommentKind::Line).then(|| places.of(&comment.span)));
     }
     let modules = Rc::new(Modules::new(reading.path, syntax == Syntax::Less));
-    let spelling = Rc::new(AsSass { modules: modules.clone(), loads_before: 0 });
+    let spelling = Rc::new(AsSass { modules: modules.clone(), loads_before: 0, is_read_back: false });
     let (waivers, variables) = (Waivers::of(reading), Variables::new(reading.catalog, modules));
-    Walker { reading, places, line_comments, waivers, variables, spelling }.statements(&sheet.statements, "");
+    let accessors = text.split(['$', '[']).skip(1).filter(|_| syntax == Syntax::Less);
+    let read_back = accessors.map(|rest| split_name(rest).0.into()).collect();
+    Walker { reading, places, line_comments, waivers, variables, spelling, read_back }
+        .statements(&sheet.statements, "");
     Ok(())
 }
 
@@ -57,6 +63,8 @@ struct Walker<'r, 't> {
     waivers: Waivers,
     variables: Variables<'t>,
     spelling: Rc<AsSass>,
+    /// The properties that Less reads as values: `$color`, or `@rules[color]`.
+    read_back: HashSet<Text>,
 }
 
 impl<'t> Walker<'_, 't> {
@@ -200,7 +208,7 @@ impl<'t> Walker<'_, 't> {
         };
         let modules = self.spelling.modules.clone();
         names.into_iter().for_each(|name| modules.load(name, namespace));
-        self.spelling = Rc::new(AsSass { loads_before: modules.load_count(), modules });
+        self.spelling = Rc::new(AsSass { loads_before: modules.load_count(), modules, is_read_back: false });
     }
 
     fn assign(&mut self, name: &str, value: &ComponentValue<'_>) {
@@ -220,7 +228,11 @@ impl<'t> Walker<'_, 't> {
         if let Some((first, last)) = values.first().zip(values.last()) {
             let span = self.places.of(first.span()).start..self.places.of(last.span()).end;
             let found = self.values().declaration(at, &name, values, span);
-            self.reading.declare(found.spelled(self.spelling.clone()));
+            let spelling = match self.read_back.contains(name.as_str()) {
+                true => Rc::new(AsSass { is_read_back: true, ..AsSass::clone(&self.spelling) }),
+                false => self.spelling.clone(),
+            };
+            self.reading.declare(found.spelled(spelling));
         }
         if let Some(nested) = nested {
             self.statements(&nested.block.statements, &(name + "-"));

@@ -117,9 +117,12 @@ impl Modules {
 }
 
 /// The spelling at one place of a sheet.
+#[derive(Clone)]
 pub struct AsSass {
     pub modules: Rc<Modules>,
     pub loads_before: usize,
+    /// Whether Less may compute with the declaration's value, which it cannot do with a `var()`.
+    pub is_read_back: bool,
 }
 
 impl AsSass {
@@ -161,6 +164,7 @@ impl Spelling for AsSass {
 
     fn access(&self, written: Written<'_>, token: &Token) -> Access {
         match token.language {
+            None if self.is_read_back => Access::SideEffect,
             None => Access::Property,
             Some(_) if self.prefix(token, written.catalog).is_some() => Access::Direct,
             Some(_) => Access::Unknown,

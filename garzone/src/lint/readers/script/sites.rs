@@ -75,7 +75,11 @@ impl<'a> Source<'_, '_, 'a> {
         };
         let is_component = tag.starts_with(char::is_uppercase) || tag.contains('.');
         let usage = match name {
-            "style" => Some(Usage::PLAIN),
+            // A component may draw its style on a canvas. `motion.div` is an element.
+            "style" => {
+                let is_element = !tag.rsplit('.').next().unwrap_or(tag).starts_with(char::is_uppercase);
+                Some(Usage { is_certain: is_element, ..Usage::PLAIN })
+            }
             "css" => Some(Usage::THEMED),
             "sx" => Some(Usage::SX),
             // Motion's.
@@ -130,11 +134,11 @@ impl<'a> Source<'_, '_, 'a> {
             && let (Some(Expression::StringLiteral(key)), Some(value)) = (arguments.next(), arguments.next())
         {
             let at = self.place(key.span).start;
-            self.named(owner, |source| source.declare(key.value.as_str(), at, value, Usage::WITHOUT_PX));
+            self.named(owner, |source| source.declare(key.value.as_str(), at, value, Usage::ASSIGNED));
         } else if (object, method) == ("Object", "assign") && arguments.next().map(last_name) == Some("style")
         {
             self.named(owner, |source| {
-                arguments.for_each(|argument| source.style(argument, Usage::WITHOUT_PX))
+                arguments.for_each(|argument| source.style(argument, Usage::ASSIGNED))
             });
         } else if object == "console" {
             // The styles of `%c` are not the page's.
@@ -202,9 +206,9 @@ impl<'a> Source<'_, '_, 'a> {
         let Some(target) = assignment.left.as_member_expression() else { return };
         let (value, at) = (&assignment.right, self.place(assignment.span).start);
         match (last_name(target.object()), target.static_property_name()) {
-            ("style", Some("cssText")) => self.named(owner, |source| source.style(value, Usage::WITHOUT_PX)),
+            ("style", Some("cssText")) => self.named(owner, |source| source.style(value, Usage::ASSIGNED)),
             ("style", Some(key)) => {
-                self.named(owner, |source| source.declare(key, at, value, Usage::WITHOUT_PX))
+                self.named(owner, |source| source.declare(key, at, value, Usage::ASSIGNED))
             }
             (_, Some("className")) => self.named(owner, |source| {
                 source.classes(Classes::default(), |source, classes| source.gather(value, classes));

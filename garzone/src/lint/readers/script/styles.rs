@@ -40,6 +40,8 @@ impl Usage {
     pub const PLAIN: Self =
         Self { counts_px: true, has_theme_keys: false, passes_theme: false, is_certain: true };
     pub const WITHOUT_PX: Self = Self { counts_px: false, ..Self::PLAIN };
+    /// Set on an object's `style`, which may be a canvas library's or another document's, and may be read back.
+    pub const ASSIGNED: Self = Self { is_certain: false, ..Self::WITHOUT_PX };
     pub const THEMED: Self = Self { has_theme_keys: true, ..Self::PLAIN };
     pub const SX: Self = Self { counts_px: false, ..Self::THEMED };
     /// Only its name or its type says that it is a style.

@@ -23,6 +23,11 @@ const OTHER_VALUES: &str = "auto balance base blend bottom center clip clone col
     dotted double ellipsis end fixed from gradient hidden inset justify left linear local no none nowrap offset \
     opacity origin position pretty radial repeat right scroll separate size slice solid spacing start top wavy wrap x y";
 
+/// Whether Tailwind has a class of its own that this word would start, as `cover` does after `bg-`.
+pub(super) fn is_other_value(word: &str) -> bool {
+    OTHER_VALUES.split(' ').any(|other| other == word)
+}
+
 /// How a class gives its value.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Form {
@@ -160,7 +165,7 @@ fn color(utility: Utility, key: &str, theme: &Theme) -> Option<(Utility, Text, F
         }
     } else if let Some(css) = palette::color(key, theme.grammar.version) {
         (css.into(), Form::Palette)
-    } else if OTHER_VALUES.split(' ').any(|other| other == first_word) {
+    } else if is_other_value(first_word) {
         return None;
     } else if !theme.is_complete && !is_slip(key, theme) {
         (ON_THEME.into(), Form::Unknown)

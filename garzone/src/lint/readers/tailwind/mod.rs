@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use self::class::Class;
+use self::class::{Class, Version};
 use self::meaning::{Form, Meaning};
 use self::spelling::AsClass;
 pub use self::spelling::Company;
@@ -23,7 +23,26 @@ use super::reading::{Declaration, ON_THEME, Reading};
 /// A longer word is data, and no class.
 const LONGEST_CLASS: usize = 1_000;
 
-/// Reads a `class` attribute, or what follows `@apply`. In a project without Tailwind there is nothing to read.
+/// Reads what follows `@apply`.
+pub fn read_applied(reading: &mut Reading<'_>, span: Range<usize>) {
+    let Some(theme) = reading.tailwind.get() else { return };
+    let is_apart =
+        theme.grammar.version == Version::Four && *reading.lacks_theme.get_or_init(|| lacks_theme(reading));
+    read_lists(reading, &[span], if is_apart { Company::Apart } else { Company::Known });
+}
+
+/// Tailwind 4 builds a CSS module or a component's block alone, with the theme that its `@reference` names.
+fn lacks_theme(reading: &Reading<'_>) -> bool {
+    let reference =
+        reading.text.split_once("@reference").and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
+    let name = reading.path.and_then(|path| path.file_name()).unwrap_or_default().to_string_lossy();
+    match reference {
+        Some(sheet) => sheet.starts_with("tailwindcss"),
+        None => name.contains(".module.") || reading.text.contains("</style"),
+    }
+}
+
+/// Reads a `class` attribute. In a project without Tailwind there is nothing to read.
 pub fn read(reading: &mut Reading<'_>, span: Range<usize>) {
     read_lists(reading, &[span], Company::Known);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use compact_str::format_compact;
 
 use super::class::{Class, Version, encode};
-use super::meaning::{Form, Meaning};
+use super::meaning::{Form, Meaning, is_other_value};
 use super::theme::Theme;
 use super::utilities::{Takes, Utility};
 use crate::guard::stored::bind;
@@ -23,6 +23,8 @@ pub enum Company {
     Merged,
     /// Classes that are out of sight. Tailwind orders its rules by name, so under a new name another may win.
     Unknown,
+    /// The sheet is built apart, without the project's theme.
+    Apart,
 }
 
 /// It keeps nothing of one class, so that those of an element can share it.
@@ -37,10 +39,13 @@ impl AsClass {
         Some((class, Meaning::of(&class, &self.theme)?))
     }
 
-    /// The key with which the utility names the token, unless Tailwind would take it for a size.
+    /// The key with which the utility names the token, unless Tailwind would also take it for something else.
     fn key<'t>(&self, utility: Utility, token: &'t Token) -> Option<&'t str> {
         let is_size = |key: &str| self.theme.token(Utility::FONT_SIZE, key).is_some();
-        self.theme.key(utility, token).filter(|key| utility.takes != Takes::Text || !is_size(key))
+        let is_taken = |key: &str| {
+            token.rgba.is_some() && is_other_value(key) || utility.takes == Takes::Text && is_size(key)
+        };
+        self.theme.key(utility, token).filter(|key| !is_taken(key))
     }
 
     /// The utility whose whole value is the token: by its key, or else by its variable.
@@ -146,7 +151,9 @@ impl Spelling for AsClass {
             }
             _ => false,
         };
-        if does_more || self.company == Company::Unknown {
+        if self.company == Company::Apart {
+            Access::Unknown
+        } else if does_more || self.company == Company::Unknown {
             Access::SideEffect
         } else if token.language == Some(Language::Tailwind) || self.theme.is_default(token) {
             Access::Direct
