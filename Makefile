@@ -14,7 +14,7 @@ BUILD = MAKEFLAGS=--no-print-directory cmake --build
 export GARZONE_BIN := $(TARGET)/debug/garzone
 export PYTHONDONTWRITEBYTECODE := 1
 
-.PHONY: install header build-c-tests test-c test-c-sizes install-for-tests build-qt-tests test-qt test-live-qt
+.PHONY: install header build-c-tests test-c test-c-sizes test-c-host install-for-tests build-qt-tests test-qt test-live-qt
 .PHONY: test test-rust test-wire test-cli test-browser test-token-sets test-tailwind lint binary demo test-live test-live-rust test-live-seeing
 .PHONY: check-crate bench bench-instructions module test-python test-packaging test-live-python test-live-ollama
 .PHONY: test-server test-tools test-core test-release check-features check-fuzz
@@ -27,7 +27,7 @@ test-core:
 	GARZONE_CORPUS= cargo test --quiet --lib --tests
 
 # What ships, in the way that it is built. Slow: run it before a release.
-test-release: check-crate test-c-sizes test-packaging test-windows check-macos
+test-release: check-crate test-c-sizes test-c-host test-packaging test-windows check-macos
 
 test-tools:
 	@PYTHON="$(PYTHON)" scripts/require rust cc binutils cmake python c-tests
@@ -122,6 +122,13 @@ test-qt: build-qt-tests
 
 test-c-sizes:
 	tests/c/sizes "$(CURDIR)/build/c/dist"
+
+# The Qt editor on the build that is meant for it.
+test-c-host: test-c-sizes
+	@scripts/require qt
+	cmake -S tests/qt -B build/qt-host -DCMAKE_PREFIX_PATH="$(CURDIR)/build/c/dist/host" --log-level=WARNING
+	$(BUILD) build/qt-host --parallel $$(getconf _NPROCESSORS_ONLN)
+	ctest --test-dir build/qt-host --output-on-failure --timeout 120
 
 # The Windows build, under Wine. With rustup, first `rustup target add x86_64-pc-windows-gnu`.
 WINDOWS := x86_64-pc-windows-gnu

@@ -13,5 +13,5 @@ pub use prop_spec::{PropSpec, ValueKind};
 pub use records::records_from_json;
 
 pub(crate) use answers::{catalog_and_description, live_catalog, measure_checked, read_checked, vetoes};
-pub(crate) use part_ids::PartIds;
+pub(crate) use part_ids::{HostIds, PartIds};
 pub(crate) use prop_spec::{Form, Values};

@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use super::answers::read_checked;
 use super::contract::{Change, ToolPort};
 use crate::error::{Error, Result};
-use crate::tree::{Edit, MAX_DEPTH, NodeId, NodeRecord};
+use crate::tree::{Edit, MAX_DEPTH, Node, NodeId, NodeRecord};
 
 /// Deeper than instances are nested in any real design, and shallow enough for the stack.
 const MAX_NESTING: usize = 64;
@@ -31,6 +31,8 @@ pub(crate) struct PartIds {
     links: HashMap<NodeId, Link>,
     path_by_id: HashMap<NodeId, NodeId>,
     id_by_path: HashMap<NodeId, NodeId>,
+    /// The components and their layers that the parts stand for.
+    sources: HashSet<NodeId>,
 }
 
 impl PartIds {
@@ -91,7 +93,9 @@ impl PartIds {
 
     fn note(&mut self, record: &NodeRecord, wanted: &mut Vec<NodeId>, parts: &mut Vec<NodeId>) {
         let NodeRecord { id, kind, props, parent, children, source, .. } = record;
-        let component = props.get("component").filter(|_| kind == "instance").map(|id| id.to_string().into());
+        let component: Option<NodeId> =
+            props.get("component").filter(|_| kind == "instance").map(|id| id.to_string().into());
+        self.sources.extend(source.iter().chain(&component).cloned());
         if source.is_some() {
             wanted.extend(parent.iter().chain(source).cloned());
             parts.push(id.clone());
@@ -160,7 +164,7 @@ impl PartIds {
 
     /// The host's ids as they are after `edits`.
     pub fn after(&self, edits: &[Edit]) -> HostIds<'_> {
-        let mut ids = HostIds { parts: self, swapped: HashSet::default() };
+        let mut ids = HostIds { parts: self, swapped: HashSet::default(), gone: HashSet::default() };
         edits.iter().filter(|_| self.is_on).for_each(|edit| ids.pass(edit));
         ids
     }
@@ -175,7 +179,10 @@ impl PartIds {
             let mut translated = edit.clone();
             match &mut translated {
                 Edit::Set { id, .. } | Edit::Remove { id } => *id = ids.of(id),
-                Edit::Insert { parent, .. } => *parent = ids.of(parent),
+                Edit::Insert { parent, node, .. } => {
+                    *parent = ids.of(parent);
+                    ids.name_originals(node);
+                }
                 Edit::Move { id, parent, .. } => (*id, *parent) = (ids.of(id), ids.of(parent)),
             }
             ids.pass(edit);
@@ -204,6 +211,8 @@ pub(crate) struct HostIds<'a> {
     parts: &'a PartIds,
     /// The instances whose parts the change has replaced so far.
     swapped: HashSet<NodeId>,
+    /// The layers that it has moved out of a component, which ended their parts.
+    gone: HashSet<NodeId>,
 }
 
 impl HostIds<'_> {
@@ -211,6 +220,26 @@ impl HostIds<'_> {
         if matches!(edit, Edit::Set { key, .. } if key == "component") {
             self.swapped.insert(edit.target().clone());
         }
+        if let Edit::Move { id, parent, .. } = edit
+            && self.component_of(id).is_some_and(|held| self.sources_from(parent).last() != Some(held))
+        {
+            self.gone.insert(id.clone());
+        }
+    }
+
+    /// A node and its ancestors, for as long as parts stand for them. The last is their component.
+    fn sources_from<'i>(&'i self, id: &'i str) -> impl Iterator<Item = &'i str> {
+        let lineage = std::iter::successors(Some(id), |id| self.parts.links.get(*id)?.parent.as_deref());
+        lineage.take(MAX_DEPTH).take_while(|id| self.parts.sources.contains(*id))
+    }
+
+    fn component_of<'i>(&'i self, layer: &'i str) -> Option<&'i str> {
+        self.sources_from(layer).skip(1).last()
+    }
+
+    fn name_originals(&self, node: &mut Node) {
+        node.copy_of = node.copy_of.as_ref().map(|original| self.of(original));
+        node.children.iter_mut().for_each(|child| self.name_originals(child));
     }
 
     /// A part that the change itself makes has no id yet, and keeps its path.
@@ -221,6 +250,8 @@ impl HostIds<'_> {
                 [0].into_iter().chain(slashes().map(|at| at + 1)).take_while(|&start| start < end);
             starts.any(|start| self.swapped.contains(&path[start..end]))
         });
-        if is_new { path } else { self.parts.id(path) }.clone()
+        let is_remade =
+            || path.split('/').skip(1).any(|step| self.sources_from(step).any(|id| self.gone.contains(id)));
+        if is_new || !self.gone.is_empty() && is_remade() { path } else { self.parts.id(path) }.clone()
     }
 }

@@ -100,7 +100,7 @@ impl PropSpec {
     /// What makes it impossible for `key`, if anything.
     pub(super) fn fault(&self, key: &str) -> Option<&'static str> {
         use ValueKind::*;
-        let form = Values::of(key, Some(self), self.roles).form;
+        let Values { form, min, max, .. } = Values::of(key, Some(self), self.roles);
         let is_compatible = |kind| match (prop_kind(key), kind) {
             (None, _) | (Some(PropKind::Number), Integer | Word) | (Some(PropKind::Content), Word) => true,
             _ if key == "lineHeight" => matches!(kind, Number | Length),
@@ -121,7 +121,7 @@ impl PropSpec {
             _ if [self.min, self.max].iter().flatten().any(|end| !end.is_finite()) => {
                 "its range is no number"
             }
-            _ if self.min.zip(self.max).is_some_and(|(min, max)| min > max) => "its min is above its max",
+            _ if min.zip(max).is_some_and(|(min, max)| min > max) => "its min is above its max",
             _ if self.min.or(self.max).is_some() && !form.has_range() => {
                 "only a length or a number has a range"
             }

@@ -64,6 +64,10 @@ impl Endpoint {
         options.headers.values().for_each(|value| secrets.add(value));
         let parameters = base.query().into_iter().flat_map(|query| query.split('&'));
         parameters.filter_map(|pair| pair.split_once('=')).for_each(|(_, value)| secrets.add(value));
+        #[cfg(feature = "http")]
+        if let Ok(Some(proxy)) = super::http_proxy::proxy_for(&base, options.proxy.as_deref(), env) {
+            super::http_proxy::secrets(&proxy).for_each(|secret| secrets.add(&secret));
+        }
 
         let url = join(&base, service, encoder.model.format, &encoder.path(model)?)?;
         let headers = headers(service, encoder.model.format, key.as_deref(), options)?;
@@ -121,7 +125,11 @@ impl Endpoint {
 
     /// The failure for a connection that could not be made, or broke. It may be retried.
     pub fn network_failure(&self, cause: &dyn fmt::Display) -> Failure {
-        let advice = format!("the connection to {} failed; check the address and the network", self.host());
+        self.connection_failure(self.host(), cause)
+    }
+
+    pub(super) fn connection_failure(&self, host: &str, cause: &dyn fmt::Display) -> Failure {
+        let advice = format!("the connection to {host} failed; check the address and the network");
         self.explain(RawFailure::new(ErrorKind::Network, advice).quoting(cause).retryable())
     }
 

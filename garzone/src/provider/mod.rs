@@ -13,6 +13,8 @@ mod endpoint;
 mod environment;
 mod failure;
 mod format;
+#[cfg(feature = "http")]
+mod http_proxy;
 mod options;
 mod quality;
 mod secrets;

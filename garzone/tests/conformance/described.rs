@@ -179,6 +179,7 @@ fn a_description_that_cannot_hold_is_an_error_that_names_the_place() {
         (json!({"props": {"gap": {"words": ["13px"]}}}), "only letters"),
         (json!({"props": {"gap": {"roles": "text"}}}), "spacing or radius"),
         (json!({"props": {"blur": {"min": 2, "max": 1}}}), "min is above its max"),
+        (json!({"props": {"opacity": {"min": 2}}}), "min is above its max"),
         (json!({"props": {"blur": {"least": 2}}}), "unknown field `least`"),
     ] {
         let error = Session::open(editor_with(described)).unwrap_err();
@@ -223,6 +224,30 @@ fn a_part_that_the_change_makes_is_named_by_its_path() {
     run(&mut editor, &[set("use/inner/inner/word", json!({"text": "Deep"}))]);
     assert!(!editor.commits[2].edits[0].target().contains('/'));
     assert!(run(&mut editor, &[("readSubtree", json!({"nodeId": "use/inner/inner"}))]).contains("Deep"));
+}
+
+#[test]
+fn the_copy_of_a_part_names_the_hosts_own_node() {
+    let mut editor = editor();
+    let head = editor.resolve("use/head").unwrap();
+    run(&mut editor, &[("duplicateNode", json!({"nodeId": "use/head", "parentId": "box"}))]);
+    assert!(matches!(&editor.commits[0].edits[0], Edit::Insert { node, .. } if node.copy_of == Some(head)));
+}
+
+#[test]
+fn a_part_whose_source_has_left_its_component_is_named_by_its_path() {
+    let mut editor = editor();
+    let to = |parent: &str| ("moveNodes", json!({"nodeIds": ["head"], "parentId": parent}));
+    run(
+        &mut editor,
+        &[
+            set("use/head", json!({"text": "Old"})),
+            to("kit"),
+            to("card"),
+            set("use/head", json!({"text": "Back"})),
+        ],
+    );
+    assert_eq!(editor.props("use/head")["text"], "Back");
 }
 
 #[test]

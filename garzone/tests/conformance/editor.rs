@@ -79,14 +79,18 @@ impl Editor {
                 |node: &&NodeRecord| std::iter::successors(source(node), source).any(|node| node.id == step);
             found = found
                 .filter(|_| self.flaw != Some(Flaw::LacksPaths))
-                .and_then(|top| self.subtree(&top.id).into_iter().find(stands_for));
+                .and_then(|top| self.parts(&top.id).into_iter().find(stands_for));
         }
         found.map_or_else(|| fail(format!("no node {path}")), |node| Ok(node.id.clone()))
     }
 
-    fn subtree(&self, id: &str) -> Vec<&NodeRecord> {
-        let node = &self.nodes[id];
-        [node].into_iter().chain(node.children.iter().flat_map(|child| self.subtree(child))).collect()
+    fn parts(&self, id: &str) -> Vec<&NodeRecord> {
+        let own = self.nodes[id]
+            .children
+            .iter()
+            .map(|child| &self.nodes[child])
+            .filter(|child| child.source.is_some());
+        own.flat_map(|part| [part].into_iter().chain(self.parts(&part.id))).collect()
     }
 
     fn model_of(&self, node: &NodeRecord) -> Option<NodeId> {

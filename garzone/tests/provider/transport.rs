@@ -296,5 +296,36 @@ fn a_proxy_that_opens_no_tunnel_runs_into_the_connect_time_out() {
     let provider =
         Provider::with_env(&options, &|name| (name == "https_proxy").then(|| proxy.url())).unwrap();
     let error = provider.turn(&question(), &[]).unwrap_err();
-    assert!(error.message().contains("no connection to models.test within 100ms"), "{error}");
+    let expected =
+        format!("no connection to models.test through the proxy {} within 100ms", proxy.listener.address);
+    assert!(error.message().contains(&expected), "{error}");
+}
+
+#[test]
+fn a_proxys_password_is_not_repeated_and_a_refused_tunnel_is_not_tried_again() {
+    let proxy = Server::answering(|request| {
+        Reply::status(407, format!("Bad {} for hunter2", request.header("proxy-authorization").unwrap()))
+    });
+    for (url, requests) in [("https://models.test", 1), ("http://models.test", 2)] {
+        let address = Some(format!("bob:hunter2@{}", proxy.listener.address));
+        let options = ProviderOptions {
+            base_url: Some(url.into()),
+            proxy: address,
+            max_retries: Some(2),
+            ..proxy.options(CHAT)
+        };
+        let error =
+            Provider::with_env(&options, &|_| None).unwrap().turn(&question(), &[]).unwrap_err().to_string();
+        assert!(error.contains("407") && !error.contains("hunter2") && !error.contains("Ym9i"), "{error}");
+        assert_eq!(proxy.requests().len(), requests);
+    }
+}
+
+#[test]
+fn a_request_whose_reply_had_begun_is_not_sent_again_unasked() {
+    let server = Server::start([Reply::text("One"), Reply::raw("HTTP/1.1 200 OK\r\n"), Reply::text("Two")]);
+    let provider = with_retries(&server, 0);
+    provider.turn(&question(), &[]).unwrap();
+    assert_eq!(provider.turn(&question(), &[]).unwrap_err().kind(), ErrorKind::Network);
+    assert_eq!(server.requests().len(), 2);
 }

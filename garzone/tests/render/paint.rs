@@ -113,6 +113,16 @@ fn strokes_lie_inside_on_or_outside_the_outline() {
 }
 
 #[test]
+fn a_side_without_a_stroke_has_no_hairline_between_pixels() {
+    let stroke = json!({"fill": "#ff0000", "thickness": {"bottom": 2}, "align": "inside"});
+    for radius in [0, 4] {
+        let document = board(json!([square(json!({"stroke": stroke, "cornerRadius": radius}))]));
+        let picture = pixels(&document.render("board", &View { scale: 0.75, ..View::default() }).unwrap());
+        assert!((0..30).all(|x| picture[(x, 12)].0[0] == picture[(x, 12)].0[1]), "{radius}");
+    }
+}
+
+#[test]
 fn children_lie_over_a_stroke_unless_they_are_clipped() {
     let child = json!({"id": "child", "type": "rectangle", "width": 10, "height": 20, "fill": "#0000ff"});
     let stroke = json!({"fill": "#ff0000", "thickness": 2, "align": "inside"});

@@ -68,6 +68,15 @@ fn the_keys_outlast_an_outage() {
 }
 
 #[test]
+fn an_empty_set_withdraws_every_key() {
+    let identity =
+        Server::start([Reply::status(200, set_of("rs256")), Reply::status(200, r#"{"keys": []}"#)]);
+    let site = trusting(identity.url());
+    let replica = site.start();
+    assert_eq!((status(&replica, "es256"), status(&replica, "rs256")), (401, 401));
+}
+
+#[test]
 fn a_mistaken_setting_is_named_at_the_start() {
     for (reply, advice) in [
         (Reply::status(404, ""), "answers 404"),

@@ -42,7 +42,9 @@ fn many_users_cannot_outrun_the_limit_of_the_pool() {
     let answers = racing(12, |index| replicas[index % 2].ask(&tokens[index], None));
     assert_eq!(answers.iter().filter(|answer| answer.status == 200).count(), 3);
 
-    let (refused, token) = answers.iter().zip(&tokens).find(|(answer, _)| answer.status != 200).unwrap();
+    let (_, token) = answers.iter().zip(&tokens).find(|(answer, _)| answer.status != 200).unwrap();
+    eventually(|| replicas[0].ask(token, None).refusal() != "429 rate_limited");
+    let refused = replicas[0].ask(token, None);
     assert_eq!(refused.refusal(), "429 quota_exceeded");
     assert!(refused.body.contains("all users share") && refused.headers.contains_key("retry-after"));
     let account = replicas[0].account(token);
@@ -65,6 +67,29 @@ fn the_pool_gets_back_what_a_turn_did_not_use() {
     for user in ["ann", "bob", "cy"] {
         assert_eq!(replica.ask(&site.token(user), None).status, 200);
     }
+}
+
+#[test]
+fn a_pool_that_running_turns_hold_is_busy_and_not_used_up() {
+    let gate = Arc::new(RwLock::new(()));
+    let held = Arc::clone(&gate);
+    let provider = Server::answering(move |_| {
+        drop(held.read());
+        Reply::text("Hi")
+    });
+    let site = Site::new(provider)
+        .with("GARZONE_POOL_DAILY_TOKENS", 150_000)
+        .with("GARZONE_MAX_OUTPUT_TOKENS", 100_000);
+    let (replica, [ann, bob]) = (site.start(), ["ann", "bob"].map(|user| site.token(user)));
+    let closed = gate.write().unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(|| replica.ask(&ann, None));
+        eventually(|| site.provider.listener.connections() == 1);
+        let refused = replica.ask(&bob, None);
+        drop(closed);
+        assert_eq!(refused.refusal(), "429 rate_limited");
+    });
+    assert_eq!(replica.ask(&bob, None).status, 200);
 }
 
 #[test]

@@ -18,6 +18,7 @@ use crate::message::{Message, ToolSpec, Turn, Usage};
 use crate::provider::decoder::Decoder;
 use crate::provider::endpoint::Endpoint;
 use crate::provider::failure::{Failure, RawFailure};
+use crate::provider::http_proxy;
 use crate::provider::options::{Env, ProviderOptions};
 use crate::provider::quality::Quality;
 
@@ -215,7 +216,9 @@ impl Provider {
     }
 
     fn broken(&self, cause: io::Error) -> Failure {
-        let (host, timeouts) = (self.endpoint.host(), self.pool.route.timeouts);
+        let Route { timeouts, proxy, .. } = &self.pool.route;
+        let through = proxy.as_ref().map(|proxy| format!(" through the proxy {}", http_proxy::name(proxy)));
+        let host = [self.endpoint.host(), through.as_deref().unwrap_or_default()].concat();
         let network = |advice: String| RawFailure::new(ErrorKind::Network, advice);
         self.endpoint.explain(match Abort::within(&cause).cloned() {
             Some(Abort::Failed(error)) => return error.into(),
@@ -241,7 +244,15 @@ impl Provider {
                 network(format!("TLS with {host} failed; check the address, or pass its root certificate"))
                     .quoting(cause)
             }
-            None => return self.endpoint.network_failure(&cause).caused_by(&cause),
+            None => {
+                let failure = self.endpoint.connection_failure(&host, &cause).caused_by(&cause);
+                // A proxy that has refused will do so again.
+                return if cause.kind() == io::ErrorKind::PermissionDenied {
+                    failure.permanent()
+                } else {
+                    failure
+                };
+            }
         })
     }
 }

@@ -26,10 +26,20 @@ pub fn encode(method: &Method, target: &str, headers: &HeaderMap, body: &[u8]) -
     [&bytes[..], b"\r\n", body].concat()
 }
 
-/// Sends a request, and reads the head of the final reply to it.
 pub fn exchange(mut connection: Connection, request: &[u8]) -> io::Result<Response<Body>> {
+    send(&mut connection, request)?;
+    receive(connection)
+}
+
+/// Sends a request, and waits for the first byte of a reply.
+pub fn send(connection: &mut Connection, request: &[u8]) -> io::Result<()> {
     connection.get_mut().write_all(request)?;
     connection.get_mut().flush()?;
+    if connection.fill_buf()?.is_empty() { Err(closed()) } else { Ok(()) }
+}
+
+/// Reads the head of the final reply.
+pub fn receive(mut connection: Connection) -> io::Result<Response<Body>> {
     let (head, lasts) = loop {
         match read_head(&mut connection)? {
             (head, _) if head.status().is_informational() => {}

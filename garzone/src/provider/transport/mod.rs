@@ -7,7 +7,6 @@ mod client;
 mod deadlines;
 mod http1;
 mod pool;
-mod proxy;
 mod route;
 mod socket;
 mod tls;

@@ -9,10 +9,9 @@ use http::{HeaderValue, Method, Response};
 
 use super::deadlines::{Abort, Deadlines};
 use super::http1::{self, Body, Connection};
-use super::proxy;
 use super::route::Route;
 use crate::cancel::Cancel;
-use crate::provider::Endpoint;
+use crate::provider::{Endpoint, http_proxy};
 
 const MAX_IDLE: usize = 16;
 /// Routers forget a quiet connection after some minutes, without a word to either end.
@@ -44,7 +43,7 @@ impl Pool {
         target.extend(url.query().into_iter().flat_map(|query| ["?", query]));
         if let Some(proxy) = self.route.forwarder(url) {
             target = ["http://", host, &target].concat();
-            proxy::authorize(proxy, &mut headers);
+            http_proxy::authorize(proxy, &mut headers);
         }
         if beside.is_some() {
             headers.insert(ACCEPT, HeaderValue::from_static("application/json"));
@@ -59,10 +58,10 @@ impl Pool {
         let deadlines = || Deadlines::new(self.route.timeouts, cancel);
         if let Some(mut connection) = self.take() {
             *connection.get_mut().deadlines() = deadlines();
-            match http1::exchange(connection, request) {
+            match http1::send(&mut connection, request) {
                 // The server had closed it, which says nothing about a new one. A probe would still lose that race.
                 Err(cause) if Abort::within(&cause).is_none() => self.idle().clear(),
-                result => return result,
+                sent => return sent.and_then(|()| http1::receive(connection)),
             }
         }
         http1::exchange(self.route.connect(self.endpoint.url(), deadlines())?, request)

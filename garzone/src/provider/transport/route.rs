@@ -7,12 +7,11 @@ use http::{HeaderMap, Method, Uri};
 
 use super::deadlines::{Deadlines, Timeouts};
 use super::http1::{self, Connection};
-use super::proxy;
 use super::socket::{Socket, Stream};
 use super::tls::TrustRoots;
 use crate::error::Result;
 use crate::provider::address::bare_host;
-use crate::provider::{Env, ProviderOptions};
+use crate::provider::{Env, ProviderOptions, http_proxy};
 
 const READ_SIZE: usize = 64 * 1024;
 
@@ -27,7 +26,7 @@ impl Route {
         Ok(Self {
             timeouts: Timeouts::new(url, options)?,
             trust: TrustRoots::new(options.root_certificate.as_deref())?,
-            proxy: proxy::proxy_for(url, options.proxy.as_deref(), env)?,
+            proxy: http_proxy::proxy_for(url, options.proxy.as_deref(), env)?,
         })
     }
 
@@ -54,11 +53,16 @@ impl Route {
 fn tunnel(stream: Box<dyn Stream>, proxy: &Uri, url: &Uri) -> io::Result<Box<dyn Stream>> {
     let target = format!("{}:{}", url.host().unwrap_or_default(), port(url));
     let mut headers = HeaderMap::from_iter([(HOST, target.parse().map_err(io::Error::other)?)]);
-    proxy::authorize(proxy, &mut headers);
+    http_proxy::authorize(proxy, &mut headers);
     let request = http1::encode(&Method::CONNECT, &target, &headers, &[]);
     let reply = http1::exchange(BufReader::new(stream), &request)?;
     if !reply.status().is_success() {
-        return Err(io::Error::other(format!("the HTTP proxy answered {}", reply.status())));
+        let kind = if reply.status().is_client_error() {
+            io::ErrorKind::PermissionDenied
+        } else {
+            io::ErrorKind::Other
+        };
+        return Err(io::Error::new(kind, format!("the HTTP proxy answered {}", reply.status())));
     }
     Ok(reply.into_body().into_tunnel())
 }

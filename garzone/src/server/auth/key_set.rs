@@ -69,7 +69,7 @@ impl KeySet {
         loop {
             let _ = timeout(MAX_AGE, self.wanted.notified()).await;
             if let Err(cause) = self.refresh().await {
-                tracing::warn!(%cause, "the signing keys stay as they were");
+                tracing::warn!(%cause, "no signing keys were fetched");
                 self.keys.send_modify(|_| {});
             }
             sleep(PAUSE).await;
@@ -78,7 +78,14 @@ impl KeySet {
 
     pub async fn refresh(&self) -> Result<()> {
         let keys = self.fetch().await.and_then(|body| signing_keys(&body));
-        self.keys.send_replace(keys.map_err(|error| error.at(JWKS_URL))?);
+        let keys = keys.map_err(|error| error.at(JWKS_URL))?;
+        // An empty set withdraws every key.
+        self.keys.send_replace(Arc::clone(&keys));
+        if keys.is_empty() {
+            return Err(
+                Error::config("the set has no RSA, P-256, P-384 or Ed25519 key for signatures").at(JWKS_URL)
+            );
+        }
         Ok(())
     }
 
@@ -115,12 +122,7 @@ fn signing_keys(body: &[u8]) -> Result<Arc<[PublishedKey]>> {
     let Set { keys } = serde_json::from_slice(body).map_err(|cause| {
         Error::config(format!("the reply is no key set ({cause}); give the identity provider's `jwks_uri`"))
     })?;
-    let keys: Arc<[_]> =
-        keys.into_iter().filter_map(|key| signing_key(serde_json::from_value(key).ok()?)).collect();
-    if keys.is_empty() {
-        return Err(Error::config("the set has no RSA, P-256, P-384 or Ed25519 key for signatures"));
-    }
-    Ok(keys)
+    Ok(keys.into_iter().filter_map(|key| signing_key(serde_json::from_value(key).ok()?)).collect())
 }
 
 fn signing_key(jwk: Jwk) -> Option<PublishedKey> {

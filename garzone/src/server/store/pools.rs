@@ -28,6 +28,8 @@ pub struct Store {
     pub(super) turns: AnyPool,
     /// For conversations and for setting keys, which are on the disk before they are acknowledged.
     pub(super) records: AnyPool,
+    /// Each running turn that counts for the pool's limit holds a clone.
+    pub(super) shared_turns: std::sync::Arc<()>,
     health: Mutex<Option<(Instant, bool)>>,
 }
 
@@ -67,7 +69,7 @@ impl Store {
         };
         let (turns, records) =
             (pool(10, "PRAGMA synchronous = NORMAL"), pool(5, "PRAGMA synchronous = FULL"));
-        Ok(Self { turns, records, health: Mutex::default() })
+        Ok(Self { turns, records, shared_turns: Default::default(), health: Mutex::default() })
     }
 
     /// Anyone may ask, so the database is asked at most once a second.

@@ -1,5 +1,6 @@
 //! The meter. A turn is charged the most that it can cost before it starts, and the rest is given back after.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use jsonwebtoken::get_current_timestamp as now;
@@ -14,6 +15,8 @@ use crate::server::api_error::ApiError;
 use crate::server::limits::Limits;
 
 const DAY: u64 = 86_400;
+/// About as long as a turn takes to give back what it did not use.
+const BUSY_WAIT: Duration = Duration::from_secs(5);
 /// The `user_id` of the row for all users together. No token can name it.
 const EVERYONE: &str = "";
 
@@ -41,8 +44,8 @@ impl Day {
 pub struct Reservation {
     day: Day,
     tokens: u64,
-    /// Whether they count for [`EVERYONE`] too.
-    is_shared: bool,
+    /// Held if they count for [`EVERYONE`] too.
+    shared: Option<Arc<()>>,
 }
 
 impl Store {
@@ -66,14 +69,21 @@ impl Store {
                 format!("this request may take {tokens} tokens, and {left} of today's {limit} are left")
             }));
         }
+        let shared = limits.pool_daily_tokens.map(|_| Arc::clone(&self.shared_turns));
         if let Some(limit) = limits.pool_daily_tokens
             && !self.charge(EVERYONE, &day, tokens, u64::MAX, limit).await?
         {
+            drop(shared);
+            let may_come_back = Arc::strong_count(&self.shared_turns) > 1;
             self.adjust(user, &day, -1, -signed(tokens)).await?;
+            if may_come_back {
+                let message = "running turns hold the rest of the tokens that all users share".into();
+                return Err(ApiError::too_many("rate_limited", ErrorKind::RateLimit, message, BUSY_WAIT));
+            }
             tracing::warn!(limit, "the pool's tokens for today are used up");
             return Err(day.used_up("the tokens that all users share are used up for today"));
         }
-        Ok(Reservation { day, tokens, is_shared: limits.pool_daily_tokens.is_some() })
+        Ok(Reservation { day, tokens, shared })
     }
 
     /// Adds a request of `tokens`, if both fit. It is one statement, so no race can admit more.
@@ -109,7 +119,7 @@ impl Store {
         // No count that a provider reports may overflow the column.
         let change = signed(cost.min(u32::MAX.into())) - signed(reservation.tokens);
         self.adjust(user, &reservation.day, 0, change).await?;
-        if reservation.is_shared {
+        if reservation.shared.is_some() {
             self.adjust(EVERYONE, &reservation.day, 0, change).await?;
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::store::WorkingCopy;
 use crate::error::Result;
-use crate::port::{PartIds, ToolPort};
+use crate::port::{HostIds, PartIds, ToolPort};
 use crate::tree::{Edit, NodeId};
 
 impl<P: ToolPort + ?Sized> WorkingCopy<P> {
@@ -17,8 +17,13 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
 
     /// Replaces the ids of parts with the host's own, where it has any.
     pub fn restore_ids<'a>(&self, ids: impl IntoIterator<Item = &'a mut NodeId>) {
-        let after = self.state.parts.after(self.edits());
+        let after = self.host_ids();
         ids.into_iter().for_each(|id| *id = after.of(id));
+    }
+
+    /// The host's ids as the edits so far leave them.
+    pub(in crate::tools) fn host_ids(&self) -> HostIds<'_> {
+        self.state.parts.after(self.edits())
     }
 
     /// Brings [`host_edits`](Self::host_edits) up to date.

@@ -26,6 +26,9 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
     /// Shows the host a node that it does not have yet, as an insert of that node with only `children` inside.
     pub fn ask_host_about_new(&mut self, slot: Slot, children: Vec<Node>) -> CallResult<()> {
         let NodeRecord { id, kind, props, parent, .. } = Arc::unwrap_or_clone(self.effective(slot)?);
+        // An instance takes no children, so a part is shown beside it.
+        let instance = id.split_once('/').and_then(|(instance, _)| self.loaded(instance));
+        let parent = instance.map_or(parent, |instance| self.node(instance).parent.clone());
         let node = Node { id, kind, props, children, copy_of: self.state.origins.get(&slot).cloned() };
         self.ask_host(&Edit::Insert { parent: parent.unwrap_or_default(), index: 0, node })
     }

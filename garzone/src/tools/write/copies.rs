@@ -4,6 +4,7 @@ use compact_str::format_compact;
 use foldhash::HashMap;
 
 use crate::error::Result;
+use crate::port::HostIds;
 use crate::tools::call_error::{CallResult, malformed};
 use crate::tools::context::ToolContext;
 use crate::tools::geometry::{Placing, PlacingRules};
@@ -72,15 +73,17 @@ pub(super) fn copy_plainly(tools: &mut ToolContext<'_>, slot: Slot, copies: &mut
     })
 }
 
-/// Makes new nodes of the copy of an instance's part, since a host without a draft has no such node to clone.
-pub(super) fn detach_parts(node: &mut Node) -> CallResult<()> {
-    if let Some(part) = node.copy_of.take_if(|source| source.contains('/'))
-        && node.kind == "instance"
+/// Makes new nodes of the copy of an instance's part, unless the host has a node of its own for it, which it can clone.
+pub(super) fn detach_parts(node: &mut Node, host: &HostIds<'_>) -> CallResult<()> {
+    let is_instance = node.kind == "instance";
+    if let Some(part) =
+        node.copy_of.take_if(|source| source.contains('/') && (is_instance || host.of(source) == *source))
+        && is_instance
     {
         malformed!(
             "{} is an instance inside another, which cannot be copied here. Insert a new one.",
             quoted(&part)
         );
     }
-    node.children.iter_mut().try_for_each(detach_parts)
+    node.children.iter_mut().try_for_each(|child| detach_parts(child, host))
 }

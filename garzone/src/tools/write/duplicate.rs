@@ -115,7 +115,7 @@ pub(in crate::tools) fn duplicate_node(tools: &mut ToolContext<'_>, args: &Args<
         report += " It is an instance. For a separate copy, give reusable in its overrides.";
     }
     if tools.copy.draft().is_none() && tools.copy.owner(source)?.is_some() {
-        detach_parts(&mut node)?;
+        detach_parts(&mut node, &tools.copy.host_ids())?;
     }
     tools.memory.faults.add_copies(&copies);
     place.insert(tools, node)?;

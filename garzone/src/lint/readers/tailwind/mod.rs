@@ -42,12 +42,7 @@ fn lacks_theme(reading: &Reading<'_>) -> bool {
     }
 }
 
-/// Reads a `class` attribute. In a project without Tailwind there is nothing to read.
-pub fn read(reading: &mut Reading<'_>, span: Range<usize>) {
-    read_lists(reading, &[span], Company::Known);
-}
-
-/// Reads the classes of one element, which are written in several places.
+/// Reads the classes of one element, which may be written in several places. Without Tailwind there are none.
 pub fn read_lists(reading: &mut Reading<'_>, lists: &[Range<usize>], company: Company) {
     let Some(theme) = reading.tailwind.get().cloned() else { return };
     let (mut found, mut setters, mut has_opacity) = (Vec::new(), HashMap::<_, usize>::default(), false);

@@ -44,13 +44,28 @@ fn split_authority(proxy: &Uri) -> (&str, &str) {
     authority.rsplit_once('@').unwrap_or(("", authority))
 }
 
-/// Adds the user and password of the proxy's address, if it has them.
-pub fn authorize(proxy: &Uri, headers: &mut HeaderMap) {
-    let user = split_authority(proxy).0;
+/// The proxy's host and port, which may be shown.
+pub fn name(proxy: &Uri) -> &str {
+    split_authority(proxy).1
+}
+
+/// The user and password of the proxy's address, if it has them, as they are sent.
+fn credentials(proxy: &Uri) -> Option<String> {
+    let user = Some(split_authority(proxy).0).filter(|user| !user.is_empty())?;
     let pair: Vec<u8> = percent_decode_str(user).chain((!user.contains(':')).then_some(b':')).collect();
-    if !user.is_empty()
-        && let Ok(value) = HeaderValue::try_from(format!("Basic {}", BASE64_STANDARD.encode(pair)))
-    {
+    Some(BASE64_STANDARD.encode(pair))
+}
+
+/// Its password, in each form in which an error page may repeat it.
+pub fn secrets(proxy: &Uri) -> impl Iterator<Item = String> {
+    let password = split_authority(proxy).0.split_once(':').map(|(_, password)| password);
+    credentials(proxy)
+        .into_iter()
+        .chain(password.map(|one| percent_decode_str(one).decode_utf8_lossy().into()))
+}
+
+pub fn authorize(proxy: &Uri, headers: &mut HeaderMap) {
+    if let Some(Ok(value)) = credentials(proxy).map(|pair| HeaderValue::try_from(format!("Basic {pair}"))) {
         headers.entry(PROXY_AUTHORIZATION).or_insert(value);
     }
 }
