@@ -1,4 +1,15 @@
-//! One response: turns, calls, questions, and at most one commit.
+//! Runs one response: takes the model's turns, runs their calls, and commits at most once.
+//!
+//! `Run::start` opens a session and builds the first messages. `Run::converse` then loops: it takes a turn from the
+//! driver, runs the turn's calls on the session's working copy, and adds their results to the messages. The loop
+//! ends when a turn has no calls, or when there is a question for the user.
+//!
+//! After a malformed call, the rest of that turn's writes are skipped, and the model is told to send them again. A
+//! value that the guard refuses stops all writing: later writes of that turn are only checked, so that their
+//! questions come together, and the model gets one more turn to relay them.
+//!
+//! `Run::finish` decides the outcome. It commits only if there is no question and no failed write was left
+//! unmended. Any error before the commit drops the working copy, which leaves the host's design as it was.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -25,7 +36,7 @@ use crate::tools::{
     tokens_of,
 };
 
-/// Runs one request on a port with a driver. [`Agent::run`](super::Agent::run) is this with the two kept at hand.
+/// Runs one request on a port with a driver. [`Agent::run`](super::Agent::run) is a thin wrapper around it.
 ///
 /// # Errors
 /// Nothing is committed then, unless the error says [`committed`](Error::committed).
@@ -71,10 +82,10 @@ fn run(port: &mut dyn ToolPort, driver: &mut dyn Driver, request: Request<'_>) -
 /// Where events, the reply and its cost go.
 struct Output<'a> {
     listener: Option<Listener<'a>>,
-    /// Tells the listener's errors from the driver's, which pass through the same call.
+    /// Whether the listener has failed. Its errors come back through the driver, and look like the driver's own.
     has_failed: bool,
     text: String,
-    /// Keeps the stand-ins for ids out of the reply.
+    /// Replaces the short stand-ins that the model uses for long ids, so that the user reads real ids.
     ids: StreamExpander,
     usage: Usage,
 }
@@ -131,9 +142,9 @@ struct Run<'r, 'a> {
     /// Where the request is.
     request_at: usize,
     clarifications: Vec<Clarification>,
-    /// Why the last turn with writes did not make them all.
+    /// Why a write failed, in the last turn that had writes. While it is set, nothing can be committed.
     unmended: Option<String>,
-    /// What the user is to be told, if that was the host's veto.
+    /// The question for the user, if that failure was the host's veto.
     veto: Option<Clarification>,
     resends: Resends,
     /// Whether this model has been seen to think with no opening tag.
@@ -205,7 +216,7 @@ impl<'r, 'a> Run<'r, 'a> {
         })
     }
 
-    /// Adds the request's images, which take the place of earlier ones, and settles whether pictures are offered.
+    /// Adds the request's images in place of earlier ones, and decides whether the model may ask for pictures.
     fn with_images(
         mut self,
         text: &str,
@@ -226,7 +237,8 @@ impl<'r, 'a> Run<'r, 'a> {
         Ok(self)
     }
 
-    /// The response, and the history with it and with its stand-ins.
+    /// Runs the turns and decides the outcome. Gives the response, the updated history, and the stand-ins for ids
+    /// that the history uses.
     fn finish(
         mut self,
         driver: &mut dyn Driver,
@@ -235,7 +247,8 @@ impl<'r, 'a> Run<'r, 'a> {
     ) -> Result<(Response, Vec<Message>, StandIns)> {
         self.converse(driver, options.max_turns)?;
         self.cancel.check()?;
-        // No call can mend a locked layer, so the model's explanation stands and the user decides.
+        // The model cannot get past a veto such as a locked layer, so the user is asked and the response does not
+        // fail.
         if let Some(veto) = self.veto.take().filter(|_| self.clarifications.is_empty()) {
             self.ask(veto)?;
         }
@@ -285,7 +298,7 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     fn converse(&mut self, driver: &mut dyn Driver, max_turns: u32) -> Result<()> {
-        // A question beside a call stands, unless a later turn goes on writing.
+        // A question that came with tool calls is asked at the end, unless a later turn goes on writing.
         let mut last_question = None;
         let mut lost_in_a_row = 0;
         while self.clarifications.is_empty() {
@@ -301,7 +314,7 @@ impl<'r, 'a> Run<'r, 'a> {
                 taken => taken?,
             };
             let has_calls = !turn.tool_calls().is_empty();
-            // A question commits nothing, whatever stands beside it.
+            // A turn that only asks a question commits nothing, so a lost call in it need not be sent again.
             let lost = lost.filter(|_| has_calls || question.is_none());
             if question.is_some() || turn.tool_calls().iter().any(|call| !is_read_tool(&call.name)) {
                 last_question = question.map(own_question);
@@ -325,7 +338,8 @@ impl<'r, 'a> Run<'r, 'a> {
         self.relay_questions(driver, max_turns)
     }
 
-    /// If the model has yet to answer, halves the history, or else drops the examples. Says whether it did.
+    /// Shortens a prompt that was too long for the first turn: halves the history, or drops the examples if there
+    /// is no history. Says whether it removed anything.
     fn make_room(&mut self) -> bool {
         if self.turns > 0 {
             return false;
@@ -343,8 +357,8 @@ impl<'r, 'a> Run<'r, 'a> {
         has_room
     }
 
-    /// Gives the model one turn to put the guard's questions in its own words. They stand even if the model or the
-    /// way to it fails, but a failure of the host's own code ends the response, as in any other turn.
+    /// Gives the model one turn to put the guard's questions in its own words. If the model or the network fails,
+    /// the questions are still returned. Cancellation or a failure of the host's own code ends the response.
     fn relay_questions(&mut self, driver: &mut dyn Driver, max_turns: u32) -> Result<()> {
         match (self.turns < max_turns).then(|| self.take_turn(driver)) {
             Some(Err(error))
@@ -489,7 +503,7 @@ impl<'r, 'a> Run<'r, 'a> {
             if status == CallStatus::Malformed && failure.is_none() {
                 (failure, veto) = (Some(content.clone()), own_veto);
             }
-            // An earlier call that is sent again does not stand in for a lost write.
+            // Repeating an earlier call does not make up for a write that was lost.
             let is_repeat =
                 || self.unmended.is_some() && self.resends.is_repeat(call, &self.messages, self.request_at);
             if !is_read_tool(&call.name) && (failure.is_some() || !is_repeat()) {
@@ -555,7 +569,8 @@ fn own_question(question: String) -> Clarification {
     }
 }
 
-/// Some providers give no ids, or one for all. Nine alphanumerics is the one form that every provider takes.
+/// Some providers give calls no ids, or the same id. A new id is nine letters or digits, which every provider
+/// takes.
 fn give_unique_ids(calls: &mut [ToolCall]) {
     let mut seen = foldhash::HashSet::default();
     for call in calls {

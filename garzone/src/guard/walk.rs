@@ -1,4 +1,16 @@
-//! What every rule needs while it walks a value: the faults found, and the stored form so far.
+//! The state of the guard's pass over one value, and the steps that every rule shares.
+//!
+//! `inspect` parses the value into parts, such as words, numbers and functions, and starts a `Walk` over them. The
+//! prop's rule picks the methods that visit the parts: those for colours are in `paint`, and those for lengths in
+//! `length`.
+//!
+//! A visit either appends the part's stored form to `out`, such as `var(--ink)` for the name `ink`, or adds a
+//! `Fault` with the bytes to blame. The walk goes on after a fault, so one pass finds them all. If there is none,
+//! `out` is the value to store.
+//!
+//! The same walk serves a model's writes and lint. `CheckMode` says which, and so decides what counts as a
+//! reference to a token. With a `Recorder`, the walk also lists the value's pieces, each with its kind, so that a
+//! caller can split a shorthand without parsing it again.
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -22,7 +34,8 @@ pub(crate) enum CheckMode<'o, 'c> {
     Write,
     /// A document holds it as it is.
     Document,
-    /// A style sheet holds it. Only `var()` refers to anything, perhaps to one of the sheet's own properties.
+    /// A style sheet holds it, where a bare name is never a token. The function looks up custom properties that are
+    /// not in the catalog.
     Sheet(&'o dyn Fn(&str) -> Found<'c>),
 }
 
@@ -32,7 +45,7 @@ pub(crate) enum Found<'c> {
     Token(&'c Token),
     /// In a style sheet, a custom property that exists and may hold anything.
     Own,
-    /// A custom property that is named like no token, and that nothing in sight sets.
+    /// A custom property whose name resembles no token's, and that no file in the run sets.
     Foreign,
     Nothing,
 }
@@ -77,7 +90,7 @@ pub(super) struct Walk<'o, 'c> {
     pub mode: CheckMode<'o, 'c>,
     /// Whether the prop is held to tokens: its colours, or its lengths.
     pub needs_tokens: bool,
-    /// Only if the caller wants the pieces.
+    /// Collects the value's pieces, if the caller wants them.
     pub recorder: Option<&'o mut Recorder>,
     pub out: Text,
     pub faults: Vec<Fault<'c>>,
@@ -150,7 +163,8 @@ impl<'c> Walk<'_, 'c> {
             let (written, found) = (self.out.len(), self.faults.len());
             self.each(part.inside, visit);
             self.out.truncate(written);
-            // In a sheet, what stands behind a token never shows. It may be an older name or size.
+            // In a sheet, a token's fallback is never used and may be out of date, so only a raw colour in it is
+            // reported.
             let is_unused = matches!((self.mode, part.kind),
                 (CheckMode::Sheet(_), Kind::Var(name)) if self.catalog.property(name).is_some());
             let faults = self.faults.split_off(found).into_iter();
@@ -178,9 +192,11 @@ impl<'c> Walk<'_, 'c> {
         let token = match (part.kind, self.mode) {
             (Kind::Var(name), CheckMode::Sheet(own)) => {
                 return match self.catalog.property(name).map_or_else(|| own(name), Found::Token) {
-                    // With a fallback it is a hook, and the fallback is what shows.
+                    // With a fallback, it is an optional setting that others may define. Until they do, the
+                    // fallback shows.
                     Found::Foreign if !self.needs_tokens || !part.inside.is_empty() => Found::Own,
-                    // A misspelt token would have the token's raw value behind it.
+                    // A misspelt token would have a raw value as its fallback. Any other fallback suggests that the
+                    // name is meant.
                     Found::Nothing if !part.inside.into_iter().all(is_raw) => Found::Own,
                     Found::Token(token) if token.kind == TokenKind::Other => Found::Own,
                     found => found,
@@ -190,7 +206,7 @@ impl<'c> Walk<'_, 'c> {
                 Some(Call::Theme(Some(key), _)) => {
                     return self.catalog.with_tailwind_key(&key).map_or(Found::Own, Found::Token);
                 }
-                // Only the page knows what these give.
+                // The results of these functions are known only in the browser.
                 _ if name.starts_with("--") || is_among(name, words::OPEN_FUNCTIONS) => return Found::Own,
                 _ => None,
             },

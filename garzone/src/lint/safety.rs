@@ -1,4 +1,17 @@
-//! Whether binding a raw value to the token that has it keeps the look.
+//! Decides whether a fix is safe: whether a token can replace a raw value with no visible change.
+//!
+//! It is not enough that the token has that value today. It must have it under every theme and breakpoint, the
+//! reference must be defined for every element that the rule selects, nothing may redefine it, and the two values
+//! must compute alike (`8px` and `0.5rem` do not). `FixSafety::check` tests these and gives the reason if one
+//! fails.
+//!
+//! What must be shown depends on the reference's `Access`. A custom property is resolved by the browser, so it is
+//! checked against the definitions that were read. A variable of Sass or Less is resolved by the build, so it is
+//! checked for other assignments.
+//!
+//! The definitions come from all the files of the run, or for a lone text, from that text and the token files. If
+//! any of those cannot be read, no fix is safe. The caller, in `source`, also withholds a fix from a declaration
+//! that is a fallback for older browsers.
 
 use std::cell::OnceCell;
 use std::path::Path;
@@ -20,7 +33,7 @@ pub(super) struct Source<'a> {
     pub language: Language,
     pub path: Option<&'a Path>,
     pub catalog: &'a Catalog,
-    /// The other files, unless this one is only a text.
+    /// What the other files of the run define. `None` when a text is checked alone.
     pub external: Option<&'a ExternalProperties<'a>>,
     /// The kinds of finding that are turned off.
     pub disabled: &'a [String],
@@ -36,7 +49,7 @@ pub(super) struct FixContext {
 pub(super) struct FixSafety<'a> {
     source: Source<'a>,
     owner: OnceCell<SheetOwner>,
-    /// Without other files, what the text and the token files define, and whether all of it could be read.
+    /// For a text that is checked alone: what it and the token files define, and whether all of that could be read.
     alone: OnceCell<(Properties, bool)>,
 }
 
@@ -59,7 +72,8 @@ impl<'a> FixSafety<'a> {
     pub fn check(&self, token: &Token, raw: &str, access: Access, rule: &FixContext) -> Result<(), Withheld> {
         let Source { catalog, external, .. } = self.source;
         let varies = catalog.varies(token);
-        // The page has a theme of which the token files say nothing.
+        // A rule such as `.dark` shows that the page has themes. If the token files have none, the token's value
+        // there is unknown.
         if varies == Ok(true) || rule.names_theme && catalog.themes().is_empty() {
             return Err(Withheld::Themed);
         }

@@ -1,5 +1,15 @@
-//! Translates for a host whose instances have parts with ids of its own. The tools know a part only by its path,
-//! `instance/child`, which tells its instance and its source.
+//! Translates ids for a host that gives the parts of its instances ids of their own.
+//!
+//! The tools know a part only by its path, `instance/child`, which names its instance and its source, the node in
+//! the component that it shows. Such a host has an opaque id for the part instead, and names the source in the
+//! part's record. `PartIds` stands between the two, so that the tools see only paths and the host sees its own ids.
+//!
+//! On a read, `learn` fetches the whole of each instance that it meets, and `name` gives each part its path: the
+//! path of the instance that owns it, a slash, and the path of its source. Both directions are remembered.
+//!
+//! On a write, `HostIds` turns paths back into ids, one edit at a time, because an edit can invalidate them.
+//! Swapping an instance's component replaces its parts, and moving a layer out of a component removes that layer's
+//! parts. A part that the change itself creates has no id yet, so the host gets its path.
 
 use std::borrow::Cow;
 
@@ -16,7 +26,7 @@ const MAX_NESTING: usize = 64;
 /// As many as a response may touch.
 const MAX_LINKS: usize = 2_000_000;
 
-/// What a node's path follows from, in the host's ids.
+/// The links of one node that its path is worked out from, in the host's ids.
 #[derive(Clone, Debug, Default)]
 struct Link {
     parent: Option<NodeId>,
@@ -24,7 +34,7 @@ struct Link {
     component: Option<NodeId>,
 }
 
-/// The parts that were met so far. While it is off, ids pass unchanged.
+/// The parts that were met so far. Unless `is_on` is set, ids pass through unchanged.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PartIds {
     pub is_on: bool,
@@ -146,7 +156,8 @@ impl PartIds {
         self.path(id).clone()
     }
 
-    /// The nearest instance above a part that is no part itself, or that was given another component.
+    /// The instance that a part's path starts with: the nearest one above it that is not itself a part, or that is
+    /// a part whose component was swapped.
     fn owner(&self, part: &NodeId) -> Option<NodeId> {
         let mut id = part;
         for _ in 0..MAX_DEPTH {
@@ -191,7 +202,7 @@ impl PartIds {
         edits.iter().map(translate).collect()
     }
 
-    /// A change, and ids that are meant as it leaves them, as the host is to get them.
+    /// Translates a change for the host, along with `ids`, which name nodes as they are after that change.
     pub fn translate<'c>(
         &self,
         change: &'c Change,
@@ -211,7 +222,7 @@ pub(crate) struct HostIds<'a> {
     parts: &'a PartIds,
     /// The instances whose parts the change has replaced so far.
     swapped: HashSet<NodeId>,
-    /// The layers that it has moved out of a component, which ended their parts.
+    /// The layers that it has moved out of a component, whose parts therefore no longer exist.
     gone: HashSet<NodeId>,
 }
 
@@ -227,7 +238,7 @@ impl HostIds<'_> {
         }
     }
 
-    /// A node and its ancestors, for as long as parts stand for them. The last is their component.
+    /// A node and its ancestors, up to the last one that is a source of parts, which is their component.
     fn sources_from<'i>(&'i self, id: &'i str) -> impl Iterator<Item = &'i str> {
         let lineage = std::iter::successors(Some(id), |id| self.parts.links.get(*id)?.parent.as_deref());
         lineage.take(MAX_DEPTH).take_while(|id| self.parts.sources.contains(*id))

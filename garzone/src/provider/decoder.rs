@@ -1,4 +1,14 @@
-//! A streamed reply, from bytes to a turn.
+//! A streamed reply, from bytes to a turn. Nothing here does I/O: the caller feeds the bytes as they arrive.
+//!
+//! There are three stages. `EventReader` cuts the bytes into events, wherever the network split them. `EventParser`
+//! hands each event to its wire format, which is the only stage that knows the provider's JSON. The format adds
+//! text, calls, reasoning and usage to a `PartialTurn`, which limits their size.
+//!
+//! After each event, the new text is passed on with any secrets scrubbed. Two things are held back: an ending that
+//! may be the start of a secret, and text that may turn out to be the model's thinking.
+//!
+//! Tool calls are given out only by `finish`, with the whole turn. It fails if the stream had neither an end marker
+//! nor a finish reason, so a call that was cut off is never run.
 
 use std::fmt;
 use std::sync::Arc;
@@ -38,7 +48,7 @@ pub struct Decoder {
     received: usize,
     /// How many bytes of the turn's text were passed on.
     shown: usize,
-    /// While the text may be thinking that has no opening tag: how many bytes of it hold no closing one.
+    /// Set while the text may be thinking without an opening tag: how many bytes were searched for the closing tag.
     withheld: Option<usize>,
     any_event: bool,
 }
@@ -149,7 +159,7 @@ impl Decoder {
         if stray.starts_with(['{', '[']) && (self.any_event || stray.contains("\"error\"")) {
             return Err(RawFailure::from_event(&stray));
         }
-        // A few stray bytes are the start of a field's name.
+        // Up to five stray bytes may be a field name that was cut off. More mean that this is no event stream.
         if !self.any_event && stray.len() > "retry".len() {
             let advice = "the reply is not an event stream; check the base URL and the wire format";
             return Err(RawFailure::protocol(advice).quoting(stray));
@@ -172,7 +182,8 @@ impl Decoder {
         Ok(())
     }
 
-    /// Such thinking is passed on in one piece with its closing tag, so that the loop can leave it out.
+    /// Whether to keep holding the text back. Thinking without an opening tag is passed on in one piece with its
+    /// closing tag, so that the loop can recognise it and leave it out.
     #[cold]
     fn awaits_end_of_thinking(&mut self) -> bool {
         const END: &[u8] = b"</think>";

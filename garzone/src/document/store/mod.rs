@@ -1,4 +1,16 @@
-//! A file as a tree of its own text, in no format's terms.
+//! A design file as a tree of its own text. The store knows no file format.
+//!
+//! The parser cuts the file into items: one for each node, and one for each entry of an instance's overrides. An
+//! item holds the exact text of its JSON object, with the items inside it cut out. `Store::write` puts them back
+//! into their holes, so a file that was not edited comes out byte for byte.
+//!
+//! An edit is a series of `Op`s. Applying one returns its inverse, which is how a failed edit is rolled back and a
+//! commit is undone. Tables of the ids and of each component's instances are kept up to date as ops are applied.
+//!
+//! The parts of an instance are not stored. For an id such as `instance/child`, `instances` collects the `Layers`:
+//! the component's item and the overrides above it. The file's format merges those into props.
+//!
+//! The items and the tables are copy-on-write, so a clone takes constant time. That makes a draft cheap.
 
 mod copy_on_write;
 mod imported;

@@ -30,7 +30,7 @@ pub enum Op {
         item: Index,
         component: Option<NodeId>,
     },
-    /// Of a node that is known.
+    /// Only for a node that is registered.
     Reusable {
         item: Index,
         reusable: bool,
@@ -39,7 +39,7 @@ pub enum Op {
         item: Index,
         has_children: bool,
     },
-    /// Of an item that is in no list.
+    /// Only for an item that is detached.
     Key {
         item: Index,
         key: Option<Text>,
@@ -52,7 +52,7 @@ pub enum Op {
     Detach {
         item: Index,
     },
-    /// Makes the ids in a subtree known, or forgets them.
+    /// Enters the nodes of a subtree in the tables, or takes them out.
     Register {
         item: Index,
         known: bool,
@@ -71,7 +71,8 @@ pub struct Store {
     /// The instances that point at each id.
     uses: CowMap<HashSet<Index>>,
     reusable: Arc<BTreeSet<Index>>,
-    /// How many more nodes instances may add for certain, which spares most inserts a count of the whole file.
+    /// How many more nodes instances can surely add within the limit. An insert that fits needs no count of the
+    /// whole file.
     pub headroom: usize,
     pub imports: Arc<Imports>,
 }
@@ -92,7 +93,8 @@ impl std::ops::IndexMut<Index> for Store {
 }
 
 impl Store {
-    /// Also gives the nodes whose id is missing or taken. They cannot be found until they are [named](Self::name).
+    /// Builds the tables. Also gives the nodes whose id is missing or taken, which cannot be found until they are
+    /// [named](Self::name).
     pub fn new(items: Vec<Item>, style: Style, overrides_key: &'static str) -> (Self, Vec<Index>) {
         let mut ids = HashMap::with_capacity_and_hasher(items.len(), Default::default());
         let mut uses: HashMap<NodeId, HashSet<Index>> = HashMap::default();
@@ -186,7 +188,7 @@ impl Store {
         std::iter::successors(Some(item), |&item| Some(self[item].parent).filter(|&parent| parent != item))
     }
 
-    /// The line of the item's braces, or with `deeper` of a value that many levels inside.
+    /// The line break and indentation of the item's braces, or of a value that is `deeper` levels inside them.
     pub fn line(&self, item: Index, deeper: usize) -> String {
         self.style.line(2 * (self.ancestry(item).count() - 1) + deeper)
     }
@@ -272,7 +274,7 @@ impl Store {
         }
     }
 
-    /// Applies `ops` last first, and gives what reverses that in the same way.
+    /// Applies `ops` from last to first. Passing the result to this method undoes that.
     pub fn reverse(&mut self, ops: Vec<Op>) -> Vec<Op> {
         if !ops.is_empty() {
             // Removed instances may come back.

@@ -1,4 +1,16 @@
-//! The problems that a change adds or worsens, kept up to date as its edits come.
+//! The problems that a change adds or worsens, kept up to date as its edits arrive.
+//!
+//! Real designs already have many problems, so each one is compared with the original. After a write, `update`
+//! finds the boards that the edits touch, which include those with instances of an edited component. It lays each
+//! out, within a budget of nodes, and finds its defects. The defects of the original board are found once and kept.
+//!
+//! A defect is old if the original has one with the same `Identity`, which is its class and its nodes, and it has
+//! not become noticeably worse. A new copy or instance has no original, so `sources` records what each was made
+//! from, and the defects of that source count as old.
+//!
+//! Three checks come on top: writes that have no effect, boards that now overlap on the canvas, and, after a token
+//! has changed, the same comparison under the other themes that it reaches. `take_news` gives only what the model
+//! has not been told yet, and `report` gives all that remains.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -24,7 +36,7 @@ use crate::tree::{Edit, MAX_DEPTH, NodeId, Text};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Identity {
     class: Class,
-    /// Its node. The two of an overlap are in order, since either may be the upper one.
+    /// The node, and for an overlap the other node. They are sorted, since either may be the upper one.
     ids: [Text; 2],
 }
 
@@ -65,7 +77,8 @@ struct OriginalBoard {
 /// The most themes, besides the one that is shown, under which a change of tokens is checked.
 const MAX_OTHER_THEMES: usize = 4;
 
-/// The nodes that follow a change of tokens: as the design is shown, and under other themes, the likeliest first.
+/// The nodes whose look a change of tokens affects: under the theme that is shown, and under other themes, the
+/// likeliest theme first.
 #[derive(Default)]
 pub(crate) struct Restyled {
     pub followers: Vec<NodeId>,
@@ -80,13 +93,14 @@ pub(crate) struct AddedProblems {
     originals: HashMap<NodeId, Option<Arc<OriginalBoard>>>,
     /// What each new copy or instance was made from.
     sources: HashMap<NodeId, NodeId>,
-    /// Those of them that are no copies.
+    /// The keys of `sources` that are new instances, and not copies.
     instances: HashSet<NodeId>,
     /// Every node that was set or inserted, with those of its props that may have no effect.
     written: HashMap<NodeId, Vec<WrittenProp>>,
     /// The nodes that the next update is to count as edited, since their tokens have changed.
     restyled: Vec<NodeId>,
-    /// The same check under each theme that those tokens also reach, and the problems that only these have found.
+    /// A check like this one for each other theme that those tokens reach. `elsewhere` has the problems that only
+    /// they found.
     other_themes: BTreeMap<Theme, AddedProblems>,
     elsewhere: Vec<AddedProblem>,
     has_more_themes: bool,
@@ -95,7 +109,8 @@ pub(crate) struct AddedProblems {
 }
 
 impl AddedProblems {
-    /// Forgets all but what was told, for edits that now stand on another original.
+    /// Forgets everything but what the model was told. It is for when the edits must be checked again from the
+    /// start.
     pub fn restart(&mut self) {
         *self = Self { told: std::mem::take(&mut self.told), ..Self::default() };
     }
@@ -216,7 +231,8 @@ impl AddedProblems {
         }
     }
 
-    /// An edit does not list the copies of what an instance holds itself, as in a slot. They are found by their places.
+    /// Records the sources of the nodes that a copied instance holds itself, as in a slot. The edit does not list
+    /// those nodes, so they are paired with their sources by position.
     fn pair_held_nodes(&mut self, design: &mut impl Design, edit: &Edit) -> Result<()> {
         let Edit::Insert { node, .. } = edit else { return Ok(()) };
         let instances = node.walk().filter(|node| node.kind == "instance");
@@ -240,7 +256,8 @@ impl AddedProblems {
         Ok(())
     }
 
-    /// Turning a copy into an instance gives its layers new ids, in outer instances too. They are found by their places.
+    /// Turning a copy into an instance gives its layers new ids, in outer instances too. This pairs each new id
+    /// with the old one at the same position.
     fn pair_renamed(&mut self, before: &Scene, now: &Scene) {
         // A layer that the copy lacked is a hidden part.
         let shown = |scene: &Scene, node: usize| -> Vec<usize> {
@@ -258,7 +275,7 @@ impl AddedProblems {
         }
     }
 
-    /// The boards of the edited nodes, then those with instances of what holds one of them.
+    /// The boards of the edited nodes, then the boards with an instance of a component that contains one of them.
     fn touched_boards(&mut self, design: &mut impl Design, edits: &[Edit]) -> Result<Vec<NodeId>> {
         let has_canvas = design.with_source(Version::Working, |source| source.has_canvas());
         let mut queue = std::mem::take(&mut self.restyled);
@@ -268,7 +285,7 @@ impl AddedProblems {
             let id = edit.target();
             match edit {
                 Edit::Set { key, .. } if key == "name" || key == "reusable" => {}
-                // An instance does not take its component's place.
+                // Instances do not inherit their component's position, so those of this node are not affected.
                 Edit::Set { key, .. } if PLACEMENT.contains(&key.as_str()) => {
                     let parent = design.with_source(Version::Working, |source| source.parent(id))?;
                     design
@@ -280,7 +297,8 @@ impl AddedProblems {
                 Edit::Set { .. } | Edit::Insert { .. } => queue.push(id.clone()),
                 Edit::Move { .. } | Edit::Remove { .. } => {
                     queue.push(id.clone());
-                    // Where it was: at first, and when its board was last checked.
+                    // Its former parents too: the original one, and the one that it had when its board was last
+                    // checked.
                     queue.extend(design.with_source(Version::Original, |source| source.parent(id))?);
                     for CheckedBoard { layout, .. } in self.boards.values().flatten() {
                         let parent = layout.scene.find(id).and_then(|node| layout.scene[node].parent);
@@ -292,7 +310,8 @@ impl AddedProblems {
                 }
             }
         }
-        // With each node, whether it is a root.
+        // Climbs from each node to its board, queueing instances on the way. `visited` says whether a node is a
+        // root.
         let (mut visited, mut next) = (HashMap::<NodeId, bool>::default(), 0);
         while let Some(mut id) = queue.get(next).cloned() {
             next += 1;
@@ -341,7 +360,7 @@ impl AddedProblems {
                 problem,
             });
         }
-        // The worst of a cause comes first, and so speaks for the others.
+        // Worst first, since a group with one cause is shown with the message of its first problem.
         added.sort_by(|a, b| {
             a.problem.kind.cmp(&b.problem.kind).then(b.severity.amount.total_cmp(&a.severity.amount))
         });
@@ -356,7 +375,8 @@ impl AddedProblems {
                 let then = before.as_ref().and_then(|before| before.get(&scene[node].id));
                 then.is_some_and(|then| then.bounds == layout.boxes[node].bounds)
             };
-            // A host may have rules of its own, so its boxes must show that nothing happened. They show no lines or paint.
+            // A host that measures may lay out by other rules, so a write counts as having no effect only if no box
+            // moved. Boxes do not show alignment of text or paint, so for such a host those props are not judged.
             let is_proven = |prop: &&WrittenProp| {
                 let is_unseen =
                     prop.key.ends_with("Align") || prop.key == "fill" || prop.key.starts_with("stroke");
@@ -414,7 +434,7 @@ impl AddedProblems {
         Ok(false)
     }
 
-    /// The id, then that of the node that it is a copy or a new instance's part of, and so on.
+    /// The id, then the id of the node that it was made from, then that node's source, and so on.
     fn lineage(&self, id: &NodeId) -> impl Iterator<Item = NodeId> {
         let source = |id: &NodeId| match id.split_once('/') {
             _ if self.sources.contains_key(id) => self.sources.get(id).cloned(),

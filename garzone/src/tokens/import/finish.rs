@@ -25,7 +25,7 @@ impl Import {
         });
     }
 
-    /// A sheet that was built from a token file repeats its tokens. The token file says more about them.
+    /// Hides the custom properties that only repeat tokens of a token file, since that file says more about them.
     fn hide_built_css(&mut self) {
         if !self.builder.variables.iter().any(Variable::is_property) {
             return;
@@ -53,7 +53,7 @@ impl Import {
         tailwind::expand_functions(&mut self.builder.variables);
     }
 
-    /// The catalog. It keeps `input` if that may say more than its tokens do.
+    /// Builds the catalog. It keeps `input` if that may hold values that the tokens lack, such as other themes'.
     pub(super) fn finish(mut self, input: impl FnOnce() -> TokenInput) -> Result<Catalog> {
         self.apply_tailwind_rules();
         self.themes.settle_near_names(&mut self.builder.variables);

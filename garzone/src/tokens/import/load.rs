@@ -80,7 +80,7 @@ impl Catalog {
         Self::from_json_with(text, &Ok)
     }
 
-    /// Like [`from_json`](Self::from_json), under what `adjust` makes of the text's own options.
+    /// Like [`from_json`](Self::from_json), but `adjust` may change the options that the text states.
     pub fn from_json_with(text: &str, adjust: &dyn Fn(Options) -> Result<Options>) -> Result<Self> {
         let root = Json::parse(text)?;
         let (tokens, options) = match envelope(&root, true) {
@@ -137,7 +137,7 @@ impl Catalog {
         Ok(all.is_some_and(|all| all.varying.contains(&token.name)))
     }
 
-    /// What a variable of Sass or Less compiles to, if that leaves its value to a custom property.
+    /// The CSS that a variable of Sass or Less compiles to, if that holds a `var()`.
     pub(crate) fn deferred_css(&self, token: &Token) -> Option<&str> {
         token.language?;
         self.in_all_themes()?.ok()?.deferred.get(&token.name).map(String::as_str)
@@ -161,7 +161,7 @@ impl Catalog {
         Some(all.as_ref().map_err(Error::clone))
     }
 
-    /// Its files under another `theme` option, if they have themes.
+    /// The catalog that its files give under another `theme` option, if they have themes.
     pub(in crate::tokens) fn loaded_again(&self, theme: &str) -> Option<Self> {
         let input = &self.inputs().filter(|_| !self.themes().is_empty())?.input;
         let mut import = Import::new(Options { theme: Some(theme.into()), ..self.options().clone() });
@@ -194,7 +194,7 @@ fn read_input(import: &mut Import, input: &TokenInput) -> Result<()> {
     }
 }
 
-/// Whether a text is a design in JSON or JSON5, and so no token file. In those, `children` is no list.
+/// Whether a text is a design in JSON or JSON5, and so not a token file. A token file's `children` is never a list.
 #[cfg(feature = "lint")]
 pub(crate) fn is_design(text: &str) -> bool {
     Json::parse(text).is_ok_and(|root| {
@@ -325,7 +325,8 @@ fn provenance_of(source: &TokenFile<'_>, themes: &mut Themes) -> Provenance {
     if let Some(path) = &source.in_folder {
         return Provenance { file, is_found: true, ..themes.provenance_of_path(path) };
     }
-    // A file that was named applies in its turn, whatever it is called, unless another is the chosen theme.
+    // A file that the caller named applies in the order given, even if its name suggests a theme. Only the chosen
+    // theme's files outrank it.
     let name = source.path.file_name().unwrap_or_default().to_string_lossy();
     Provenance { file, rank: themes.provenance_of_path(&name).rank.max(Rank::Base), ..Provenance::default() }
 }

@@ -1,7 +1,16 @@
-//! Catches a model that was asked for a raw colour or length and wrote a token or a step instead.
+//! Catches a model that was asked for a raw colour or length and wrote a token or a step of a scale instead.
 //!
-//! The guard cannot: what was written passes. But it is a snap all the same, so the user gets the guard's question.
-//! That takes a value in the request that the edits do not account for, and a write that the request does not.
+//! Asked for "13px of padding", a model may write 12px. The guard sees only the 12px, which passes, but the user's
+//! value was snapped all the same. So this check runs once at the end of a response, and compares the request with
+//! the edits.
+//!
+//! `mention` finds the raw values in the request, with the words around each. `evidence` collects what the edits
+//! wrote and replaced, and what the design holds. `Comparison` then looks for a pair: a value that was asked for
+//! and not written, and a written token that the request gives neither by name nor by value.
+//!
+//! Most of the code rules out innocent pairs, where the value is a label ("order #123"), the value to be replaced,
+//! or a distance to move by. For a pair that remains, the guard is given the value that was asked for, and its
+//! question goes to the user.
 
 mod evidence;
 mod mention;
@@ -19,7 +28,8 @@ use crate::guard::{Clarification, Reason, check_scalar, scale_of};
 use crate::tokens::{Catalog, Role, Theme, Token, TokenEdit};
 use crate::tree::{Edit, NodeRecord, Scalar};
 
-/// The raw colours in a request, without what only looks like one, such as the number of an order in the design.
+/// The raw colours in a request. Text that only looks like one, such as an order number from the design, is left
+/// out.
 pub(super) fn raw_colors<'r, 'a>(
     request: &'r str,
     nodes: impl Iterator<Item = &'a NodeRecord>,
@@ -65,7 +75,7 @@ pub(super) fn substitution(tools: &mut ToolContext<'_>, request: &str) -> Result
     }))
 }
 
-/// Likewise, for edits that are all under the theme of `catalog`.
+/// Like `substitution`, for edits that are all under the theme of `catalog`.
 fn substitution_in<'a>(
     request: &str,
     edits: &'a [Edit],
@@ -74,7 +84,7 @@ fn substitution_in<'a>(
     catalog: &'a Catalog,
 ) -> Option<Clarification> {
     let mut mentions = mentions(request, catalog.options().rem);
-    // A value that a token was given or has lost is accounted for.
+    // A value that a token edit sets or replaces was not ignored, so it needs no question.
     let values = token_edits.iter().filter(|edit| !edit.is_kept()).flat_map(|edit| {
         let was = edit.was.as_deref().unwrap_or_default();
         let lengths = [edit.token.px, Scalar::from(was).as_px()].into_iter().flatten().map(Literal::length);
@@ -101,7 +111,7 @@ fn substitution_in<'a>(
     })
 }
 
-/// How many distinct writes are held against each value of the request, likeliest first.
+/// How many distinct writes are compared with each value of the request, likeliest first.
 const MOST_WRITES: usize = 32;
 
 struct Comparison<'c, 'a> {
@@ -132,7 +142,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
             let Some(token) = write.token else {
                 return write.value.px() == Some(0.0) && self.is_on_scale(write.key);
             };
-            // One "12px" does not ask for both the gap and the padding that have it.
+            // If both a gap and a padding were set to 12px, one "12px" in the request explains only one of them.
             let is_stated = self.mentions_of(write.value).count() >= self.kinds[&write.value].len()
                 || self.mentions_of(write.value).any(|mention| mention.is_beside(write.key));
             !is_stated && !*named.entry(&token.id).or_insert_with(|| self.names_token(&lower, token))
@@ -144,7 +154,8 @@ impl<'c, 'a> Comparison<'c, 'a> {
         scale_of(key, self.catalog).is_some()
     }
 
-    /// Whether `request`, in lower case, holds the token's name as a whole and as a name, without ruling it out.
+    /// Whether `request`, which is in lower case, asks for the token by name. Part of a longer name does not count,
+    /// nor does an everyday word or a name that the request rejects.
     fn names_token(&self, request: &str, token: &Token) -> bool {
         let id = token.id.to_lowercase();
         let spellings = [token.name.to_lowercase(), id.replace('-', "."), id.replace('-', " "), id];
@@ -181,10 +192,10 @@ impl<'c, 'a> Comparison<'c, 'a> {
             && (name.follows_article() || is_before_value() || is_layer())
     }
 
-    /// The guard's question, if `write` stands in for `mention`.
+    /// The guard's question, if `write` is a substitute for `mention`.
     fn question(&self, mention: &Mention<'_>, write: &Written<'_>) -> Option<Clarification> {
         let is_near = mention.value.is_near(write.value);
-        // Naming the very prop that got a like value outweighs all else.
+        // The strongest sign: the request names this prop beside the value, and the prop got a similar value.
         let is_for_this_prop = is_near && mention.is_beside(write.key);
         if write.value == mention.value
             || mention.allows(write.value)
@@ -210,13 +221,13 @@ impl<'c, 'a> Comparison<'c, 'a> {
         })
     }
 
-    /// Whether the request names the value as the one to get rid of, and `write` is no sign to the contrary.
+    /// Whether the request names the value as the one to replace, and `write` does not suggest otherwise.
     fn is_being_replaced(&self, mention: &Mention<'_>, write: &Written<'_>) -> bool {
         if !self.evidence.replaced.contains(&mention.value) || mention.is_target() {
             return false;
         }
-        // A stand-in is at least as like the value as what took its place: "Make them all #ff0000" also changes
-        // the layers that had some other colour.
+        // "Make them all #ff0000" also changes layers that had another colour. So `write` may be a substitute if it
+        // is at least as close to the value as the writes that replaced that value.
         let distance = |write: &Written<'_>| write.value.distance(mention.value);
         let mut replacing =
             self.evidence.written.iter().filter(|other| other.replaced.contains(&mention.value));
@@ -231,7 +242,8 @@ impl<'c, 'a> Comparison<'c, 'a> {
     fn is_written_as_asked(&self, mention: &Mention<'_>) -> bool {
         let written = self.kinds.get(&mention.value).map_or(0, HashSet::len);
         let Some(px) = mention.value.px() else { return written > 0 };
-        // As in "move it 13px down". A step next to the value is that far from the old one only by chance.
+        // The value may be a difference, as in "move it 13px down". But a token near the value itself is taken for
+        // a snap, even if it happens to differ from the old value by that much.
         let is_changed_by_it = |write: &Written<'_>| {
             let is_snap = write.token.is_some() && write.value.is_near(mention.value) && !mention.is_change();
             let new = write.value.px().filter(|_| !is_snap);
@@ -242,7 +254,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
             || self.evidence.written.iter().any(is_changed_by_it)
     }
 
-    /// The length that `write` would have had if it followed `mention`, unless the two have nothing in common.
+    /// The length that `write` would have if it followed `mention`, or `None` if the two are unrelated.
     fn wanted_px(&self, mention: &Mention<'_>, write: &Written<'_>) -> Option<f64> {
         let (said, new) = mention.value.px().zip(write.value.px())?;
         let old = write.replaced.first().and_then(|old| old.px()).unwrap_or(0.0);
@@ -277,12 +289,12 @@ impl<'c, 'a> Comparison<'c, 'a> {
     }
 }
 
-/// The same for a shorthand and its sides.
+/// One name for a shorthand and its sides, such as `padding` for `paddingTop`.
 fn kind_of(key: &str) -> &str {
     ["padding", "margin", "Radius"].into_iter().find(|kind| key.contains(kind)).unwrap_or(key)
 }
 
-/// Whether these characters, which lead away from a name, make it part of a longer one.
+/// Whether the characters beside a name, read outwards from it, make it part of a longer name.
 fn continues_name(mut letters: impl Iterator<Item = char>) -> bool {
     // In the scripts from U+2E80 on, the next word follows without a space.
     let is_letter = |c: char| c.is_alphanumeric() && c < '\u{2e80}';

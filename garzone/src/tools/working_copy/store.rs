@@ -1,4 +1,9 @@
 //! Nodes fetched from the host on demand, and the journal that makes a call atomic.
+//!
+//! An edit can change records other than its own, such as the parts of every instance of a component. Rather than
+//! find them all, the store keeps a clock. Each entry has the time when it was read, and each edit notes the time
+//! of its kind of change. An entry that is older than a change which could affect it is brought up to date on its
+//! next use.
 
 use std::sync::Arc;
 
@@ -28,7 +33,7 @@ enum Base {
     Host(Arc<NodeRecord>),
     /// The response made it.
     New,
-    /// It was read from a draft that already had edits. The draft can tell.
+    /// It was first read from a draft that already had edits. `read_bases` asks the draft for the original.
     Unread,
 }
 
@@ -42,7 +47,7 @@ struct Entry {
     saved_in: u32,
 }
 
-/// Counts edits, so that a record can be told from one that an edit may have outdated.
+/// A counter that edits advance. It shows whether a record was read before an edit that may have changed it.
 type Time = u64;
 
 /// How much of each list stood when the current call began.
@@ -54,7 +59,7 @@ struct Checkpoint {
     new_ids: usize,
 }
 
-/// Token edits, with the draft that has them if that is another than the one in use.
+/// Token edits, and the draft that has them applied, unless that is the draft in use.
 type TokenVersion = (Vec<TokenEdit>, Option<Box<dyn Draft>>);
 
 #[derive(Default)]
@@ -62,14 +67,14 @@ pub(super) struct State {
     entries: Vec<Entry>,
     slots: HashMap<NodeId, Slot>,
     pub edits: Vec<Edit>,
-    /// The same in the host's ids, if its parts have their own.
+    /// The same edits with the host's ids, if the host gives the parts of instances ids of its own.
     pub host_edits: Option<Vec<Edit>>,
     pub parts: PartIds,
     /// What the host is to be asked about when the current call ends.
     pub unasked: Vec<Edit>,
     pub token_edits: Vec<TokenEdit>,
     pub token_revision: u64,
-    /// From before the current call, if that has changed them.
+    /// The token edits from before the current call, if that call has changed them.
     pub replaced_tokens: Option<TokenVersion>,
     /// The edits that were offered last, if the draft has refused them.
     pub refused: Vec<Edit>,
@@ -77,14 +82,14 @@ pub(super) struct State {
     pub veto: Option<Clarification>,
     preconditions: Vec<(Slot, Precondition)>,
     pub new_ids: Vec<NodeId>,
-    /// Every key that was set, so that instances look upstream only for those.
+    /// Every key that was set. Only for these must an instance check whether its component has a new value.
     pub written_keys: HashSet<Text>,
-    /// The nodes whose parent or children were changed, which their parts in instances then follow.
+    /// The nodes whose children were changed. The parts that show them in instances must follow.
     pub reshaped: HashSet<Slot>,
     pub moved: HashSet<Slot>,
-    /// Copies of what an instance holds itself. Their real ids are the host's to choose.
+    /// Copies of nodes that an instance holds itself, as in a slot. The host chooses their ids at the commit.
     pub unnamed: HashSet<Slot>,
-    /// How many parts are being brought up to date, each for the one before.
+    /// The depth of recursion while parts are brought up to date, since one part may need another first.
     pub nesting: usize,
     /// The source of each duplicate.
     pub origins: HashMap<Slot, NodeId>,
@@ -92,16 +97,16 @@ pub(super) struct State {
     checkpoint: Checkpoint,
     /// If the host has one, edits go to it and reads come from it. Else they are simulated on the entries.
     pub draft: Option<Box<dyn Draft>>,
-    /// Of the last draft that the host gave, whether or not it was taken.
+    /// The revision of the last draft that the host gave, whether or not that draft was taken.
     last_revision: Option<u64>,
     clock: Time,
-    /// Any record from before this may have other children or another parent by now.
+    /// A record that was read before this time may now have other children or another parent.
     reshaped_at: Time,
-    /// Likewise for instances and their parts alone.
+    /// The same, but only for instances and their parts. It advances when an instance gets another component.
     repointed_at: Time,
 }
 
-/// The port comes last so that the tools can take any working copy as one of `dyn ToolPort`.
+/// `port` is the last field, so that a reference to any working copy coerces to `WorkingCopy<dyn ToolPort>`.
 pub(in crate::tools) struct WorkingCopy<P: ?Sized> {
     pub(super) state: State,
     pub cancel: Cancel,
@@ -176,10 +181,12 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
 
     /// Takes a new draft if the document has changed, so that the response sees what the user did meanwhile.
     ///
-    /// It keeps the old one if the user changed what it has read, or if its edits no longer apply. The commit then
-    /// finds any conflict. On the new draft, a write based on the old value could pass as having nothing to do.
+    /// It keeps the old draft if the user changed a node that was read, or if the edits no longer apply. The commit
+    /// then finds any conflict. On the new draft, a write that was based on the old value might look like no
+    /// change, and the conflict would be missed.
     pub fn renew_draft(&mut self) -> Result<()> {
-        // A node that stood in for a part may have gone with it.
+        // A change of component may also have removed a node that replaced a part, so all records count as
+        // outdated.
         self.state.reshaped_at = self.state.reshaped_at.max(self.state.repointed_at);
         let Some(mut fresh) = self.port.draft()? else { return Ok(()) };
         if self.state.last_revision.replace(fresh.revision()) == Some(fresh.revision()) {
@@ -228,7 +235,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         self.state.reshaped_at = self.state.clock;
     }
 
-    /// Outdates a draft's instances and parts, but spares a wide parent being read again for each child.
+    /// Outdates only a draft's instances and parts. Outdating all would read a large parent again for each child.
     pub(super) fn note_repoint(&mut self) {
         self.state.clock += 1;
         self.state.repointed_at = self.state.clock;
@@ -345,7 +352,8 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         Ok(ids.iter().map(|id| self.base(self.slot_of(id)?).cloned()).collect())
     }
 
-    /// Takes in a record. A draft's replaces an earlier one; a host's does not, as edits may be laid over that.
+    /// Stores a record. One from a draft replaces the stored one. One from the host does not, since the stored one
+    /// may have simulated edits.
     pub(super) fn keep(&mut self, record: NodeRecord) -> Result<Slot> {
         let has_draft = self.state.draft.is_some();
         let Some(slot) = self.slot_of(&record.id) else {
@@ -467,7 +475,7 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         &self.state.edits[self.state.checkpoint.edits..]
     }
 
-    /// Takes back the edits of the current call, which goes on and still relies on what it has read.
+    /// Takes back the edits of the current call, but keeps its preconditions, since the call goes on.
     pub fn restart_call(&mut self) {
         let relied_on = self.state.preconditions.split_off(self.state.checkpoint.preconditions);
         self.roll_back_call();
@@ -530,8 +538,8 @@ impl<P: ToolPort + ?Sized> WorkingCopy<P> {
         Ok(lineage)
     }
 
-    /// The error for reads that do not fit together. The user may have edited between them; if none of the
-    /// `witnesses` has changed, the port is at fault. `claim` is about the first.
+    /// The error for records that contradict each other. It is a conflict if one of the `witnesses` has changed
+    /// since it was read, and otherwise the port's fault. `claim` says what is wrong with the first witness.
     pub(super) fn contradiction(&mut self, witnesses: &[Slot], claim: String) -> Error {
         let read: Vec<_> = witnesses.iter().filter_map(|&slot| self.base(slot).cloned()).collect();
         let ids: Vec<NodeId> = read.iter().map(|record| record.id.clone()).collect();
