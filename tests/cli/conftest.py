@@ -94,3 +94,21 @@ def model():
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def search_path(binary, tmp_path_factory):
+    """A PATH on which the command is `garzone`, whatever its file is called."""
+    folder = tmp_path_factory.mktemp("bin")
+    (folder / "garzone").symlink_to(binary)
+    return f"{folder}{os.pathsep}{os.defpath}"
+
+
+@pytest.fixture
+def shell(search_path, model, tmp_path):
+    """The arguments that start one of the manual's commands, with the command and the model at hand."""
+    model.usage = {"prompt_tokens": 1800, "completion_tokens": 30}
+    # A dumb terminal gets no colour and no spinner.
+    env = model.env | {"PATH": search_path, "TERM": "dumb"}
+    env["XDG_DATA_HOME"] = str(tmp_path)
+    return {"cwd": tmp_path, "env": env, "encoding": "utf-8", "timeout": 30}

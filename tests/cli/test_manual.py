@@ -1,27 +1,19 @@
 """The commands and transcripts of today's manual and the released one, and the README's Rust program."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
 from pathlib import Path
 
-import pexpect
 import pytest
+from manual import ROOT, TUTORIAL, blocks, play
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of forkpty:DeprecationWarning")
 
-ROOT = Path(__file__).resolve().parents[2]
-TODAY = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# The tutorial's commands build on each other, so test_tutorial.py plays them.
+TODAY = [ROOT / "README.md", *sorted({*ROOT.glob("docs/*.md")} - {TUTORIAL})]
 RELEASED = [ROOT / "tests/released/59d68f4/manual.md"]
-# In a transcript, what follows a prompt is typed.
-PROMPT = re.compile(r"^((?:unsaved)?> |.*\[y/n\] )(.+)$", re.MULTILINE)
-
-
-def blocks(language, pages):
-    texts = (page.read_text() for page in pages)
-    return [block for text in texts for block in re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)]
 
 
 def commands(block):
@@ -77,18 +69,15 @@ def project(design):
     for name, text in files.items():
         (design.parent / name).parent.mkdir(exist_ok=True)
         (design.parent / name).write_text(text)
+    shutil.copytree(ROOT / "examples/web", design.parent / "examples/web")
     return design.parent
 
 
 @pytest.fixture
-def shell(binary, project, model):
-    """The arguments that start a process in the project, with the command and the model at hand."""
+def shell(shell, project, model):
+    """The same shell, once the project's files are there and the model has its script."""
     model.script = colour_the_price
-    model.usage = {"prompt_tokens": 1800, "completion_tokens": 30}
-    # A dumb terminal gets no colour and no spinner.
-    env = model.env | {"PATH": f"{Path(binary).parent}{os.pathsep}{os.defpath}", "TERM": "dumb"}
-    env["XDG_DATA_HOME"] = str(project)
-    return {"cwd": project, "env": env, "encoding": "utf-8", "timeout": 30}
+    return shell
 
 
 def run(line, shell):
@@ -122,19 +111,6 @@ def test_the_servers_commands_relay_an_edit(pages, shell):
         finally:
             server.terminate()
     assert "var(--text-secondary)" in outputs[-1]
-
-
-def play(transcript, shell):
-    """Types its answers. Gives the output that it expects, the real output, and the exit status."""
-    command, expected = transcript.removeprefix("$ ").split("\n", 1)
-    shown = ""
-    with pexpect.spawn("sh", ["-c", command], **shell) as terminal:
-        for prompt, typed in PROMPT.findall(expected):
-            terminal.expect_exact("\n" + prompt)
-            shown += terminal.before + terminal.after
-            terminal.sendline(typed)
-        shown = (shown + terminal.read()).replace("\r\n", "\n")
-    return expected, shown, terminal.exitstatus
 
 
 @pytest.mark.parametrize("transcript", blocks("console", TODAY), ids=lambda block: block.splitlines()[0])
