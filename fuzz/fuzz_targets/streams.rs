@@ -9,8 +9,8 @@ use std::sync::LazyLock;
 use garzone::provider::{Endpoint, Frame};
 use garzone::{Error, Message, ProviderOptions, Turn};
 
-static ENDPOINTS: LazyLock<[Endpoint; 5]> = LazyLock::new(|| {
-    ["openrouter/claude", "openai/m", "anthropic/m", "google/m", "proxy"].map(|model| {
+static ENDPOINTS: LazyLock<[Endpoint; 6]> = LazyLock::new(|| {
+    ["openrouter/claude", "openai/m", "anthropic/m", "google/m", "ollama/m", "proxy"].map(|model| {
         let options =
             ProviderOptions { base_url: Some("http://localhost".into()), ..ProviderOptions::new(model) };
         Endpoint::new(&options, &|_| Some("sk-fuzz".into())).unwrap()
