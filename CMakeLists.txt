@@ -13,7 +13,7 @@ set(GARZONE_BUILD http CACHE STRING "What the library has: http, host, agent or 
 set(GARZONE_PROFILE "" CACHE STRING "Cargo's profile, if not the one that ships")
 set(GARZONE_RUST_TARGET "" CACHE STRING "Rust's name for the system, if CMake's does not tell it")
 set(GARZONE_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds")
-find_program(GARZONE_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" "$ENV{USERPROFILE}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH)
+find_program(GARZONE_CARGO cargo PATHS "$ENV{HOME}/.cargo/bin" "$ENV{USERPROFILE}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH)
 if(NOT GARZONE_CARGO)
   message(FATAL_ERROR "Garzone needs cargo. Install Rust from https://rustup.rs, or set GARZONE_CARGO.")
 endif()

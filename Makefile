@@ -138,8 +138,10 @@ test-windows:
 	scripts/with-rust-target $(WINDOWS) tests/windows/with-wine "$(TARGET)/wine" \
 		$(MAKE) --keep-going test-windows-rust test-windows-c
 
+# These pass a root certificate, for which TLS uses a field of Windows 8 that Wine 8 refuses.
+OWN_ROOT := over_tls proxy_behind_tls https_goes_through_a_tunnel tls_needs_a_trusted
 test-windows-rust:
-	cargo test $(CARGO_PACKAGES) --target $(WINDOWS) --tests --no-fail-fast $(ONLY)
+	cargo test $(CARGO_PACKAGES) --target $(WINDOWS) --tests --no-fail-fast $(ONLY) -- $(OWN_ROOT:%=--skip %)
 
 test-windows-c:
 	$(MINGW) -B build/windows/library
