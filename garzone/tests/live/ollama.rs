@@ -17,6 +17,7 @@ fn a_real_design_is_edited_in_turns_that_outgrow_the_default_context() {
     for (text, prop, value) in [
         ("Set the text colour to text-muted", "color", "var(--text-muted)"),
         ("Change the text to \"Pick a platform\"", "text", "Pick a platform"),
+        ("Set the text colour to text-primary", "color", "var(--text-primary)"),
     ] {
         let request = Request::new(text).conversation(&mut conversation).on_event(|event| match event {
             Event::TurnEnd { usage, .. } => read.push(usage.input),
@@ -29,7 +30,7 @@ fn a_real_design_is_edited_in_turns_that_outgrow_the_default_context() {
     }
     println!("tokens read in each turn: {read:?}");
     // Had Ollama dropped a message, a turn would have read less than the one before it.
-    assert!(read.len() >= 4 && read.is_sorted_by(|earlier, later| earlier < later));
+    assert!(read.len() >= 6 && read.is_sorted_by(|earlier, later| earlier < later));
     assert!(read[read.len() - 1] > DEFAULT_CONTEXT);
 }
 
